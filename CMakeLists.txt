@@ -1,0 +1,27 @@
+cmake_minimum_required(VERSION 3.24...3.31)
+project(warptab VERSION 0.1.0 DESCRIPTION "A table compiler for CUDA" LANGUAGES CXX)
+
+option(WARPTAB_CUDA "Build the GPU parts if there is a CUDA compiler" ON)
+option(WARPTAB_TESTS "Build the tests and examples" ${PROJECT_IS_TOP_LEVEL})
+option(WARPTAB_BENCHMARKS "Build the benchmarks" OFF)
+option(WARPTAB_WERROR "Make warnings in warptab's own code errors" OFF)
+option(WARPTAB_INSTALL "Add warptab's install and package rules" ${PROJECT_IS_TOP_LEVEL})
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+include(cmake/toolchain.cmake)
+include(cmake/dependencies.cmake)
+include(cmake/warptab_add_tables.cmake)
+
+add_subdirectory(runtime)
+add_subdirectory(generator)
+if(WARPTAB_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(examples)
+endif()
+if(WARPTAB_BENCHMARKS)
+  add_subdirectory(benchmarks)
+endif()

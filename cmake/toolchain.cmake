@@ -1,0 +1,39 @@
+# Languages and flags for warptab's own targets. All of it is scoped to warptab's directory.
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_CUDA_STANDARD 17)
+
+# An embedded copy leaves the choice of languages to its host.
+if(WARPTAB_CUDA AND PROJECT_IS_TOP_LEVEL)
+  include(CheckLanguage)
+  check_language(CUDA)
+  if(CMAKE_CUDA_COMPILER)
+    if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+      set(CMAKE_CUDA_ARCHITECTURES 75-virtual 90 CACHE STRING "GPU architectures")
+    endif()
+    enable_language(CUDA)
+  endif()
+endif()
+
+set(WARPTAB_HAS_CUDA OFF)
+if(WARPTAB_CUDA AND CMAKE_CUDA_COMPILER_LOADED)
+  set(WARPTAB_HAS_CUDA ON)
+  find_package(CUDAToolkit 12.0 REQUIRED)
+else()
+  message(STATUS "warptab: no CUDA compiler, so only the generator and the CPU runtime are built")
+endif()
+
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wno-missing-field-initializers>")
+set(CMAKE_COMPILE_WARNING_AS_ERROR ${WARPTAB_WERROR})
+
+# The sources in a folder. CUDA files are left out when there is no CUDA compiler.
+function(warptab_sources variable folder)
+  set(patterns "${folder}/*.cpp")
+  if(WARPTAB_HAS_CUDA)
+    list(APPEND patterns "${folder}/*.cu")
+  endif()
+  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+  set(${variable} "${sources}" PARENT_SCOPE)
+endfunction()

@@ -1,0 +1,53 @@
+# One library for each stage. A stage may use those before it.
+function(warptab_stage name folder)
+  file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.cpp" ${ARGN})
+  add_library(warptab_${name} STATIC ${sources})
+endfunction()
+
+warptab_stage(base "${CMAKE_CURRENT_SOURCE_DIR}")
+target_include_directories(warptab_base PUBLIC .)
+target_link_libraries(warptab_base PUBLIC fmt::fmt nlohmann_json::nlohmann_json Boost::headers warptab_xxhash
+                                          warptab::core Threads::Threads)
+# Output is the same bytes on every machine, with or without a fused multiply-add.
+target_compile_options(warptab_base PUBLIC "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>")
+
+warptab_stage(manifest manifest)
+target_link_libraries(warptab_manifest PUBLIC warptab_base PRIVATE tomlplusplus::tomlplusplus)
+
+warptab_stage(read read "read/*/*.cpp")
+target_link_libraries(warptab_read PUBLIC warptab_manifest)
+
+warptab_stage(sobol sobol "sobol/*/*.cpp")
+target_link_libraries(warptab_sobol PUBLIC warptab_read)
+
+warptab_stage(lut lut "lut/*/*.cpp")
+target_link_libraries(warptab_lut PUBLIC warptab_read)
+
+warptab_stage(plan plan "plan/*/*.cpp")
+target_link_libraries(warptab_plan PUBLIC warptab_sobol warptab_lut PRIVATE tomlplusplus::tomlplusplus)
+
+warptab_stage(emit emit)
+target_link_libraries(warptab_emit PUBLIC warptab_plan)
+
+file(GLOB commands CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(warptab ${commands})
+add_executable(warptab::generator ALIAS warptab)
+target_link_libraries(warptab PRIVATE warptab_emit CLI11::CLI11)
+set_source_files_properties(cli/main.cpp PROPERTIES COMPILE_DEFINITIONS WARPTAB_VERSION="${PROJECT_VERSION}")
+
+# The build tree has the shape of an install, so that the program finds its files in one way.
+set(prefix "${PROJECT_BINARY_DIR}")
+set(configurations .)
+if(CMAKE_CONFIGURATION_TYPES)
+  set(prefix "${PROJECT_BINARY_DIR}/$<CONFIG>")
+  set(configurations ${CMAKE_CONFIGURATION_TYPES})
+endif()
+set(WARPTAB_BIN "${prefix}/bin" PARENT_SCOPE)
+set_target_properties(warptab PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${prefix}/bin" EXPORT_NAME generator)
+foreach(configuration IN LISTS configurations)
+  set(tree "${PROJECT_BINARY_DIR}/${configuration}")
+  file(MAKE_DIRECTORY "${tree}/share/warptab")
+  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/templates" "${tree}/share/warptab/templates" SYMBOLIC)
+  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/tables" "${tree}/share/warptab/tables" SYMBOLIC)
+  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/runtime/include" "${tree}/include" SYMBOLIC)
+endforeach()

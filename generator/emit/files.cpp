@@ -1,0 +1,76 @@
+#include "emit/files.hpp"
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+#include <deque>
+#include <fstream>
+
+#include "diagnostic.hpp"
+
+namespace warptab::emit {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Text written beside its place. It is removed unless it has been moved there.
+class Pending {
+ public:
+  explicit Pending(const fs::path& path)
+      : path_(path), draft_(path.parent_path() / fmt::format(".{}.{}.part", path.filename().string(), getpid())) {}
+  ~Pending() { std::remove(draft_.c_str()); }
+  Pending(const Pending&) = delete;
+  Pending& operator=(const Pending&) = delete;
+
+  void write(std::string_view text) const {
+    std::error_code reported_by_open;
+    fs::create_directories(path_.parent_path(), reported_by_open);
+    std::ofstream file(draft_, std::ios::binary);
+    file << text;
+    file.close();
+    if (!file) refuse();
+  }
+
+  void commit() const {
+    if (std::rename(draft_.c_str(), path_.c_str()) != 0) refuse();
+  }
+
+ private:
+  [[noreturn]] void refuse() const { fail({}, "cannot write '{}': {}", path_.string(), std::strerror(errno)); }
+
+  fs::path path_;
+  fs::path draft_;
+};
+
+}  // namespace
+
+bool is_current(const File& file) {
+  std::error_code missing;
+  if (fs::file_size(file.path, missing) != file.text.size()) return false;
+  std::string stored(file.text.size(), '\0');
+  std::ifstream(file.path, std::ios::binary).read(stored.data(), static_cast<std::streamsize>(stored.size()));
+  return stored == file.text;
+}
+
+void write_files(std::span<const File> files) {
+  std::deque<Pending> pending;
+  for (const File& file : files) {
+    if (fs::exists(file.path) && !fs::is_regular_file(file.path)) {
+      fail({}, "cannot write '{}': it is not an ordinary file", file.path.string());
+    }
+    // A link stays a link: its target is replaced.
+    const fs::path place = fs::is_symlink(file.path) ? fs::weakly_canonical(file.path) : file.path;
+    if (!is_current(file)) pending.emplace_back(place).write(file.text);
+  }
+  for (const Pending& file : pending) file.commit();
+}
+
+void print(std::string_view text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+    fail({}, "cannot write to standard output: {}", std::strerror(errno));
+  }
+}
+
+}  // namespace warptab::emit

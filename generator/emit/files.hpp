@@ -1,0 +1,26 @@
+// Writes files whole or not at all.
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace warptab::emit {
+
+struct File {
+  std::filesystem::path path;
+  std::string text;
+};
+
+/// Whether the file exists and holds just this text.
+bool is_current(const File& file);
+
+/// Writes every file beside its place, and renames them only once all are written, so that a full disk or a kill
+/// leaves no partial file. A file that is current is not touched. Makes missing folders.
+void write_files(std::span<const File> files);
+
+/// Writes to standard output, and reports a failure to do so.
+void print(std::string_view text);
+
+}  // namespace warptab::emit

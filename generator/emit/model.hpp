@@ -1,0 +1,19 @@
+// A table as the JSON that its templates arrange. Every number in it is already formatted.
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+
+#include "manifest/manifest.hpp"
+#include "plan/candidate.hpp"
+
+namespace warptab::emit {
+
+/// Becomes `table` in templates/sobol.cuh.j2 and templates/sobol.cu.j2.
+nlohmann::json model(const sobol::Table& table, const plan::Candidate& chosen, const manifest::Settings& settings,
+                     const manifest::Manifest& manifest);
+
+/// Becomes `table` in templates/lut.cuh.j2 and templates/lut.cu.j2.
+nlohmann::json model(const lut::Table& table, const plan::Candidate& chosen, const manifest::Settings& settings,
+                     const manifest::Manifest& manifest);
+
+}  // namespace warptab::emit

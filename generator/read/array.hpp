@@ -1,0 +1,47 @@
+// A named array of numbers, from source code or a binary file.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "inputs.hpp"
+#include "read/number.hpp"
+
+namespace warptab::read {
+
+struct Array {
+  /// With its namespaces, as in "legacy::qmc::kDirections".
+  std::string name;
+  Location declared;
+  /// The file that the numbers' offsets refer to.
+  const SourceFile* file = nullptr;
+  /// The declared element type; the values have been converted to it, as a compiler would.
+  std::optional<Scalar> type;
+  /// Extents in the order in which the source writes its subscripts. A struct's members make one last extent.
+  /// A ragged array has one extent, its number of rows.
+  std::vector<std::size_t> shape;
+  /// The last subscript varies fastest, in every language.
+  std::vector<Number> values;
+  /// Only for a ragged array, such as a list of lists or a table of pointers: where each row ends in `values`.
+  std::vector<std::size_t> row_ends;
+  /// The arrays that a table of pointers points to.
+  std::vector<std::string> parts;
+  /// Why the array cannot be evaluated. It is thrown only when this array is the one wanted.
+  std::optional<Error> problem;
+
+  bool ragged() const { return !row_ends.empty(); }
+  std::size_t rows() const { return shape.empty() ? 0 : shape.front(); }
+  std::span<const Number> row(std::size_t index) const {
+    if (!ragged()) return std::span(values).subspan(index * (values.size() / rows()), values.size() / rows());
+    const std::size_t begin = index == 0 ? 0 : row_ends[index - 1];
+    return std::span(values).subspan(begin, row_ends[index] - begin);
+  }
+  Location where(const Number& number) const {
+    return number.kind == Number::Kind::unset ? declared : file->at(number.offset);
+  }
+};
+
+}  // namespace warptab::read

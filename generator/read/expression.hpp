@@ -1,0 +1,27 @@
+// The syntax of formulas and mappings.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "inputs.hpp"
+#include "manifest/settings.hpp"
+
+namespace warptab::read {
+
+struct Expression {
+  enum class Kind { number, name, call, unary, binary, conditional };
+
+  Kind kind;
+  /// A number's digits, so that each user picks the precision; a name; a function; or an operator as in C,
+  /// except that "^" is a power.
+  std::string text;
+  Location where;
+  std::vector<Expression> operands;
+};
+
+/// Parses a key's value. Errors point at their column, in the manifest or in the flag.
+/// "^" and "**" bind to the right and more tightly than a sign, and take a signed exponent: -2^-3 is -(2^(-3)).
+Expression parse_expression(const manifest::Value& value, Inputs& inputs);
+
+}  // namespace warptab::read

@@ -1,0 +1,33 @@
+// A Sobol table with its conventions: all that determines a stream.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+#include <warptab/sobol/convention.hpp>
+
+#include "inputs.hpp"
+#include "manifest/settings.hpp"
+#include "sobol/matrices.hpp"
+
+namespace warptab::sobol {
+
+struct Table {
+  /// With any linear scramble already applied.
+  Matrices matrices;
+  warptab::convention convention;
+  /// A word for each dimension, to XOR with its coordinates; or empty.
+  std::vector<std::uint64_t> shift;
+  /// The seed of an Owen scramble that was asked for at generation.
+  std::optional<std::uint64_t> owen_seed;
+  /// Sentences for the header's comment: where the table is from, and the range of its values.
+  std::vector<std::string> summary;
+  /// What was inferred, and which conventions no evidence confirms.
+  std::vector<std::string> notes;
+};
+
+/// Throws CheckFailed if the table does not reproduce `expect` or `expect_far`.
+Table load_table(const manifest::Settings& settings, Inputs& inputs);
+
+}  // namespace warptab::sobol

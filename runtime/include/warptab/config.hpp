@@ -1,0 +1,74 @@
+// What differs between nvcc, NVRTC and host compilers. NVRTC has no standard headers.
+#pragma once
+
+#if defined(__CUDACC_VER_MAJOR__) && __CUDACC_VER_MAJOR__ < 12
+#error "warptab needs CUDA 12.0 or later"
+#endif
+#if __cplusplus < 201703L
+#error "warptab needs C++17 or later"
+#endif
+
+#ifdef __CUDACC__
+#define WARPTAB_HOST_DEVICE __host__ __device__ __forceinline__
+#else
+#define WARPTAB_HOST_DEVICE inline __attribute__((always_inline))
+#endif
+
+#ifdef __CUDA_ARCH__
+#define WARPTAB_UNROLL _Pragma("unroll")
+#else
+#define WARPTAB_UNROLL
+#endif
+
+#ifndef __CUDACC_RTC__
+#include <cstdint>
+#endif
+
+namespace warptab {
+
+using i8 = signed char;
+using u8 = unsigned char;
+using i16 = short;
+using u16 = unsigned short;
+using i32 = int;
+using u32 = unsigned;
+#ifdef __CUDACC_RTC__
+using i64 = long;
+using u64 = unsigned long;
+#else
+using i64 = std::int64_t;
+using u64 = std::uint64_t;
+#endif
+
+namespace detail {
+
+template <class A, class B>
+inline constexpr bool is_same = false;
+template <class A>
+inline constexpr bool is_same<A, A> = true;
+
+template <bool Condition, class Then, class Else>
+struct choose {
+  using type = Then;
+};
+template <class Then, class Else>
+struct choose<false, Then, Else> {
+  using type = Else;
+};
+template <bool Condition, class Then, class Else>
+using conditional = typename choose<Condition, Then, Else>::type;
+
+template <class To, class From>
+WARPTAB_HOST_DEVICE To bit_cast(const From& from) {
+  static_assert(sizeof(To) == sizeof(From));
+  To to;
+#ifdef __CUDA_ARCH__
+  memcpy(&to, &from, sizeof to);
+#else
+  __builtin_memcpy(&to, &from, sizeof to);
+#endif
+  return to;
+}
+
+}  // namespace detail
+}  // namespace warptab

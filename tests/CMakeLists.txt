@@ -1,0 +1,41 @@
+include(GoogleTest)
+
+add_library(test_support STATIC support/support.cpp)
+target_include_directories(test_support PUBLIC .)
+target_link_libraries(test_support PUBLIC GTest::gtest_main GTest::gmock warptab::core)
+
+# warptab_test(NAME FOLDER [GPU] [LINK TARGET...]) makes bin/test_NAME from the folder's sources.
+# Tests that need a GPU carry the label "gpu", and skip where there is none.
+function(warptab_test name folder)
+  cmake_parse_arguments(PARSE_ARGV 2 arg GPU "" LINK)
+  warptab_sources(sources "${folder}")
+  if(NOT sources)
+    return()
+  endif()
+  add_executable(test_${name} ${sources})
+  target_link_libraries(test_${name} PRIVATE test_support ${arg_LINK})
+  set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${WARPTAB_BIN}")
+  set(label cpu)
+  if(arg_GPU)
+    set(label gpu)
+  endif()
+  gtest_discover_tests(test_${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
+                       TEST_PREFIX "${name}." PROPERTIES LABELS ${label} TIMEOUT 1800)
+endfunction()
+
+# Tests find their files through these links, so no path is compiled into them.
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}/source" SYMBOLIC)
+
+foreach(stage manifest read sobol lut plan emit)
+  warptab_test(${stage} ${stage} LINK warptab_${stage} rapidcheck)
+endforeach()
+warptab_test(cli cli LINK nlohmann_json::nlohmann_json)
+if(TARGET test_cli)
+  add_dependencies(test_cli warptab)
+endif()
+
+file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt runtime/*/CMakeLists.txt)
+foreach(suite IN LISTS suites)
+  cmake_path(GET suite PARENT_PATH folder)
+  add_subdirectory("${folder}")
+endforeach()
