@@ -1,4 +1,4 @@
-# warptab_add_tables(TARGET MANIFEST FILE [TEMPLATES DIR])
+# warptab_add_tables(TARGET MANIFEST FILE [TEMPLATES DIR] [ARCH sm_NN])
 #
 # Makes a static library TARGET. Linking it puts the manifest's generated headers on the include path, and they
 # follow every file that they were made from. Set WARPTAB_EXECUTABLE to a host build when cross-compiling.
@@ -52,9 +52,9 @@ function(_warptab_table_names variable manifest)
 endfunction()
 
 function(warptab_add_tables target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "MANIFEST;TEMPLATES" "")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "MANIFEST;TEMPLATES;ARCH" "")
   if(NOT arg_MANIFEST OR arg_UNPARSED_ARGUMENTS OR arg_KEYWORDS_MISSING_VALUES)
-    message(FATAL_ERROR "usage: warptab_add_tables(TARGET MANIFEST FILE [TEMPLATES DIR])")
+    message(FATAL_ERROR "usage: warptab_add_tables(TARGET MANIFEST FILE [TEMPLATES DIR] [ARCH sm_NN])")
   endif()
   cmake_path(ABSOLUTE_PATH arg_MANIFEST NORMALIZE OUTPUT_VARIABLE manifest)
   if(NOT EXISTS "${manifest}")
@@ -78,6 +78,9 @@ function(warptab_add_tables target)
   if(arg_TEMPLATES)
     cmake_path(ABSOLUTE_PATH arg_TEMPLATES NORMALIZE)
     list(APPEND arguments --templates "${arg_TEMPLATES}")
+  endif()
+  if(arg_ARCH)
+    list(APPEND arguments --arch "${arg_ARCH}")
   endif()
 
   # Files that can appear later, and so are in no depfile: the lock file, and new overrides.

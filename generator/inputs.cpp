@@ -85,9 +85,9 @@ const SourceFile& Inputs::literal(std::string name, std::string bytes) {
   return file;
 }
 
-std::filesystem::path install_prefix() {
-  return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
-}
+std::filesystem::path running_program() { return std::filesystem::read_symlink("/proc/self/exe"); }
+
+std::filesystem::path install_prefix() { return running_program().parent_path().parent_path(); }
 
 std::filesystem::path shipped_file(const std::filesystem::path& name) {
   return install_prefix() / "share" / "warptab" / name;

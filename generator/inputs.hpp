@@ -34,7 +34,9 @@ class Inputs {
   /// Text that comes from no file, such as a flag's value. `name` stands for it in errors.
   const SourceFile& literal(std::string name, std::string bytes);
 
-  /// The files read, in order.
+  /// Everything loaded so far, in order.
+  const std::deque<SourceFile>& files() const { return files_; }
+  /// The files read, each once.
   const std::vector<std::filesystem::path>& paths() const { return paths_; }
 
  private:
@@ -43,6 +45,8 @@ class Inputs {
   std::deque<SourceFile> files_;
   std::vector<std::filesystem::path> paths_;
 };
+
+std::filesystem::path running_program();
 
 /// The folder that holds the running program's bin/, include/ and share/warptab/.
 std::filesystem::path install_prefix();

@@ -1,6 +1,6 @@
 """Renders Jinja2 templates for warptab: render.py [OVERRIDE_FOLDER].
 
-Reads a JSON list of {"template", "context"} on standard input. Answers on standard output with
+Reads a JSON list of {"templates", "context"} on standard input. Answers on standard output with
 {"texts", "templates"}, or with {"problem": {"file", "line", "message"}}.
 """
 
@@ -47,7 +47,7 @@ def render(jobs: list[dict[str, Any]], folders: list[str]) -> dict[str, Any]:
         keep_trailing_newline=True,
     )
     try:
-        texts = [environment.get_template(job["template"]).render(job["context"]) for job in jobs]
+        texts = [environment.get_template(name).render(job["context"]) for job in jobs for name in job["templates"]]
     except jinja2.TemplateSyntaxError as error:
         return problem(error.filename or __file__, error.lineno, str(error.message))
     except Exception as error:  # A template can raise anything.

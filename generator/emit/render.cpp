@@ -47,7 +47,7 @@ Rendered render(const nlohmann::json& jobs, const std::filesystem::path& overrid
 }
 
 void write_page(const std::filesystem::path& path, std::string_view template_name, const nlohmann::json& context) {
-  const nlohmann::json job = {{"template", template_name}, {"context", context}};
+  const nlohmann::json job = {{"templates", nlohmann::json::array({template_name})}, {"context", context}};
   const File page{path, std::move(render(nlohmann::json::array({job})).texts.front())};
   write_files({&page, 1});
 }

@@ -10,13 +10,13 @@
 namespace warptab::emit {
 
 struct Rendered {
-  /// One for each job.
+  /// One for each template of each job.
   std::vector<std::string> texts;
   /// The templates that were read, and render.py.
   std::vector<std::filesystem::path> dependencies;
 };
 
-/// `jobs` is a list of {"template": NAME, "context": OBJECT}. Templates in `overrides` replace the shipped ones
+/// `jobs` is a list of {"templates": [NAME...], "context": OBJECT}. Templates in `overrides` replace the shipped ones
 /// of the same name. Values are escaped in templates named *.html.j2, and in no others.
 Rendered render(const nlohmann::json& jobs, const std::filesystem::path& overrides = {});
 

@@ -1,0 +1,61 @@
+// warptab schema: the manifest's JSON schema, for editors.
+#include <nlohmann/json.hpp>
+
+#include "cli/command.hpp"
+#include "emit/files.hpp"
+
+namespace warptab::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json value_schema(const manifest::Key& key) {
+  using enum manifest::Type;
+  if (key.type == boolean) return {{"type", "boolean"}};
+  if (key.type == real) return {{"type", "number"}};
+  if (key.type == text) return {{"type", {"string", "number"}}};
+  if (key.type == choice) {
+    Json choices = Json::array();
+    for (const std::string_view word : key.choices) {
+      choices.push_back(word);
+      if (const Json number = Json::parse(word, nullptr, false); number.is_number()) choices.push_back(number);
+    }
+    return {{"enum", choices}};
+  }
+  Json schema = {{"type", {"integer", "string"}}, {"minimum", key.least}};
+  if (key.most != UINT64_MAX) schema["maximum"] = key.most;
+  return schema;
+}
+
+Json list_of(const Json& item) { return {{"type", "array"}, {"items", item}}; }
+
+Json object_schema(manifest::Scope scope) {
+  Json properties;
+  for (const manifest::Key& key : manifest::keys()) {
+    if ((key.scope & scope) == 0) continue;
+    Json schema = value_schema(key);
+    if (key.list) schema = {{"anyOf", {schema, list_of(schema), list_of(list_of(schema))}}};
+    schema["description"] = key.help;
+    properties[std::string(key.name)] = schema;
+  }
+  return {{"type", "object"}, {"additionalProperties", false}, {"properties", properties}};
+}
+
+int print_schema(Arguments& /*arguments*/) {
+  Json schema = {{"$schema", "http://json-schema.org/draft-07/schema#"}, {"title", "warptab manifest"}};
+  schema.update(object_schema(manifest::top_level));
+  schema["properties"]["sobol"] = {{"type", "object"}, {"additionalProperties", object_schema(manifest::sobol_table)}};
+  schema["properties"]["lut"] = {{"type", "object"}, {"additionalProperties", object_schema(manifest::lut_table)}};
+  emit::print(schema.dump(2) + '\n');
+  return 0;
+}
+
+const Registration registration({
+    .name = "schema",
+    .help = "Print the manifest's JSON schema",
+    .example = "warptab schema > warptab.schema.json",
+    .run = print_schema,
+});
+
+}  // namespace
+}  // namespace warptab::cli

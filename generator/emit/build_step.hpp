@@ -1,0 +1,29 @@
+// What a build system needs of one run: a depfile, a stamp, and no second run in the same folder at once.
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+
+namespace warptab::emit {
+
+/// A rule in the syntax that Make, Ninja and CMake all read.
+std::string depfile_text(std::span<const std::filesystem::path> targets, std::span<const std::filesystem::path> inputs);
+
+/// Holds the output folder from before the first input is read, so that the last run to write has read last.
+class BuildStep {
+ public:
+  explicit BuildStep(const std::filesystem::path& folder);
+  ~BuildStep();
+  BuildStep(const BuildStep&) = delete;
+  BuildStep& operator=(const BuildStep&) = delete;
+
+  /// Marks the run as complete, unless an input was edited during it: then the next build must run it again.
+  void write_stamp(const std::filesystem::path& stamp, std::span<const std::filesystem::path> inputs) const;
+
+ private:
+  int folder_;
+  std::filesystem::file_time_type started_;
+};
+
+}  // namespace warptab::emit

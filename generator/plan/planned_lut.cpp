@@ -1,0 +1,25 @@
+#include "plan/planned_lut.hpp"
+
+#include <algorithm>
+
+#include "plan/lock.hpp"
+
+namespace warptab::plan {
+
+PlannedLut plan_lut(const manifest::Settings& settings, Inputs& inputs) {
+  const SourceFile* file = settings.where().file;
+  manifest::Manifest manifest = file != nullptr ? manifest::load(file->path, inputs) : manifest::Manifest{};
+  const bool fitted = settings.has("tolerance") || settings.has("relative_tolerance");
+  if (file == nullptr || !fitted) manifest.tables = {settings};
+  const std::size_t index =
+      std::ranges::find(manifest.tables, settings.name(), &manifest::Settings::name) - manifest.tables.begin();
+  manifest.tables[index] = settings;
+
+  Project project = load_project(std::move(manifest), inputs);
+  if (file != nullptr) follow_lock(read_lock(lock_path(project.manifest), inputs), std::nullopt, project);
+  const Choice choice = choose(project.offers, project.manifest)[index];
+  return {std::get<std::shared_ptr<const lut::Table>>(project.tables[index].data),
+          project.offers[index].candidates[choice.candidate]};
+}
+
+}  // namespace warptab::plan

@@ -1,0 +1,54 @@
+#include "plan/project.hpp"
+
+#include <xxhash.h>
+
+#include "lut/table.hpp"
+#include "progress.hpp"
+#include "sobol/table.hpp"
+
+namespace warptab::plan {
+namespace {
+
+/// Covers the files that `inputs` has loaded from `first_file` on.
+std::string fingerprint(const manifest::Manifest& manifest, const manifest::Settings& settings, const Inputs& inputs,
+                        std::size_t first_file) {
+  XXH64_hash_t hash = 0;
+  const auto mix = [&](std::string_view text) { hash = XXH3_64bits_withSeed(text.data(), text.size(), hash); };
+  mix(fmt::format("{} {} {} {}", manifest.warp_size, manifest.constant_budget, manifest.shared_budget,
+                  manifest.inline_limit));
+  for (const manifest::Key& key : manifest::keys()) {
+    for (const manifest::Value& value : settings.list(key.name)) mix(fmt::format("{}={}", key.name, value.text));
+  }
+  for (std::size_t i = first_file; i < inputs.files().size(); ++i) mix(inputs.files()[i].text);
+  return fmt::format("{:016x}", hash);
+}
+
+template <class Table>
+void add_table(Project& project, const manifest::Settings& settings, Table table) {
+  project.offers.push_back({.name = settings.name(),
+                            .where = settings.where("storage"),
+                            .asked = settings.choice<Storage>("storage").value_or(Storage::automatic),
+                            .candidates = candidates(table, settings, project.manifest)});
+  const auto data = std::make_shared<const Table>(std::move(table));
+  project.tables.push_back({data, data->notes});
+}
+
+}  // namespace
+
+Project load_project(manifest::Manifest manifest, Inputs& inputs) {
+  Project project{std::move(manifest)};
+  Progress progress("tables loaded", project.manifest.tables.size());
+  for (const manifest::Settings& settings : project.manifest.tables) {
+    const std::size_t first_file = inputs.files().size();
+    if (settings.scope() == manifest::sobol_table) {
+      add_table(project, settings, sobol::load_table(settings, inputs));
+    } else {
+      add_table(project, settings, lut::load_table(settings, inputs));
+    }
+    project.tables.back().fingerprint = fingerprint(project.manifest, settings, inputs, first_file);
+    progress.advance();
+  }
+  return project;
+}
+
+}  // namespace warptab::plan
