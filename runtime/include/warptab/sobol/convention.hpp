@@ -13,6 +13,7 @@ enum class output : u8 { uniform_double, uniform_float, raw, normal_float, norma
 enum class normal_method : u8 { table, curand, acklam };
 
 /// From a word to a uniform number: integer steps, a conversion, then floating-point steps.
+/// No integer step overflows the smaller of u32 and u64 that holds the word.
 struct mapping {
   enum class operation : u8 {
     shift_right,
@@ -26,11 +27,15 @@ struct mapping {
     divide,
     minimum,
     maximum,
+    multiply_add,
   };
   struct step {
-    operation what;
-    u64 integer;
-    double real;
+    operation what = operation::shift_right;
+    u64 integer = 0;
+    /// Exact in the type that the step works in.
+    double real = 0;
+    /// The second operand of multiply_add, which rounds once.
+    double addend = 0;
   };
   static constexpr int max_steps = 8;
 
@@ -52,6 +57,8 @@ struct convention {
   /// Some libraries map to float and to double in different ways.
   mapping to_float;
   mapping to_double;
+  /// The table's first dimension in its source, from 0. Scrambles count from here, so a slice keeps its bits.
+  u32 first_dimension = 0;
 };
 
 }  // namespace warptab
