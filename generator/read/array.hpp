@@ -31,6 +31,8 @@ struct Array {
   std::vector<std::string> parts;
   /// Why the array cannot be evaluated. It is thrown only when this array is the one wanted.
   std::optional<Error> problem;
+  /// Where code changes the array at run time, as a recurrence extends starting values. `values` are those before it.
+  std::optional<Location> changed;
 
   bool ragged() const { return !row_ends.empty(); }
   std::size_t rows() const { return shape.empty() ? 0 : shape.front(); }
@@ -38,6 +40,14 @@ struct Array {
     if (!ragged()) return std::span(values).subspan(index * (values.size() / rows()), values.size() / rows());
     const std::size_t begin = index == 0 ? 0 : row_ends[index - 1];
     return std::span(values).subspan(begin, row_ends[index] - begin);
+  }
+  /// For every use but as a recurrence's starting values: refuses an array that the program goes on to change.
+  void require_unchanged() const {
+    if (!changed) return;
+    fail(*changed,
+         "'{}' is changed here at run time, and warptab never runs code\n"
+         "note: have the program print the finished table, and read that",
+         name);
   }
   Location where(const Number& number) const {
     return number.kind == Number::Kind::unset ? declared : file->at(number.offset);

@@ -13,8 +13,8 @@ struct Expression {
   enum class Kind { number, name, call, unary, binary, conditional };
 
   Kind kind;
-  /// A number's digits, so that each user picks the precision; a name; a function; or an operator as in C,
-  /// except that "^" is a power.
+  /// A number's decimal or hexadecimal digits, so that each user picks the precision; a name; a function; or an
+  /// operator as in C, except that "^" is a power.
   std::string text;
   Location where;
   std::vector<Expression> operands;

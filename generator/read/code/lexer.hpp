@@ -1,0 +1,113 @@
+// Tokens of every language that warptab reads.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "inputs.hpp"
+
+namespace warptab::read::code {
+
+/// `c` stands for the whole family, and `formula` for the expressions of a manifest.
+enum class Language : std::uint8_t { formula, c, fortran, matlab, python };
+
+struct Token {
+  enum class Kind : std::uint8_t { end, newline, name, number, string, symbol };
+
+  std::string_view text;
+  const SourceFile* file = nullptr;
+  std::uint32_t offset = 0;
+  Kind kind = Kind::end;
+  bool after_space = false;
+  /// A macro's name met inside that macro's own expansion, which C never expands.
+  bool painted = false;
+
+  Location where() const { return {file, offset}; }
+  bool is(std::string_view spelling) const { return text == spelling; }
+  bool is_name() const { return kind == Kind::name; }
+  bool at_end() const { return kind == Kind::end; }
+  bool ends_line() const { return kind == Kind::end || kind == Kind::newline; }
+  bool opens() const { return text.size() == 1 && (text[0] == '(' || text[0] == '[' || text[0] == '{'); }
+  bool closes() const { return text.size() == 1 && (text[0] == ')' || text[0] == ']' || text[0] == '}'); }
+};
+
+/// Whether `word` is one of the blank-separated `words`.
+bool among(std::string_view word, std::string_view words);
+
+inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
+inline bool is_letter(char c) { return ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '_' || (c & 0x80) != 0; }
+
+/// A stream of tokens with look-ahead. After the last token it yields `end` for ever.
+class Tokens {
+ public:
+  Tokens() = default;
+  Tokens(const Tokens&) = delete;
+  Tokens& operator=(const Tokens&) = delete;
+  virtual ~Tokens() = default;
+
+  Token peek(std::size_t ahead = 0) {
+    while (ahead_.size() <= next_ + ahead) ahead_.push_back(fetch());
+    return ahead_[next_ + ahead];
+  }
+  Token take();
+  bool accept(std::string_view spelling);
+  Token expect(std::string_view spelling);
+  Token expect_name();
+  [[noreturn]] void unexpected(std::string_view wanted);
+
+  /// How many of the brackets taken are still open.
+  int depth() const { return depth_; }
+  /// Takes tokens until only `depth` brackets are open. False if the input ends first.
+  bool close_to(int depth);
+  /// Takes one token or, if that opens a bracket, everything up to its partner.
+  void skip();
+
+ private:
+  virtual Token fetch() = 0;
+
+  std::vector<Token> ahead_;
+  std::size_t next_ = 0;
+  int depth_ = 0;
+};
+
+/// Stands in a lexer's text for each byte that joins two lines, so that offsets stay those of the file.
+inline constexpr char splice = '\x01';
+
+/// Never fails: a byte that starts no token is a symbol. Tokens refer to the lexer's own copy of the text.
+class Lexer final : public Tokens {
+ public:
+  Lexer(Language language, const SourceFile& file) : Lexer(language, file, file.text) {}
+  /// `text` stands for the bytes of the file from `start` on.
+  Lexer(Language language, const SourceFile& file, std::string text, std::uint32_t start = 0);
+
+  /// The next token, for a reader that needs no look-ahead.
+  Token fetch() override;
+
+ private:
+  char at(std::size_t index) const { return index < text_.size() ? text_[index] : '\0'; }
+  bool looking_at(std::string_view text) const { return std::string_view(text_).substr(next_).starts_with(text); }
+  void skip_past(std::string_view closer);
+  void skip_line();
+  bool skip_comment();
+  bool alone_on_line(std::string_view mark) const;
+  std::size_t dotted_operator(std::size_t from) const;
+  Token::Kind scan(bool after_space);
+  Token::Kind scan_name();
+  void scan_number();
+  void scan_string();
+  void scan_symbol();
+
+  Language language_;
+  const SourceFile* file_;
+  std::string text_;
+  std::uint32_t start_;
+  std::size_t next_ = 0;
+  /// Python's line ends do not count inside brackets.
+  int brackets_ = 0;
+  std::deque<std::string> joined_;
+};
+
+}  // namespace warptab::read::code
