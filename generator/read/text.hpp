@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -10,6 +11,7 @@
 
 #include "inputs.hpp"
 #include "manifest/settings.hpp"
+#include "read/lines.hpp"
 #include "read/number.hpp"
 
 namespace warptab::read {
@@ -27,23 +29,37 @@ struct TextTable {
   const SourceFile* file = nullptr;
   /// Column names, if a header row or a comment just above the data gives them.
   std::vector<std::string> names;
+  /// The cells of those names, which in a matrix are numbers; then those of any further header rows, such as units.
+  std::vector<std::vector<Cell>> headers;
   /// The data rows, which may differ in length. Empty rows are left out; a row is never dropped otherwise.
+  /// Empty cells at the end of a row are left out too.
   std::vector<Row> rows;
   std::vector<Number> cells;
   /// Title lines, and comments without their marks.
   std::vector<Comment> comments;
+  Dialect dialect;
+  /// What was inferred, for the user.
+  std::vector<std::string> notes;
 
   std::span<const Number> row(std::size_t index) const {
     return std::span(cells).subspan(rows[index].begin, rows[index].end - rows[index].begin);
   }
+  /// Past the row's end, an empty cell.
+  Number cell(std::size_t row, std::size_t column) const;
   Location where(const Number& cell) const { return file->at(cell.offset); }
   /// The cell as written.
   std::string_view spelling(const Number& cell) const;
   /// The cell, or a located error if it is empty or holds no number.
-  const Number& number(const Number& cell) const;
+  const Number& number(const Number& cell) const { return cell.is_number() ? cell : refuse(cell); }
+  /// The one column that has this name: as written, or else apart from case, units and letters beyond ASCII.
+  std::optional<std::size_t> find_column(std::string_view name) const;
+
+ private:
+  [[noreturn]] const Number& refuse(const Number& cell) const;
 };
 
-/// Follows the keys `header`, `delimiter` and `decimal`, and infers those not given.
+/// Follows the keys `header`, `delimiter` and `decimal`, and infers those not given. A file without a
+/// number gives no rows.
 TextTable read_text(const SourceFile& file, const manifest::Settings& settings);
 
 }  // namespace warptab::read

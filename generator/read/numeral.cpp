@@ -1,0 +1,167 @@
+#include "read/numeral.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <limits>
+#include <optional>
+
+namespace warptab::read {
+namespace {
+
+constexpr double infinity = std::numeric_limits<double>::infinity();
+/// Beyond the exponents of a double, and within those of Number::last_digit.
+constexpr int largest_exponent = 9999;
+
+bool take(std::string_view& text, std::string_view prefix) {
+  if (!text.starts_with(prefix)) return false;
+  text.remove_prefix(prefix.size());
+  return true;
+}
+
+/// Returns whether the sign is a minus. Word processors put U+2212 or an en dash for one.
+bool take_sign(std::string_view& text) {
+  if (text.empty() || is_digit(text.front()) || take(text, "+")) return false;
+  return take(text, "-") || take(text, "\xe2\x88\x92") || take(text, "\xe2\x80\x93") || take(text, "\x96");
+}
+
+std::string_view take_digits(std::string_view& text) {
+  std::size_t count = 0;
+  while (count < text.size() && is_digit(text[count])) ++count;
+  const std::string_view digits = text.substr(0, count);
+  text.remove_prefix(count);
+  return digits;
+}
+
+template <class Value, class Format>
+std::optional<Value> convert(std::string_view text, Format format) {
+  Value value{};
+  const auto read = std::from_chars(text.data(), text.data() + text.size(), value, format);
+  return read.ec == std::errc() && read.ptr == text.data() + text.size() ? std::optional(value) : std::nullopt;
+}
+
+Number real_number(double value, std::int64_t last_digit) {
+  Number number = Number::of_real(value, 0);
+  number.last_digit = std::clamp<std::int64_t>(last_digit, -largest_exponent, largest_exponent);
+  return number;
+}
+
+std::optional<Number> hexadecimal(std::string_view text) {
+  if (std::isxdigit(static_cast<unsigned char>(text.front())) == 0) return std::nullopt;
+  const std::string_view word = text.substr(0, text.find_last_not_of("uUlL") + 1);
+  if (const auto value = convert<std::uint64_t>(word, 16)) return Number::of_integer(*value, 0);
+  if (text.find_first_of("pP") == std::string_view::npos) return std::nullopt;
+  const auto value = convert<double>(text, std::chars_format::hex);
+  return value ? std::optional(real_number(*value, -largest_exponent)) : std::nullopt;
+}
+
+std::optional<Number> non_finite(std::string_view text) {
+  if (text.size() > std::string_view("infinity").size()) return std::nullopt;
+  const std::string word = lower_ascii(text);
+  if (word == "inf" || word == "infinity" || word == "\xe2\x88\x9e") return real_number(infinity, 0);
+  if (word == "nan" || word == "nan(ind)") return real_number(std::numeric_limits<double>::quiet_NaN(), 0);
+  return std::nullopt;
+}
+
+/// Fortran drops the letter to make room for an exponent's third digit, but never the decimal mark.
+std::optional<int> exponent(std::string_view text, bool has_mark) {
+  const bool lettered = std::string_view("eEdDqQ").find(text.front()) != std::string_view::npos;
+  if (lettered) text.remove_prefix(1);
+  const std::size_t with_sign = text.size();
+  const bool negative = take_sign(text);
+  if (!lettered && !(has_mark && with_sign == 4 && text.size() == 3)) return std::nullopt;
+  const std::string_view digits = take_digits(text);
+  if (digits.empty() || !text.empty()) return std::nullopt;
+  const int value = std::min(convert<int>(digits, 10).value_or(largest_exponent), largest_exponent);
+  return negative ? -value : value;
+}
+
+std::optional<Number> decimal(std::string_view text, char mark) {
+  std::string_view rest = text;
+  const std::string_view whole = take_digits(rest);
+  const bool has_mark = take(rest, {&mark, 1});
+  const std::string_view fraction = take_digits(rest);
+  // A comma at either end of a number is a separator.
+  if (mark == ',' && has_mark && (whole.empty() || fraction.empty())) return std::nullopt;
+  if (whole.empty() && fraction.empty()) return std::nullopt;
+  if (!has_mark && rest.empty()) {
+    if (const auto value = convert<std::uint64_t>(whole, 10)) return Number::of_integer(*value, 0);
+  }
+  const std::optional<int> power = rest.empty() ? 0 : exponent(rest, has_mark);
+  if (!power) return std::nullopt;
+
+  const std::int64_t last_digit = *power - std::ssize(fraction);
+  std::optional<double> value = convert<double>(text, std::chars_format::general);
+  if (!value) {
+    const std::string plain = std::string(whole).append(fraction).append("e").append(std::to_string(last_digit));
+    value = convert<double>(plain, std::chars_format::general);
+  }
+  return real_number(value.value_or(last_digit < -300 ? 0 : infinity), last_digit);
+}
+
+/// 1,234.5 or 1 234,5 or 1'234.
+std::optional<Number> grouped_decimal(std::string_view text, Notation notation) {
+  std::string plain(take_digits(text));
+  if (plain.empty() || plain.size() > 3 || plain.front() == '0') return std::nullopt;
+  const char other = notation.decimal == '.' ? ',' : '.';
+  while (!text.empty() && text.front() != notation.decimal) {
+    const bool mark = text.front() == '\'' || (notation.grouped && text.front() == other);
+    const std::size_t length = mark ? 1 : blank_at(text, 0);
+    text.remove_prefix(length);
+    const std::string_view group = take_digits(text);
+    if (length == 0 || group.size() != 3) return std::nullopt;
+    plain += group;
+  }
+  return decimal(plain.append(text), notation.decimal);
+}
+
+std::optional<Number> magnitude(std::string_view text, Notation notation) {
+  if (const auto number = decimal(text, notation.decimal)) return number;
+  if (text.size() > 2 && (take(text, "0x") || take(text, "0X"))) return hexadecimal(text);
+  if (const auto number = non_finite(text)) return number;
+  return grouped_decimal(text, notation);
+}
+
+}  // namespace
+
+Number parse_numeral(std::string_view text, Notation notation, std::uint32_t offset) {
+  if (text.empty()) return {.offset = offset};
+  const bool negative = take_sign(text);
+  Number number = magnitude(text, notation).value_or(Number{.kind = Number::Kind::text});
+  number.offset = offset;
+  if (negative && number.kind == Number::Kind::integer) number.negative = true;
+  if (negative && number.kind == Number::Kind::real) number.bits = std::bit_cast<std::uint64_t>(-number.real());
+  return number;
+}
+
+std::size_t blank_at(std::string_view text, std::size_t index) {
+  const char byte = text[index];
+  if (byte > ' ' && byte <= '~') return 0;
+  // MS-DOS ends a file with Ctrl-Z.
+  if (byte == ' ' || byte == '\t' || byte == '\f' || byte == '\x1a') return 1;
+  // A code page's no-break space, unless it is the tail of a UTF-8 letter.
+  if (byte == '\xa0') return index == 0 || static_cast<unsigned char>(text[index - 1]) < 0x80 ? 1 : 0;
+  for (const std::string_view space : {"\xc2\xa0", "\xe2\x80\x89", "\xe2\x80\xaf", "\xe3\x80\x80", "\xef\xbb\xbf"}) {
+    if (text.substr(index).starts_with(space)) return space.size();
+  }
+  return 0;
+}
+
+std::string_view trim_blanks(std::string_view text) {
+  while (!text.empty() && blank_at(text, 0) != 0) text.remove_prefix(blank_at(text, 0));
+  if (!text.empty() && is_digit(text.back())) return text;
+  for (std::size_t length = 1; length <= std::min<std::size_t>(3, text.size()); ++length) {
+    if (blank_at(text, text.size() - length) != length) continue;
+    text.remove_suffix(length);
+    length = 0;
+  }
+  return text;
+}
+
+std::string lower_ascii(std::string_view text) {
+  std::string lower(text);
+  for (char& letter : lower) letter = is_letter(letter) ? static_cast<char>(letter | 0x20) : letter;
+  return lower;
+}
+
+}  // namespace warptab::read

@@ -1,0 +1,33 @@
+// One number as data files spell it.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "read/number.hpp"
+
+namespace warptab::read {
+
+struct Notation {
+  char decimal = '.';
+  /// Whether the other of point and comma may stand between thousands.
+  bool grouped = false;
+};
+
+/// Reads all of `text`, in any locale: integers of up to 64 bits exactly, hexadecimal, nan, inf, Fortran's 1.0D+00
+/// and 1.0-100, a Unicode minus, and thousands set apart by spaces or apostrophes. Anything else is Kind::text,
+/// and no text at all is Kind::unset.
+Number parse_numeral(std::string_view text, Notation notation = {}, std::uint32_t offset = 0);
+
+/// The length of the space, tab or no-break space at `index`, or 0.
+std::size_t blank_at(std::string_view text, std::size_t index);
+std::string_view trim_blanks(std::string_view text);
+
+/// Bytes beyond ASCII stay as they are.
+std::string lower_ascii(std::string_view text);
+
+inline bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
+inline bool is_letter(char letter) { return (letter | 0x20) >= 'a' && (letter | 0x20) <= 'z'; }
+
+}  // namespace warptab::read

@@ -1,0 +1,129 @@
+#include "read/text.hpp"
+
+#include <algorithm>
+
+#include "limits.hpp"
+#include "read/dialect.hpp"
+#include "read/heading.hpp"
+
+namespace warptab::read {
+namespace {
+
+void require_text(const SourceFile& file) {
+  const std::string_view start = std::string_view(file.text).substr(0, 256);
+  if (start.starts_with("PK\3\4") || start.starts_with("\xd0\xcf\x11\xe0")) {
+    fail(file.whole(), "this is a workbook or an archive; save the table as CSV, or as a single .npy array");
+  }
+  if (start.substr(0, 2).find('\0') != std::string_view::npos || std::ranges::count(start, '\0') > 8) {
+    fail(file.whole(), "this file is binary, or UTF-16 without a byte-order mark; save it as UTF-8 text");
+  }
+}
+
+std::string name_of(const Cell& cell) {
+  std::string name(cell.text);
+  for (std::size_t at = name.find("\"\""); at != std::string::npos; at = name.find("\"\"", at + 1)) name.erase(at, 1);
+  return name;
+}
+
+/// A name's ASCII letters and digits, which are the same in every encoding.
+std::string skeleton(std::string_view name) {
+  std::string kept = lower_ascii(name);
+  std::erase_if(kept, [](char letter) { return !is_letter(letter) && !is_digit(letter); });
+  return kept;
+}
+
+std::string without_unit(std::string_view name) {
+  return std::string(trim_blanks(name.substr(0, std::min(name.find_first_of("([", 1), name.find(" /")))));
+}
+
+void add_notes(TextTable& table, const Heading& heading) {
+  const std::string name = table.file->path.filename().string();
+  if (table.dialect.notation.decimal == ',') table.notes.push_back(name + ": read commas as decimal marks");
+  if (heading.titles.size() == 1) {
+    table.notes.push_back(fmt::format("{}: took line {} for a title", name, heading.titles.front()));
+  } else if (!heading.titles.empty()) {
+    table.notes.push_back(
+        fmt::format("{}: took lines {} to {} for titles", name, heading.titles.front(), heading.titles.back()));
+  }
+}
+
+}  // namespace
+
+Number TextTable::cell(std::size_t row, std::size_t column) const {
+  if (column < rows[row].end - rows[row].begin) return cells[rows[row].begin + column];
+  const std::string_view content = line_of(*file, rows[row].line).content;
+  return {.offset = static_cast<std::uint32_t>(content.data() + content.size() - file->text.data())};
+}
+
+std::string_view TextTable::spelling(const Number& cell) const {
+  std::vector<Cell> line;
+  split_cells(*file, line_of(*file, where(cell).line()).content, dialect, line);
+  const auto found = std::ranges::find(line, cell.offset, [](const Cell& other) { return other.value.offset; });
+  return found == line.end() ? std::string_view() : found->text;
+}
+
+const Number& TextTable::refuse(const Number& cell) const {
+  if (cell.kind == Number::Kind::unset) fail(where(cell), "this cell is empty, but a number is needed here");
+  const std::string_view text = spelling(cell);
+  const bool comma = dialect.notation.decimal == ',';
+  std::string_view remedy = "correct the cell, or start the line with # if it is no data";
+  if (parse_numeral(text, {comma ? '.' : ',', true}).is_number()) {
+    remedy = comma ? "the decimal mark of this file is taken to be a comma; the key decimal chooses"
+                   : "the decimal mark of this file is taken to be a point; the key decimal chooses";
+  } else if (names.empty() && where(cell).line() == rows.front().line) {
+    remedy =
+        "correct the cell; or set header = true if this line names the columns, or start it with # if it is a title";
+  }
+  constexpr std::size_t longest = 60;
+  fail(where(cell), "'{}{}' is not a number\nnote: {}", text.substr(0, longest), text.size() > longest ? "..." : "",
+       remedy);
+}
+
+std::optional<std::size_t> TextTable::find_column(std::string_view name) const {
+  using Form = std::string (*)(std::string_view);
+  const Form forms[] = {[](std::string_view text) { return std::string(text); }, without_unit, lower_ascii, skeleton,
+                        [](std::string_view text) { return skeleton(without_unit(text)); }};
+  for (const Form form : forms) {
+    // A unit that was asked for must be the column's.
+    const std::string wanted = form(name);
+    if (wanted.empty() || skeleton(wanted) != skeleton(name)) continue;
+    for (const std::vector<Cell>& header : headers) {
+      const auto fits = [&](const Cell& cell) { return form(name_of(cell)) == wanted; };
+      const auto count = std::ranges::count_if(header, fits);
+      if (count == 1) return std::ranges::find_if(header, fits) - header.begin();
+      if (count > 1) return std::nullopt;
+    }
+  }
+  return std::nullopt;
+}
+
+TextTable read_text(const SourceFile& file, const manifest::Settings& settings) {
+  require_text(file);
+  TextTable table;
+  table.file = &file;
+  table.dialect = infer_dialect(file, settings);
+  Heading heading = find_heading(file, table.dialect, settings.boolean("header"));
+  add_notes(table, heading);
+  table.headers = std::move(heading.names);
+  if (!table.headers.empty()) std::ranges::transform(table.headers.front(), std::back_inserter(table.names), name_of);
+
+  std::vector<Cell> cells;
+  for (std::uint32_t number = 1; number <= file.line_starts.size(); ++number) {
+    const Line line = line_of(file, number);
+    if (std::ranges::binary_search(heading.titles, number)) {
+      table.comments.push_back({number, std::string(trim_blanks(line.content))});
+    }
+    if (!line.comment.empty()) table.comments.push_back({number, std::string(line.comment)});
+    if (number < heading.data_line) continue;
+    split_cells(file, line.content, table.dialect, cells);
+    if (cells.empty()) continue;
+    if (table.cells.size() + cells.size() > limits::entries) {
+      fail(table.where(cells.front().value), "the file exceeds the limit of {} entries", limits::entries);
+    }
+    table.rows.push_back({number, table.cells.size(), table.cells.size() + cells.size()});
+    for (const Cell& cell : cells) table.cells.push_back(cell.value);
+  }
+  return table;
+}
+
+}  // namespace warptab::read
