@@ -4,6 +4,12 @@ add_library(test_support STATIC support/support.cpp)
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC GTest::gtest_main GTest::gmock warptab::core)
 
+# A test program that links this runs kernel bodies on the CPU.
+add_library(cpu_warp STATIC support/cpu_warp.cpp)
+target_include_directories(cpu_warp PUBLIC .)
+target_link_libraries(cpu_warp PUBLIC warptab::core)
+target_compile_definitions(cpu_warp INTERFACE "WARPTAB_WARP_HEADER=<support/cpu_warp.hpp>")
+
 # warptab_test(NAME FOLDER [GPU] [LINK TARGET...]) makes bin/test_NAME from the folder's sources.
 # Tests that need a GPU carry the label "gpu", and skip where there is none.
 function(warptab_test name folder)

@@ -1,0 +1,185 @@
+// Any coordinate of a Sobol stream, by position and dimension.
+//
+// The algorithms take a table as any type with these members, static or not:
+//
+//   word_type                 u32 or u64
+//   dimensions(), columns()   its size
+//   direction(d, k)           direction number k of dimension d, both counted from 0
+//   shift(d)                  the table's own digital shift
+//   rules()                   its convention
+//   randomisation()           the scramble that follows
+//   warp_size                 the WarpSize of kernels that read it
+#pragma once
+
+#include <warptab/error.hpp>
+#include <warptab/sobol/normal.hpp>
+#include <warptab/sobol/scramble.hpp>
+
+namespace warptab {
+
+/// The positions from `first` to `first + count - 1`. A number alone is a count from position 0.
+struct range {
+  u64 first = 0;
+  u64 count = 0;
+
+  range() = default;
+  WARPTAB_HOST_DEVICE constexpr range(u64 points) : count(points) {}
+  template <class First, class Count>
+  WARPTAB_HOST_DEVICE constexpr range(First from, Count points)
+      : first(static_cast<u64>(from)), count(static_cast<u64>(points)) {}
+};
+
+struct randomisation {
+  scramble kind = scramble::none;
+  u64 seed = 0;
+};
+
+namespace detail {
+
+/// `word` must not be 0.
+template <class Word>
+WARPTAB_HOST_DEVICE int lowest_bit(Word word) {
+#ifdef __CUDA_ARCH__
+  if constexpr (sizeof word == 4) return __clz(__brev(word));
+  return __ffsll(word) - 1;
+#else
+  return __builtin_ctzll(word);
+#endif
+}
+
+/// Has a bit for each direction number in the point at `index`. It is linear: code(i ^ j) is code(i) ^ code(j).
+template <class Index>
+WARPTAB_HOST_DEVICE constexpr Index index_code(Index index, order sequence) {
+  return sequence == order::gray ? index ^ index >> 1 : index;
+}
+
+/// The index of the first of `points`, which must all lie in the table.
+WARPTAB_HOST_DEVICE u64 checked_index(const convention& rules, range points) {
+  const u64 last = rules.last_index - rules.first_index;
+  if (points.count == 1) {
+    require(points.first <= last, status::out_of_range, "position %llu is past the table's last, %llu", points.first,
+            last);
+  } else if (points.count > 1) {
+    require(points.first <= last && points.count - 1 <= last - points.first, status::out_of_range,
+            "%llu points from position %llu go past the table's last position, %llu", points.count, points.first, last);
+  }
+  return points.first + rules.first_index;
+}
+
+template <class Table>
+WARPTAB_HOST_DEVICE u32 checked_dimension(const Table& table, u64 dimension) {
+  require(dimension < table.dimensions(), status::out_of_range,
+          "dimension %llu, counted from 0, is past the table's %llu dimensions", dimension, table.dimensions());
+  return static_cast<u32>(dimension);
+}
+
+/// The XOR of the direction numbers that `code` selects.
+template <class Table, class Code>
+WARPTAB_HOST_DEVICE typename Table::word_type combine(const Table& table, u32 dimension, Code code) {
+  typename Table::word_type word = 0;
+  for (; code != 0; code &= code - 1) word ^= table.direction(dimension, lowest_bit(code));
+  return word;
+}
+
+/// The scramble of one dimension. A word is finish(linear(x) ^ offset()), where x is the table's shifted word, so
+/// a loop over points can scramble the direction numbers once and be left with finish() alone.
+template <class Word>
+class dimension_scramble {
+ public:
+  template <class Table>
+  WARPTAB_HOST_DEVICE dimension_scramble(const Table& table, u32 dimension)
+      : keys_(table.randomisation().seed, table.rules().first_dimension + dimension),
+        kind_(table.randomisation().kind),
+        bits_(table.rules().bits) {}
+
+  WARPTAB_HOST_DEVICE Word linear(Word word) const { return kind_ == scramble::lms ? keys_.linear(word, bits_) : word; }
+  WARPTAB_HOST_DEVICE Word offset() const {
+    return kind_ == scramble::shift || kind_ == scramble::lms ? keys_.shift<Word>(bits_) : 0;
+  }
+  WARPTAB_HOST_DEVICE Word finish(Word word) const { return kind_ == scramble::owen ? keys_.owen(word, bits_) : word; }
+  WARPTAB_HOST_DEVICE Word operator()(Word word) const { return finish(linear(word) ^ offset()); }
+
+ private:
+  scrambler keys_;
+  scramble kind_;
+  int bits_;
+};
+
+WARPTAB_HOST_DEVICE constexpr bool is_normal(output kind) {
+  return kind == output::normal_float || kind == output::normal_double;
+}
+
+/// A table whose scramble is chosen at run time.
+template <class Table>
+struct rescrambled : Table {
+  warptab::randomisation chosen;
+  WARPTAB_HOST_DEVICE warptab::randomisation randomisation() const { return chosen; }
+};
+
+}  // namespace detail
+
+/// A table with its accessors, for host and device. Positions and dimensions count from 0. One past the table's end
+/// is an error on the host and a trap on the device.
+template <class Table>
+struct sobol_stream : Table {
+  using word_type = typename Table::word_type;
+
+  /// Costs a load and an XOR for each set bit of the index's code.
+  WARPTAB_HOST_DEVICE word_type word(u64 position, u64 dimension) const {
+    const auto& rules = this->rules();
+    const u32 d = detail::checked_dimension(*this, dimension);
+    const u64 code = detail::index_code(detail::checked_index(rules, {position, 1}), rules.order);
+    const word_type plain =
+        this->columns() <= 32 ? detail::combine(*this, d, static_cast<u32>(code)) : detail::combine(*this, d, code);
+    return detail::dimension_scramble<word_type>(*this, d)(plain ^ this->shift(d));
+  }
+
+  template <class Real>
+  WARPTAB_HOST_DEVICE Real uniform(u64 position, u64 dimension) const {
+    return to_uniform<Real>(word(position, dimension), this->rules());
+  }
+
+  template <class Real>
+  WARPTAB_HOST_DEVICE Real normal(u64 position, u64 dimension) const {
+    return to_normal<Real>(word(position, dimension), this->rules());
+  }
+
+  /// One replicate: the bits that `scramble` and `seed` would give in the manifest. It replaces an Owen scramble
+  /// that the manifest asked for, and follows a shift or a linear scramble, which are part of the table.
+  WARPTAB_HOST_DEVICE sobol_stream<detail::rescrambled<Table>> scrambled(scramble kind, u64 seed) const {
+    return {{*this, {kind, seed}}};
+  }
+};
+
+/// A table that is known only at run time. It owns nothing.
+template <class Word>
+struct sobol_arrays {
+  using word_type = Word;
+  static constexpr int warp_size = 32;
+
+  /// Direction number k of dimension d is directions[d * dimension_stride + k * column_stride].
+  const Word* directions;
+  u32 dimension_stride;
+  u32 column_stride;
+  u32 dimension_count;
+  int column_count;
+  /// A word for each dimension, or null.
+  const Word* shifts;
+  warptab::convention convention;
+  warptab::randomisation chosen;
+
+  WARPTAB_HOST_DEVICE u32 dimensions() const { return dimension_count; }
+  WARPTAB_HOST_DEVICE int columns() const { return column_count; }
+  WARPTAB_HOST_DEVICE Word direction(u32 dimension, int column) const {
+    return directions[dimension * dimension_stride + column * column_stride];
+  }
+  WARPTAB_HOST_DEVICE Word shift(u32 dimension) const { return shifts != nullptr ? shifts[dimension] : 0; }
+  WARPTAB_HOST_DEVICE const warptab::convention& rules() const { return convention; }
+  WARPTAB_HOST_DEVICE warptab::randomisation randomisation() const { return chosen; }
+};
+
+/// Made as `sobol_view<u64> view{arrays}`, or by a generated table's view().
+template <class Word>
+using sobol_view = sobol_stream<sobol_arrays<Word>>;
+
+}  // namespace warptab

@@ -1,0 +1,97 @@
+// All that a kernel knows of its launch and of its warp.
+//
+// On the host, the grid is one thread. A build may name its own version of this header in WARPTAB_WARP_HEADER, as
+// the tests do to run kernels on a CPU.
+#pragma once
+
+#include <warptab/config.hpp>
+
+#ifdef WARPTAB_WARP_HEADER
+#include WARPTAB_WARP_HEADER
+#elif defined(__CUDA_ARCH__)
+
+/// Declares a variable that the threads of a block share.
+#define WARPTAB_SHARED __shared__
+
+namespace warptab {
+
+/// The calling thread's place in a launch of any shape, with the three axes counted as one.
+struct grid {
+  WARPTAB_HOST_DEVICE static u32 thread() { return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x; }
+  WARPTAB_HOST_DEVICE static u32 block_size() { return blockDim.x * blockDim.y * blockDim.z; }
+  WARPTAB_HOST_DEVICE static u64 block() { return u64{blockIdx.z * gridDim.y + blockIdx.y} * gridDim.x + blockIdx.x; }
+  WARPTAB_HOST_DEVICE static u64 blocks() { return u64{gridDim.z * gridDim.y} * gridDim.x; }
+  WARPTAB_HOST_DEVICE static void sync_block() { __syncthreads(); }
+};
+
+/// A group of consecutive threads of a block. Every thread of the group must make the same calls.
+/// Write kernels in terms of `size`: a GPU whose own warps are narrower than WarpSize splits the group.
+template <int WarpSize>
+struct warp {
+  static_assert(WarpSize >= 4 && WarpSize <= 64 && (WarpSize & (WarpSize - 1)) == 0, "WarpSize is 4, 8, 16, 32 or 64");
+  static constexpr int size = WarpSize < 32 ? WarpSize : 32;
+
+  WARPTAB_HOST_DEVICE static u32 lane() { return grid::thread() % size; }
+
+  /// Waits for the group, and orders its reads and writes. The last group of a block may be short.
+  WARPTAB_HOST_DEVICE static void sync() { __syncwarp(members()); }
+
+  /// The `value` of the thread whose lane is `source` modulo `size`, which must exist. `T` has 4 or 8 bytes.
+  template <class T>
+  WARPTAB_HOST_DEVICE static T shuffle(T value, u32 source) {
+    return __shfl_sync(members(), value, source, size);
+  }
+
+  /// The XOR of every lane's `word`, in a whole group.
+  template <class Word>
+  WARPTAB_HOST_DEVICE static Word xor_all(Word word) {
+#if __CUDA_ARCH__ >= 800
+    if (size == 32) {
+      const u64 high = sizeof word == 8 ? __reduce_xor_sync(~0u, static_cast<u32>(u64{word} >> 32)) : 0;
+      return static_cast<Word>(high << 32 | __reduce_xor_sync(~0u, static_cast<u32>(word)));
+    }
+#endif
+    WARPTAB_UNROLL
+    for (int distance = 1; distance < size; distance *= 2) word ^= __shfl_xor_sync(members(), word, distance, size);
+    return word;
+  }
+
+ private:
+  WARPTAB_HOST_DEVICE static u32 members() { return ~0u >> (32 - size) << (grid::thread() & (32 - size)); }
+};
+
+}  // namespace warptab
+
+#else
+
+#define WARPTAB_SHARED
+
+namespace warptab {
+
+struct grid {
+  WARPTAB_HOST_DEVICE static u32 thread() { return 0; }
+  WARPTAB_HOST_DEVICE static u32 block_size() { return 1; }
+  WARPTAB_HOST_DEVICE static u64 block() { return 0; }
+  WARPTAB_HOST_DEVICE static u64 blocks() { return 1; }
+  WARPTAB_HOST_DEVICE static void sync_block() {}
+};
+
+template <int WarpSize>
+struct warp {
+  static constexpr int size = 1;
+
+  WARPTAB_HOST_DEVICE static u32 lane() { return 0; }
+  WARPTAB_HOST_DEVICE static void sync() {}
+  template <class T>
+  WARPTAB_HOST_DEVICE static T shuffle(T value, u32 /*source*/) {
+    return value;
+  }
+  template <class Word>
+  WARPTAB_HOST_DEVICE static Word xor_all(Word word) {
+    return word;
+  }
+};
+
+}  // namespace warptab
+
+#endif
