@@ -45,15 +45,16 @@ struct warp {
   /// The XOR of every lane's `word`, in a whole group.
   template <class Word>
   WARPTAB_HOST_DEVICE static Word xor_all(Word word) {
-#if __CUDA_ARCH__ >= 800
-    if (size == 32) {
-      const u64 high = sizeof word == 8 ? __reduce_xor_sync(~0u, static_cast<u32>(u64{word} >> 32)) : 0;
-      return static_cast<Word>(high << 32 | __reduce_xor_sync(~0u, static_cast<u32>(word)));
+    if constexpr (size == 32 && __CUDA_ARCH__ >= 800) {
+      // A dependent type, since older architectures do not declare the intrinsic.
+      using half = detail::conditional<size == 32, u32, Word>;
+      const u64 high = sizeof word == 8 ? __reduce_xor_sync(~0u, static_cast<half>(u64{word} >> 32)) : 0;
+      return static_cast<Word>(high << 32 | __reduce_xor_sync(~0u, static_cast<half>(word)));
+    } else {
+      WARPTAB_UNROLL
+      for (int distance = 1; distance < size; distance *= 2) word ^= __shfl_xor_sync(members(), word, distance, size);
+      return word;
     }
-#endif
-    WARPTAB_UNROLL
-    for (int distance = 1; distance < size; distance *= 2) word ^= __shfl_xor_sync(members(), word, distance, size);
-    return word;
   }
 
  private:
