@@ -1,7 +1,5 @@
 #include "emit/files.hpp"
 
-#include <unistd.h>
-
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
@@ -15,11 +13,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Text written beside its place. It is removed unless it has been moved there.
+/// Text written beside its place. It is removed unless it has been moved there; after a kill, the next run reuses it.
 class Pending {
  public:
   explicit Pending(const fs::path& path)
-      : path_(path), draft_(path.parent_path() / fmt::format(".{}.{}.part", path.filename().string(), getpid())) {}
+      : path_(path), draft_(path.parent_path() / fmt::format(".{}.warptab-draft", path.filename().string())) {}
   ~Pending() { std::remove(draft_.c_str()); }
   Pending(const Pending&) = delete;
   Pending& operator=(const Pending&) = delete;

@@ -1,10 +1,14 @@
 #include "manifest/toml_file.hpp"
 
+#include <nlohmann/json.hpp>
+
 namespace warptab::manifest {
 
 toml::table parse_toml(const SourceFile& file) {
+  // TOML refuses bytes that are not UTF-8, even in a comment. They become U+FFFD.
+  const std::string quoted = nlohmann::json(file.text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
   try {
-    return toml::parse(file.text);
+    return toml::parse(nlohmann::json::parse(quoted).get<std::string>());
   } catch (const toml::parse_error& error) {
     fail(locate(file, error.source()), "{}", error.description());
   }

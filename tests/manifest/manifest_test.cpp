@@ -1,0 +1,124 @@
+#include "manifest/manifest.hpp"
+
+#include "manifest/names.hpp"
+#include "support/support.hpp"
+
+namespace warptab::manifest {
+namespace {
+
+using testing::error_of;
+
+class ManifestFile : public ::testing::Test {
+ protected:
+  Manifest read(std::string_view text, const char* name = "tables.toml") {
+    return load(scratch.write(name, text), inputs);
+  }
+  std::string refusal(std::string_view text) {
+    return error_of([&] { read(text); });
+  }
+
+  testing::Scratch scratch;
+  Inputs inputs;
+};
+
+TEST_F(ManifestFile, HasTheDocumentedDefaults) {
+  const Manifest manifest = read("", "my-tables.toml");
+  EXPECT_EQ(manifest.name_space, "my_tables");
+  EXPECT_EQ(manifest.warp_size, 32);
+  EXPECT_EQ(manifest.constant_budget, 65536u);
+  EXPECT_EQ(manifest.shared_budget, 49152u);
+  EXPECT_EQ(manifest.inline_limit, 131072u);
+}
+
+TEST_F(ManifestFile, KeepsTheFilesOrderAndTypes) {
+  const Manifest manifest = read(R"(namespace = "a::b"
+warp_size = 16
+shared_budget = "96 KiB"
+[lut.z]
+source = "data/z.csv"
+domain = [[0, 1.5], [-1e-300, 2]]
+[sobol.m]
+seed = "18446744073709551615"
+order = "Natural"
+[lut.a]
+endpoint = false
+)");
+  EXPECT_EQ(manifest.name_space, "a::b");
+  EXPECT_EQ(manifest.warp_size, 16);
+  EXPECT_EQ(manifest.shared_budget, 98304u);
+  ASSERT_EQ(manifest.tables.size(), 3u);
+  EXPECT_EQ(manifest.tables[0].path("source"), scratch / "data/z.csv");
+  EXPECT_EQ(manifest.tables[0].list("domain").at(2).real(), -1e-300);
+  EXPECT_EQ(manifest.tables[1].whole("seed"), UINT64_MAX);
+  EXPECT_EQ(manifest.tables[1].text("order"), "natural");
+  EXPECT_EQ(manifest.tables[2].boolean("endpoint"), false);
+}
+
+TEST_F(ManifestFile, ReadsAsPeopleSaveIt) {
+  const std::string clean = "# Température\n[lut.t]\nsource = 'é.csv'\n";
+  std::string utf16 = "\xff\xfe";
+  for (const char16_t unit : std::u16string(u"# Température\r\n[lut.t]\r\nsource = 'é.csv'\r\n")) {
+    utf16 += {static_cast<char>(unit), static_cast<char>(unit >> 8)};
+  }
+  for (const std::string& text : {clean, "\xef\xbb\xbf" + clean, utf16, std::string("[lut.t]\rsource = 'é.csv'\r"),
+                                  std::string("# Temp\xe9rature\r\n[lut.t]\r\nsource = 'é.csv' # \xb0\r\n")}) {
+    EXPECT_EQ(read(text).tables.at(0).text("source"), "é.csv");
+  }
+}
+
+TEST_F(ManifestFile, AnUnknownKeyIsLocatedAndTheNearestSuggested) {
+  EXPECT_CONTAINS(refusal("[sobol.p]\n  dimentions = 4\n"),
+                  "tables.toml:2:3: error: unknown key 'dimentions'; did you mean 'dimensions'?\n"
+                  "    2 |   dimentions = 4\n"
+                  "      |   ^");
+  EXPECT_CONTAINS(refusal("[sobel.p]\nsource = 'a'\n"), "unknown key 'sobel'; did you mean 'sobol'?");
+  EXPECT_CONTAINS(refusal("[lut.p]\nwarp_size = 8\n"), "belongs in the top of the manifest");
+  EXPECT_CONTAINS(refusal("[lut.p]\nbits = 8\n"), "belongs in a [sobol.NAME] table");
+}
+
+TEST_F(ManifestFile, BadValuesAreLocated) {
+  EXPECT_CONTAINS(refusal("warp_size = 24"), ":1:13: error: warp_size is '24', but it must be one of: 4 8 16 32 64");
+  EXPECT_CONTAINS(refusal("constant_budget = 65537"), "its limit is 65536");
+  EXPECT_CONTAINS(refusal("shared_budget = '4 pages'"), "is not a size");
+  EXPECT_CONTAINS(refusal("[sobol.p]\ndimensions = -1"), ":2:14: error: '-1' is not a whole number");
+  EXPECT_CONTAINS(refusal("[sobol.p]\ndimensions = 0"), "at least 1");
+  EXPECT_CONTAINS(refusal("[sobol.p]\ndimensions = 131073"), "its limit is 131072");
+  EXPECT_CONTAINS(refusal("[sobol.p]\nbits = [1, 2]"), "takes one value");
+  EXPECT_CONTAINS(refusal("[lut.p]\ntolerance = nan"), "not a finite number");
+  EXPECT_CONTAINS(refusal("[lut.p]\nsource = 'a"), "tables.toml:2:");
+  EXPECT_CONTAINS(refusal("[lut]\nsource = 'a'"), "write [lut.NAME]");
+  EXPECT_CONTAINS(refusal("[lut.p]\n[sobol.p]"), "both called 'p'");
+}
+
+TEST_F(ManifestFile, NamesThatAreNotIdentifiersAreRefused) {
+  EXPECT_CONTAINS(refusal("[lut.class]"), "'class' is reserved in C++");
+  EXPECT_CONTAINS(refusal("[lut.'../x']"), "as in 'x'");
+  EXPECT_CONTAINS(refusal("[lut.'2d']"), "as in 'tables_2d'");
+  EXPECT_CONTAINS(refusal("namespace = 'a::'"), "namespace");
+  EXPECT_CONTAINS(refusal("namespace = 'a { int x; } namespace b'"), "cannot stand in C++");
+}
+
+TEST(ToIdentifier, GivesANamespaceForAnyFileName) {
+  EXPECT_EQ(to_identifier("default"), "default_tables");
+  EXPECT_EQ(to_identifier("warptab"), "warptab_tables");
+  EXPECT_EQ(to_identifier("größe 2"), "gr_e_2");
+  EXPECT_EQ(to_identifier("表"), "tables");
+}
+
+TEST(Flags, ListsAreCommaSeparatedAndOtherValuesAreNot) {
+  Settings settings(lut_table);
+  settings.set("domain", "0, 1,-2,3").set("formula", "pow(x, 2)").set("decimal", ",");
+  EXPECT_EQ(settings.list("domain").size(), 4u);
+  EXPECT_EQ(settings.text("formula"), "pow(x, 2)");
+  EXPECT_EQ(settings.text("decimal"), ",");
+}
+
+TEST(InputFiles, TheSizeLimitIsRefusedByName) {
+  const testing::Scratch scratch;
+  std::filesystem::resize_file(scratch.write("large.c", ""), 256 << 20);
+  EXPECT_CONTAINS(error_of([&] { Inputs().text(scratch / "large.c"); }), "file size limit of 256 MiB");
+  EXPECT_CONTAINS(error_of([&] { Inputs().text(scratch / "."); }), "Is a directory");
+}
+
+}  // namespace
+}  // namespace warptab::manifest
