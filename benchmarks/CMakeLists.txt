@@ -13,6 +13,7 @@ function(warptab_benchmark name)
   target_link_libraries(bench_${name} PRIVATE bench_harness ${arg_LINK})
   set_target_properties(bench_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${WARPTAB_BIN}")
   add_dependencies(benchmarks bench_${name})
+  set_property(GLOBAL APPEND PROPERTY warptab_benchmarks bench_${name})
 endfunction()
 
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)

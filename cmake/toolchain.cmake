@@ -26,6 +26,11 @@ else()
 endif()
 
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wno-missing-field-initializers>")
+# A host's flags must not make the generator inexact, nor its lack of a build type make it slow.
+if(NOT PROJECT_IS_TOP_LEVEL)
+  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-fno-fast-math;$<$<CONFIG:>:-O2>>")
+endif()
+set(CMAKE_INSTALL_RPATH "$ORIGIN/../lib/warptab" "$ORIGIN/../lib")
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${WARPTAB_WERROR})
 
 # The sources in a folder. CUDA files are left out when there is no CUDA compiler.

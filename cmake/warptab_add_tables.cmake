@@ -5,6 +5,10 @@
 
 include_guard(GLOBAL)
 
+# The functions keep these policies, whatever version the calling project asks for.
+cmake_policy(PUSH)
+cmake_policy(VERSION 3.24...3.31)
+
 # The first Python on the path that can render. The build uses this one, whatever the path is then.
 function(_warptab_find_python)
   if(NOT WARPTAB_PYTHON)
@@ -144,3 +148,5 @@ function(warptab_add_tables target)
   # Relocatable device code serves consumers with and without it.
   set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON CUDA_SEPARABLE_COMPILATION ON)
 endfunction()
+
+cmake_policy(POP)
