@@ -73,6 +73,12 @@ std::span<const Key> keys() {
        {"random", "clustered", "uniform"}},
 
       {"formula", lut_table, text, "function to tabulate, in one to three variables"},
+      {"variables", lut_table, text, "names of the formula's variables; default: x, y, z", {}, true},
+      {"constants", lut_table, text, "named numbers for the formula, each as NAME = VALUE", {}, true},
+      {"spacing", lut_table, choice, "knots of a fitted table; default: auto", {"uniform", "exponent", "adaptive", "auto"}},
+      {"degree", lut_table, whole, "degree of a fitted table's pieces; default: chosen for speed", {}, false, 1, 11},
+      {"continuous", lut_table, boolean, "make a fitted table's pieces meet, with no step at a knot; default: false"},
+      {"measure", lut_table, choice, "where a fitted table's error is measured; default: dense", {"dense", "every-float"}},
       {"tolerance", lut_table, real, "largest absolute error; allows the table to be refitted"},
       {"relative_tolerance", lut_table, real, "largest relative error; allows the table to be refitted"},
   };

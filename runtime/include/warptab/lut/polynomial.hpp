@@ -28,6 +28,18 @@ WARPTAB_HOST_DEVICE auto packed_coefficient(const Words& word, int words, int of
   return bits_as<Real>(bits);
 }
 
+/// (bits & kept) | added. Given two constants, nvcc would spend two instructions on it.
+template <class W, class Word>
+WARPTAB_HOST_DEVICE W and_or(W bits, Word kept, Word added) {
+#ifdef __CUDA_ARCH__
+  if constexpr (sizeof(Word) == 4) {
+    asm("lop3.b32 %0, %0, %1, %2, 0xea;" : "+r"(bits) : "r"(kept), "r"(added));
+    return bits;
+  }
+#endif
+  return (bits & kept) | added;
+}
+
 /// Where a positive number lies when each binade is cut into 2^`split` equal pieces.
 template <class V>
 struct binade_place {
@@ -44,7 +56,7 @@ WARPTAB_HOST_DEVICE binade_place<V> place_in_binade(V positive, int split) {
   using Bits = bits_of<Real>;
   const int shift = mantissa_bits<Real> - split;
   const auto bits = bits_as<Bits>(positive);
-  const V one_plus_t = bits_as<Real>((bits & ((Bits{1} << shift) - 1)) | bit_cast<Bits>(Real{1}));
+  const V one_plus_t = bits_as<Real>(and_or(bits, (Bits{1} << shift) - 1, bit_cast<Bits>(Real{1})));
   return {bits >> shift, sub(one_plus_t, V(Real{1}))};
 }
 

@@ -3,6 +3,7 @@
 
 #include <warptab/exact_math.hpp>
 #include <warptab/sobol/mapping.hpp>
+#include <warptab/sobol/normal_table.hpp>
 
 namespace warptab {
 namespace detail {
@@ -136,15 +137,6 @@ WARPTAB_HOST_DEVICE exact::lanes_of<V, Real> rounded_to(V wide) {
   } else {
     return wide;
   }
-}
-
-template <class Real, class W>
-WARPTAB_HOST_DEVICE exact::lanes_of<W, Real> table_normal(W word, int bits) {
-  using namespace exact;
-  using V = lanes_of<W, double>;
-  const int kept = bits < 52 ? bits : 52;
-  const V cell = convert<double>(word >> (8 * static_cast<int>(sizeof(element_of<W>)) - kept));
-  return rounded_to<Real>(acklam_quantile(mul(add(cell, V(0.5)), V(inverse_power_of_two(kept)))));
 }
 
 }  // namespace detail

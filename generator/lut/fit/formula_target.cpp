@@ -1,0 +1,180 @@
+#include "lut/fit/formula_target.hpp"
+
+#include <memory>
+
+#include "lut/formula/landmarks.hpp"
+
+namespace warptab::lut {
+namespace {
+
+constexpr Precision doubles{.single = false};
+
+/// The formula at inputs of the table's precision.
+class Evaluator {
+ public:
+  Evaluator(Formula& formula, Precision precision, std::vector<Wide> domain)
+      : formula_(formula), precision_(precision), written_(std::move(domain)) {
+    for (const Term& term : formula.terms()) {
+      if (term.kind == Term::Kind::constant) written_.push_back(term.constant.value);
+    }
+  }
+
+  Estimate operator()(const Point& point) const {
+    Estimate y = formula_.value_of(formula_.result, {point[0], point[1], point[2]});
+    if (std::isnan(y.size())) {
+      y = formula_.value_of(formula_.result, {as_written(point[0]), as_written(point[1]), as_written(point[2])});
+    }
+    if (std::isnan(y.doubt)) y.doubt = unknown_estimate.doubt;
+    if (y.could_be_zero()) y.value = 0;
+    return y;
+  }
+
+ private:
+  /// The float nearest 0.1 is a little more than 0.1, yet sqrt(0.1 - x) on [0, 0.1] is a sound request.
+  Wide as_written(double x) const {
+    for (const Wide number : written_) {
+      if (number.low != 0 && precision_.nearest(number.high) == x) return number;
+    }
+    return x;
+  }
+
+  Formula& formula_;
+  Precision precision_;
+  std::vector<Wide> written_;
+};
+
+std::vector<Wide> read_domain(const manifest::Settings& settings, Precision precision) {
+  const std::vector<manifest::Value>& values = settings.list("domain");
+  if (values.empty() || values.size() % 2 != 0 || values.size() > 2 * most_variables) {
+    fail(settings.where("domain"),
+         "a formula needs a 'domain' with the lowest and highest value of each of one to three variables, such as "
+         "[0, 20] or [[0, 1], [-1, 1]]");
+  }
+  std::vector<Wide> ends;
+  for (const manifest::Value& value : values) ends.push_back(wide_number(value.text));
+  for (std::size_t i = 0; i < ends.size(); i += 2) {
+    const double width = precision.nearest(precision.nearest(ends[i + 1].high) - precision.nearest(ends[i].high));
+    if (!(width > 0) || std::isinf(width)) {
+      fail(values[i].where, "the domain from {} to {} must rise, by an amount that a {} can hold", values[i].text,
+           values[i + 1].text, precision.name());
+    }
+  }
+  return ends;
+}
+
+/// A point that is special in no way, but for one input.
+Point along(const Target& target, std::size_t axis, double x) {
+  Point point{};
+  for (std::size_t i = 0; i < target.axes.size(); ++i) {
+    const Range& range = target.axes[i];
+    point[i] = i == axis ? x : range.low + (range.high - range.low) * (0.6180339887 - 0.1414213562 * i);
+  }
+  return point;
+}
+
+/// Most poles lie between two doubles. Towards one, even a logarithm changes no less with each step of a ladder
+/// that closes in by equal factors, and a function that stays finite changes less and less.
+bool grows_towards(const Target& target, std::size_t axis, double x, double side) {
+  const Range& range = target.axes[axis];
+  const auto at = [&](double distance) { return target.at(0, along(target, axis, x + side * distance)); };
+  const double room = side < 0 ? x - range.low : range.high - x;
+  for (double rung = std::max(doubles.half_ulp(std::abs(x)) * 0x1p13, 0x1p-300); rung * 0x1p12 < room; rung *= 0x1p6) {
+    const Estimate near = at(rung);
+    if (near.doubt > std::max(near.size() * 0x1p-30, target.allowed(0))) continue;
+    const Estimate middle = at(rung * 0x1p6);
+    const double inner = std::abs((near.value - middle.value).high);
+    const double outer = std::abs((middle.value - at(rung * 0x1p12).value).high);
+    return inner > 0.99 * outer && inner > 1024 * near.doubt && inner > near.size() * 0x1p-10 &&
+           inner > target.tolerance.absolute;
+  }
+  return false;
+}
+
+/// Cancellation may cost the formula its digits right beside a point, but not along a stretch of the domain.
+void refuse_lost_digits(const Target& target, std::size_t axis) {
+  constexpr int steps = 256;
+  const Range& range = target.axes[axis];
+  int in_a_row = 0;
+  for (int i = 0; i < steps; ++i) {
+    const Point point = along(target, axis, range.low + (range.high - range.low) * ((i + 0.5) / steps));
+    const Estimate y = target.at(0, point);
+    const bool lost = y.doubt > target.allowed(y.size()) / 4 && y.doubt > y.size() * 0x1p-60;
+    in_a_row = lost ? in_a_row + 1 : 0;
+    if (in_a_row == 3) {
+      fail(target.where,
+           "near {} the formula subtracts numbers that agree in nearly all of its 27 digits\n"
+           "note: rewrite it, as with erfc, expm1 or log1p, or give an absolute 'tolerance'",
+           target.place(point));
+    }
+  }
+}
+
+/// Each landmark and its neighbours, and a ladder that leads away on each side, to meet a feature of any width.
+std::vector<double> probes_around(const std::vector<double>& landmarks, const Range& range, Precision precision) {
+  std::vector<double> probes;
+  for (std::size_t i = 0; i < landmarks.size(); ++i) {
+    const double x = landmarks[i];
+    probes.insert(probes.end(), {precision.step(x, -1), precision.nearest(x), precision.step(x, 1)});
+    for (const double neighbour : {landmarks[i - (i > 0)], landmarks[i + (i + 1 < landmarks.size())]}) {
+      for (double share = 0.25; share > 0x1p-60; share /= 4) {
+        probes.push_back(precision.nearest(x + (neighbour - x) * share));
+      }
+    }
+  }
+  std::erase_if(probes, [&](double x) { return x < range.low || x > range.high; });
+  sort_unique(probes);
+  return probes;
+}
+
+void survey(Formula& formula, std::size_t axis, Target& target) {
+  Range& range = target.axes[axis];
+  Landmarks landmarks = find_landmarks(formula, axis, range.low, range.high, target.where);
+  landmarks.all.insert(landmarks.all.end(), {range.low, range.high});
+  sort_unique(landmarks.all);
+  for (const double x : landmarks.all) {
+    if (grows_towards(target, axis, x, -1) || grows_towards(target, axis, x, 1)) {
+      fail(target.where, "the formula has a pole at {} = {:.9g}\nnote: end the domain short of it", range.name, x);
+    }
+    target.at(0, along(target, axis, x));
+  }
+  refuse_lost_digits(target, axis);
+
+  if (target.tolerance.relative > 0) {
+    landmarks.breaks.insert(landmarks.breaks.end(), landmarks.zeros.begin(), landmarks.zeros.end());
+  }
+  for (const double x : landmarks.breaks) range.breaks.push_back(target.precision.at_least(x));
+  sort_unique(range.breaks);
+  range.probes = probes_around(landmarks.all, range, target.precision);
+}
+
+[[noreturn]] void refuse_value(const Target& target, const Point& point, double value) {
+  if (std::isnan(value)) {
+    fail(target.where,
+         "the formula has no value (NaN) at {}\n"
+         "note: narrow the domain, or give the value there with a conditional, as in x == 0 ? 1 : sin(x) / x",
+         target.place(point));
+  }
+  fail(target.where, "the formula has a pole, or outgrows a {}, at {}\nnote: end the domain short of it",
+       target.precision.name(), target.place(point));
+}
+
+}  // namespace
+
+Target formula_target(const manifest::Settings& settings, Precision precision, Tolerance tolerance, Inputs& inputs) {
+  const std::vector<Wide> domain = read_domain(settings, precision);
+  const auto formula = std::make_shared<Formula>(read_formula(settings, domain.size() / 2, precision.single, inputs));
+  Target target{"the formula", settings.where("formula"), precision, tolerance};
+  for (const std::string& name : formula->variables) {
+    const std::size_t first = 2 * target.axes.size();
+    target.axes.push_back({name, precision.nearest(domain[first].high), precision.nearest(domain[first + 1].high)});
+  }
+  target.at = [formula, evaluate = Evaluator(*formula, precision, domain), target](std::size_t, const Point& point) {
+    const Estimate y = evaluate(point);
+    if (!std::isfinite(target.precision.nearest(y.value.high))) refuse_value(target, point, y.value.high);
+    return y;
+  };
+  for (std::size_t axis = 0; axis < target.axes.size(); ++axis) survey(*formula, axis, target);
+  return target;
+}
+
+}  // namespace warptab::lut

@@ -1,0 +1,63 @@
+#include "lut/fit/packing.hpp"
+
+#include <warptab/lut/polynomial.hpp>
+
+namespace warptab::lut {
+namespace {
+
+template <class Real>
+double load(std::span<const std::uint64_t> record, int offset) {
+  const std::size_t first = offset / (8 * sizeof(Real));
+  using Word = detail::bits_of<Real>;
+  const Word words[] = {static_cast<Word>(record[first]),
+                        static_cast<Word>(first + 1 < record.size() ? record[first + 1] : 0)};
+  return detail::packed_coefficient<Real>(words, 2, offset % (8 * sizeof(Real)));
+}
+
+double load(const Packing& packing, std::span<const std::uint64_t> record, int offset) {
+  return packing.precision.single ? load<float>(record, offset) : load<double>(record, offset);
+}
+
+}  // namespace
+
+Packing whole_words(Precision precision, int degree, std::size_t axes) {
+  Packing packing{precision, degree, 1};
+  for (std::size_t axis = 0; axis < axes; ++axis) packing.words *= degree + 1;
+  for (int word = 0; word < packing.words; ++word) packing.offsets.push_back(word * precision.bits());
+  return packing;
+}
+
+Packing tight_packing(Precision precision, int words, std::vector<double> harm) {
+  // With one bit of mantissa, the bits that follow a zero cannot make it a normal number.
+  const int least = precision.bits() - precision.mantissa_bits() + 1;
+  std::vector<int> widths(harm.size(), least);
+  for (int spare = words * precision.bits() - least * static_cast<int>(harm.size()); spare > 0; --spare) {
+    const auto worst = std::ranges::max_element(harm);
+    if (*worst < 0) break;
+    *worst = ++widths[worst - harm.begin()] < precision.bits() ? *worst / 2 : -1;
+  }
+  Packing packing{precision, static_cast<int>(harm.size()) - 1, words, {0}};
+  for (int k = 0; k < packing.degree; ++k) packing.offsets.push_back(packing.offsets.back() + widths[k]);
+  return packing;
+}
+
+double store_coefficient(const Packing& packing, std::size_t index, double value, std::span<std::uint64_t> record) {
+  const Precision precision = packing.precision;
+  const int bits = precision.bits();
+  const int offset = packing.offsets[index];
+  const int end = index + 1 < packing.offsets.size() ? packing.offsets[index + 1] : packing.words * bits;
+  const int borrowed = std::max(bits - (end - offset), 0);
+  if (!std::isfinite(precision.nearest(value * 2))) return std::numeric_limits<double>::quiet_NaN();
+
+  const std::int64_t tail = precision.rank(load(packing, record, offset));
+  const std::int64_t half_step = (std::int64_t{1} << borrowed) / 2;
+  const std::uint64_t size = std::max<std::int64_t>(precision.rank(std::abs(value)) - tail + half_step, 0);
+  const std::uint64_t head = (size >> borrowed << borrowed) | std::uint64_t{value < 0} << (bits - 1);
+
+  const int skipped = offset % bits;
+  record[offset / bits] |= head >> skipped;
+  if (skipped > borrowed) record[offset / bits + 1] |= head << (64 - skipped) >> (64 - bits);
+  return load(packing, record, offset);
+}
+
+}  // namespace warptab::lut

@@ -1,0 +1,35 @@
+// How the coefficients of one piece share a record. See warptab/lut/polynomial.hpp for the reading side.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "lut/fit/target.hpp"
+
+namespace warptab::lut {
+
+struct Packing {
+  Precision precision;
+  /// In every variable.
+  int degree = 0;
+  /// A word is as wide as the precision.
+  int words = 0;
+  /// The bit at which each coefficient starts.
+  std::vector<int> offsets;
+
+  int bytes() const { return words * precision.bits() / 8; }
+};
+
+/// A whole word for each of the (degree + 1)^axes coefficients.
+Packing whole_words(Precision precision, int degree, std::size_t axes);
+
+/// Shares out `words` so as to do the least harm. `harm[k]` is the error, on any scale, if coefficient k had no
+/// mantissa at all; each bit halves it.
+Packing tight_packing(Precision precision, int words, std::vector<double> harm);
+
+/// Writes the number nearest `value` that the record can hold, and returns it. Higher coefficients must be stored
+/// first, as their bits are part of it.
+double store_coefficient(const Packing& packing, std::size_t index, double value, std::span<std::uint64_t> record);
+
+}  // namespace warptab::lut

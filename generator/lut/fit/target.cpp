@@ -1,0 +1,53 @@
+#include "lut/fit/target.hpp"
+
+#include <fmt/format.h>
+
+#include <bit>
+#include <numeric>
+
+namespace warptab::lut {
+
+std::int64_t Precision::rank(double x) const {
+  const std::int64_t size =
+      single ? std::bit_cast<std::int32_t>(static_cast<float>(std::abs(x))) : std::bit_cast<std::int64_t>(std::abs(x));
+  return x < 0 ? -size : size;
+}
+
+double Precision::of_rank(std::int64_t rank) const {
+  if (rank < 0) return -of_rank(-rank);
+  return single ? std::bit_cast<float>(static_cast<std::int32_t>(rank)) : std::bit_cast<double>(rank);
+}
+
+double Precision::half_ulp(double size) const {
+  constexpr std::uint64_t exponent = std::uint64_t{0x7ff} << 52;
+  return std::bit_cast<double>(std::bit_cast<std::uint64_t>(std::max(size, smallest_normal())) & exponent) * roundoff();
+}
+
+std::string Precision::text(double x) const {
+  return single ? fmt::to_string(static_cast<float>(x)) : fmt::to_string(x);
+}
+
+double Precision::first_where(double low, double high, const std::function<bool(double)>& holds) const {
+  std::int64_t before = rank(low);
+  std::int64_t first = rank(high);
+  while (before + 1 < first) {
+    const std::int64_t middle = std::midpoint(before, first);
+    (holds(of_rank(middle)) ? first : before) = middle;
+  }
+  return of_rank(first);
+}
+
+std::string Target::place(const Point& point) const {
+  std::vector<std::string> inputs;
+  for (std::size_t axis = 0; axis < axes.size(); ++axis) {
+    inputs.push_back(axes[axis].name + " = " + precision.text(point[axis]));
+  }
+  return fmt::to_string(fmt::join(inputs, ", "));
+}
+
+void sort_unique(std::vector<double>& numbers) {
+  std::ranges::sort(numbers);
+  numbers.erase(std::unique(numbers.begin(), numbers.end()), numbers.end());
+}
+
+}  // namespace warptab::lut

@@ -1,0 +1,89 @@
+// What a fit must follow, and how closely.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "diagnostic.hpp"
+#include "lut/formula/wide.hpp"
+
+namespace warptab::lut {
+
+inline constexpr std::size_t most_fitted_axes = 3;
+using Point = std::array<double, most_fitted_axes>;
+
+/// The numbers that a table computes with, held in doubles.
+struct Precision {
+  bool single = true;
+
+  const char* name() const { return single ? "float" : "double"; }
+  int bits() const { return single ? 32 : 64; }
+  int mantissa_bits() const { return single ? 23 : 52; }
+  double smallest_normal() const { return single ? 0x1p-126 : 0x1p-1022; }
+  /// The largest relative error of one rounding.
+  double roundoff() const { return single ? 0x1p-24 : 0x1p-53; }
+
+  double nearest(double x) const { return single ? static_cast<float>(x) : x; }
+  /// Consecutive numbers have consecutive ranks, and both zeros have rank 0.
+  std::int64_t rank(double x) const;
+  double of_rank(std::int64_t rank) const;
+  double step(double x, std::int64_t steps) const { return of_rank(rank(x) + steps); }
+  /// The least number that is not below x.
+  double at_least(double x) const { return nearest(x) < x ? step(x, 1) : nearest(x); }
+  /// The largest error of rounding a number of this size.
+  double half_ulp(double size) const;
+  /// With as few digits as tell it from its neighbours.
+  std::string text(double x) const;
+
+  /// The first number in (low, high] for which `holds`, given that it holds for `high` and not for `low`.
+  double first_where(double low, double high, const std::function<bool(double)>& holds) const;
+};
+
+/// An error may reach the larger of the two.
+struct Tolerance {
+  double absolute = 0;
+  double relative = 0;
+};
+
+/// One input of the target. Every number is one of the table's precision, and each list is sorted.
+struct Range {
+  std::string name;
+  double low = 0;
+  double high = 0;
+  /// Good places to start a piece: just after a kink, a jump or, with a relative tolerance, a zero.
+  std::vector<double> breaks;
+  /// Places that every fit must be checked at, lest it step over something narrow.
+  std::vector<double> probes;
+};
+
+struct Target {
+  /// "the formula" or "the original table".
+  std::string name;
+  Location where;
+  Precision precision;
+  Tolerance tolerance;
+  std::vector<Range> axes;
+  std::size_t members = 1;
+  std::size_t outputs = 1;
+  /// Series `member * outputs + output` at a point. Throws Error where there is no finite value.
+  std::function<Estimate(std::size_t series, const Point& point)> at;
+
+  std::size_t series() const { return members * outputs; }
+
+  /// A relative tolerance cannot ask for the digits that subnormal numbers lack.
+  double allowed(double size) const {
+    const double least = tolerance.relative > 0 ? precision.smallest_normal() : 0;
+    return std::max({tolerance.absolute, tolerance.relative * size, least});
+  }
+
+  /// "x = 0.5, y = 2"
+  std::string place(const Point& point) const;
+};
+
+void sort_unique(std::vector<double>& numbers);
+
+}  // namespace warptab::lut

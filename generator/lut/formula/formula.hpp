@@ -1,0 +1,85 @@
+// A formula in one to three variables, evaluated to about 90 bits.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "inputs.hpp"
+#include "lut/formula/special.hpp"
+#include "manifest/settings.hpp"
+
+namespace warptab::lut {
+
+inline constexpr std::size_t most_variables = 3;
+
+/// One operation. Every function that a formula may call comes down to these, so that a kink or a jump always
+/// shows as a change in `is_negative`, `is_zero` or `floor`, whichever function made it.
+struct Term {
+  enum class Kind {
+    constant,
+    variable,
+    add,
+    subtract,
+    multiply,
+    divide,
+    power,
+    square_root,
+    floor,
+    is_negative,
+    is_zero,
+    choose,
+    special,
+  };
+
+  Kind kind;
+  /// Earlier terms. A special function has its argument, then its order.
+  std::vector<std::size_t> operands;
+  /// Bit i is set if the term depends on variable i.
+  unsigned variables = 0;
+  Estimate constant;
+  precise::Function function{};
+  /// Null where a Bessel function's order varies.
+  std::shared_ptr<Special> special;
+};
+
+class Formula {
+ public:
+  using Arguments = std::array<Wide, most_variables>;
+
+  /// Appends a term, or its value if it depends on no variable, and returns its index.
+  std::size_t add(Term term);
+  const std::vector<Term>& terms() const { return terms_; }
+  Estimate value_of(std::size_t term, const Arguments& arguments);
+
+  std::vector<std::string> variables;
+  /// The term that is the whole formula.
+  std::size_t result = 0;
+
+ private:
+  Estimate operand(std::size_t term, const Arguments& arguments);
+  Estimate compute(const Term& term, const Arguments& arguments);
+  Estimate power(Estimate base, Estimate exponent);
+
+  struct Remembered {
+    Estimate value;
+    std::uint64_t evaluation = 0;
+  };
+
+  std::vector<Term> terms_;
+  std::vector<Remembered> remembered_;
+  std::uint64_t evaluation_ = 0;
+  std::shared_ptr<Special> exp_ = std::make_shared<Special>(precise::Function::exp);
+  std::shared_ptr<Special> log_ = std::make_shared<Special>(precise::Function::log);
+};
+
+/// Reads `formula`, `variables` and `constants`. A number that a variable is compared with is a knot, so it is
+/// rounded to float if `in_float`, and else to double.
+Formula read_formula(const manifest::Settings& settings, std::size_t variables, bool in_float, Inputs& inputs);
+
+/// A number as the parser or a key spells it, with all its digits.
+Wide wide_number(const std::string& text);
+
+}  // namespace warptab::lut

@@ -1,0 +1,157 @@
+#include "lut/formula/landmarks.hpp"
+
+#include <numeric>
+
+#include "lut/fit/target.hpp"
+
+namespace warptab::lut {
+namespace {
+
+using Kind = Term::Kind;
+
+constexpr Precision doubles{.single = false};
+constexpr int grid_steps = 2048;
+constexpr std::size_t most_landmarks = 1 << 16;
+
+/// Even in x, and even in the logarithm of x too where the range spans many decades.
+std::vector<double> starting_grid(double low, double high) {
+  std::vector<double> grid = {high};
+  for (int i = 0; i < grid_steps; ++i) grid.push_back(low + (high - low) * (static_cast<double>(i) / grid_steps));
+  if (low <= 0 && 0 <= high) grid.push_back(0);
+  for (const double end : {low, high}) {
+    for (double x = end; std::abs(x) > std::abs(end) * 0x1p-64 && x != x * 0.875; x *= 0.875) {
+      if (low < x && x < high) grid.push_back(x);
+    }
+  }
+  sort_unique(grid);
+  return grid;
+}
+
+bool makes_steps(const Term& term) {
+  return term.kind == Kind::is_negative || term.kind == Kind::is_zero || term.kind == Kind::floor;
+}
+
+bool has_poles_at_integers(const Term& term) {
+  using enum precise::Function;
+  return term.kind == Kind::special && (term.function == tgamma || term.function == lgamma || term.function == digamma);
+}
+
+class Search {
+ public:
+  Search(Formula& formula, std::size_t variable, double low, double high, Location where)
+      : formula_(formula), variable_(variable), where_(where), grid_(starting_grid(low, high)) {}
+
+  Landmarks run() && {
+    for (std::size_t index = 0; index < formula_.terms().size(); ++index) {
+      if (formula_.terms()[index].variables == 1U << variable_) examine(index);
+    }
+    for (std::vector<double>* list : {&found_.breaks, &found_.zeros, &found_.all}) sort_unique(*list);
+    return std::move(found_);
+  }
+
+ private:
+  Estimate at(std::size_t term, double x) {
+    Formula::Arguments arguments;
+    arguments[variable_] = x;
+    return formula_.value_of(term, arguments);
+  }
+
+  void examine(std::size_t index) {
+    const Term& term = formula_.terms()[index];
+    if (makes_steps(term)) {
+      keep(changes([&](double x) { return at(index, x).value.high; }), &found_.breaks);
+      return;
+    }
+    if (has_poles_at_integers(term)) {
+      keep(changes([&](double x) { return std::floor(std::min(at(term.operands[0], x).value.high, 0.0)); }));
+    }
+    keep(extrema(index));
+    const auto sign = [&](double x) {
+      const Estimate y = at(index, x);
+      return y.size() <= y.doubt ? 0 : y.value.high / y.size();
+    };
+    keep(changes(sign), index == formula_.result ? &found_.zeros : nullptr);
+  }
+
+  void keep(const std::vector<double>& places, std::vector<double>* also_in = nullptr) {
+    for (std::vector<double>* list : {&grid_, &found_.all, also_in}) {
+      if (list != nullptr) list->insert(list->end(), places.begin(), places.end());
+    }
+    sort_unique(grid_);
+  }
+
+  /// Each first number with a new label. NaN is a label like any other.
+  std::vector<double> changes(const std::function<double(double)>& label_of) {
+    std::vector<double> places;
+    double x = grid_.front();
+    double label = label_of(x);
+    const auto differs = [&](double other) {
+      const double other_label = label_of(other);
+      return other_label != label && !(std::isnan(label) && std::isnan(other_label));
+    };
+    for (const double next : grid_) {
+      while (x < next && differs(next)) {
+        x = doubles.first_where(x, next, differs);
+        label = label_of(x);
+        places.push_back(x);
+        if (places.size() > most_landmarks) {
+          fail(where_, "the formula has more than {} jumps, kinks or zeros; narrow its domain", most_landmarks);
+        }
+      }
+      x = next;
+    }
+    return places;
+  }
+
+  std::vector<double> extrema(std::size_t term) {
+    std::vector<double> places;
+    Estimate last = at(term, grid_.front());
+    int direction = 0;
+    std::size_t run_end = 0;
+    for (std::size_t i = 1; i < grid_.size(); ++i) {
+      const Estimate y = at(term, grid_[i]);
+      const double rise = (y.value - last.value).high;
+      if (std::abs(rise) > y.doubt + last.doubt + y.size() * 0x1p-70) {
+        if (rise * direction < 0) places.push_back(summit(term, direction, grid_[run_end - 1], grid_[i]));
+        direction = rise > 0 ? 1 : -1;
+        run_end = i;
+      }
+      last = y;
+    }
+    return places;
+  }
+
+  /// Golden-section search for the largest value of `direction` times the term.
+  double summit(std::size_t term, int direction, double low, double high) {
+    const auto height = [&](double x) { return at(term, x).value * direction; };
+    const double resolution = (high - low) * 0x1p-60;
+    double best = std::midpoint(low, high);
+    Wide best_height = height(best);
+    while (high - low > resolution) {
+      const double trial = best + 0.382 * ((best - low > high - best ? low : high) - best);
+      if (trial == best) break;
+      if (const Wide trial_height = height(trial); best_height < trial_height) {
+        (trial < best ? high : low) = best;
+        best = trial;
+        best_height = trial_height;
+      } else {
+        (trial < best ? low : high) = trial;
+      }
+    }
+    return best;
+  }
+
+  Formula& formula_;
+  std::size_t variable_;
+  Location where_;
+  std::vector<double> grid_;
+  Landmarks found_;
+};
+
+}  // namespace
+
+Landmarks find_landmarks(Formula& formula, std::size_t variable, double low, double high, Location where) {
+  return Search(formula, variable, low, high, where).run();
+}
+
+}  // namespace warptab::lut

@@ -1,0 +1,25 @@
+// Finds the places where a formula may do something that sampling would miss.
+#pragma once
+
+#include <vector>
+
+#include "lut/formula/formula.hpp"
+
+namespace warptab::lut {
+
+/// Doubles, sorted.
+struct Landmarks {
+  /// The first number after each kink or jump.
+  std::vector<double> breaks;
+  /// Where the formula itself changes sign or touches zero.
+  std::vector<double> zeros;
+  /// These, and the zeros and extrema of every term.
+  std::vector<double> all;
+};
+
+/// A peak, pole or gap too narrow for any grid still sits at a zero or an extremum of some inner term that is not
+/// narrow at all: exp(-1e12 * (x - 0.3)^2) at that of x - 0.3. So every term that depends on this variable alone is
+/// searched, from the innermost outwards, each on a grid that includes what the earlier ones showed.
+Landmarks find_landmarks(Formula& formula, std::size_t variable, double low, double high, Location where);
+
+}  // namespace warptab::lut

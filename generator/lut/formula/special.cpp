@@ -1,0 +1,177 @@
+#include "lut/formula/special.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <limits>
+#include <vector>
+
+namespace warptab::lut {
+namespace {
+
+using precise::Function;
+
+constexpr int terms = 24;
+/// The widest patches are quarters of a binade, on which a singularity at 0 costs 4 bits a term.
+constexpr int patch_shift = 50;
+/// A place that is asked for no more often than this is not worth a series.
+constexpr int direct_calls = 8;
+constexpr double series_accuracy = 0x1p-92;
+constexpr Wide ln_2(0x1.62e42fefa39efp-1, 0x1.abc9e3b39803fp-56);
+
+/// T_degree at Chebyshev node `node`.
+Wide chebyshev(int degree, int node) {
+  static const auto cosines = [] {
+    std::array<Wide, 4 * terms> values;
+    for (int i = 0; i < 4 * terms; ++i) values[i] = cos_pi(i, 2 * terms);
+    return values;
+  }();
+  return cosines[degree * (2 * node + 1) % (4 * terms)];
+}
+
+/// Clenshaw's recurrence. Terms from `wide_terms` on are so small that doubles serve.
+Wide sum_series(const std::vector<Wide>& series, std::size_t wide_terms, Wide u) {
+  const Wide twice(2 * u.high, 2 * u.low);
+  Wide next;
+  Wide after;
+  for (std::size_t k = series.size() - 1; k > 0; --k) {
+    const Wide current =
+        k < wide_terms ? twice * next + (series[k] - after) : twice.high * next.high + (series[k].high - after.high);
+    after = next;
+    next = current;
+  }
+  return u * next + (series[0] - after);
+}
+
+}  // namespace
+
+struct Special::Patch {
+  double middle;
+  /// A power of two.
+  double radius;
+  int calls = 0;
+  /// Once it is expanded, a patch has either a series or two halves.
+  std::vector<Wide> series;
+  std::array<std::unique_ptr<Patch>, 2> halves;
+  std::size_t wide_terms = 0;
+  double largest_slope = 0;
+  double doubt = 0;
+};
+
+Special::Special(Function function, Wide order) : function_(function), order_(order) {}
+Special::~Special() = default;
+
+Wide Special::from_boost(Wide x) const {
+  const Function function = function_ == Function::log ? Function::log1p : function_;
+  const precise::Parts parts = precise::evaluate(function, {x.high, x.low}, {order_.high, order_.low});
+  return {parts[0], parts[1]};
+}
+
+Estimate Special::direct(Estimate x) const {
+  Estimate y{from_boost(x.value)};
+  y.doubt = y.size() * 0x1p-100;
+  const double step = std::max(x.doubt, x.size() * 0x1p-70);
+  if (step == 0) return y;
+  const double change = std::abs((from_boost(x.value + step) - y.value).high);
+  if (std::isfinite(change)) y.doubt += change * ((x.doubt + x.size() * 0x1p-104) / step);
+  return y;
+}
+
+void Special::expand(Patch& patch) const {
+  std::array<Wide, terms> values;
+  double least = std::numeric_limits<double>::infinity();
+  double largest = 0;
+  for (int node = 0; node < terms; ++node) {
+    values[node] = from_boost(patch.middle + chebyshev(1, node) * patch.radius);
+    least = std::min(least, std::abs(values[node].high));
+    largest = std::max(largest, std::abs(values[node].high));
+  }
+  std::vector<Wide> series(terms);
+  for (int k = 0; k < terms; ++k) {
+    for (int node = 0; node < terms; ++node) series[k] = series[k] + values[node] * chebyshev(k, node);
+    series[k] = series[k] / (k == 0 ? terms : terms / 2);
+  }
+
+  patch.doubt = std::max(largest * series_accuracy, 0x1p-1060);
+  while (series.size() > 1 && std::abs(series.back().high) <= patch.doubt / 4) series.pop_back();
+  // A function that falls by many decades needs narrow patches, or its small values would lose their digits.
+  const bool even_in_size = least >= largest * 0x1p-20 || largest < 0x1p-1000;
+  if (series.size() + 2 > terms || !even_in_size) {
+    const double radius = patch.radius / 2;
+    patch.halves = {std::make_unique<Patch>(Patch{patch.middle - radius, radius}),
+                    std::make_unique<Patch>(Patch{patch.middle + radius, radius})};
+    return;
+  }
+  for (std::size_t k = 0; k < series.size(); ++k) {
+    if (std::abs(series[k].high) > largest * 0x1p-46) patch.wide_terms = k + 1;
+    patch.largest_slope += static_cast<double>(k * k) * std::abs(series[k].high);
+  }
+  patch.series = std::move(series);
+}
+
+Estimate Special::from_patches(Estimate x) {
+  if (!(x.size() > 0x1p-1000 && x.size() < 0x1p1000)) return direct(x);
+  const std::uint64_t key = std::bit_cast<std::uint64_t>(x.value.high) >> patch_shift;
+  std::unique_ptr<Patch>& widest = patches_[key];
+  if (!widest) {
+    const auto start = std::bit_cast<double>(key << patch_shift);
+    const auto end = std::bit_cast<double>((key + 1) << patch_shift);
+    widest = std::make_unique<Patch>(Patch{(start + end) / 2, std::abs(end - start) / 2});
+  }
+
+  Patch* patch = widest.get();
+  while (patch->series.empty()) {
+    if (patch->halves[0]) {
+      patch = patch->halves[x.value < patch->middle ? 0 : 1].get();
+    } else if (++patch->calls <= direct_calls || patch->radius < x.size() * 0x1p-50) {
+      return direct(x);
+    } else {
+      expand(*patch);
+    }
+  }
+  const Wide offset = x.value - patch->middle;
+  return {sum_series(patch->series, patch->wide_terms, {offset.high / patch->radius, offset.low / patch->radius}),
+          patch->doubt + patch->largest_slope * (x.doubt / patch->radius)};
+}
+
+/// exp(x) = 2^k exp(x - k ln 2), with the rest in [1, 1.7), so that three patches serve every argument.
+Estimate Special::exponential(Estimate x) {
+  if (x.value.high > 1000) return {std::numeric_limits<double>::infinity()};
+  if (x.value.high < -1000) return {0.0, std::numeric_limits<double>::denorm_min()};
+  const double k = std::floor((x.value.high - 1) / ln_2.high);
+  const Estimate rest = from_patches({x.value - ln_2 * k, x.doubt + x.size() * 0x1p-103});
+  const int exponent = static_cast<int>(k);
+  return {times_power_of_two(rest.value, exponent),
+          std::ldexp(rest.doubt, exponent) + std::numeric_limits<double>::denorm_min()};
+}
+
+/// log(x) = k ln 2 + log1p(x / 2^k - 1), which keeps every digit near x = 1. The patches are those of log1p.
+Estimate Special::logarithm(Estimate x) {
+  if (x.could_be_zero()) return unknown_estimate;
+  if (x.value.high < 0) return {std::numeric_limits<double>::quiet_NaN()};
+  if (x.value.high == 0) return {-std::numeric_limits<double>::infinity()};
+  if (std::isinf(x.value.high)) return x;
+  const int k = std::ilogb(x.value.high * 0.75) + 1;
+  const Estimate rest = from_patches({times_power_of_two(x.value, -k) - 1, std::ldexp(x.doubt, -k)});
+  return {ln_2 * k + rest.value, rest.doubt + std::abs(k) * 0x1p-103};
+}
+
+Estimate Special::operator()(Estimate x) {
+  if (std::isnan(x.value.high)) return x;
+  if (std::isfinite(x.size()) && !std::isfinite(x.doubt)) return unknown_estimate;
+  if (function_ == Function::exp) return exponential(x);
+  if (function_ == Function::log) return logarithm(x);
+  // Infinity stands for a number past the range of double, where a function that levels off has done so.
+  if (std::isinf(x.value.high)) {
+    const Wide far = from_boost(std::copysign(0x1p200, x.value.high));
+    const bool level = std::abs((far - from_boost(std::copysign(0x1p201, x.value.high))).high) < 0x1p-100;
+    return {level || std::isinf(far.high) ? far : std::numeric_limits<double>::quiet_NaN()};
+  }
+  if ((function_ == Function::sin || function_ == Function::cos) && x.size() > 8) {
+    const Wide turns = rounded_down(x.value / (2 * wide_pi)) - 1;
+    return from_patches({x.value - 2 * wide_pi * turns, x.doubt + x.size() * 0x1p-102});
+  }
+  return from_patches(x);
+}
+
+}  // namespace warptab::lut

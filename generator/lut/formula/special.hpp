@@ -1,0 +1,41 @@
+// A special function that is both precise and quick.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <unordered_map>
+
+#include "lut/formula/precise.hpp"
+#include "lut/formula/wide.hpp"
+
+namespace warptab::lut {
+
+/// Fitting and measuring ask for millions of values, and Boost takes up to 0.1 ms for one. So wherever the function
+/// is asked for often, Boost's values are expanded in a Chebyshev series that agrees with them to about 90 bits.
+class Special {
+ public:
+  /// `order` is that of a Bessel function.
+  explicit Special(precise::Function function, Wide order = {});
+  ~Special();
+  Special(const Special&) = delete;
+  Special& operator=(const Special&) = delete;
+
+  Estimate operator()(Estimate x);
+
+ private:
+  struct Patch;
+
+  Wide from_boost(Wide x) const;
+  Estimate direct(Estimate x) const;
+  void expand(Patch& patch) const;
+  Estimate from_patches(Estimate x);
+  Estimate exponential(Estimate x);
+  Estimate logarithm(Estimate x);
+
+  precise::Function function_;
+  Wide order_;
+  /// By the leading bits of the argument.
+  std::unordered_map<std::uint64_t, std::unique_ptr<Patch>> patches_;
+};
+
+}  // namespace warptab::lut

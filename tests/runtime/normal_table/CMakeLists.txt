@@ -1,0 +1,1 @@
+warptab_test(normal_table .)
