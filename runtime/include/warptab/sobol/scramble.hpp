@@ -30,6 +30,31 @@ WARPTAB_HOST_DEVICE Word reverse_bits(Word word) {
 
 }  // namespace exact
 
+/// All that an Owen scramble takes from its seed and dimension. A vector may hold other keys in each lane.
+template <class Key>
+struct owen_keys {
+  Key first_addend;
+  Key multiplier;
+  Key second_addend;
+};
+
+/// Owen's nested scramble: each bit is flipped by a hash of the bits before it. Mirrored, that is a hash in which
+/// carries run only upward (Laine and Karras, 2011; Burley, JCGT 9(4), 2020). The multipliers' low halves are
+/// Nathan Vegdahl's.
+template <class W, class Key>
+WARPTAB_HOST_DEVICE W owen_scrambled(W word, const owen_keys<Key>& keys, int bits) {
+  using namespace exact;
+  using Word = element_of<W>;
+  const int spare_bits = 8 * static_cast<int>(sizeof(Word)) - bits;
+  W x = reverse_bits(word << spare_bits);
+  x = x ^ (x * W(static_cast<Word>(0x9e3779b93d20adeau)));
+  x = (x + W(keys.first_addend)) * W(keys.multiplier);
+  x = x ^ (x * W(static_cast<Word>(0xbf58476d05526c56u)));
+  x = x + W(keys.second_addend);
+  x = x ^ (x * W(static_cast<Word>(0x94d049bb53a22864u)));
+  return reverse_bits(x) >> spare_bits;
+}
+
 /// The randomisations of one dimension under one seed. Words have `bits` bits, in a u32, a u64 or a vector of either.
 class scrambler {
  public:
@@ -62,20 +87,14 @@ class scrambler {
     return product;
   }
 
-  /// Owen's nested scramble: each bit is flipped by a hash of the bits before it. Mirrored, that is a hash in which
-  /// carries run only upward (Laine and Karras, 2011; Burley, JCGT 9(4), 2020). The multipliers' low halves are
-  /// Nathan Vegdahl's.
+  template <class Word>
+  WARPTAB_HOST_DEVICE owen_keys<Word> keys() const {
+    return {trailing<Word>(start_, 1), trailing<Word>(stride_, 2) | 1, trailing<Word>(stride_ >> 16 | stride_ << 16, 3)};
+  }
+
   template <class W>
   WARPTAB_HOST_DEVICE W owen(W word, int bits) const {
-    using namespace exact;
-    using Word = element_of<W>;
-    W x = reverse_bits(word << spare_bits<Word>(bits));
-    x = x ^ (x * W(static_cast<Word>(0x9e3779b93d20adeau)));
-    x = (x + W(trailing<Word>(start_, 1))) * W(trailing<Word>(stride_, 2) | 1);
-    x = x ^ (x * W(static_cast<Word>(0xbf58476d05526c56u)));
-    x = x + W(trailing<Word>(stride_ >> 16 | stride_ << 16, 3));
-    x = x ^ (x * W(static_cast<Word>(0x94d049bb53a22864u)));
-    return reverse_bits(x) >> spare_bits<Word>(bits);
+    return owen_scrambled(word, keys<exact::element_of<W>>(), bits);
   }
 
   /// `lms` is the linear scramble followed by the shift.

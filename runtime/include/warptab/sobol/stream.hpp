@@ -97,6 +97,7 @@ class dimension_scramble {
     return kind_ == scramble::shift || kind_ == scramble::lms ? keys_.shift<Word>(bits_) : 0;
   }
   WARPTAB_HOST_DEVICE Word finish(Word word) const { return kind_ == scramble::owen ? keys_.owen(word, bits_) : word; }
+  WARPTAB_HOST_DEVICE owen_keys<Word> keys() const { return keys_.keys<Word>(); }
   WARPTAB_HOST_DEVICE Word operator()(Word word) const { return finish(linear(word) ^ offset()); }
 
  private:
