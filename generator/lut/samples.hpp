@@ -25,7 +25,7 @@ struct Axis {
 };
 
 /// Checked: the grid is whole, every value fits `type`, that type merges no knots, and logarithms exist.
-/// With `endpoint = false` the period's last knot has been added, holding the first knot's values.
+/// With `wrap` and `endpoint = false`, the period's last knot has been added, holding the first knot's values.
 struct Samples {
   Location where;
   std::vector<Axis> axes;
@@ -46,6 +46,7 @@ struct Samples {
   std::vector<std::string> notes;
 };
 
+/// Reads the files that `source` names. A key that cannot apply to them is an error.
 Samples load_samples(const manifest::Settings& settings, Inputs& inputs);
 
 }  // namespace warptab::lut

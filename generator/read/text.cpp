@@ -37,13 +37,12 @@ std::string without_unit(std::string_view name) {
 }
 
 void add_notes(TextTable& table, const Heading& heading) {
-  const std::string name = table.file->path.filename().string();
-  if (table.dialect.notation.decimal == ',') table.notes.push_back(name + ": read commas as decimal marks");
+  if (table.dialect.notation.decimal == ',') table.notes.emplace_back("read commas as decimal marks");
   if (heading.titles.size() == 1) {
-    table.notes.push_back(fmt::format("{}: took line {} for a title", name, heading.titles.front()));
+    table.notes.push_back(fmt::format("took line {} for a title", heading.titles.front()));
   } else if (!heading.titles.empty()) {
     table.notes.push_back(
-        fmt::format("{}: took lines {} to {} for titles", name, heading.titles.front(), heading.titles.back()));
+        fmt::format("took lines {} to {} for titles", heading.titles.front(), heading.titles.back()));
   }
 }
 

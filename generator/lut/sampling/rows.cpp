@@ -1,0 +1,158 @@
+// Chooses the layout of rows of cells, and reads matrices and bare arrays.
+#include <algorithm>
+#include <numeric>
+
+#include "lut/sampling/layouts.hpp"
+#include "lut/sampling/sheet.hpp"
+#include "read/heading.hpp"
+
+namespace warptab::lut {
+namespace {
+
+using read::Number;
+using read::TextTable;
+
+Columns column_range(std::size_t begin, std::size_t end) {
+  Columns columns(end - begin);
+  std::iota(columns.begin(), columns.end(), begin);
+  return columns;
+}
+
+/// Fortran programs like to be told first how many rows follow.
+void drop_row_count(TextTable& table) {
+  const auto first = table.row(0);
+  if (first.size() != 1 || first[0].real() != table.rows.size() - 1.0 || usual_width(table) == 1) return;
+  table.notes.push_back(fmt::format("took line {} for the number of rows", table.rows[0].line));
+  table.rows.erase(table.rows.begin());
+}
+
+/// With fewer names than columns, a name could select the wrong column.
+void align_names(TextTable& table) {
+  const std::size_t width = usual_width(table);
+  if (table.names.empty() || table.names.size() >= width) return;
+  const auto is_integer = [](const Number& cell) { return cell.kind == Number::Kind::integer; };
+  if (table.dialect.delimiter == ',' && std::ranges::all_of(table.cells, is_integer)) {
+    fail(table.where(table.headers[0][0].value),
+         "this line names {} columns, but the rows have {}\n"
+         "note: if some commas are decimal marks, save the file with semicolons; if the line is a title, start it with #",
+         table.names.size(), width);
+  }
+  // R gives the column of row names no name.
+  if (table.names.size() + 1 == width && (counts_rows(table, 0) || column_contents(table)[0] == Content::text)) {
+    table.names.insert(table.names.begin(), "");
+    table.headers[0].insert(table.headers[0].begin(), read::Cell{});
+    table.headers.resize(1);
+  } else {
+    table.names.clear();
+    table.headers.clear();
+  }
+}
+
+bool has_numbers_for_names(const TextTable& table) {
+  if (table.headers.empty()) return false;
+  const std::size_t numbers = std::ranges::count_if(table.headers[0], &Number::is_number, &read::Cell::value);
+  return numbers >= 2 && 2 * numbers >= table.names.size();
+}
+
+/// Whether the first row holds knots after a corner that is a label, empty or left out.
+bool starts_with_axis(const TextTable& table) {
+  if (table.rows.size() < 3) return false;
+  const std::size_t width = table.row(1).size();
+  if (width < 3 || table.names.size() == width || !table.row(1)[0].is_number()) return false;
+  const auto top = table.row(0);
+  if (top[0].kind == Number::Kind::text) return !read::resembles_number(table.spelling(top[0]));
+  if (top[0].kind == Number::Kind::unset) return true;
+  // "0,1," lacks a value, not a corner.
+  const char last = table.file->text[table.cell(0, width).offset - 1];
+  return top.size() + 1 == width && (last != table.dialect.delimiter || last == ' ');
+}
+
+/// Takes the knots of the second axis off the top of the table, and gives the corner's label.
+std::string take_top_axis(TextTable& table, GridAxis& axis) {
+  const std::size_t width = usual_width(table);
+  std::vector<Number> top;
+  if (has_numbers_for_names(table)) {
+    for (const read::Cell& cell : table.headers[0]) top.push_back(cell.value);
+  } else {
+    top.assign(table.row(0).begin(), table.row(0).end());
+    table.rows.erase(table.rows.begin());
+  }
+  const bool corner = top.size() + 1 != width || !top[0].is_number();
+  for (const Number& cell : std::span(top).subspan(corner ? 1 : 0)) axis.knots.push_back(table.number(cell));
+  if (has_numbers_for_names(table)) return corner ? table.names[0] : "";
+  return std::string(top[0].kind == Number::Kind::text ? table.spelling(top[0]) : "");
+}
+
+Grid grid_of_matrix(TextTable& table, const manifest::Settings& settings) {
+  refuse_keys(settings, {"inputs", "outputs"}, "a matrix");
+  Grid grid{.file = table.file, .outputs = output_names(1)};
+  GridAxis across{axis_name(1), {}, table.file};
+  const std::string corner = take_top_axis(table, across);
+  if (table.rows.empty() || across.knots.empty()) {
+    fail(table.file->whole(), "a matrix needs a row of knots, and then rows that each start with a knot");
+  }
+  const std::size_t width = across.knots.size() + 1;
+  for (std::size_t row = 0; row < table.rows.size(); ++row) {
+    const auto beyond = table.row(row).subspan(std::min(width, table.row(row).size()));
+    const auto extra = std::ranges::find_if(beyond, &Number::is_number);
+    if (extra != beyond.end()) fail(table.where(*extra), "this value has no knot above it; the top row has {}", width - 1);
+  }
+  GridAxis down{axis_name(0), numbers_in(table, Columns{0}), table.file};
+  if (const std::size_t slash = corner.find('\\'); slash != std::string::npos && slash > 0 && slash + 1 < corner.size()) {
+    down.name = read::trim_blanks(corner.substr(0, slash));
+    across.name = read::trim_blanks(corner.substr(slash + 1));
+  }
+  grid.values = numbers_in(table, column_range(1, width));
+  grid.axes = {std::move(down), std::move(across)};
+  if (file_layout(settings) == FileLayout::automatic) {
+    grid.notes.emplace_back("read as a matrix: the first input runs down the first column, the second along the top");
+  }
+  return grid;
+}
+
+Grid grid_of_values(const TextTable& table, const manifest::Settings& settings) {
+  refuse_keys(settings, {"inputs"}, "a bare array");
+  require_aligned_rows(table);
+  const bool chosen = settings.has("outputs");
+  const Columns columns = chosen ? named_columns(table, settings, "outputs") : column_range(0, usual_width(table));
+  std::vector<Grid> grids;
+  if (!chosen && columns.size() > 1) {
+    std::vector<std::size_t> shape = {table.rows.size(), columns.size()};
+    if (table.rows.size() == 1) shape.erase(shape.begin());
+    Grid grid = bare_grid(*table.file, shape, numbers_in(table, columns), settings);
+    if (grid.outputs.size() == table.names.size()) grid.outputs = table.names;
+    return grid;
+  }
+  for (const std::size_t column : columns) {
+    grids.push_back(bare_grid(*table.file, {table.rows.size()}, numbers_in(table, {&column, 1}), settings));
+    if (column < table.names.size()) grids.back().outputs = {column_name(table, column)};
+  }
+  return join_outputs(std::move(grids));
+}
+
+FileLayout infer_layout(const TextTable& table, const manifest::Settings& settings) {
+  if (settings.has("inputs")) return FileLayout::automatic;
+  if (settings.has("outputs")) return settings.has("domain") ? FileLayout::array : FileLayout::automatic;
+  if (has_numbers_for_names(table) || starts_with_axis(table)) return FileLayout::matrix;
+  const bool one_column = usual_width(table) == 1 && table.names.size() <= 1;
+  const bool one_row = table.rows.size() == 1 && table.names.size() != table.cells.size();
+  const bool two_domains = settings.list("domain").size() == 4 && table.names.empty();
+  return one_column || one_row || two_domains ? FileLayout::array : FileLayout::automatic;
+}
+
+}  // namespace
+
+Grid grid_of_rows(TextTable table, const manifest::Settings& settings) {
+  if (table.rows.empty()) fail(table.file->whole(), "the file holds no rows of numbers");
+  FileLayout layout = file_layout(settings);
+  if (layout != FileLayout::matrix) drop_row_count(table);
+  if (!has_numbers_for_names(table)) align_names(table);
+  if (layout == FileLayout::automatic) layout = infer_layout(table, settings);
+  Grid grid = layout == FileLayout::matrix  ? grid_of_matrix(table, settings)
+              : layout == FileLayout::array ? grid_of_values(table, settings)
+                                            : grid_of_columns(table, settings);
+  grid.notes.insert(grid.notes.begin(), table.notes.begin(), table.notes.end());
+  return grid;
+}
+
+}  // namespace warptab::lut

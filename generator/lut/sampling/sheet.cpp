@@ -1,0 +1,115 @@
+#include "lut/sampling/sheet.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "read/heading.hpp"
+
+namespace warptab::lut {
+namespace {
+
+std::size_t widest(const read::TextTable& table) {
+  std::size_t width = table.names.size();
+  for (const auto& row : table.rows) width = std::max(width, row.end - row.begin);
+  return width;
+}
+
+std::size_t column_of(const read::TextTable& table, const manifest::Value& value) {
+  const std::string file = table.file->path.string();
+  const read::Number position = read::parse_numeral(value.text);
+  const bool counted = position.kind == read::Number::Kind::integer && !position.negative;
+  if (counted && position.bits >= 1 && position.bits <= widest(table)) return position.bits - 1;
+  if (const auto column = table.find_column(value.text)) return *column;
+  if (counted || table.names.empty()) {
+    fail(value.where, "'{}' has no column '{}'; give a number from 1 to {}", file, value.text, widest(table));
+  }
+  fail(value.where, "'{}' is not the name of just one column of '{}'\nnote: its columns, which count from 1, are: {}",
+       value.text, file, fmt::join(table.names, ", "));
+}
+
+}  // namespace
+
+std::size_t usual_width(const read::TextTable& table) {
+  std::map<std::size_t, std::size_t, std::greater<>> rows_of_width;
+  for (const auto& row : table.rows) ++rows_of_width[row.end - row.begin];
+  return std::ranges::max_element(rows_of_width, {}, [](const auto& entry) { return entry.second; })->first;
+}
+
+std::string column_name(const read::TextTable& table, std::size_t column) {
+  const bool named = column < table.names.size() && !table.names[column].empty();
+  return named ? table.names[column] : fmt::format("column {}", column + 1);
+}
+
+Columns named_columns(const read::TextTable& table, const manifest::Settings& settings, std::string_view key) {
+  Columns columns;
+  for (const manifest::Value& value : settings.list(key)) {
+    const std::size_t column = column_of(table, value);
+    if (std::ranges::count(columns, column) != 0) fail(value.where, "{} names {} twice", key, column_name(table, column));
+    columns.push_back(column);
+  }
+  return columns;
+}
+
+std::vector<Content> column_contents(const read::TextTable& table) {
+  struct Tally {
+    std::size_t numbers = 0;
+    std::size_t texts = 0;
+    read::Number last_text;
+  };
+  std::vector<Tally> tallies(widest(table));
+  for (std::size_t row = 0; row < table.rows.size(); ++row) {
+    auto tally = tallies.begin();
+    for (const read::Number& cell : table.row(row)) {
+      tally->numbers += cell.is_number() ? 1 : 0;
+      if (cell.kind == read::Number::Kind::text) *tally = {tally->numbers, tally->texts + 1, cell};
+      ++tally;
+    }
+  }
+  std::vector<Content> contents;
+  for (const Tally& tally : tallies) {
+    const bool words = tally.texts > tally.numbers && !read::resembles_number(table.spelling(tally.last_text));
+    contents.push_back(tally.numbers + tally.texts == 0 ? Content::nothing : words ? Content::text : Content::numbers);
+  }
+  return contents;
+}
+
+std::vector<read::Number> numbers_in(const read::TextTable& table, std::span<const std::size_t> columns) {
+  std::vector<read::Number> numbers;
+  for (std::size_t row = 0; row < table.rows.size(); ++row) {
+    for (const std::size_t column : columns) numbers.push_back(table.number(table.cell(row, column)));
+  }
+  return numbers;
+}
+
+void require_aligned_rows(const read::TextTable& table) {
+  const std::size_t usual = usual_width(table);
+  const std::size_t most = std::max(usual, table.names.size());
+  const std::vector<Content> contents = column_contents(table);
+  for (std::size_t row = 0; row < table.rows.size(); ++row) {
+    const std::span<const read::Number> cells = table.row(row);
+    const bool too_long = cells.size() > most && contents[most] == Content::numbers;
+    // Between blanks, an empty cell moves those after it.
+    const bool too_short = table.dialect.delimiter == ' ' && cells.size() < usual && contents[cells.size()] == Content::numbers;
+    if (!too_long && !too_short) continue;
+    for (const read::Number& cell : cells.first(std::min(cells.size(), most))) {
+      if (contents[&cell - cells.data()] == Content::numbers) table.number(cell);
+    }
+    fail(table.where(table.cell(row, too_long ? most : cells.size())),
+         "this row has {} cells, but most have {}\n"
+         "note: correct the row; or, if the file holds several axes and matrices, name their lines with axes and blocks",
+         cells.size(), usual);
+  }
+}
+
+bool counts_rows(const read::TextTable& table, std::size_t column) {
+  const double first = table.cell(0, column).real();
+  for (std::size_t row = 0; row < table.rows.size(); ++row) {
+    const read::Number cell = table.cell(row, column);
+    if (!cell.is_number() || cell.real() != first + row) return false;
+  }
+  return first == 0 || first == 1;
+}
+
+}  // namespace warptab::lut

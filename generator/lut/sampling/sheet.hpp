@@ -1,0 +1,40 @@
+// The columns of rows of cells.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "manifest/settings.hpp"
+#include "read/text.hpp"
+
+namespace warptab::lut {
+
+using Columns = std::vector<std::size_t>;
+
+/// The number of cells that most rows have.
+std::size_t usual_width(const read::TextTable& table);
+
+/// Its name, or "column 3".
+std::string column_name(const read::TextTable& table, std::size_t column);
+
+/// The columns that `inputs` or `outputs` names.
+Columns named_columns(const read::TextTable& table, const manifest::Settings& settings, std::string_view key);
+
+enum class Content { nothing, text, numbers };
+
+/// What each column mostly holds. A few bad cells leave it a column of numbers, so that they are reported.
+std::vector<Content> column_contents(const read::TextTable& table);
+
+/// The numbers in these columns, row by row.
+std::vector<read::Number> numbers_in(const read::TextTable& table, std::span<const std::size_t> columns);
+
+/// Fails at a row whose cells cannot be trusted to stand in their columns.
+void require_aligned_rows(const read::TextTable& table);
+
+/// Whether a column counts the rows, from 0 or from 1.
+bool counts_rows(const read::TextTable& table, std::size_t column);
+
+}  // namespace warptab::lut
