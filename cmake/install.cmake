@@ -14,7 +14,7 @@ function(warptab_install_libraries set)
           PRE_INCLUDE_REGEXES "^lib(fmt|tomlplusplus|hwy|benchmark|gsl)" PRE_EXCLUDE_REGEXES ".*")
 endfunction()
 
-install(TARGETS warptab warptab_core EXPORT warptab RUNTIME_DEPENDENCY_SET bundled
+install(TARGETS warptab warptab_core warptab_runtime EXPORT warptab RUNTIME_DEPENDENCY_SET bundled
         RUNTIME DESTINATION bin LIBRARY DESTINATION lib ARCHIVE DESTINATION lib)
 warptab_install_data()
 warptab_install_libraries(bundled)

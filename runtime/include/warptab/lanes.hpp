@@ -23,8 +23,8 @@ using element_of = typename lane_traits<Value>::element;
 template <class Value, class T>
 using lanes_of = typename lane_traits<Value>::template with<T>;
 
-/// Each lane as a `To`. An integer rounds to the nearest real. A real is truncated to an integer, which must hold it.
-/// Between float and double, use to_float and to_double.
+/// Each lane as a `To`. An integer rounds to the nearest real. A real is truncated to an integer, whose signed
+/// form must hold it. Between float and double, use to_float and to_double.
 template <class To, class From>
 WARPTAB_HOST_DEVICE To convert(From value) {
   return static_cast<To>(value);

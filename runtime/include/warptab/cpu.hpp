@@ -1,0 +1,88 @@
+// Fills and array lookups on the CPU, with the bits that the accessors and the GPU give. Link warptab::runtime.
+//
+// Any number of threads may call these at once. Each checks its arguments first, and throws warptab::error.
+#pragma once
+
+#include <warptab/sobol/buffer.hpp>
+
+namespace warptab {
+namespace cpu {
+
+/// An instruction set. It changes the speed and never the result.
+enum class target : u8 { best, scalar, avx2, avx512, neon };
+
+/// The fastest that this processor supports.
+target best_target();
+bool supports(target wanted);
+const char* name_of(target wanted);
+
+struct options {
+  /// The most threads to use, the caller's included; 0 means one for each core. Small jobs use fewer.
+  unsigned threads = 1;
+  cpu::target target = target::best;
+};
+
+}  // namespace cpu
+
+namespace detail {
+
+enum class value_kind : u8 { word32, word64, uniform_float, uniform_double, normal_float, normal_double };
+
+template <class Real>
+constexpr value_kind real_kind(bool normal) {
+  static_assert(is_same<Real, float> || is_same<Real, double>, "the buffer must hold float or double");
+  if (is_same<Real, float>) return normal ? value_kind::normal_float : value_kind::uniform_float;
+  return normal ? value_kind::normal_double : value_kind::uniform_double;
+}
+
+void fill_on_cpu(const sobol_view<u32>& table, value_kind kind, void* buffer, range points, buffer_layout layout,
+                 cpu::options how);
+void fill_on_cpu(const sobol_view<u64>& table, value_kind kind, void* buffer, range points, buffer_layout layout,
+                 cpu::options how);
+
+template <class Word>
+sobol_view<Word> host_arrays(const sobol_arrays<Word>& table) {
+  return {table};
+}
+
+template <class Table>
+auto host_arrays(const Table& table) -> decltype(table.view()) {
+  return table.view();
+}
+
+template <class Table>
+sobol_view<typename Table::word_type> host_view(const Table& table) {
+  auto view = host_arrays(table);
+  view.chosen = table.randomisation();
+  return view;
+}
+
+}  // namespace detail
+
+namespace cpu {
+
+/// Writes words to a buffer of 32 or 64-bit integers. A buffer of floats or doubles gets normals if the table's
+/// `output` is a normal, and otherwise uniforms. `table` is a generated table, a scrambled one or a sobol_view.
+/// On one thread, a fill allocates nothing and takes under 100 KB of stack.
+template <class Table, class T>
+void fill(const Table& table, T* buffer, range points, buffer_layout layout = {}, options how = {}) {
+  auto kind = sizeof(T) == 4 ? detail::value_kind::word32 : detail::value_kind::word64;
+  if constexpr (!detail::is_same<T, u32> && !detail::is_same<T, unsigned long> &&
+                !detail::is_same<T, unsigned long long>) {
+    kind = detail::real_kind<T>(detail::is_normal(table.rules().output));
+  }
+  detail::fill_on_cpu(detail::host_view(table), kind, buffer, points, layout, how);
+}
+
+template <class Table, class Real>
+void fill_uniform(const Table& table, Real* buffer, range points, buffer_layout layout = {}, options how = {}) {
+  detail::fill_on_cpu(detail::host_view(table), detail::real_kind<Real>(false), buffer, points, layout, how);
+}
+
+template <class Table, class Real>
+void fill_normal(const Table& table, Real* buffer, range points, buffer_layout layout = {}, options how = {}) {
+  detail::fill_on_cpu(detail::host_view(table), detail::real_kind<Real>(true), buffer, points, layout, how);
+}
+
+}  // namespace cpu
+}  // namespace warptab

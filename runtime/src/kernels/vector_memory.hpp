@@ -1,0 +1,112 @@
+// Loads, stores and gathers of vectors.
+#pragma once
+
+#include "kernels/vector.hpp"
+
+namespace warptab::cpu::WARPTAB_TARGET {
+
+template <class T>
+HWY_INLINE lanes<T> load(const T* from) {
+  lanes<T> value;
+  for (int k = 0; k < registers<T>; ++k) value.part[k] = hn::LoadU(tag<T>{}, from + k * width / registers<T>);
+  return value;
+}
+
+template <class T>
+HWY_INLINE void store(lanes<T> value, held<T>* to) {
+  for (int k = 0; k < registers<T>; ++k) hn::StoreU(value.part[k], tag<T>{}, to + k * width / registers<T>);
+}
+
+/// A store that goes around the cache. `to` must be aligned to a register.
+template <class T>
+HWY_INLINE void stream(lanes<T> value, T* to) {
+  for (int k = 0; k < registers<T>; ++k) hn::Stream(value.part[k], tag<T>{}, to + k * width / registers<T>);
+}
+
+/// Block b of the register, of 16 bytes, is read from data[first[b * step]].
+template <class Tag, class T>
+HWY_INLINE auto load_blocks(Tag whole, const T* data, const u32* first, int step) {
+  constexpr int blocks = hn::MaxLanes(Tag{}) * sizeof(T) / 16;
+  if constexpr (blocks == 1) {
+    return hn::LoadU(whole, data + *first);
+  } else {
+    const hn::Half<Tag> half;
+    return hn::Combine(whole, load_blocks(half, data, first + blocks / 2 * step, step),
+                       load_blocks(half, data, first, step));
+  }
+}
+
+/// Reads 16 bytes for each lane and transposes them, which beats a gather instruction for each number.
+template <class T>
+HWY_INLINE void gather_block(const T* data, const u32* first, lanes<T>* out) {
+  const tag<T> numbers;
+  if constexpr (sizeof(T) == 8) {
+    for (int k = 0; k < 2; ++k) {
+      const auto even = load_blocks(numbers, data, first + k * width / 2, 2);
+      const auto odd = load_blocks(numbers, data, first + k * width / 2 + 1, 2);
+      out[0].part[k] = hn::InterleaveLower(numbers, even, odd);
+      out[1].part[k] = hn::InterleaveUpper(numbers, even, odd);
+    }
+  } else {
+    const tag<u64> pairs;
+    const auto a = load_blocks(numbers, data, first, 4), b = load_blocks(numbers, data, first + 1, 4);
+    const auto c = load_blocks(numbers, data, first + 2, 4), d = load_blocks(numbers, data, first + 3, 4);
+    const auto unzip = [&](auto ab, auto cd, lanes<T>* two) {
+      two[0].part[0] = hn::BitCast(numbers, hn::InterleaveLower(pairs, hn::BitCast(pairs, ab), hn::BitCast(pairs, cd)));
+      two[1].part[0] = hn::BitCast(numbers, hn::InterleaveUpper(pairs, hn::BitCast(pairs, ab), hn::BitCast(pairs, cd)));
+    };
+    unzip(hn::InterleaveLower(numbers, a, b), hn::InterleaveLower(numbers, c, d), out);
+    unzip(hn::InterleaveUpper(numbers, a, b), hn::InterleaveUpper(numbers, c, d), out + 2);
+  }
+}
+
+/// Reads two 4-byte numbers for each lane, as one of 8 bytes.
+template <class T>
+HWY_INLINE void gather_pair(const T* data, lanes<u32> first, lanes<T>* out) {
+  const auto read = [&](auto offset) {
+    return hn::GatherOffset(tag<u64>{}, reinterpret_cast<const u64*>(data), offset);
+  };
+  const auto pairs = each<lanes<u64>>(read, convert<i64>(first << 2));
+  const auto low = hn::BitCast(tag<T>{}, pairs.part[0]), high = hn::BitCast(tag<T>{}, pairs.part[1]);
+  out[0].part[0] = hn::ConcatEven(tag<T>{}, high, low);
+  out[1].part[0] = hn::ConcatOdd(tag<T>{}, high, low);
+}
+
+template <class T>
+HWY_INLINE lanes<T> gather_one(const T* data, lanes<u32> first) {
+  return each<lanes<T>>([&](auto index) { return hn::GatherIndex(tag<T>{}, data, index); },
+                        convert<hwy::MakeSigned<T>>(first));
+}
+
+/// Reads no byte outside the records, which must lie within 4 GiB of `data`.
+template <int Size, class T, class Index>
+HWY_INLINE exact::record<lanes<T>, Size> gather(const T* data, lanes<Index> index) {
+  constexpr int in_block = 16 / sizeof(T);
+  const lanes<u32> first = convert<u32>(index);
+  exact::record<lanes<T>, Size> result;
+  if constexpr (sizeof(T) >= 4 && Size < in_block) {
+    if constexpr (Size >= 2) gather_pair(data, first, result.at);
+    if constexpr (Size % 2 == 1) result.at[Size - 1] = gather_one(data + Size - 1, first);
+  } else {
+    u32 firsts[width];
+    store(first, firsts);
+    // Reading an index from memory is cheaper than the extraction that the compiler would put in its place.
+    asm("" : "+m"(firsts));
+    if constexpr (sizeof(T) >= 4) {
+#pragma GCC unroll 16
+      for (int k = 0; k < Size; k += in_block) {
+        const int start = k + in_block <= Size ? k : Size - in_block;
+        gather_block(data + start, firsts, result.at + start);
+      }
+    } else {
+      for (int k = 0; k < Size; ++k) {
+        held<T> numbers[width];
+        for (int lane = 0; lane < width; ++lane) numbers[lane] = data[firsts[lane] + k];
+        result.at[k].part[0] = hn::LoadU(tag<T>{}, numbers);
+      }
+    }
+  }
+  return result;
+}
+
+}  // namespace warptab::cpu::WARPTAB_TARGET

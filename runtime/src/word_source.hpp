@@ -1,0 +1,147 @@
+// The words of some consecutive dimensions, point after point, in the form that the kernels read.
+//
+// A point is linear in its index, so every aligned tile of 2^k points is the first tile XORed with one point. The
+// first tile is the pattern, and that point is the base. A word then costs two loads and an XOR, in either order
+// and for any number of dimensions.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+
+#include "kernels.hpp"
+
+namespace warptab::cpu {
+
+template <class Word>
+class word_source {
+ public:
+  /// How many dimensions one source can hold, for `count` points from index `first`.
+  static u32 most_dimensions(u64 first, u64 count) {
+    const int steps = std::max<int>(varying_bits(first, count), std::bit_width(pattern_words));
+    return row_words / (rows_before_steps + steps) - 2 * block;
+  }
+
+  word_source(const sobol_view<Word>& table, range dimensions, u64 first, u64 count)
+      : dimensions_(dimensions.count),
+        period_((block + dimensions_ - 1) / dimensions_ * dimensions_),
+        pitch_((period_ + 2 * block - 1) / block * block),
+        tile_bits_(tile_bits(dimensions_, count)),
+        size_(dimensions_ << tile_bits_),
+        tile_(first >> tile_bits_),
+        at_((first - (tile_ << tile_bits_)) * dimensions_),
+        owen_(table.chosen.kind == scramble::owen) {
+    const int columns = std::max(varying_bits(first, count), tile_bits_);
+    for (u32 d = 0; d < dimensions_; ++d) read_dimension(table, dimensions.first + d, d, columns);
+    for (int r = owen_ ? 0 : base_row; r < rows_before_steps + columns; ++r) repeat(row(r));
+    build_pattern();
+    // Counting up flips a run of low bits, so each step is the XOR of all the points before it.
+    for (int column = tile_bits_ + 1; column < columns; ++column) combine(step(column), step(column), step(column - 1));
+  }
+
+  /// The next words: whole blocks, up to `most` words; or, if `most` is under a block, a block that starts with them.
+  word_run<Word> take(u64 most) {
+    if (size_ - at_ < static_cast<i64>(std::min<u64>(most, block))) next_tile();
+    const u32 taken = most < block ? most : std::min<u64>(most, size_ - at_) / block * block;
+    const word_run<Word> run{pattern() + at_, row(base_row), keys(), period_, phase(at_), std::max(taken, block)};
+    at_ += taken;
+    return run;
+  }
+
+ private:
+  // With the caller's, these buffers must suit a small stack, and the pattern must stay in the first-level cache.
+  static constexpr u32 pattern_words = 8192 / sizeof(Word);
+  static constexpr u32 row_words = 49152 / sizeof(Word);
+  /// The rows, of a word for each dimension, are three of Owen keys, the base, and a step for each bit of the index.
+  static constexpr int base_row = 3;
+  static constexpr int rows_before_steps = 4;
+
+  static int varying_bits(u64 first, u64 count) { return std::bit_width(first ^ (first + count - 1)); }
+
+  /// A tile holds at least a block, and is small enough to be used a few times.
+  static int tile_bits(u32 dimensions, u64 count) {
+    int bits = 0;
+    while (dimensions << bits < block || (dimensions << (bits + 1) <= pattern_words && u64{8} << bits <= count)) ++bits;
+    return bits;
+  }
+
+  Word* pattern() { return pattern_ + block; }
+  Word* row(int number) { return rows_ + number * pitch_; }
+  Word* step(int column) { return row(rows_before_steps + column); }
+  u32 phase(i32 position) const { return (position + period_) % period_; }
+  owen_keys<const Word*> keys() {
+    return owen_ ? owen_keys<const Word*>{row(0), row(1), row(2)} : owen_keys<const Word*>{};
+  }
+
+  /// Leaves the point at index 2^c in step(c).
+  void read_dimension(const sobol_view<Word>& table, u32 dimension, u32 d, int columns) {
+    const detail::dimension_scramble<Word> scrambled(table, dimension);
+    const order sequence = table.rules().order;
+    const u64 code = detail::index_code(tile_ << tile_bits_, sequence);
+    row(base_row)[d] =
+        scrambled.linear(detail::combine(table, dimension, code) ^ table.shift(dimension)) ^ scrambled.offset();
+    Word previous = 0;
+    for (int column = 0; column < columns; ++column) {
+      const Word direction = column < table.columns() ? scrambled.linear(table.direction(dimension, column)) : 0;
+      step(column)[d] = sequence == order::gray ? direction ^ previous : direction;
+      previous = direction;
+    }
+    if (owen_) {
+      const owen_keys<Word> keys = scrambled.keys();
+      row(0)[d] = keys.first_addend;
+      row(1)[d] = keys.multiplier;
+      row(2)[d] = keys.second_addend;
+    }
+  }
+
+  void repeat(Word* words) const {
+    if (dimensions_ == 1) return std::fill(words + 1, words + pitch_, Word{words[0]});
+    for (u32 i = dimensions_; i < pitch_; ++i) words[i] = words[i - dimensions_];
+  }
+
+  /// Each doubling writes whole blocks, and the next overwrites what lies past its end.
+  void build_pattern() {
+    std::fill_n(pattern(), pitch_, 0);
+    for (int column = 0; column < tile_bits_; ++column) {
+      const u32 built = dimensions_ << column;
+      for (u32 i = 0, offset = 0; i < built; i += block) {
+        combine_block(pattern() + built + i, pattern() + i, step(column) + offset);
+        offset += offset + block < period_ ? block : block - period_;
+      }
+    }
+    std::fill_n(pattern() + size_, block, 0);
+  }
+
+  /// The last block of the old tile stays readable, just before the pattern, so no block is ever split.
+  void next_tile() {
+    const Word* change = step(tile_bits_ + detail::lowest_bit(++tile_));
+    combine_block(pattern() - block, pattern() + size_ - block, change + period_ - block);
+    combine(row(base_row), row(base_row), change);
+    at_ -= size_;
+  }
+
+  void combine(Word* out, const Word* a, const Word* b) const {
+    for (u32 i = 0; i < pitch_; i += block) combine_block(out + i, a + i, b + i);
+  }
+
+  /// `out` may overlap the others.
+  static void combine_block(Word* out, const Word* a, const Word* b) {
+    Word words[block];
+    for (u32 i = 0; i < block; ++i) words[i] = a[i] ^ b[i];
+    std::copy_n(words, block, out);
+  }
+
+  u32 dimensions_;
+  /// The least multiple of the dimensions that holds a block.
+  u32 period_;
+  u32 pitch_;
+  int tile_bits_;
+  i32 size_;
+  u64 tile_;
+  /// The next word's place in the pattern, which may be up to a block before its start.
+  i32 at_;
+  bool owen_;
+  alignas(64) Word pattern_[pattern_words + 2 * block];
+  alignas(64) Word rows_[row_words];
+};
+
+}  // namespace warptab::cpu
