@@ -16,8 +16,9 @@ using read::Scalar;
 Use use_of(std::span<const Grid> members, const Settings& settings) {
   const Grid& grid = members.front();
   const bool counted = grid.bare && !settings.has("domain");
-  const Use use{settings.choice<Scalar>("type").value_or(grid.type.value_or(Scalar::f32)), settings.has("type"),
-                settings.choice<Interpolation>("interpolation").value_or(counted ? Interpolation::index : Interpolation::linear)};
+  const Use use{
+      settings.choice<Scalar>("type").value_or(grid.type.value_or(Scalar::f32)), settings.has("type"),
+      settings.choice<Interpolation>("interpolation").value_or(counted ? Interpolation::index : Interpolation::linear)};
   for (const Grid& member : members) {
     if (use.type_chosen || member.type == grid.type) continue;
     fail(member.file->whole(), "this member's type is not the first member's; choose one with the key type");
@@ -30,7 +31,8 @@ Use use_of(std::span<const Grid> members, const Settings& settings) {
   }
   if (use.interpolation == Interpolation::index) refuse_keys(settings, {"domain", "endpoint"}, "a table read by index");
   if (use.interpolation == Interpolation::tetrahedral && grid.axes.size() != 3) {
-    fail(settings.where("interpolation"), "tetrahedral interpolation needs a grid of 3 axes, but this one has {}", grid.axes.size());
+    fail(settings.where("interpolation"), "tetrahedral interpolation needs a grid of 3 axes, but this one has {}",
+         grid.axes.size());
   }
   return use;
 }
@@ -42,7 +44,9 @@ void close_period(Grid& grid, std::size_t index, const Settings& settings) {
   const double step = (axis.at(size - 1) - axis.at(0)) / (size - 1.0);
   for (std::size_t i = 0; i < size; ++i) {
     if (std::abs(axis.at(i) - axis.at(0) - i * step) <= std::abs(step) / 100) continue;
-    fail(axis.where(i), "{} is not evenly spaced, so endpoint = false leaves its period unknown; add the knot that ends it", axis.name);
+    fail(axis.where(i),
+         "{} is not evenly spaced, so endpoint = false leaves its period unknown; add the knot that ends it",
+         axis.name);
   }
   const double end = settings.has("domain") ? settings.list("domain")[2 * index + 1].real() : axis.at(0) + size * step;
   const auto stride = static_cast<std::ptrdiff_t>(grid.stride(index));
@@ -56,11 +60,13 @@ void close_period(Grid& grid, std::size_t index, const Settings& settings) {
 
 void apply_endpoint(Grid& grid, const Use& use, const Settings& settings) {
   const bool wraps = settings.choice<Outside>("outside") == Outside::wrap && use.interpolation != Interpolation::index;
-  if (!wraps && !settings.has("domain")) refuse_keys(settings, {"endpoint"}, "a table that has no domain and does not wrap");
+  if (!wraps && !settings.has("domain"))
+    refuse_keys(settings, {"endpoint"}, "a table that has no domain and does not wrap");
   if (wraps && grid.bare && !settings.has("endpoint")) {
     fail(settings.where("outside"),
          "wrap needs to know where the period ends\n"
-         "note: set endpoint = true if the last entry repeats the first, a period later, or false if it stops a step short");
+         "note: set endpoint = true if the last entry repeats the first, a period later, or false if it stops a step "
+         "short");
   }
   if (!wraps || settings.boolean("endpoint") != false) return;
   for (std::size_t axis = 0; axis < grid.axes.size(); ++axis) {
@@ -86,8 +92,10 @@ void require_like_first(const Grid& member, const Grid& first) {
   for (std::size_t index = 0; index < first.axes.size(); ++index) {
     const GridAxis& axis = member.axes[index];
     if (same_numbers(axis.knots, first.axes[index].knots)) continue;
-    const auto differs = std::ranges::mismatch(axis.knots, first.axes[index].knots, {}, &Number::real, &Number::real).in1;
-    refuse(differs == axis.knots.end() ? file : axis.file->at(differs->offset), fmt::format("the knots of {} differ", axis.name));
+    const auto differs =
+        std::ranges::mismatch(axis.knots, first.axes[index].knots, {}, &Number::real, &Number::real).in1;
+    refuse(differs == axis.knots.end() ? file : axis.file->at(differs->offset),
+           fmt::format("the knots of {} differ", axis.name));
   }
   const auto same_curve = [](const Grid& one, const Grid& other) {
     return same_numbers(one.values, other.values) && same_numbers(one.axes[0].knots, other.axes[0].knots);
@@ -97,7 +105,10 @@ void require_like_first(const Grid& member, const Grid& first) {
 
 Samples samples_of(std::span<Grid> members, const Use& use) {
   const Grid& first = members.front();
-  Samples samples{.where = first.file->whole(), .outputs = first.outputs, .members = members.size(), .type = use.type,
+  Samples samples{.where = first.file->whole(),
+                  .outputs = first.outputs,
+                  .members = members.size(),
+                  .type = use.type,
                   .interpolation = use.interpolation};
   for (Grid& member : members) {
     orient_axes(member, use);

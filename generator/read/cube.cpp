@@ -31,7 +31,9 @@ class CubeReader {
 
  private:
   Location where(std::size_t cell) const { return file_.at(cells_[cell].value.offset); }
-  std::size_t rows_needed() const { return cube_.curves.size + cube_.lattice.size * cube_.lattice.size * cube_.lattice.size; }
+  std::size_t rows_needed() const {
+    return cube_.curves.size + cube_.lattice.size * cube_.lattice.size * cube_.lattice.size;
+  }
 
   void require_size(Location where) const {
     if (rows_needed() == 0) fail(where, "a .cube file needs LUT_1D_SIZE or LUT_3D_SIZE above its rows");
@@ -47,7 +49,8 @@ class CubeReader {
     const Cell& cell = cells_[index];
     // Some programs print in their user's locale. Only blanks separate here, so a comma can be nothing else.
     const Number value = cell.value.is_number() ? cell.value : parse_numeral(cell.text, {','}, cell.value.offset);
-    if (!value.is_number() || !std::isfinite(value.real())) fail(where(index), "'{}' is not a finite number", cell.text);
+    if (!value.is_number() || !std::isfinite(value.real()))
+      fail(where(index), "'{}' is not a finite number", cell.text);
     return value;
   }
 
@@ -76,7 +79,8 @@ class CubeReader {
   void read_keyword() {
     const std::string keyword = lower_ascii(cells_[0].text);
     if (keyword == "title" || keyword.starts_with("title\"")) return;
-    if (rows_ > 0) fail(where(0), "'{}' stands among the rows; keywords come first, and comments start with #", cells_[0].text);
+    if (rows_ > 0)
+      fail(where(0), "'{}' stands among the rows; keywords come first, and comments start with #", cells_[0].text);
     if (const auto [earlier, fresh] = seen_.emplace(keyword, where(0)); !fresh) {
       fail(where(0), "{} was already given on line {}", cells_[0].text, earlier->second.line());
     }
@@ -93,10 +97,12 @@ class CubeReader {
     } else if (keyword == "lut_3d_input_range") {
       read_range(cube_.lattice);
     } else if (keyword == "lut_in_video_range" || keyword == "lut_out_video_range") {
-      cube_.notes.push_back(fmt::format("{} says that the table is for video levels; warptab scales nothing", cells_[0].text));
+      cube_.notes.push_back(
+          fmt::format("{} says that the table is for video levels; warptab scales nothing", cells_[0].text));
     } else {
       fail(where(0),
-           "'{}' is no keyword of a .cube file\nnote: those are TITLE, LUT_1D_SIZE, LUT_3D_SIZE, DOMAIN_MIN, DOMAIN_MAX, "
+           "'{}' is no keyword of a .cube file\nnote: those are TITLE, LUT_1D_SIZE, LUT_3D_SIZE, DOMAIN_MIN, "
+           "DOMAIN_MAX, "
            "LUT_1D_INPUT_RANGE and LUT_3D_INPUT_RANGE; a comment starts with #",
            cells_[0].text);
     }

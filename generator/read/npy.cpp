@@ -57,8 +57,18 @@ std::string_view value_of(const SourceFile& file, std::string_view header, std::
 
 Element element_of(const SourceFile& file, std::string_view value) {
   using enum Scalar;
-  static constexpr std::array<Element, 12> known = {{{"f2", f16}, {"f4", f32}, {"f8", f64}, {"b1", u8}, {"i1", i8},
-      {"i2", i16}, {"i4", i32}, {"i8", i64}, {"u1", u8}, {"u2", u16}, {"u4", u32}, {"u8", u64}}};
+  static constexpr std::array<Element, 12> known = {{{"f2", f16},
+                                                     {"f4", f32},
+                                                     {"f8", f64},
+                                                     {"b1", u8},
+                                                     {"i1", i8},
+                                                     {"i2", i16},
+                                                     {"i4", i32},
+                                                     {"i8", i64},
+                                                     {"u1", u8},
+                                                     {"u2", u16},
+                                                     {"u4", u32},
+                                                     {"u8", u64}}};
   const bool quoted = value.starts_with('\'') || value.starts_with('"');
   const std::string_view name = quoted ? value.substr(1, std::min<std::size_t>(value.find(value[0], 1) - 1, 16)) : "";
   for (Element element : known) {
@@ -84,9 +94,11 @@ std::vector<std::size_t> shape_of(const SourceFile& file, std::string_view value
     if (extent.real() * entries > limits::entries) {
       fail(file.whole(), "the array's shape exceeds the limit of {} entries", limits::entries);
     }
-    if (extent.kind != Number::Kind::integer || extent.negative) fail(file.whole(), "the .npy header's shape is damaged");
+    if (extent.kind != Number::Kind::integer || extent.negative)
+      fail(file.whole(), "the .npy header's shape is damaged");
     if (extent.bits == 0) fail(file.whole(), "the array is empty");
-    if (std::ssize(shape) == limits::nesting) fail(file.whole(), "the shape exceeds the nesting limit of {}", limits::nesting);
+    if (std::ssize(shape) == limits::nesting)
+      fail(file.whole(), "the shape exceeds the nesting limit of {}", limits::nesting);
     shape.push_back(extent.bits);
     entries *= extent.bits;
     rest = trim_blanks(rest.substr(std::min(comma + 1, rest.size())));
@@ -98,7 +110,8 @@ std::vector<std::size_t> shape_of(const SourceFile& file, std::string_view value
 /// Where the entry that comes `index`th in C order lies in Fortran order.
 std::size_t fortran_index(std::size_t index, std::span<const std::size_t> shape) {
   std::size_t place = 0;
-  for (std::size_t axis = shape.size(); axis-- > 0; index /= shape[axis]) place = place * shape[axis] + index % shape[axis];
+  for (std::size_t axis = shape.size(); axis-- > 0; index /= shape[axis])
+    place = place * shape[axis] + index % shape[axis];
   return place;
 }
 

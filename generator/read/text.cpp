@@ -41,8 +41,7 @@ void add_notes(TextTable& table, const Heading& heading) {
   if (heading.titles.size() == 1) {
     table.notes.push_back(fmt::format("took line {} for a title", heading.titles.front()));
   } else if (!heading.titles.empty()) {
-    table.notes.push_back(
-        fmt::format("took lines {} to {} for titles", heading.titles.front(), heading.titles.back()));
+    table.notes.push_back(fmt::format("took lines {} to {} for titles", heading.titles.front(), heading.titles.back()));
   }
 }
 

@@ -48,7 +48,8 @@ read::TextTable as_rows(Arrays arrays) {
     table.headers[0].push_back({name.substr(name.rfind(':') + 1), {}});
     table.names.emplace_back(table.headers[0].back().text);
   }
-  for (std::size_t begin = 0; begin < table.cells.size(); begin += width) table.rows.push_back({0, begin, begin + width});
+  for (std::size_t begin = 0; begin < table.cells.size(); begin += width)
+    table.rows.push_back({0, begin, begin + width});
   return table;
 }
 
@@ -103,8 +104,11 @@ Grid grid_of_arrays(Arrays arrays, const manifest::Settings& settings) {
   if (arrays.size() == 1 && !wants_columns && (layout == FileLayout::automatic || layout == FileLayout::array)) {
     return grid_of_bare(arrays, settings);
   }
-  if (arrays.size() > 1 && (layout == FileLayout::array || settings.has("domain"))) return grid_of_bare(arrays, settings);
-  const auto fits_first = [&](const Array* array) { return is_vector(array) && array->values.size() == arrays[0]->values.size(); };
+  if (arrays.size() > 1 && (layout == FileLayout::array || settings.has("domain")))
+    return grid_of_bare(arrays, settings);
+  const auto fits_first = [&](const Array* array) {
+    return is_vector(array) && array->values.size() == arrays[0]->values.size();
+  };
   if (arrays.size() > 1 && !std::ranges::all_of(arrays, fits_first)) return grid_of_axes_and_values(arrays, settings);
 
   Grid grid = grid_of_rows(as_rows(arrays), settings);

@@ -56,7 +56,8 @@ Block block_of(const TextTable& table, const manifest::Value& value) {
     for (const read::Cell& cell : cells) block.numbers.push_back(table.number(cell.value));
     if (!cells.empty()) block.starts.push_back(block.numbers.size());
   }
-  if (block.numbers.empty()) fail(file.at(file.line_starts[block.lines.first - 1]), "line {} holds no numbers", value.text);
+  if (block.numbers.empty())
+    fail(file.at(file.line_starts[block.lines.first - 1]), "line {} holds no numbers", value.text);
   return block;
 }
 
@@ -112,7 +113,8 @@ Grid grid_of_blocks(const TextTable& table, const manifest::Settings& settings) 
   for (const manifest::Value& value : settings.list("axes")) {
     Block block = block_of(table, value);
     used.push_back(block.lines);
-    frame.axes.push_back({block.name.empty() ? axis_name(frame.axes.size()) : block.name, std::move(block.numbers), table.file});
+    frame.axes.push_back(
+        {block.name.empty() ? axis_name(frame.axes.size()) : block.name, std::move(block.numbers), table.file});
   }
   const std::vector<std::string> names = output_names(settings.list("blocks").size());
   std::vector<Grid> grids;
@@ -120,7 +122,8 @@ Grid grid_of_blocks(const TextTable& table, const manifest::Settings& settings) 
     Block block = block_of(table, value);
     used.push_back(block.lines);
     check_block(block, frame);
-    grids.push_back({table.file, frame.axes, {block.name.empty() ? names[grids.size()] : block.name}, std::move(block.numbers)});
+    grids.push_back(
+        {table.file, frame.axes, {block.name.empty() ? names[grids.size()] : block.name}, std::move(block.numbers)});
   }
   Grid grid = join_outputs(std::move(grids));
   note_unused(grid, table, used);

@@ -21,7 +21,9 @@ std::string text_of(const Number& number) {
 }
 
 /// The least magnitude that rounds to infinity, and the greatest that rounds to zero.
-double overflow_of(Scalar type) { return type == Scalar::f16 ? 65520 : type == Scalar::f32 ? 0x1.ffffffp127 : INFINITY; }
+double overflow_of(Scalar type) {
+  return type == Scalar::f16 ? 65520 : type == Scalar::f32 ? 0x1.ffffffp127 : INFINITY;
+}
 double underflow_of(Scalar type) { return type == Scalar::f16 ? 0x1p-25 : type == Scalar::f32 ? 0x1p-150 : 0; }
 
 /// The type that interpolation computes in.
@@ -52,7 +54,8 @@ void check_order(const GridAxis& axis, bool descending) {
 /// Most steps decide, so that one wrong knot at an end is the one reported.
 bool descends(const GridAxis& axis) {
   std::ptrdiff_t rises = 0;
-  for (std::size_t i = 1; i < axis.knots.size(); ++i) rises += (axis.at(i) > axis.at(i - 1)) - (axis.at(i) < axis.at(i - 1));
+  for (std::size_t i = 1; i < axis.knots.size(); ++i)
+    rises += (axis.at(i) > axis.at(i - 1)) - (axis.at(i) < axis.at(i - 1));
   return rises == 0 ? axis.knots.back().real() < axis.at(0) : rises < 0;
 }
 
@@ -72,7 +75,9 @@ void check_knots(const GridAxis& axis, const Use& use) {
   const bool logarithmic = use.interpolation == Interpolation::logx || use.interpolation == Interpolation::loglog;
   for (std::size_t i = 0; i < axis.knots.size(); ++i) {
     const double knot = axis.at(i);
-    const auto refuse = [&](std::string_view why) { fail(axis.where(i), "{} is {}, {}", axis.name, text_of(axis.knots[i]), why); };
+    const auto refuse = [&](std::string_view why) {
+      fail(axis.where(i), "{} is {}, {}", axis.name, text_of(axis.knots[i]), why);
+    };
     if (use.interpolation == Interpolation::index) {
       if (knot != i) refuse("but the interpolation index needs the knots 0, 1, 2 and so on; choose nearest");
       continue;
@@ -119,8 +124,9 @@ std::string misfit(const Number& number, const Use& use) {
                      : "which has no logarithm; choose another interpolation, such as logx";
   }
   if (!use.type_chosen && !(exact && is_integer(use.type)) && changes_integer(number, real_type(use))) {
-    return fmt::format("which a {} would change; set type, to \"double\" or an integer type, or to \"float\" to round it",
-                       name_of(real_type(use)));
+    return fmt::format(
+        "which a {} would change; set type, to \"double\" or an integer type, or to \"float\" to round it",
+        name_of(real_type(use)));
   }
   return {};
 }

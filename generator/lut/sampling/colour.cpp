@@ -16,7 +16,8 @@ Grid grid_of_cube(const SourceFile& file, const manifest::Settings& settings) {
     if (cube.lattice.size > 0) grid.axes.push_back(axis(cube.lattice));
     if (cube.curves.size == 0) continue;
     Grid& shaper = grid.shapers.emplace_back(Grid{&file, {axis(cube.curves)}, {grid.outputs[channel]}});
-    for (std::size_t row = 0; row < cube.curves.size; ++row) shaper.values.push_back(cube.curves.values[3 * row + channel]);
+    for (std::size_t row = 0; row < cube.curves.size; ++row)
+      shaper.values.push_back(cube.curves.values[3 * row + channel]);
   }
   // The file's red input varies fastest, and a grid's first axis slowest.
   const std::size_t size = cube.lattice.size;

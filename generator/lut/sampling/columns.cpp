@@ -149,10 +149,11 @@ Columns infer_inputs(const TextTable& table, const std::vector<Content>& content
   Columns candidates = columns_with(Content::numbers, contents, outputs);
   const Columns texts = columns_with(Content::text, contents, outputs);
   if (!texts.empty() && (candidates.empty() || texts.front() < candidates.front())) {
-    fail(table.where(table.cell(0, texts.front())), "{} holds text, so it cannot be the input; name that with the key inputs",
-         column_name(table, texts.front()));
+    fail(table.where(table.cell(0, texts.front())),
+         "{} holds text, so it cannot be the input; name that with the key inputs", column_name(table, texts.front()));
   }
-  if (candidates.empty()) fail(table.file->whole(), "no column is left for the input; for values alone set layout = \"array\"");
+  if (candidates.empty())
+    fail(table.file->whole(), "no column is left for the input; for values alone set layout = \"array\"");
   if (outputs.empty() && candidates.size() > 1) candidates.pop_back();
   refuse_row_numbers(table, candidates);
   const bool one = layout == FileLayout::columns || candidates.size() == 1;

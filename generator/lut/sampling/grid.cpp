@@ -31,7 +31,8 @@ GridAxis even_axis(std::string name, const SourceFile& file, std::size_t size, d
   GridAxis axis{std::move(name), {}, &file};
   const std::size_t steps = endpoint ? size - 1 : size;
   for (std::size_t i = 0; i < size; ++i) {
-    axis.knots.push_back(read::Number::of_real(i == steps ? high : low + (high - low) * i / steps, Location::whole_file));
+    axis.knots.push_back(
+        read::Number::of_real(i == steps ? high : low + (high - low) * i / steps, Location::whole_file));
   }
   return axis;
 }
@@ -48,7 +49,10 @@ Grid bare_grid(const SourceFile& file, std::vector<std::size_t> shape, std::vect
   }
   if (axes > most_axes) fail(file.whole(), "the array has {} axes, but a table has at most {}", axes, most_axes);
 
-  Grid grid{.file = &file, .outputs = output_names(shape.size() > axes ? shape.back() : 1), .values = std::move(values), .bare = true};
+  Grid grid{.file = &file,
+            .outputs = output_names(shape.size() > axes ? shape.back() : 1),
+            .values = std::move(values),
+            .bare = true};
   if (shape.size() > axes) grid.notes.push_back(fmt::format("took the last extent for {} outputs", shape.back()));
   const bool endpoint = domain.empty() || settings.boolean("endpoint").value_or(true);
   for (std::size_t axis = 0; axis < axes; ++axis) {

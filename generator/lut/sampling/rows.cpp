@@ -34,7 +34,8 @@ void align_names(TextTable& table) {
   if (table.dialect.delimiter == ',' && std::ranges::all_of(table.cells, is_integer)) {
     fail(table.where(table.headers[0][0].value),
          "this line names {} columns, but the rows have {}\n"
-         "note: if some commas are decimal marks, save the file with semicolons; if the line is a title, start it with #",
+         "note: if some commas are decimal marks, save the file with semicolons; if the line is a title, start it with "
+         "#",
          table.names.size(), width);
   }
   // R gives the column of row names no name.
@@ -95,10 +96,12 @@ Grid grid_of_matrix(TextTable& table, const manifest::Settings& settings) {
   for (std::size_t row = 0; row < table.rows.size(); ++row) {
     const auto beyond = table.row(row).subspan(std::min(width, table.row(row).size()));
     const auto extra = std::ranges::find_if(beyond, &Number::is_number);
-    if (extra != beyond.end()) fail(table.where(*extra), "this value has no knot above it; the top row has {}", width - 1);
+    if (extra != beyond.end())
+      fail(table.where(*extra), "this value has no knot above it; the top row has {}", width - 1);
   }
   GridAxis down{axis_name(0), numbers_in(table, Columns{0}), table.file};
-  if (const std::size_t slash = corner.find('\\'); slash != std::string::npos && slash > 0 && slash + 1 < corner.size()) {
+  if (const std::size_t slash = corner.find('\\');
+      slash != std::string::npos && slash > 0 && slash + 1 < corner.size()) {
     down.name = read::trim_blanks(corner.substr(0, slash));
     across.name = read::trim_blanks(corner.substr(slash + 1));
   }

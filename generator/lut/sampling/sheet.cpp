@@ -46,7 +46,8 @@ Columns named_columns(const read::TextTable& table, const manifest::Settings& se
   Columns columns;
   for (const manifest::Value& value : settings.list(key)) {
     const std::size_t column = column_of(table, value);
-    if (std::ranges::count(columns, column) != 0) fail(value.where, "{} names {} twice", key, column_name(table, column));
+    if (std::ranges::count(columns, column) != 0)
+      fail(value.where, "{} names {} twice", key, column_name(table, column));
     columns.push_back(column);
   }
   return columns;
@@ -91,15 +92,17 @@ void require_aligned_rows(const read::TextTable& table) {
     const std::span<const read::Number> cells = table.row(row);
     const bool too_long = cells.size() > most && contents[most] == Content::numbers;
     // Between blanks, an empty cell moves those after it.
-    const bool too_short = table.dialect.delimiter == ' ' && cells.size() < usual && contents[cells.size()] == Content::numbers;
+    const bool too_short =
+        table.dialect.delimiter == ' ' && cells.size() < usual && contents[cells.size()] == Content::numbers;
     if (!too_long && !too_short) continue;
     for (const read::Number& cell : cells.first(std::min(cells.size(), most))) {
       if (contents[&cell - cells.data()] == Content::numbers) table.number(cell);
     }
-    fail(table.where(table.cell(row, too_long ? most : cells.size())),
-         "this row has {} cells, but most have {}\n"
-         "note: correct the row; or, if the file holds several axes and matrices, name their lines with axes and blocks",
-         cells.size(), usual);
+    fail(
+        table.where(table.cell(row, too_long ? most : cells.size())),
+        "this row has {} cells, but most have {}\n"
+        "note: correct the row; or, if the file holds several axes and matrices, name their lines with axes and blocks",
+        cells.size(), usual);
   }
 }
 

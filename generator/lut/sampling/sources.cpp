@@ -49,7 +49,8 @@ class SourceReader {
   std::vector<Grid> slices(const Value& source, std::uint64_t members) {
     std::vector<const read::Array*> parts = holds_arrays(source) ? arrays(source, 0) : decltype(parts){};
     if (parts.empty() || parts.back()->shape.size() < 2 || parts.back()->rows() != members) {
-      fail(settings_.where("members"), "members needs {{}} in source or symbol, a list of {0} sources, or an array of {0} rows", members);
+      fail(settings_.where("members"),
+           "members needs {{}} in source or symbol, a list of {0} sources, or an array of {0} rows", members);
     }
     const read::Array& whole = *parts.back();
     read::Array slice = whole;
@@ -64,7 +65,9 @@ class SourceReader {
   }
 
  private:
-  static bool holds_arrays(const Value& source) { return read::is_npy(source.path()) || read::is_source_code(source.path()); }
+  static bool holds_arrays(const Value& source) {
+    return read::is_npy(source.path()) || read::is_source_code(source.path());
+  }
 
   void refuse_text_keys(std::string_view subject) const {
     refuse_keys(settings_, {"header", "delimiter", "decimal", "axes", "blocks"}, subject);
@@ -92,7 +95,8 @@ class SourceReader {
     std::vector<std::string> names;
     for (const read::Array& array : arrays_) names.push_back(describe(array));
     fail(arrays_[1].declared,
-         "the file holds several arrays: {}\nnote: choose one with the key symbol, or list the knots and then the values",
+         "the file holds several arrays: {}\nnote: choose one with the key symbol, or list the knots and then the "
+         "values",
          fmt::join(names, ", "));
   }
 
@@ -109,7 +113,8 @@ std::pair<std::uint64_t, std::uint64_t> member_range(const manifest::Settings& s
   const std::vector<Value>& members = settings.list("members");
   if (members.empty()) return {0, sources.size()};
   if (members.size() != 2 || members[0].whole() > members[1].whole() || members[1].whole() >= limits::entries) {
-    fail(members[0].where, "members is the first and the last member's number, as in [0, 99], below the limit of {}", limits::entries);
+    fail(members[0].where, "members is the first and the last member's number, as in [0, 99], below the limit of {}",
+         limits::entries);
   }
   const std::uint64_t count = members[1].whole() - members[0].whole() + 1;
   if (sources.size() > 1 && sources.size() != count) {
