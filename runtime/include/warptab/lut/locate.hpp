@@ -1,0 +1,236 @@
+// Finds an input on its axis.
+//
+// Here and in interpolate.hpp, V is a float, a double or a CPU vector of either, and a Memory gives a table's data:
+//   read<T, N>(array, record, first)      N consecutive numbers of one record, from its number `first`
+//   read_ends<T>(array, lower, upper, k)  number k of two records, which are neighbours or the same
+#pragma once
+
+#include <warptab/exact_math.hpp>
+#include <warptab/lut/arithmetic.hpp>
+#include <warptab/lut/polynomial.hpp>
+#include <warptab/lut/shape.hpp>
+
+namespace warptab::lookup {
+
+template <class V>
+using index_of = exact::lanes_of<V, u32>;
+
+/// A number of a shape, in every lane.
+template <class V>
+WARPTAB_HOST_DEVICE V constant(double value) {
+  return V(static_cast<exact::element_of<V>>(value));
+}
+
+template <class V>
+struct position {
+  /// The record, and the one for the cell's other end. At the top knot they are the same.
+  index_of<V> cell;
+  index_of<V> next;
+  /// NaN if the input is.
+  V t;
+  /// The distance between the two records' knots, on an axis that has knots.
+  V width;
+  /// dt/dx, if a derivative was asked for.
+  V rate;
+};
+
+template <class V>
+WARPTAB_HOST_DEVICE V distance(V from, V to, bool logarithmic) {
+  using namespace exact;
+  return logarithmic ? log(div(to, from)) : sub(to, from);
+}
+
+/// x less a whole number of periods. A step is exact, but its quotient is not, so a far input takes several.
+template <class V>
+WARPTAB_HOST_DEVICE V wrapped(const axis& along, V x) {
+  using namespace exact;
+  const V low = constant<V>(along.low);
+  const V high = constant<V>(along.high);
+  const V period = sub(high, low);
+  constexpr int most_steps = 48;
+  for (int step = 0; step < most_steps; ++step) {
+    const auto beyond = less(x, low) || less_equal(high, x);
+    if (!any(beyond)) break;
+    x = select(beyond, fma(-whole_below(div(sub(x, low), period)), period, x), x);
+  }
+  return x;
+}
+
+template <class V>
+WARPTAB_HOST_DEVICE V clamped(const axis& along, V x) {
+  using namespace exact;
+  return held_below(held_above(x, constant<V>(along.low)), constant<V>(along.high));
+}
+
+/// The place of x among equal cells. Any x, NaN too, gives a record of the axis.
+template <class V>
+WARPTAB_HOST_DEVICE exact::whole_and_part<V> uniform_place(const axis& along, V x) {
+  using namespace exact;
+  if (along.origin != 0) x = sub(x, constant<V>(along.origin));
+  V u = saturated_fma(x, constant<V>(along.scale), constant<V>(along.offset));
+  if (along.top != 1) u = held_below(u, constant<V>(along.top));
+  return split_product(u, constant<V>(along.cells), along.records - 1);
+}
+
+template <class V>
+WARPTAB_HOST_DEVICE V binade_input(const axis& along, V inside) {
+  using namespace exact;
+  return fma(inside, constant<V>(along.scale), constant<V>(along.offset));
+}
+
+/// The piece of a binade that holds `positive`, counted from the axis's first.
+template <class V>
+WARPTAB_HOST_DEVICE index_of<V> piece_of(const axis& along, V positive) {
+  using namespace exact;
+  return convert<u32>(detail::place_in_binade(positive, along.split).piece) - along.first_piece;
+}
+
+/// Searches the knots of one axis for the last that is not above an input.
+template <class V, class Memory>
+struct knot_search {
+  using Index = index_of<V>;
+
+  const axis& along;
+  const Memory& memory;
+  V inside;
+
+  WARPTAB_HOST_DEVICE Index cell() const {
+    using namespace exact;
+    if (along.spacing == spacing::indexed) return indexed();
+    if (along.spacing == spacing::guessed) {
+      const auto guess = uniform_place(along, inside);
+      return settled(guess.whole, less_equal(constant<V>(along.doubt), guess.part));
+    }
+    Index found(0);
+    WARPTAB_UNROLL
+    for (u32 left = along.knots.records - 1; left != 0; left >>= 1) found = advanced(found, Index((left + 1) >> 1));
+    return found;
+  }
+
+  WARPTAB_HOST_DEVICE Index advanced(Index from, Index steps) const {
+    using namespace exact;
+    const V knot = memory.template read<element_of<V>, 1>(along.knots, from + steps, 0).at[0];
+    return select(less_equal(knot, inside), from + steps, from);
+  }
+
+  /// On a GPU only the lanes in doubt load a knot, and so few seldom meet in a bank.
+  template <class Mask>
+  WARPTAB_HOST_DEVICE Index settled(Index from, Mask in_doubt) const {
+    using namespace exact;
+    return any(in_doubt) ? advanced(from, select(in_doubt, Index(1), Index(0))) : from;
+  }
+
+  WARPTAB_HOST_DEVICE Index bucket(Index number) const {
+    using namespace exact;
+    if (along.buckets.type != scalar::u16) return memory.template read<u32, 1>(along.buckets, number, 0).at[0];
+    return convert<u32>(memory.template read<u16, 1>(along.buckets, number, 0).at[0]);
+  }
+
+  WARPTAB_HOST_DEVICE Index indexed() const {
+    using namespace exact;
+    const Index number = at_most(piece_of(along, binade_input(along, inside)), along.buckets.records - 2);
+    const Index entry = bucket(number);
+    Index found = entry >> 2;
+    if (along.crowded && any((entry & 2u) != 0u)) {
+      for (Index left = (bucket(number + 1u) >> 2) - found; any(left != 0u); left = left >> 1) {
+        found = advanced(found, (left + 1u) >> 1);
+      }
+      return found;
+    }
+    return settled(found, (entry & 1u) != 0u);
+  }
+};
+
+/// The last record that a lookup may use. A slope, and a line that goes on past the top, need a whole cell.
+template <class V>
+WARPTAB_HOST_DEVICE index_of<V> usable_cell(const axis& along, index_of<V> cell, V x, outside rule, bool derivative) {
+  using namespace exact;
+  if (derivative) return at_most(cell, along.last_cell);
+  if (rule != outside::extrapolate) return cell;
+  return select(less(constant<V>(along.high), x), at_most(cell, along.last_cell), cell);
+}
+
+template <class V>
+WARPTAB_HOST_DEVICE position<V> locate_uniform(const axis& along, V x, outside rule, bool derivative) {
+  using namespace exact;
+  const auto place = uniform_place(along, x);
+  const index_of<V> cell = usable_cell(along, place.whole, x, rule, derivative);
+  const V rate = constant<V>(along.density);
+  V t = with_nan_of(place.part, x);
+  if (derivative || rule == outside::extrapolate) t = select(cell == place.whole, t, add(t, V(1)));
+  if (rule == outside::extrapolate) t = fma(sub(x, clamped(along, x)), rate, t);
+  return {cell, at_most(cell + 1u, along.records - 1), t, V(1), rate};
+}
+
+template <class V>
+WARPTAB_HOST_DEVICE position<V> locate_in_binades(const axis& along, V x, outside rule, bool derivative) {
+  using namespace exact;
+  const V inside = clamped(along, x);
+  const V positive = binade_input(along, inside);
+  const index_of<V> cell = at_most(piece_of(along, positive), along.records - 1);
+  V t = with_nan_of(detail::place_in_binade(positive, along.split).t, x);
+  V rate(0);
+  if (derivative || rule == outside::extrapolate) {
+    const V binade = bits_as<element_of<V>>(detail::place_in_binade(positive, 0).piece
+                                            << detail::mantissa_bits<element_of<V>>);
+    rate = div(constant<V>(along.scale), binade);
+  }
+  if (rule == outside::extrapolate) t = fma(sub(x, inside), rate, t);
+  return {cell, cell, t, V(1), rate};
+}
+
+/// `needs_width` is false where the records have the cell's width worked into them.
+template <class V, class Memory>
+WARPTAB_HOST_DEVICE position<V> locate_among_knots(const axis& along, const Memory& memory, V x, outside rule,
+                                                   bool derivative, bool needs_width) {
+  using namespace exact;
+  const V inside = clamped(along, x);
+  index_of<V> cell = knot_search<V, Memory>{along, memory, inside}.cell();
+  if (along.records < along.knots.records) cell = at_most(cell, along.records - 1);
+  cell = usable_cell(along, cell, x, rule, derivative);
+  if (rule != outside::extrapolate) x = inside;
+
+  position<V> found{cell, at_most(cell + 1u, along.knots.records - 1), x, V(1), V(1)};
+  V knot = x;
+  if (along.absolute && !needs_width) {
+    knot = memory.template read<element_of<V>, 1>(along.knots, cell, 0).at[0];
+  } else {
+    const auto ends = memory.template read_ends<element_of<V>>(along.knots, cell, found.next, 0);
+    knot = ends.at[0];
+    found.width = select(found.next == cell, V(1), distance(knot, ends.at[1], along.logarithmic));
+  }
+  found.t = distance(knot, x, along.logarithmic);
+  if (!along.absolute) found.t = div(found.t, found.width);
+  if (derivative && !along.absolute) found.rate = div(found.rate, found.width);
+  if (derivative && along.logarithmic) found.rate = div(found.rate, x);
+  return found;
+}
+
+template <class V, class Memory>
+WARPTAB_HOST_DEVICE position<V> locate(const grid& records, int input, const Memory& memory, V x, bool derivative) {
+  using namespace exact;
+  const axis& along = records.axes[input];
+  if (records.outside == outside::wrap) x = wrapped(along, x);
+  if (records.outside == outside::nan) {
+    const auto beyond = less(x, constant<V>(along.low)) || less(constant<V>(along.high), x);
+    x = select(beyond, V(canonical_nan<element_of<V>>()), x);
+  }
+  if (along.spacing == spacing::uniform) return locate_uniform(along, x, records.outside, derivative);
+  if (along.spacing == spacing::binades) return locate_in_binades(along, x, records.outside, derivative);
+  const bool needs_width = records.method == method::linear && !records.slopes;
+  return locate_among_knots(along, memory, x, records.outside, derivative, needs_width);
+}
+
+/// The record of an integer on an axis of a table that is only indexed.
+template <class Integer>
+WARPTAB_HOST_DEVICE u32 locate_index(u32 records, outside rule, Integer index) {
+  static_assert(Integer(1) / 2 == 0, "an index or a member is an integer");
+  using Unsigned = detail::conditional<sizeof(Integer) <= 4, u32, u64>;
+  const auto magnitude = static_cast<Unsigned>(index);
+  const bool negative = index < 1 && index != 0;
+  if (rule == outside::wrap) return negative ? records - 1 - ~magnitude % records : magnitude % records;
+  if (negative) return 0;
+  return magnitude < records ? static_cast<u32>(magnitude) : records - 1;
+}
+
+}  // namespace warptab::lookup
