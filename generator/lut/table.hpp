@@ -1,18 +1,80 @@
 // A lookup table, ready to be evaluated or laid out.
 #pragma once
 
+#include <cstddef>
+#include <cstring>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "inputs.hpp"
+#include "lut/axes.hpp"
+#include "lut/fit/error.hpp"
+#include "lut/samples.hpp"
 #include "manifest/settings.hpp"
 
 namespace warptab::lut {
 
+/// Records on axes. lookup::method says what a record holds.
+struct Grid {
+  lookup::method method = lookup::method::linear;
+  Outside outside = Outside::clamp;
+  std::vector<GridAxis> axes;
+  std::size_t outputs = 1;
+  /// Numbers for each output in a record, and their type. Packed polynomials are u32 or u64 words.
+  std::size_t terms = 1;
+  lookup::scalar type = lookup::scalar::f32;
+  /// Packed polynomials only: the bit at which each coefficient starts. At most lookup::max_packed_terms.
+  std::vector<int> term_bits;
+  /// Whether logarithms of the values are interpolated.
+  bool logarithmic = false;
+  /// [member][first axis]...[last axis][output][term], as the bytes of `type`.
+  std::vector<std::byte> values;
+
+  template <class T>
+  void append(T number) {
+    values.resize(values.size() + sizeof number);
+    std::memcpy(&values[values.size() - sizeof number], &number, sizeof number);
+  }
+};
+
+/// One way of computing a table. All layouts of a form give the same bits.
+struct Form {
+  /// Empty for the samples themselves. A fit's name, in [a-z0-9-], begins the names of its layouts.
+  std::string name;
+  /// How it computes, as in "linear interpolation".
+  std::string method;
+  bool is_double = false;
+  bool family = false;
+  std::size_t members = 1;
+  std::size_t first_member = 0;
+  /// It has no axes if the shapers' outputs are the table's own.
+  Grid main;
+  std::vector<Grid> shapers;
+  /// Only for a form that approximates.
+  std::optional<MeasuredError> error;
+
+  std::size_t inputs() const { return shapers.empty() ? main.axes.size() : shapers.size(); }
+  std::size_t outputs() const { return main.axes.empty() ? shapers.size() : main.outputs; }
+  /// The axis that an input meets first.
+  const lookup::axis& input_axis(std::size_t input) const {
+    return shapers.empty() ? main.axes[input].shape : shapers[input].axes[0].shape;
+  }
+};
+
 struct Table {
+  std::vector<std::string> input_names;
+  std::vector<std::string> output_names;
+  /// Empty for a formula.
+  std::optional<Samples> samples;
+  /// One, or with a tolerance several, among which the planner chooses.
+  std::vector<Form> forms;
   /// What was inferred, for the user.
   std::vector<std::string> notes;
 };
+
+/// The samples' own interpolant, with its values stored as `type`.
+Form exact_form(const Samples& samples, read::Scalar type);
 
 /// Throws CheckFailed if the table does not reproduce `expect`.
 Table load_table(const manifest::Settings& settings, Inputs& inputs);

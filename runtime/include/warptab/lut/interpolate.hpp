@@ -266,7 +266,8 @@ WARPTAB_HOST_DEVICE void interpolate(const grid& records, const Memory& memory, 
   index_of<V> record = member * records.member_stride;
   WARPTAB_UNROLL
   for (int input = 0; input < Axes; ++input) {
-    around.at[input] = locate(records, input, memory, inputs[input], input == by);
+    around.at[input] = locate_on(records.axes[input], memory, inputs[input], records.outside, input == by,
+ Method == method::linear && !records.slopes);
     record = record + around.at[input].cell * records.axes[input].stride;
   }
   WARPTAB_UNROLL

@@ -69,7 +69,8 @@ WARPTAB_HOST_DEVICE exact::whole_and_part<V> uniform_place(const axis& along, V 
   if (along.origin != 0) x = sub(x, constant<V>(along.origin));
   V u = saturated_fma(x, constant<V>(along.scale), constant<V>(along.offset));
   if (along.top != 1) u = held_below(u, constant<V>(along.top));
-  return split_product(u, constant<V>(along.cells), along.records - 1);
+  const u32 last = along.spacing == spacing::guessed ? along.last_cell : along.records - 1;
+  return split_product(u, constant<V>(along.cells), last);
 }
 
 template <class V>
@@ -179,7 +180,6 @@ WARPTAB_HOST_DEVICE position<V> locate_in_binades(const axis& along, V x, outsid
   return {cell, cell, t, V(1), rate};
 }
 
-/// `needs_width` is false where the records have the cell's width worked into them.
 template <class V, class Memory>
 WARPTAB_HOST_DEVICE position<V> locate_among_knots(const axis& along, const Memory& memory, V x, outside rule,
                                                    bool derivative, bool needs_width) {
@@ -206,19 +206,19 @@ WARPTAB_HOST_DEVICE position<V> locate_among_knots(const axis& along, const Memo
   return found;
 }
 
+/// `needs_width` is false where the records have the cell's width worked into them.
 template <class V, class Memory>
-WARPTAB_HOST_DEVICE position<V> locate(const grid& records, int input, const Memory& memory, V x, bool derivative) {
+WARPTAB_HOST_DEVICE position<V> locate_on(const axis& along, const Memory& memory, V x, outside rule, bool derivative,
+                                          bool needs_width) {
   using namespace exact;
-  const axis& along = records.axes[input];
-  if (records.outside == outside::wrap) x = wrapped(along, x);
-  if (records.outside == outside::nan) {
+  if (rule == outside::wrap) x = wrapped(along, x);
+  if (rule == outside::nan) {
     const auto beyond = less(x, constant<V>(along.low)) || less(constant<V>(along.high), x);
     x = select(beyond, V(canonical_nan<element_of<V>>()), x);
   }
-  if (along.spacing == spacing::uniform) return locate_uniform(along, x, records.outside, derivative);
-  if (along.spacing == spacing::binades) return locate_in_binades(along, x, records.outside, derivative);
-  const bool needs_width = records.method == method::linear && !records.slopes;
-  return locate_among_knots(along, memory, x, records.outside, derivative, needs_width);
+  if (along.spacing == spacing::uniform) return locate_uniform(along, x, rule, derivative);
+  if (along.spacing == spacing::binades) return locate_in_binades(along, x, rule, derivative);
+  return locate_among_knots(along, memory, x, rule, derivative, needs_width);
 }
 
 /// The record of an integer on an axis of a table that is only indexed.

@@ -1,0 +1,58 @@
+// Chooses how an axis finds an input's cell. Every choice is tried on the runtime's own code.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+#include <warptab/lut/shape.hpp>
+
+namespace warptab::lut {
+
+struct GridAxis {
+  /// Strides and arrays are left to the layout, which may also index an axis that is searched.
+  lookup::axis shape;
+  /// Rounded to the type that the table computes in. Empty for uniform axes and binades.
+  std::vector<double> knots;
+};
+
+/// The nearest float, or the number itself in a table of doubles.
+inline double rounded(double value, bool is_double) { return is_double ? value : static_cast<float>(value); }
+
+/// The quickest axis that is right for these knots, with a record for each. t is the share of the cell.
+GridAxis sampled_axis(std::span<const double> knots, bool is_double, bool logarithmic);
+
+/// For polynomial pieces: a record for each of `cells` equal cells, with t in [0, 1].
+GridAxis uniform_pieces(double low, double high, std::uint32_t cells, bool is_double);
+
+/// For polynomial pieces: a record for each knot but the last, with t = x - knot.
+GridAxis searched_pieces(std::span<const double> knots, bool is_double);
+
+/// For polynomial pieces: 2^split records for each binade of |x - origin|, which lies outside (low, high).
+/// t is that of detail::place_in_binade.
+GridAxis binade_pieces(double low, double high, double origin, int split, bool is_double);
+
+struct Place {
+  std::uint32_t cell;
+  double t;
+};
+
+/// Where the runtime finds x, after clamping.
+Place locate(const GridAxis& axis, bool is_double, double x);
+
+/// Gives a searched axis the bucket index, of at most `most` buckets, that leaves the least to search.
+void add_index(lookup::axis& axis, std::span<const double> knots, bool is_double, std::uint32_t most);
+
+/// The entries of an indexed axis's `buckets`.
+std::vector<std::uint32_t> bucket_entries(const lookup::axis& axis, std::span<const double> knots, bool is_double);
+
+/// What an index leaves to do, for inputs of which half are spread evenly over the axis and half over its cells.
+struct SearchWork {
+  /// The share of inputs that need one comparison, and the share that need a bisection.
+  double compared = 0;
+  double bisected = 0;
+  /// The mean length of those bisections.
+  double steps = 0;
+};
+SearchWork search_work(const lookup::axis& axis, std::span<const double> knots, bool is_double);
+
+}  // namespace warptab::lut

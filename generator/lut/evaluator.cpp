@@ -1,0 +1,58 @@
+#include "lut/evaluator.hpp"
+
+#include <algorithm>
+#include <type_traits>
+#include <warptab/lut/view.hpp>
+
+namespace warptab::lut {
+namespace {
+
+template <class Real>
+std::vector<double> evaluate_all(lookup::view table, std::span<const double> points, u32 member, int by) {
+  std::vector<Real> inputs(table.shape->inputs);
+  std::vector<Real> outputs(table.shape->outputs);
+  std::vector<double> results;
+  results.reserve(points.size() / inputs.size() * outputs.size());
+  for (std::size_t first = 0; first + inputs.size() <= points.size(); first += inputs.size()) {
+    for (std::size_t i = 0; i < inputs.size(); ++i) inputs[i] = static_cast<Real>(points[first + i]);
+    lookup::evaluate(table, member, inputs.data(), outputs.data(), by);
+    for (const Real output : outputs) results.push_back(output);
+  }
+  return results;
+}
+
+template <class T>
+read::Number entry_as(const lookup::entry_finder& found, const void* data, u32 output) {
+  const T value = found.entry<T>(lookup::plain_memory{data}, output);
+  if constexpr (std::is_integral_v<T>) {
+    return read::Number::of_integer(value, 0);
+  } else {
+    return read::Number::of_real(value, 0);
+  }
+}
+
+}  // namespace
+
+Evaluator::Evaluator(const Form& form, const Layout& layout)
+    : shape_(describe(form, layout)), data_(lay_out(form, shape_)) {}
+
+std::vector<double> Evaluator::operator()(std::span<const double> points, std::int64_t member, int by) const {
+  const auto evaluate = shape_.is_double ? evaluate_all<double> : evaluate_all<float>;
+  return evaluate({&shape_, data()}, points, lookup::locate_member(shape_, member), by);
+}
+
+std::vector<read::Number> Evaluator::entry(std::span<const std::int64_t> indexes, std::int64_t member) const {
+  // In the order of lookup::scalar.
+  static constexpr read::Number (*readers[])(const lookup::entry_finder&, const void*, u32) = {
+      entry_as<float>, entry_as<double>, entry_as<float>, entry_as<i8>,  entry_as<u8>, entry_as<i16>,
+      entry_as<u16>,   entry_as<i32>,    entry_as<u32>,   entry_as<i64>, entry_as<u64>};
+  lookup::entry_finder found{shape_.main, lookup::locate_member(shape_, member) * shape_.main.member_stride};
+  for (const std::int64_t index : indexes) found.take(index);
+  std::vector<read::Number> outputs;
+  for (int output = 0; output < shape_.outputs; ++output) {
+    outputs.push_back(readers[static_cast<int>(shape_.main.values.type)](found, data(), output));
+  }
+  return outputs;
+}
+
+}  // namespace warptab::lut

@@ -1,0 +1,190 @@
+#include "lut/layout.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <warptab/lut/interpolate.hpp>
+
+namespace warptab::lut {
+namespace {
+
+using lookup::scalar;
+
+std::uint64_t room_for(const lookup::array& array) {
+  return (std::uint64_t{array.records} * array.record_bytes() + 15) / 16 * 16;
+}
+
+lookup::grid describe(const Grid& grid, std::size_t members, bool is_double, const Layout& layout) {
+  lookup::grid shape{.method = grid.method,
+                     .outside = static_cast<lookup::outside>(grid.outside),
+                     .inputs = static_cast<int>(grid.axes.size()),
+                     .outputs = static_cast<int>(grid.outputs),
+                     .logarithmic = grid.logarithmic};
+  if (grid.axes.empty()) return {};
+  u32 records = 1;
+  for (int input = shape.inputs; input-- > 0;) {
+    lookup::axis& axis = shape.axes[input] = grid.axes[input].shape;
+    axis.stride = records;
+    records *= axis.records;
+    const std::vector<double>& knots = grid.axes[input].knots;
+    if (axis.spacing == lookup::spacing::searched && layout.buckets != 0) {
+      add_index(axis, knots, is_double, std::min<std::uint64_t>(layout.buckets * std::bit_ceil(knots.size()), 1 << 22));
+    }
+  }
+  if (members > 1) shape.member_stride = records;
+  if (grid.method == lookup::method::linear) shape.gathered = std::min(layout.gathered, shape.inputs);
+  // A difference of halves or integers is no number of their type, and in a grid a logarithm depends on the cell.
+  shape.slopes = shape.gathered != 0 && grid.type <= scalar::f64 && (!grid.logarithmic || shape.inputs == 1);
+  shape.terms = grid.terms << shape.gathered;
+  std::ranges::copy(grid.term_bits, shape.term_bits);
+  shape.values = {.type = grid.type, .records = static_cast<u32>(records * members), .width = shape.terms * shape.outputs};
+  if (layout.padded) {
+    const u32 bytes = shape.values.record_bytes();
+    shape.values.width = (bytes < 16 ? std::bit_ceil(bytes) : (bytes + 15) / 16 * 16) / size_of(grid.type);
+  }
+  return shape;
+}
+
+template <class T>
+void put(std::byte* array, std::size_t index, T number) {
+  std::memcpy(array + index * sizeof number, &number, sizeof number);
+}
+
+/// Replaces the second of each pair in a record by the slope that the runtime would compute from the pair.
+template <class Real>
+void make_slopes(std::byte* record, const lookup::grid& shape, const GridAxis& last, u32 cell) {
+  const bool has_width = cell + 1 < last.knots.size();
+  const Real width =
+      has_width ? lookup::distance<Real>(last.knots[cell], last.knots[cell + 1], last.shape.logarithmic) : 1;
+  for (std::size_t pair = 0; pair < shape.terms * shape.outputs / 2; ++pair) {
+    Real ends[2];
+    std::memcpy(ends, record + pair * sizeof ends, sizeof ends);
+    if (shape.logarithmic) ends[1] = lookup::distance(std::exchange(ends[0], 0), ends[1], true);
+    // No lookup ends in the empty cell of a jump.
+    put<Real>(record, 2 * pair + 1, width == 0 ? 0 : lookup::slope_between(last.shape, ends[0], ends[1], width));
+  }
+}
+
+/// The record that lies one step further along each axis whose bit is set in `corner`, where there is one.
+std::size_t corner_record(const lookup::grid& shape, std::size_t record, u32 corner) {
+  for (int input = shape.inputs - 1; corner != 0; --input, corner >>= 1) {
+    const lookup::axis& axis = shape.axes[input];
+    if (corner % 2 == 1 && record / axis.stride % axis.records + 1 < axis.records) record += axis.stride;
+  }
+  return record;
+}
+
+void put_values(std::byte* data, const Grid& grid, const lookup::grid& shape) {
+  const std::size_t bytes = grid.terms * size_of(grid.type);
+  const u32 corners = 1U << shape.gathered;
+  for (std::size_t record = 0; record < shape.values.records; ++record) {
+    std::byte* to = data + shape.values.offset + record * shape.values.record_bytes();
+    for (u32 corner = 0; corner < corners; ++corner) {
+      const std::byte* from = &grid.values[corner_record(shape, record, corner) * grid.outputs * bytes];
+      for (std::size_t output = 0; output < grid.outputs; ++output) {
+        std::memcpy(to + (output * corners + corner) * bytes, from + output * bytes, bytes);
+      }
+    }
+    if (!shape.slopes) continue;
+    const u32 cell = record % grid.axes.back().shape.records;
+    (grid.type == scalar::f64 ? make_slopes<double> : make_slopes<float>)(to, shape, grid.axes.back(), cell);
+  }
+}
+
+void put_grid(std::byte* data, const Grid& grid, const lookup::grid& shape, bool is_double) {
+  put_values(data, grid, shape);
+  for (int input = 0; input < shape.inputs; ++input) {
+    const lookup::axis& axis = shape.axes[input];
+    const std::vector<double>& knots = grid.axes[input].knots;
+    for (std::size_t i = 0; i < knots.size(); ++i) {
+      is_double ? put(data + axis.knots.offset, i, knots[i]) : put<float>(data + axis.knots.offset, i, knots[i]);
+    }
+    if (axis.spacing != lookup::spacing::indexed) continue;
+    const std::vector<u32> entries = bucket_entries(axis, knots, is_double);
+    for (std::size_t i = 0; i < entries.size(); ++i) {
+      std::byte* buckets = data + axis.buckets.offset;
+      axis.buckets.type == scalar::u16 ? put<u16>(buckets, i, entries[i]) : put(buckets, i, entries[i]);
+    }
+  }
+}
+
+/// Calls visit(name, array) for each array that is not empty.
+template <class Shape, class Visit>
+void visit_arrays(Shape& shape, Visit visit) {
+  for (int part = 0; part <= (shape.shaped ? shape.inputs : 0); ++part) {
+    auto& grid = part == 0 ? shape.main : shape.shapers[part - 1];
+    const std::string prefix = part == 0 ? "" : fmt::format("shaper_{}_", part - 1);
+    if (grid.inputs != 0) visit(prefix + "values", grid.values);
+    for (int input = 0; input < grid.inputs; ++input) {
+      const std::string suffix = grid.inputs == 1 ? "" : fmt::format("_{}", input);
+      if (grid.axes[input].knots.records != 0) visit(prefix + "knots" + suffix, grid.axes[input].knots);
+      if (grid.axes[input].buckets.records != 0) visit(prefix + "buckets" + suffix, grid.axes[input].buckets);
+    }
+  }
+}
+
+}  // namespace
+
+lookup::shape describe(const Form& form, const Layout& layout) {
+  lookup::shape shape{.is_double = form.is_double,
+                      .inputs = static_cast<int>(form.inputs()),
+                      .outputs = static_cast<int>(form.outputs()),
+                      .family = form.family,
+                      .members = static_cast<u32>(form.members),
+                      .first_member = static_cast<u32>(form.first_member),
+                      .main = describe(form.main, form.members, form.is_double, layout),
+                      .shaped = !form.shapers.empty()};
+  for (std::size_t input = 0; input < form.shapers.size(); ++input) {
+    shape.shapers[input] = describe(form.shapers[input], 1, form.is_double, layout);
+  }
+  u32 offset = 0;
+  visit_arrays(shape, [&](const std::string& /*name*/, lookup::array& array) {
+    array.offset = offset;
+    offset += room_for(array);
+  });
+  return shape;
+}
+
+lookup::shape staged(lookup::shape shape, const Staging& staging) {
+  const auto place = [&](lookup::array& array, u32 copies) {
+    // An array that fits in one row of banks has no conflicts, and a row holds no more copies than this.
+    const bool conflicts = array.records * array.chunk_bytes() > 128;
+    array.copies = conflicts ? std::min(copies, 128 / std::max(array.chunk_bytes(), 4U)) : 1;
+    array.staged = array.records;
+    array.staged_offset = shape.shared_bytes;
+  };
+  visit_arrays(shape, [&](const std::string& name, lookup::array& array) {
+    if (&array == &shape.main.values) return;
+    place(array, name.ends_with("values") ? staging.copies : array.type <= scalar::f64 ? staging.knot_copies : 1);
+    shape.shared_bytes += array.staged_bytes();
+  });
+  lookup::array& values = shape.main.values;
+  if (values.records == 0) return shape;
+  place(values, staging.copies);
+  const std::uint64_t room = staging.most_bytes / 16 * 16 - std::min<std::uint64_t>(staging.most_bytes / 16 * 16, shape.shared_bytes);
+  values.staged = std::min<std::uint64_t>(values.records, room / (values.chunks() * values.copies * values.slot_bytes()));
+  shape.shared_bytes += values.staged_bytes();
+  return shape;
+}
+
+std::vector<NamedArray> arrays_of(const lookup::shape& shape) {
+  std::vector<NamedArray> arrays;
+  visit_arrays(shape, [&](const std::string& name, const lookup::array& array) { arrays.push_back({name, array}); });
+  return arrays;
+}
+
+std::uint64_t data_bytes(const lookup::shape& shape) {
+  std::uint64_t bytes = 0;
+  visit_arrays(shape, [&](const std::string& /*name*/, const lookup::array& array) { bytes += room_for(array); });
+  return bytes;
+}
+
+std::vector<std::byte> lay_out(const Form& form, const lookup::shape& shape) {
+  std::vector<std::byte> data(data_bytes(shape));
+  put_grid(data.data(), form.main, shape.main, form.is_double);
+  for (std::size_t input = 0; input < form.shapers.size(); ++input) {
+    put_grid(data.data(), form.shapers[input], shape.shapers[input], form.is_double);
+  }
+  return data;
+}
+
+}  // namespace warptab::lut
