@@ -88,8 +88,8 @@ Evenness evenness(std::span<const double> knots, bool is_double) {
   Evenness found;
   for (std::size_t i = 0; i < knots.size(); ++i) {
     found.deviation = std::max(found.deviation, std::abs((knots[i] - knots.front()) / step - i));
-    found.exact = found.exact && rounded(knots[i], is_double) == knots[i] &&
-                  std::fma(i, step, knots.front() - knots[i]) == 0;
+    found.exact =
+        found.exact && rounded(knots[i], is_double) == knots[i] && std::fma(i, step, knots.front() - knots[i]) == 0;
   }
   return found;
 }
@@ -175,7 +175,8 @@ GridAxis sampled_axis(std::span<const double> knots, bool is_double, bool logari
   // Knots count as uniform if they are so to within the rounding that any input suffers.
   const double cells = knots.size() - 1;
   const double size = std::max(std::abs(knots.front()), std::abs(knots.back())) / (knots.back() - knots.front());
-  const double noise = std::min(cells * (is_double ? 0x1p-51 * std::max(size, 1.0) : 0x1p-24), is_double ? 1e-12 * cells : 1);
+  const double noise =
+      std::min(cells * (is_double ? 0x1p-51 * std::max(size, 1.0) : 0x1p-24), is_double ? 1e-12 * cells : 1);
   const Evenness even = evenness(knots, is_double);
   if (even.deviation <= noise && even.deviation < 0.25) {
     if (const auto uniform = uniform_formula(knots, is_double, even.exact ? 0 : 3 * noise)) return {*uniform};

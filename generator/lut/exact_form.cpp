@@ -40,7 +40,8 @@ void append_number(Grid& grid, const read::Number& number) {
   const bool is_real = number.kind == read::Number::Kind::real;
   if (grid.type == scalar::f16) return grid.append(half_bits(number.real()));
   // By way of a double, a long integer would be rounded twice.
-  if (grid.type == scalar::f32 && !is_real && number.bits != 0) return grid.append(static_cast<float>(number.integer()));
+  if (grid.type == scalar::f32 && !is_real && number.bits != 0)
+    return grid.append(static_cast<float>(number.integer()));
   if (grid.type == scalar::f32 || grid.type == scalar::f64) return append_real(grid, number.real());
   const auto bits = static_cast<std::uint64_t>(is_real ? static_cast<read::Integer>(number.real()) : number.integer());
   for (unsigned byte = 0; byte < size_of(grid.type); ++byte) grid.append(static_cast<std::uint8_t>(bits >> 8 * byte));
@@ -120,8 +121,8 @@ class GridBuilder {
         if (i / stride % axis->shape.records == 0) continue;
         const auto [a, b] = std::pair(std::min(value(i - stride), value(i)), std::max(value(i - stride), value(i)));
         if (std::isfinite(rounded(grid_.logarithmic ? b / a : b - a, is_double_))) continue;
-        fail(samples_.where, "the neighbouring values {} and {} are too far apart for their type; use type = \"double\"",
-             a, b);
+        fail(samples_.where,
+             "the neighbouring values {} and {} are too far apart for their type; use type = \"double\"", a, b);
       }
     }
   }
@@ -244,10 +245,9 @@ class GridBuilder {
 
 /// In the order of the `interpolation` key.
 constexpr std::array<std::string_view, 10> method_names = {
-    "linear interpolation",      "entries read by index",    "the nearest knot's value",
-    "linear in log x",           "log y linear in log x",    "natural cubic spline",
-    "not-a-knot cubic spline",   "monotone cubic (pchip)",   "Akima's cubic",
-    "tetrahedral interpolation",
+    "linear interpolation",  "entries read by index",     "the nearest knot's value", "linear in log x",
+    "log y linear in log x", "natural cubic spline",      "not-a-knot cubic spline",  "monotone cubic (pchip)",
+    "Akima's cubic",         "tetrahedral interpolation",
 };
 
 }  // namespace

@@ -36,7 +36,8 @@ lookup::grid describe(const Grid& grid, std::size_t members, bool is_double, con
   shape.slopes = shape.gathered != 0 && grid.type <= scalar::f64 && (!grid.logarithmic || shape.inputs == 1);
   shape.terms = grid.terms << shape.gathered;
   std::ranges::copy(grid.term_bits, shape.term_bits);
-  shape.values = {.type = grid.type, .records = static_cast<u32>(records * members), .width = shape.terms * shape.outputs};
+  shape.values = {
+      .type = grid.type, .records = static_cast<u32>(records * members), .width = shape.terms * shape.outputs};
   if (layout.padded) {
     const u32 bytes = shape.values.record_bytes();
     shape.values.width = (bytes < 16 ? std::bit_ceil(bytes) : (bytes + 15) / 16 * 16) / size_of(grid.type);
@@ -160,8 +161,10 @@ lookup::shape staged(lookup::shape shape, const Staging& staging) {
   lookup::array& values = shape.main.values;
   if (values.records == 0) return shape;
   place(values, staging.copies);
-  const std::uint64_t room = staging.most_bytes / 16 * 16 - std::min<std::uint64_t>(staging.most_bytes / 16 * 16, shape.shared_bytes);
-  values.staged = std::min<std::uint64_t>(values.records, room / (values.chunks() * values.copies * values.slot_bytes()));
+  const std::uint64_t room =
+      staging.most_bytes / 16 * 16 - std::min<std::uint64_t>(staging.most_bytes / 16 * 16, shape.shared_bytes);
+  values.staged =
+      std::min<std::uint64_t>(values.records, room / (values.chunks() * values.copies * values.slot_bytes()));
   shape.shared_bytes += values.staged_bytes();
   return shape;
 }

@@ -89,8 +89,8 @@ std::vector<double> akima_slopes(const Chords& chords) {
   for (std::size_t i = 0; i < slopes.size(); ++i) largest = std::max(largest, change(i) + change(i + 2));
   for (std::size_t i = 0; i < slopes.size(); ++i) {
     const double weights = change(i) + change(i + 2);
-    slopes[i] = weights > 1e-9 * largest ? m[i + 1] + change(i) / weights * (m[i + 2] - m[i + 1])
-                                         : (m[i + 1] + m[i + 2]) / 2;
+    slopes[i] =
+        weights > 1e-9 * largest ? m[i + 1] + change(i) / weights * (m[i + 2] - m[i + 1]) : (m[i + 1] + m[i + 2]) / 2;
   }
   return slopes;
 }

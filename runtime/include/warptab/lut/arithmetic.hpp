@@ -87,8 +87,8 @@ WARPTAB_HOST_DEVICE lanes_of<Bits, float> from_half(Bits half) {
   const auto bits = convert<u32>(half);
   const auto magnitude = bits & 0x7fffu;
   const V small = mul(convert<float>(convert<i32>(magnitude)), V(0x1p-24f));
-  const V normal = bits_as<float>((magnitude << 13) + select(magnitude < 0x7c00u, decltype(bits)(112u << 23),
-                                                             decltype(bits)(224u << 23)));
+  const V normal = bits_as<float>((magnitude << 13) +
+                                  select(magnitude < 0x7c00u, decltype(bits)(112u << 23), decltype(bits)(224u << 23)));
   const V value = bits_as<float>(bits_as<u32>(select(magnitude < 0x400u, small, normal)) | ((bits & 0x8000u) << 16));
   return select(magnitude < 0x7c01u, value, V(canonical_nan<float>()));
 }

@@ -267,7 +267,7 @@ WARPTAB_HOST_DEVICE void interpolate(const grid& records, const Memory& memory, 
   WARPTAB_UNROLL
   for (int input = 0; input < Axes; ++input) {
     around.at[input] = locate_on(records.axes[input], memory, inputs[input], records.outside, input == by,
- Method == method::linear && !records.slopes);
+                                 Method == method::linear && !records.slopes);
     record = record + around.at[input].cell * records.axes[input].stride;
   }
   WARPTAB_UNROLL

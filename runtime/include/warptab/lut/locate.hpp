@@ -172,8 +172,8 @@ WARPTAB_HOST_DEVICE position<V> locate_in_binades(const axis& along, V x, outsid
   V t = with_nan_of(detail::place_in_binade(positive, along.split).t, x);
   V rate(0);
   if (derivative || rule == outside::extrapolate) {
-    const V binade = bits_as<element_of<V>>(detail::place_in_binade(positive, 0).piece
-                                            << detail::mantissa_bits<element_of<V>>);
+    const V binade =
+        bits_as<element_of<V>>(detail::place_in_binade(positive, 0).piece << detail::mantissa_bits<element_of<V>>);
     rate = div(constant<V>(along.scale), binade);
   }
   if (rule == outside::extrapolate) t = fma(sub(x, inside), rate, t);
