@@ -17,12 +17,16 @@ struct type_tag {
   using type = T;
 };
 
+/// Whether a Memory gives reals itself, whatever type is stored. That spares compiling a load of each type.
+template <class Memory>
+inline constexpr bool reads_reals = false;
+
 /// Two stored numbers as reals. `read` takes a type_tag, and loads them as that type.
-template <class V, class Read>
-WARPTAB_HOST_DEVICE exact::record<V, 2> as_reals(scalar type, Read read) {
+template <class V, class Memory, class Read>
+WARPTAB_HOST_DEVICE exact::record<V, 2> as_reals([[maybe_unused]] scalar type, Read read) {
   using namespace exact;
-  if constexpr (sizeof(element_of<V>) == 8) {
-    return read(type_tag<double>{});
+  if constexpr (sizeof(element_of<V>) == 8 || reads_reals<Memory>) {
+    return read(type_tag<element_of<V>>{});
   } else {
     if (type == scalar::f32) return read(type_tag<float>{});
     if (type == scalar::f16) {
@@ -64,7 +68,7 @@ struct interpolator {
       const auto one = memory.template read<typename decltype(tag)::type, 1>(records.values, record, k);
       return exact::record<exact::lanes_of<V, typename decltype(tag)::type>, 2>{{one.at[0], one.at[0]}};
     };
-    return as_reals<V>(records.values.type, read).at[0];
+    return as_reals<V, Memory>(records.values.type, read).at[0];
   }
 
   WARPTAB_HOST_DEVICE V nearest(Index record, u32 first, int by) const {
@@ -80,7 +84,7 @@ struct interpolator {
   /// of log(value / base).
   WARPTAB_HOST_DEVICE Pair edge(Index record, u32 k, V base) const {
     using namespace exact;
-    Pair ends = as_reals<V>(records.values.type, [&](auto tag) {
+    Pair ends = as_reals<V, Memory>(records.values.type, [&](auto tag) {
       using T = typename decltype(tag)::type;
       if (records.gathered != 0) return memory.template read<T, 2>(records.values, record, k);
       return memory.template read_ends<T>(records.values, record, record + step(Axes - 1), k);
