@@ -1,0 +1,224 @@
+#include "lut/samples.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <random>
+#include <sstream>
+
+#include "support/npy.hpp"
+#include "support/support.hpp"
+
+namespace warptab::lut {
+namespace {
+
+using read::Scalar;
+
+class Sampling : public ::testing::Test {
+ protected:
+  /// `keys` is like "inputs=1,2 type=double".
+  Samples load(const std::string& sources, const std::string& keys = "") {
+    manifest::Settings settings(manifest::lut_table);
+    std::vector<manifest::Value> paths = settings.set("source", sources).list("source");
+    for (manifest::Value& path : paths) path.folder = scratch_ / "";
+    settings.set("source", paths);
+    std::istringstream words(keys);
+    for (std::string word; words >> word;) settings.set(word.substr(0, word.find('=')), word.substr(word.find('=') + 1));
+    return load_samples(settings, inputs_);
+  }
+
+  /// "knots | knots : values", or the error.
+  std::string of_file(const std::string& sources, const std::string& keys = "") try {
+    const Samples samples = load(sources, keys);
+    std::vector<std::string> axes;
+    for (const Axis& axis : samples.axes) axes.push_back(fmt::to_string(fmt::join(axis.knots, " ")));
+    std::string text = fmt::format("{} :", fmt::join(axes, " | "));
+    for (const read::Number& value : samples.values) text += fmt::format(" {}", value.real());
+    return text;
+  } catch (const Error& error) {
+    return error.what();
+  }
+
+  std::string of(const std::string& text, const std::string& keys = "", const std::string& name = "t.csv") {
+    write(name, text);
+    return of_file(name, keys);
+  }
+
+  void write(const std::string& name, const std::string& text) { scratch_.write(name, text); }
+
+ private:
+  testing::Scratch scratch_;
+  Inputs inputs_;
+};
+
+TEST_F(Sampling, TakesTheFirstColumnForTheInputAndTheOtherNumericOnesForOutputs) {
+  EXPECT_EQ(of("x,a,note,b,spare\n0,1,so,2,\n5,3,,4,\n"), "0 5 : 1 2 3 4");
+  EXPECT_EQ(load("t.csv").notes, std::vector<std::string>{"left out what holds no numbers: note, spare"});
+  EXPECT_EQ(of("a,X [m],b\n1,0,\n3,5,4\n", "inputs=x outputs=1"), "0 5 : 1 3");
+  EXPECT_EQ(of("2\n0 1\n5 3\n"), "0 5 : 1 3");
+  EXPECT_EQ(of("\"x\",\"y\"\n\"1\",7,3\n\"2\",8.5,4\n", "inputs=x outputs=y"), "7 8.5 : 3 4");
+}
+
+TEST_F(Sampling, TurnsADescendingAxisRoundWithItsJumps) {
+  EXPECT_EQ(of("3,30\n2,40\n2,8\n1,10\n"), "1 2 2 3 : 10 8 40 30");
+  EXPECT_EQ(of("1,10,0\n2,8,5\n2,40,6\n3,30,1\n"), "1 2 2 3 : 10 0 8 5 40 6 30 1");
+  EXPECT_CONTAINS(of("1,0\n2,0\n2,1\n2,2\n"), "t.csv:4:1: error: column 1 is 2 for the third time");
+  EXPECT_CONTAINS(of("x,y\n1,0\n3,0\n2,1\n4,0\n"), "t.csv:4:1: error: x is 2 after 3");
+  EXPECT_EQ(of("1,0\n3,5\n2,1\n", "layout=long"), "1 2 3 : 0 1 5");
+}
+
+TEST_F(Sampling, AsksWhetherALeadingColumnOnlyNumbersTheRows) {
+  const std::string numbered = "n,x,y\n1,10,5\n2,20,4\n3,40,6\n";
+  EXPECT_CONTAINS(of(numbered), "choose with inputs = 1 or inputs = 2");
+  EXPECT_EQ(of(numbered, "inputs=x outputs=y"), "10 20 40 : 5 4 6");
+  EXPECT_EQ(of(numbered, "inputs=n"), "1 2 3 : 10 5 20 4 40 6");
+  EXPECT_EQ(of("0,10,5\n1,5,4\n2,40,6\n"), "0 1 2 : 10 5 5 4 40 6");
+}
+
+TEST_F(Sampling, ReadsRepeatsThatCompleteAGridAsLongForm) {
+  const std::string grid = "0,5,1\n0,6,2\n1,5,3\n1,6,4\n";
+  EXPECT_EQ(of(grid), "0 1 | 5 6 : 1 2 3 4");
+  EXPECT_EQ(of(grid, "inputs=2,1"), "5 6 | 0 1 : 1 3 2 4");
+  EXPECT_EQ(of(grid, "layout=columns"), "0 0 1 1 : 5 1 6 2 5 3 6 4");
+  EXPECT_EQ(of("0,0.3,1\n0,1,2\n1,0.30000000000000004,3\n1,1,4\n"), "0 1 | 0.3 1 : 1 2 3 4");
+  EXPECT_CONTAINS(of("x,y,z\n" + grid + "2,5,7\n"), "t.csv:6:1: error: the grid has a hole: no row has x = 2, y = 6");
+  EXPECT_CONTAINS(of("x,y,z\n" + grid + "0,5,7\n"), "t.csv:6:1: error: a second row has x = 0, y = 5");
+}
+
+TEST_F(Sampling, ShuffledLongFormGivesBackItsGrid) {
+  std::mt19937 random(2);
+  for (int trial = 0; trial < 60; ++trial) {
+    std::vector<std::string> rows = {""};
+    std::vector<std::string> axes(2 + trial % 3);
+    for (std::string& axis : axes) {
+      std::vector<double> knots = {random() % 9 - 4.5};
+      for (auto more = 1 + random() % 3; more > 0; --more) knots.push_back(knots.back() + (1 + random() % 9) / 4.0);
+      axis = fmt::to_string(fmt::join(knots, " "));
+      for (const std::string& row : std::exchange(rows, {})) {
+        for (const double knot : knots) rows.push_back(fmt::format("{}{},", row, knot));
+      }
+    }
+    std::string expected = fmt::format("{} :", fmt::join(axes, " | "));
+    for (std::string& row : rows) {
+      const int first = random() % 3;
+      const int second = random() % 1000;
+      row += fmt::format("{},{}\n", first, second);
+      expected += fmt::format(" {} {}", first, second);
+    }
+    std::shuffle(rows.begin(), rows.end(), random);
+    ASSERT_EQ(of(fmt::to_string(fmt::join(rows, ""))), expected);
+  }
+}
+
+TEST_F(Sampling, ReadsAMatrixWhateverItsCorner) {
+  for (const char* top : {"x\\y,6,5\n", ",6,5\n", "6,5\n", "Torque,,\n,6,5\n"}) {
+    EXPECT_EQ(of(std::string(top) + "1,10,20\n2,30,40\n"), "1 2 | 5 6 : 20 10 40 30") << top;
+  }
+  EXPECT_EQ(of("   6  5\n1 10 20\n2 30 40\n"), "1 2 | 5 6 : 20 10 40 30");
+  EXPECT_EQ(of("0,6,5\n1,10,20\n2,30,40\n", "layout=matrix"), "1 2 | 5 6 : 20 10 40 30");
+  EXPECT_CONTAINS(of("x,1,3,2\n1,0,0,0\n2,0,0,0\n"), "t.csv:1:7: error: y is 2 after 3");
+  EXPECT_CONTAINS(of("x,1,2,3.O\n1,0,0,0\n2,0,0,0\n"), "t.csv:1:7: error: '3.O' is not a number");
+  EXPECT_CONTAINS(of("x,1,2\n1,0,0\n2,0\n3,0,0\n"), "t.csv:3:4: error: this cell is empty");
+  EXPECT_CONTAINS(of("x,1,2\n1,0,0\n2,0,0,0\n3,0,0\n"), "t.csv:3:7: error: this value has no knot above it");
+}
+
+TEST_F(Sampling, ReadsAxesAndBlocksFromTheirLines) {
+  const std::string file = "# pitch\n5 6 7\n# speed\n1\n2\n# lift\n1 2 3\n4 5 6\n\n7 8\n9\n10 11\n12\n";
+  EXPECT_EQ(of(file, "axes=4-5,2 blocks=7-8,10-13"), "1 2 | 5 6 7 : 1 7 2 8 3 9 4 10 5 11 6 12");
+  EXPECT_EQ(load("t.csv", "axes=4-5,2 blocks=7-8").axes[1].name, "pitch");
+  EXPECT_CONTAINS(of(file, "axes=2,4-5 blocks=7-8"), "list the rows' axis first");
+  EXPECT_CONTAINS(of(file, "axes=4-5,2 blocks=7"), "t.csv:7:1: error: lines 7 to 7 hold 3 values");
+  EXPECT_CONTAINS(of(file, "axes=4-5,2 blocks=7-80"), "has no line 80");
+  EXPECT_CONTAINS(of(file), "name their lines with axes and blocks");
+}
+
+TEST_F(Sampling, GivesABareArrayItsDomain) {
+  EXPECT_EQ(of("10\n20\n40\n"), "0 1 2 : 10 20 40");
+  EXPECT_EQ(load("t.csv").interpolation, Interpolation::index);
+  EXPECT_EQ(of("10 20 40\n", "domain=4,0"), "0 2 4 : 40 20 10");
+  EXPECT_EQ(load("t.csv", "domain=0,1").interpolation, Interpolation::linear);
+  EXPECT_EQ(of("1 2\n3 4\n", "domain=0,1,5,6"), "0 1 | 5 6 : 1 2 3 4");
+  EXPECT_EQ(of("1 2\n3 4\n", "domain=0,1 layout=array"), "0 1 : 1 2 3 4");
+  EXPECT_CONTAINS(of("1 2\n3 4\n", "domain=0,1"), "has its own knots");
+  EXPECT_CONTAINS(of("1\n2\n", "domain=0,1,2"), "two numbers for each axis");
+}
+
+TEST_F(Sampling, ClosesAPeriodOnlyWhenTheTableWraps) {
+  EXPECT_EQ(of("1\n2\n", "domain=0,4 endpoint=false outside=wrap"), "0 2 4 : 1 2 1");
+  EXPECT_EQ(of("1\n2\n", "domain=0,4 endpoint=false"), "0 2 : 1 2");
+  EXPECT_EQ(of("1 2\n3 4\n", "domain=0,2,0,2 endpoint=false outside=wrap"), "0 1 2 | 0 1 2 : 1 2 1 3 4 3 1 2 1");
+  EXPECT_EQ(of("0,1\n120,2\n240,3\n", "endpoint=false outside=wrap"), "0 120 240 360 : 1 2 3 1");
+  EXPECT_CONTAINS(of("1\n2\n", "domain=0,4 outside=wrap"), "wrap needs to know where the period ends");
+  EXPECT_CONTAINS(of("0,1\n100,2\n240,3\n", "endpoint=false outside=wrap"), "not evenly spaced");
+}
+
+TEST_F(Sampling, ReadsArraysOfSourceCodeAndNumPy) {
+  write("t.h",
+        "double x[] = {1, 2, 4}; double y[] = {5, 6}; short f[3] = {7, 8};\n"
+        "float z[3][2] = {{1, 10}, {2, 20}, {3, 30}};\n");
+  EXPECT_EQ(of_file("t.h", "symbol=f"), "0 1 2 : 7 8 0");
+  EXPECT_EQ(load("t.h", "symbol=f").type, Scalar::i16);
+  EXPECT_EQ(of_file("t.h", "symbol=x,f"), "1 2 4 : 7 8 0");
+  EXPECT_EQ(of_file("t.h", "symbol=x,f domain=0,2"), "0 1 2 : 1 7 2 8 4 0");
+  EXPECT_EQ(of_file("t.h", "symbol=x,y,z"), "1 2 4 | 5 6 : 1 10 2 20 3 30");
+  EXPECT_EQ(of_file("t.h", "symbol=x,z"), "1 2 4 : 1 10 2 20 3 30");
+  EXPECT_EQ(of_file("t.h", "symbol=z layout=columns"), "1 2 3 : 10 20 30");
+  EXPECT_CONTAINS(of_file("t.h", "symbol=y,x,z"), "z[3][2] does not fit the knots");
+  EXPECT_CONTAINS(of_file("t.h"), "several arrays: x[3], y[2], f[3], z[3][2]");
+  EXPECT_EQ(of(testing::npy_file("'|u1'", "(2, 2)", "\1\2\3\4"), "domain=0,1,0,2", "t.NPY"), "0 1 | 0 2 : 1 2 3 4");
+}
+
+TEST_F(Sampling, ReadsAFamily) {
+  write("m08.csv", "0,1\n1,2\n");
+  write("m09.csv", "1,4\n0,3\n");
+  write("m10.csv", "0,1\n2,2\n");
+  EXPECT_EQ(of_file("m{:02}.csv", "members=8,9"), "0 1 : 1 2 3 4");
+  EXPECT_EQ(load("m{:02}.csv", "members=8,9").first_member, 8);
+  EXPECT_EQ(of_file("m09.csv,m08.csv"), "0 1 : 3 4 1 2");
+  EXPECT_EQ(of("float t[2][3] = {1, 2, 3, 4, 5, 6};", "members=0,1 domain=0,2", "t.c"), "0 1 2 : 1 2 3 4 5 6");
+  EXPECT_CONTAINS(of_file("m{:02}.csv", "members=8,10"), "m10.csv:2:1: error: the knots of column 1 differ");
+  EXPECT_CONTAINS(of_file("m{}.csv"), "as in members = [0, 99]");
+  EXPECT_CONTAINS(of_file("m08.csv", "members=0,9"), "members needs {} in source");
+}
+
+TEST_F(Sampling, RefusesWhatTheTypeWouldLose) {
+  EXPECT_CONTAINS(of("1.0,0\n1.00000001,1\n"), "t.csv:2:1: error: column 1 is 1.00000001, which a float cannot tell");
+  EXPECT_EQ(of("1.0,0\n1.00000001,1\n", "type=double"), "1 1.00000001 : 0 1");
+  EXPECT_CONTAINS(of("0,1\n1,16777217\n"), "t.csv:2:3: error: at column 1 = 1, column 2 is 16777217, which a float");
+  EXPECT_EQ(of("0,1\n1,16777217\n", "type=float"), "0 1 : 1 16777217");
+  EXPECT_CONTAINS(of("0,1e39\n1,0\n"), "too large for a float");
+  EXPECT_CONTAINS(of("0,1e-50\n1,2e-50\n"), "too small for a float");
+  EXPECT_EQ(of("0,1\n1,2e-50\n"), "0 1 : 1 2e-50");
+  EXPECT_CONTAINS(of("65520\n", "type=half"), "too large for a half");
+  EXPECT_CONTAINS(of("255\n256\n", "type=uint8"), "t.csv:2:1: error: at x = 1, value is 256, but uint8 holds");
+  EXPECT_CONTAINS(of("-128\n0.5\n", "type=int8"), "whole numbers from -128 to 127");
+}
+
+TEST_F(Sampling, PointsAtEveryBadCell) {
+  EXPECT_CONTAINS(of("1,2.O\n2,3\n3,4\n"), "t.csv:1:3: error: '2.O' is not a number");
+  EXPECT_CONTAINS(of("1,5%\n2,6%\n"), "t.csv:1:3: error: '5%' is not a number");
+  EXPECT_CONTAINS(of("1,2,3\n2,,3\n3,4,5\n"), "t.csv:2:3: error: this cell is empty");
+  EXPECT_CONTAINS(of("1,2,\n2,3,4\n3,2,5\n"), "t.csv:1:5: error: this cell is empty");
+  EXPECT_CONTAINS(of("x,y,z\n1,2\n2,3,4\n3,2,5\n"), "t.csv:2:4: error: this cell is empty");
+  EXPECT_CONTAINS(of("x,y\n1,2\n2,3,5\n3,4\n", "outputs=y"), "t.csv:3:5: error: this row has 3 cells");
+  EXPECT_CONTAINS(of("1 2 3\n2 4\n3 4 5\n", "outputs=2"), "t.csv:2:4: error: this row has 2 cells");
+  EXPECT_CONTAINS(of("x,y\n1,5,2,5\n2,5,3,5\n"), "if some commas are decimal marks");
+  EXPECT_CONTAINS(of("1,2\n2,3\nTotal,5\n"), "t.csv:3:1: error: 'Total' is not a number");
+  EXPECT_CONTAINS(of("x,y\n1,2\n2,nan\n"), "t.csv:3:3: error: at x = 2, y is nan, which cannot be interpolated");
+  EXPECT_CONTAINS(of("x,y\n0,2\n2,3\n", "interpolation=logx"), "t.csv:2:1: error: x is 0, which has no logarithm");
+  EXPECT_CONTAINS(of("x,y\n1,2\n2,0\n", "interpolation=loglog"), "t.csv:3:3: error: at x = 2, y is 0, which has no log");
+  EXPECT_CONTAINS(of("x,y\n1,2\n"), "only one knot");
+  EXPECT_CONTAINS(of("x,y\n"), "holds no rows of numbers");
+}
+
+TEST_F(Sampling, RefusesKeysThatCannotApply) {
+  EXPECT_CONTAINS(of("0,1\n1,2\n", "symbol=a"), "symbol does not apply to a file that is not source code");
+  EXPECT_CONTAINS(of("0,1\n1,2\n", "endpoint=false"), "endpoint does not apply");
+  EXPECT_CONTAINS(of("0,1\n1,2\n", "inputs=3"), "has no column '3'");
+  EXPECT_CONTAINS(of("x,1,2\n0,1,1\n1,2,2\n", "layout=matrix outputs=2"), "outputs does not apply to a matrix");
+  EXPECT_CONTAINS(of("", "delimiter=;", "t.cube"), "delimiter does not apply to a .cube file");
+  EXPECT_CONTAINS(of("", "header=true", "t.npy"), "header does not apply to a .npy file");
+}
+
+}  // namespace
+}  // namespace warptab::lut
