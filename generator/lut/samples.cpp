@@ -13,13 +13,13 @@ using manifest::Settings;
 using read::Number;
 using read::Scalar;
 
-Use use_of(std::span<const Grid> members, const Settings& settings) {
-  const Grid& grid = members.front();
+Use use_of(std::span<const SourceGrid> members, const Settings& settings) {
+  const SourceGrid& grid = members.front();
   const bool counted = grid.bare && !settings.has("domain");
   const Use use{
       settings.choice<Scalar>("type").value_or(grid.type.value_or(Scalar::f32)), settings.has("type"),
       settings.choice<Interpolation>("interpolation").value_or(counted ? Interpolation::index : Interpolation::linear)};
-  for (const Grid& member : members) {
+  for (const SourceGrid& member : members) {
     if (use.type_chosen || member.type == grid.type) continue;
     fail(member.file->whole(), "this member's type is not the first member's; choose one with the key type");
   }
@@ -38,8 +38,8 @@ Use use_of(std::span<const Grid> members, const Settings& settings) {
 }
 
 /// Adds a knot one step past the last, with the first knot's values.
-void close_period(Grid& grid, std::size_t index, const Settings& settings) {
-  GridAxis& axis = grid.axes[index];
+void close_period(SourceGrid& grid, std::size_t index, const Settings& settings) {
+  SourceAxis& axis = grid.axes[index];
   const std::size_t size = axis.knots.size();
   const double step = (axis.at(size - 1) - axis.at(0)) / (size - 1.0);
   for (std::size_t i = 0; i < size; ++i) {
@@ -58,7 +58,7 @@ void close_period(Grid& grid, std::size_t index, const Settings& settings) {
   axis.knots.push_back(Number::of_real(end, Location::whole_file));
 }
 
-void apply_endpoint(Grid& grid, const Use& use, const Settings& settings) {
+void apply_endpoint(SourceGrid& grid, const Use& use, const Settings& settings) {
   const bool wraps = settings.choice<Outside>("outside") == Outside::wrap && use.interpolation != Interpolation::index;
   if (!wraps && !settings.has("domain"))
     refuse_keys(settings, {"endpoint"}, "a table that has no domain and does not wrap");
@@ -78,7 +78,7 @@ bool same_numbers(const std::vector<Number>& one, const std::vector<Number>& oth
   return std::ranges::equal(one, other, {}, &Number::real, &Number::real);
 }
 
-void require_like_first(const Grid& member, const Grid& first) {
+void require_like_first(const SourceGrid& member, const SourceGrid& first) {
   const auto refuse = [&](Location where, std::string_view what) {
     fail(where, "{} from the first member's, in '{}'\nnote: a family shares them; make this a table of its own", what,
          first.file->path.string());
@@ -90,27 +90,27 @@ void require_like_first(const Grid& member, const Grid& first) {
     fail(file, "the columns are in another order than the first member's; name them with the key outputs");
   }
   for (std::size_t index = 0; index < first.axes.size(); ++index) {
-    const GridAxis& axis = member.axes[index];
+    const SourceAxis& axis = member.axes[index];
     if (same_numbers(axis.knots, first.axes[index].knots)) continue;
     const auto differs =
         std::ranges::mismatch(axis.knots, first.axes[index].knots, {}, &Number::real, &Number::real).in1;
     refuse(differs == axis.knots.end() ? file : axis.file->at(differs->offset),
            fmt::format("the knots of {} differ", axis.name));
   }
-  const auto same_curve = [](const Grid& one, const Grid& other) {
+  const auto same_curve = [](const SourceGrid& one, const SourceGrid& other) {
     return same_numbers(one.values, other.values) && same_numbers(one.axes[0].knots, other.axes[0].knots);
   };
   if (!std::ranges::equal(member.shapers, first.shapers, same_curve)) refuse(file, "the 1-D curves differ");
 }
 
-Samples samples_of(std::span<Grid> members, const Use& use) {
-  const Grid& first = members.front();
+Samples samples_of(std::span<SourceGrid> members, const Use& use) {
+  const SourceGrid& first = members.front();
   Samples samples{.where = first.file->whole(),
                   .outputs = first.outputs,
                   .members = members.size(),
                   .type = use.type,
                   .interpolation = use.interpolation};
-  for (Grid& member : members) {
+  for (SourceGrid& member : members) {
     orient_axes(member, use);
     require_like_first(member, first);
     check_numbers(member, use);
@@ -120,21 +120,21 @@ Samples samples_of(std::span<Grid> members, const Use& use) {
       if (std::ranges::count(samples.notes, note) == 0) samples.notes.push_back(note);
     }
   }
-  for (const GridAxis& axis : first.axes) {
-    samples.axes.push_back({axis.name, {}});
+  for (const SourceAxis& axis : first.axes) {
+    samples.axes.push_back({axis.name, {}, axis.named});
     std::ranges::transform(axis.knots, std::back_inserter(samples.axes.back().knots), &Number::real);
   }
   const Use linear{use.type == Scalar::f64 ? Scalar::f64 : Scalar::f32, use.type_chosen, Interpolation::linear};
-  for (Grid& shaper : members.front().shapers) samples.shapers.push_back(samples_of({&shaper, 1}, linear));
+  for (SourceGrid& shaper : members.front().shapers) samples.shapers.push_back(samples_of({&shaper, 1}, linear));
   return samples;
 }
 
 }  // namespace
 
 Samples load_samples(const Settings& settings, Inputs& inputs) {
-  std::vector<Grid> members = read_grids(settings, inputs);
+  std::vector<SourceGrid> members = read_grids(settings, inputs);
   const Use use = use_of(members, settings);
-  for (Grid& member : members) apply_endpoint(member, use, settings);
+  for (SourceGrid& member : members) apply_endpoint(member, use, settings);
   Samples samples = samples_of(members, use);
   samples.family = members.size() > 1 || settings.has("members");
   if (settings.has("members")) samples.first_member = settings.list("members").front().whole();

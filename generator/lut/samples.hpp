@@ -22,6 +22,8 @@ struct Axis {
   /// Ascending, and not yet rounded to the table's type. A knot that stands twice is a jump.
   /// For Interpolation::index they are 0, 1, 2 and so on.
   std::vector<double> knots;
+  /// Whether the name is the source's own, so that a file of queries may use it.
+  bool named = false;
 };
 
 /// Checked: the grid is whole, every value fits `type`, that type merges no knots, and logarithms exist.

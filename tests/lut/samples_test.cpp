@@ -23,7 +23,8 @@ class Sampling : public ::testing::Test {
     for (manifest::Value& path : paths) path.folder = scratch_ / "";
     settings.set("source", paths);
     std::istringstream words(keys);
-    for (std::string word; words >> word;) settings.set(word.substr(0, word.find('=')), word.substr(word.find('=') + 1));
+    for (std::string word; words >> word;)
+      settings.set(word.substr(0, word.find('=')), word.substr(word.find('=') + 1));
     return load_samples(settings, inputs_);
   }
 
@@ -206,7 +207,8 @@ TEST_F(Sampling, PointsAtEveryBadCell) {
   EXPECT_CONTAINS(of("1,2\n2,3\nTotal,5\n"), "t.csv:3:1: error: 'Total' is not a number");
   EXPECT_CONTAINS(of("x,y\n1,2\n2,nan\n"), "t.csv:3:3: error: at x = 2, y is nan, which cannot be interpolated");
   EXPECT_CONTAINS(of("x,y\n0,2\n2,3\n", "interpolation=logx"), "t.csv:2:1: error: x is 0, which has no logarithm");
-  EXPECT_CONTAINS(of("x,y\n1,2\n2,0\n", "interpolation=loglog"), "t.csv:3:3: error: at x = 2, y is 0, which has no log");
+  EXPECT_CONTAINS(of("x,y\n1,2\n2,0\n", "interpolation=loglog"),
+                  "t.csv:3:3: error: at x = 2, y is 0, which has no log");
   EXPECT_CONTAINS(of("x,y\n1,2\n"), "only one knot");
   EXPECT_CONTAINS(of("x,y\n"), "holds no rows of numbers");
 }

@@ -75,7 +75,8 @@ TEST(Npy, RefusesAHeaderThatLies) {
 
 TEST(Npy, RefusesAFileCutAnywhere) {
   const std::string whole = npy_file("'<i2'", "(2,)", "abcd");
-  for (std::size_t size = 0; size < whole.size(); ++size) EXPECT_CONTAINS(npy_error(whole.substr(0, size)), "a.npy: error");
+  for (std::size_t size = 0; size < whole.size(); ++size)
+    EXPECT_CONTAINS(npy_error(whole.substr(0, size)), "a.npy: error");
 }
 
 Cube cube_of(const std::string& text) {

@@ -53,15 +53,15 @@ read::TextTable as_rows(Arrays arrays) {
   return table;
 }
 
-Grid grid_of_bare(Arrays arrays, const manifest::Settings& settings) {
+SourceGrid grid_of_bare(Arrays arrays, const manifest::Settings& settings) {
   refuse_keys(settings, {"inputs", "outputs"}, "bare arrays");
-  std::vector<Grid> grids;
+  std::vector<SourceGrid> grids;
   for (const Array* array : arrays) {
     if (array->shape != arrays[0]->shape) {
       fail(array->declared, "{} and {} differ in shape, so they cannot be outputs of one table", describe(*arrays[0]),
            describe(*array));
     }
-    Grid& grid = grids.emplace_back(bare_grid(*array->file, array->shape, numbers_of(*array), settings));
+    SourceGrid& grid = grids.emplace_back(bare_grid(*array->file, array->shape, numbers_of(*array), settings));
     grid.type = array->type;
     if (grid.outputs.size() == 1) grid.outputs = {array->name};
   }
@@ -69,18 +69,18 @@ Grid grid_of_bare(Arrays arrays, const manifest::Settings& settings) {
 }
 
 /// Vectors of knots, then arrays with a subscript for each, or flat ones.
-Grid grid_of_axes_and_values(Arrays arrays, const manifest::Settings& settings) {
+SourceGrid grid_of_axes_and_values(Arrays arrays, const manifest::Settings& settings) {
   refuse_keys(settings, {"inputs", "outputs"}, "arrays of knots and values");
-  std::vector<GridAxis> axes;
+  std::vector<SourceAxis> axes;
   std::vector<std::size_t> shape;
   std::size_t points = 1;
   while (points < arrays.back()->values.size() && axes.size() < std::min(most_axes, arrays.size() - 1) &&
          is_vector(arrays[axes.size()])) {
     const Array& knots = *arrays[axes.size()];
-    axes.push_back({knots.name, numbers_of(knots), knots.file});
+    axes.push_back({knots.name, numbers_of(knots), knots.file, true});
     points *= shape.emplace_back(knots.values.size());
   }
-  std::vector<Grid> grids;
+  std::vector<SourceGrid> grids;
   for (const Array* array : arrays.subspan(axes.size())) {
     const bool with_outputs = !axes.empty() && array->shape.size() == shape.size() + 1 &&
                               std::equal(shape.begin(), shape.end(), array->shape.begin());
@@ -98,7 +98,7 @@ Grid grid_of_axes_and_values(Arrays arrays, const manifest::Settings& settings) 
 
 }  // namespace
 
-Grid grid_of_arrays(Arrays arrays, const manifest::Settings& settings) {
+SourceGrid grid_of_arrays(Arrays arrays, const manifest::Settings& settings) {
   const FileLayout layout = file_layout(settings);
   const bool wants_columns = settings.has("inputs") || settings.has("outputs");
   if (arrays.size() == 1 && !wants_columns && (layout == FileLayout::automatic || layout == FileLayout::array)) {
@@ -111,7 +111,7 @@ Grid grid_of_arrays(Arrays arrays, const manifest::Settings& settings) {
   };
   if (arrays.size() > 1 && !std::ranges::all_of(arrays, fits_first)) return grid_of_axes_and_values(arrays, settings);
 
-  Grid grid = grid_of_rows(as_rows(arrays), settings);
+  SourceGrid grid = grid_of_rows(as_rows(arrays), settings);
   const auto holds_output = [&](const Array* array) {
     return arrays.size() == 1 || std::ranges::count(grid.outputs, array->name.substr(array->name.rfind(':') + 1)) != 0;
   };

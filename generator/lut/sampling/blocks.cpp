@@ -62,10 +62,10 @@ Block block_of(const TextTable& table, const manifest::Value& value) {
 }
 
 /// A matrix's rows may be wrapped over several lines, but each row starts a line.
-void check_block(const Block& block, const Grid& grid) {
+void check_block(const Block& block, const SourceGrid& grid) {
   std::vector<std::size_t> shape;
   double points = 1;
-  for (const GridAxis& axis : grid.axes) points *= shape.emplace_back(axis.knots.size());
+  for (const SourceAxis& axis : grid.axes) points *= shape.emplace_back(axis.knots.size());
   const auto where = [&](std::size_t index) { return grid.file->at(block.numbers[index].offset); };
   const std::size_t lines = block.starts.size() - 1;
   const bool transposed = shape.size() == 2 && shape[0] != shape[1] && lines == shape[1] && block.starts[1] == shape[0];
@@ -85,7 +85,7 @@ void check_block(const Block& block, const Grid& grid) {
   }
 }
 
-void note_unused(Grid& grid, const TextTable& table, std::span<const LineRange> used) {
+void note_unused(SourceGrid& grid, const TextTable& table, std::span<const LineRange> used) {
   std::vector<std::uint32_t> unused;
   for (const auto& row : table.rows) {
     const auto holds = [&](LineRange range) { return range.first <= row.line && row.line <= range.last; };
@@ -98,7 +98,7 @@ void note_unused(Grid& grid, const TextTable& table, std::span<const LineRange> 
 
 }  // namespace
 
-Grid grid_of_blocks(const TextTable& table, const manifest::Settings& settings) {
+SourceGrid grid_of_blocks(const TextTable& table, const manifest::Settings& settings) {
   refuse_keys(settings, {"inputs", "outputs", "header"}, "a file read by axes and blocks");
   if (!settings.has("axes") || !settings.has("blocks")) {
     fail(settings.where(settings.has("axes") ? "axes" : "blocks"), "axes and blocks go together; give both");
@@ -108,7 +108,7 @@ Grid grid_of_blocks(const TextTable& table, const manifest::Settings& settings) 
   }
   if (settings.list("axes").size() > most_axes) fail(settings.where("axes"), "a table has at most {} axes", most_axes);
 
-  Grid frame{.file = table.file};
+  SourceGrid frame{.file = table.file};
   std::vector<LineRange> used;
   for (const manifest::Value& value : settings.list("axes")) {
     Block block = block_of(table, value);
@@ -117,7 +117,7 @@ Grid grid_of_blocks(const TextTable& table, const manifest::Settings& settings) 
         {block.name.empty() ? axis_name(frame.axes.size()) : block.name, std::move(block.numbers), table.file});
   }
   const std::vector<std::string> names = output_names(settings.list("blocks").size());
-  std::vector<Grid> grids;
+  std::vector<SourceGrid> grids;
   for (const manifest::Value& value : settings.list("blocks")) {
     Block block = block_of(table, value);
     used.push_back(block.lines);
@@ -125,7 +125,7 @@ Grid grid_of_blocks(const TextTable& table, const manifest::Settings& settings) 
     grids.push_back(
         {table.file, frame.axes, {block.name.empty() ? names[grids.size()] : block.name}, std::move(block.numbers)});
   }
-  Grid grid = join_outputs(std::move(grids));
+  SourceGrid grid = join_outputs(std::move(grids));
   note_unused(grid, table, used);
   return grid;
 }

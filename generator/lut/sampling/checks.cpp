@@ -6,6 +6,8 @@
 #include <cfloat>
 #include <cmath>
 
+#include "lut/axes.hpp"
+
 namespace warptab::lut {
 namespace {
 
@@ -28,13 +30,13 @@ double underflow_of(Scalar type) { return type == Scalar::f16 ? 0x1p-25 : type =
 
 /// The type that interpolation computes in.
 Scalar real_type(const Use& use) { return use.type == Scalar::f64 ? Scalar::f64 : Scalar::f32; }
-double rounded(double value, Scalar real) { return real == Scalar::f64 ? value : static_cast<float>(value); }
 
 bool changes_integer(const Number& number, Scalar real) {
-  return number.kind == Number::Kind::integer && static_cast<Integer>(rounded(number.real(), real)) != number.integer();
+  return number.kind == Number::Kind::integer &&
+         static_cast<Integer>(rounded(number.real(), real == Scalar::f64)) != number.integer();
 }
 
-void check_order(const GridAxis& axis, bool descending) {
+void check_order(const SourceAxis& axis, bool descending) {
   for (std::size_t i = 1; i < axis.knots.size(); ++i) {
     if (descending ? axis.at(i) > axis.at(i - 1) : axis.at(i) < axis.at(i - 1)) {
       fail(axis.where(i),
@@ -52,14 +54,14 @@ void check_order(const GridAxis& axis, bool descending) {
 }
 
 /// Most steps decide, so that one wrong knot at an end is the one reported.
-bool descends(const GridAxis& axis) {
+bool descends(const SourceAxis& axis) {
   std::ptrdiff_t rises = 0;
   for (std::size_t i = 1; i < axis.knots.size(); ++i)
     rises += (axis.at(i) > axis.at(i - 1)) - (axis.at(i) < axis.at(i - 1));
   return rises == 0 ? axis.knots.back().real() < axis.at(0) : rises < 0;
 }
 
-void reverse_axis(Grid& grid, std::size_t axis) {
+void reverse_axis(SourceGrid& grid, std::size_t axis) {
   std::ranges::reverse(grid.axes[axis].knots);
   const auto size = std::ssize(grid.axes[axis].knots);
   const auto stride = static_cast<std::ptrdiff_t>(grid.stride(axis));
@@ -70,7 +72,7 @@ void reverse_axis(Grid& grid, std::size_t axis) {
   }
 }
 
-void check_knots(const GridAxis& axis, const Use& use) {
+void check_knots(const SourceAxis& axis, const Use& use) {
   const Scalar real = real_type(use);
   const bool logarithmic = use.interpolation == Interpolation::logx || use.interpolation == Interpolation::loglog;
   for (std::size_t i = 0; i < axis.knots.size(); ++i) {
@@ -84,8 +86,9 @@ void check_knots(const GridAxis& axis, const Use& use) {
     }
     if (std::abs(knot) >= overflow_of(real)) refuse("which is too large for a float; set type = \"double\"");
     if (logarithmic && knot <= 0) refuse("which has no logarithm; choose another interpolation, or remove the knot");
-    if (logarithmic && rounded(knot, real) == 0) refuse("which is 0 as a float; set type = \"double\"");
-    if (i > 0 && knot != axis.at(i - 1) && rounded(knot, real) == rounded(axis.at(i - 1), real)) {
+    if (logarithmic && rounded(knot, real == Scalar::f64) == 0) refuse("which is 0 as a float; set type = \"double\"");
+    if (i > 0 && knot != axis.at(i - 1) &&
+        rounded(knot, real == Scalar::f64) == rounded(axis.at(i - 1), real == Scalar::f64)) {
       refuse(fmt::format("which a float cannot tell from the knot {}; set type = \"double\"", axis.at(i - 1)));
     }
     if (!use.type_chosen && real == Scalar::f32 && changes_integer(axis.knots[i], real)) {
@@ -132,9 +135,9 @@ std::string misfit(const Number& number, const Use& use) {
 }
 
 /// Says which value is meant in words too, since a binary file has no lines.
-[[noreturn]] void refuse_value(const Grid& grid, std::size_t index, std::string_view why) {
+[[noreturn]] void refuse_value(const SourceGrid& grid, std::size_t index, std::string_view why) {
   std::vector<std::string> knots;
-  for (const GridAxis& axis : grid.axes) {
+  for (const SourceAxis& axis : grid.axes) {
     knots.push_back(fmt::format("{} = {}", axis.name, axis.at(index / grid.stride(knots.size()) % axis.knots.size())));
   }
   fail(grid.file->at(grid.values[index].offset), "at {}, {} is {}, {}", fmt::join(knots, ", "),
@@ -142,7 +145,7 @@ std::string misfit(const Number& number, const Use& use) {
 }
 
 /// A tail may fade to zero, but an output that is tiny throughout would lose its digits.
-void check_scale(const Grid& grid, std::size_t output) {
+void check_scale(const SourceGrid& grid, std::size_t output) {
   std::size_t largest = output;
   const auto magnitude = [&](std::size_t index) { return std::abs(grid.values[index].real()); };
   for (std::size_t i = output; i < grid.values.size(); i += grid.outputs.size()) {
@@ -155,9 +158,9 @@ void check_scale(const Grid& grid, std::size_t output) {
 
 }  // namespace
 
-void orient_axes(Grid& grid, const Use& use) {
+void orient_axes(SourceGrid& grid, const Use& use) {
   for (std::size_t index = 0; index < grid.axes.size(); ++index) {
-    const GridAxis& axis = grid.axes[index];
+    const SourceAxis& axis = grid.axes[index];
     axis.require_finite();
     const bool descending = descends(axis);
     check_order(axis, descending);
@@ -168,8 +171,8 @@ void orient_axes(Grid& grid, const Use& use) {
   }
 }
 
-void check_numbers(const Grid& grid, const Use& use) {
-  for (const GridAxis& axis : grid.axes) check_knots(axis, use);
+void check_numbers(const SourceGrid& grid, const Use& use) {
+  for (const SourceAxis& axis : grid.axes) check_knots(axis, use);
   for (std::size_t i = 0; i < grid.values.size(); ++i) {
     if (const std::string why = misfit(grid.values[i], use); !why.empty()) refuse_value(grid, i, why);
   }

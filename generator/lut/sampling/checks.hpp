@@ -15,9 +15,9 @@ struct Use {
 };
 
 /// Makes every axis ascend. Fails unless each rises or falls throughout, with no knot more than twice.
-void orient_axes(Grid& grid, const Use& use);
+void orient_axes(SourceGrid& grid, const Use& use);
 
 /// Fails at the first knot or value that the type cannot hold, or whose logarithm is needed and does not exist.
-void check_numbers(const Grid& grid, const Use& use);
+void check_numbers(const SourceGrid& grid, const Use& use);
 
 }  // namespace warptab::lut

@@ -4,18 +4,18 @@
 
 namespace warptab::lut {
 
-Grid grid_of_cube(const SourceFile& file, const manifest::Settings& settings) {
+SourceGrid grid_of_cube(const SourceFile& file, const manifest::Settings& settings) {
   refuse_keys(settings, {"inputs", "outputs", "domain", "endpoint"}, "a .cube file");
   if (file_layout(settings) != FileLayout::automatic) refuse_keys(settings, {"layout"}, "a .cube file");
   const read::Cube cube = read::read_cube(file);
-  Grid grid{.file = &file, .outputs = {"red", "green", "blue"}, .notes = cube.notes};
+  SourceGrid grid{.file = &file, .outputs = {"red", "green", "blue"}, .notes = cube.notes};
   for (std::size_t channel = 0; channel < 3; ++channel) {
     const auto axis = [&](const read::Cube::Part& part) {
       return even_axis(grid.outputs[channel], file, part.size, part.low[channel], part.high[channel], true);
     };
     if (cube.lattice.size > 0) grid.axes.push_back(axis(cube.lattice));
     if (cube.curves.size == 0) continue;
-    Grid& shaper = grid.shapers.emplace_back(Grid{&file, {axis(cube.curves)}, {grid.outputs[channel]}});
+    SourceGrid& shaper = grid.shapers.emplace_back(SourceGrid{&file, {axis(cube.curves)}, {grid.outputs[channel]}});
     for (std::size_t row = 0; row < cube.curves.size; ++row)
       shaper.values.push_back(cube.curves.values[3 * row + channel]);
   }

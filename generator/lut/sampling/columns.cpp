@@ -15,31 +15,31 @@ namespace {
 using read::Number;
 using read::TextTable;
 
-GridAxis axis_of(const TextTable& table, std::size_t column) {
-  GridAxis axis{column_name(table, column), numbers_in(table, {&column, 1}), table.file};
+SourceAxis axis_of(const TextTable& table, std::size_t column) {
+  SourceAxis axis{column_name(table, column), numbers_in(table, {&column, 1}), table.file, column < table.names.size()};
   axis.require_finite();
   return axis;
 }
 
-bool is_monotone(const GridAxis& axis) {
+bool is_monotone(const SourceAxis& axis) {
   return std::ranges::is_sorted(axis.knots, std::less(), &Number::real) ||
          std::ranges::is_sorted(axis.knots, std::greater(), &Number::real);
 }
 
 /// An input column of long form: its distinct values in ascending order, and which of them each row has.
 struct Factor {
-  GridAxis axis;
+  SourceAxis axis;
   std::vector<std::size_t> knot_of_row;
 };
 
 Factor factor_of(const TextTable& table, std::size_t column) {
   // A program that computes a knot anew for each row may print 3.2 in one and 3.1999999999999997 in the next.
   constexpr double noise = 0x1p-50;
-  const GridAxis cells = axis_of(table, column);
+  const SourceAxis cells = axis_of(table, column);
   std::vector<std::size_t> rows(cells.knots.size());
   std::iota(rows.begin(), rows.end(), 0);
   std::ranges::stable_sort(rows, {}, [&](std::size_t row) { return cells.at(row); });
-  Factor factor{{cells.name, {}, table.file}, std::vector<std::size_t>(rows.size())};
+  Factor factor{{cells.name, {}, table.file, cells.named}, std::vector<std::size_t>(rows.size())};
   std::vector<Number>& knots = factor.axis.knots;
   for (const std::size_t row : rows) {
     const double value = cells.at(row);
@@ -128,7 +128,7 @@ std::size_t count_inputs(const TextTable& table, const Columns& candidates, bool
 
 void refuse_row_numbers(const TextTable& table, const Columns& candidates) {
   if (candidates.size() < 2 || table.rows.size() < 3 || !counts_rows(table, candidates[0])) return;
-  const GridAxis next = axis_of(table, candidates[1]);
+  const SourceAxis next = axis_of(table, candidates[1]);
   const bool unnamed = !table.names.empty() && candidates[0] == 0 && table.names[0].empty();
   if (!unnamed && (!is_monotone(next) || next.at(0) == next.knots.back().real())) return;
   fail(table.where(table.cell(0, candidates[0])),
@@ -173,7 +173,7 @@ void check_inputs(const TextTable& table, const Columns& inputs, const Columns& 
   if (outputs.empty()) fail(table.file->whole(), "no column of numbers is left for an output");
 }
 
-void fill_long_form(Grid& grid, const TextTable& table, const Columns& inputs) {
+void fill_long_form(SourceGrid& grid, const TextTable& table, const Columns& inputs) {
   std::vector<Factor> factors;
   for (const std::size_t column : inputs) factors.push_back(factor_of(table, column));
   const std::vector<Number> by_row = std::exchange(grid.values, {});
@@ -192,7 +192,7 @@ std::string names_of(const TextTable& table, const Columns& columns) {
 
 }  // namespace
 
-Grid grid_of_columns(const TextTable& table, const manifest::Settings& settings) {
+SourceGrid grid_of_columns(const TextTable& table, const manifest::Settings& settings) {
   require_aligned_rows(table);
   const std::vector<Content> contents = column_contents(table);
   Columns outputs = named_columns(table, settings, "outputs");
@@ -201,7 +201,7 @@ Grid grid_of_columns(const TextTable& table, const manifest::Settings& settings)
   if (outputs.empty()) outputs = columns_with(Content::numbers, contents, inputs);
   check_inputs(table, inputs, outputs, settings);
 
-  Grid grid{.file = table.file};
+  SourceGrid grid{.file = table.file};
   const bool long_form = inputs.size() > 1 || file_layout(settings) == FileLayout::long_form;
   if (!long_form) grid.axes.push_back(axis_of(table, inputs.front()));
   for (const std::size_t column : outputs) grid.outputs.push_back(column_name(table, column));

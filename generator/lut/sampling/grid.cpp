@@ -6,13 +6,13 @@
 
 namespace warptab::lut {
 
-void GridAxis::require_finite() const {
+void SourceAxis::require_finite() const {
   for (std::size_t i = 0; i < knots.size(); ++i) {
     if (!std::isfinite(at(i))) fail(where(i), "{} is {}, but a knot must be finite", name, at(i));
   }
 }
 
-std::size_t Grid::stride(std::size_t axis) const {
+std::size_t SourceGrid::stride(std::size_t axis) const {
   std::size_t stride = outputs.size();
   for (std::size_t later = axis + 1; later < axes.size(); ++later) stride *= axes[later].knots.size();
   return stride;
@@ -27,8 +27,9 @@ std::vector<std::string> output_names(std::size_t count) {
   return names;
 }
 
-GridAxis even_axis(std::string name, const SourceFile& file, std::size_t size, double low, double high, bool endpoint) {
-  GridAxis axis{std::move(name), {}, &file};
+SourceAxis even_axis(std::string name, const SourceFile& file, std::size_t size, double low, double high,
+                     bool endpoint) {
+  SourceAxis axis{std::move(name), {}, &file};
   const std::size_t steps = endpoint ? size - 1 : size;
   for (std::size_t i = 0; i < size; ++i) {
     axis.knots.push_back(
@@ -37,8 +38,8 @@ GridAxis even_axis(std::string name, const SourceFile& file, std::size_t size, d
   return axis;
 }
 
-Grid bare_grid(const SourceFile& file, std::vector<std::size_t> shape, std::vector<read::Number> values,
-               const manifest::Settings& settings) {
+SourceGrid bare_grid(const SourceFile& file, std::vector<std::size_t> shape, std::vector<read::Number> values,
+                     const manifest::Settings& settings) {
   const std::vector<manifest::Value>& domain = settings.list("domain");
   const std::size_t axes = domain.empty() ? shape.size() : domain.size() / 2;
   if (domain.size() % 2 != 0) fail(settings.where("domain"), "domain needs two numbers for each axis, as in [0, 1]");
@@ -49,10 +50,10 @@ Grid bare_grid(const SourceFile& file, std::vector<std::size_t> shape, std::vect
   }
   if (axes > most_axes) fail(file.whole(), "the array has {} axes, but a table has at most {}", axes, most_axes);
 
-  Grid grid{.file = &file,
-            .outputs = output_names(shape.size() > axes ? shape.back() : 1),
-            .values = std::move(values),
-            .bare = true};
+  SourceGrid grid{.file = &file,
+                  .outputs = output_names(shape.size() > axes ? shape.back() : 1),
+                  .values = std::move(values),
+                  .bare = true};
   if (shape.size() > axes) grid.notes.push_back(fmt::format("took the last extent for {} outputs", shape.back()));
   const bool endpoint = domain.empty() || settings.boolean("endpoint").value_or(true);
   for (std::size_t axis = 0; axis < axes; ++axis) {
@@ -64,15 +65,15 @@ Grid bare_grid(const SourceFile& file, std::vector<std::size_t> shape, std::vect
   return grid;
 }
 
-Grid join_outputs(std::vector<Grid> grids) {
+SourceGrid join_outputs(std::vector<SourceGrid> grids) {
   if (grids.size() == 1) return std::move(grids.front());
-  Grid joined{.file = grids[0].file, .axes = grids[0].axes, .type = grids[0].type, .bare = grids[0].bare};
-  for (const Grid& grid : grids) {
+  SourceGrid joined{.file = grids[0].file, .axes = grids[0].axes, .type = grids[0].type, .bare = grids[0].bare};
+  for (const SourceGrid& grid : grids) {
     joined.outputs.insert(joined.outputs.end(), grid.outputs.begin(), grid.outputs.end());
     if (grid.type != joined.type) joined.type.reset();
   }
   for (std::size_t point = 0; point < grids[0].values.size() / grids[0].outputs.size(); ++point) {
-    for (const Grid& grid : grids) {
+    for (const SourceGrid& grid : grids) {
       for (std::size_t output = 0; output < grid.outputs.size(); ++output) {
         joined.values.push_back(grid.values[point * grid.outputs.size() + output]);
         if (grid.file != joined.file) joined.values.back().offset = Location::whole_file;

@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 #include <vector>
+#include <warptab/lut/shape.hpp>
 
 #include "inputs.hpp"
 #include "manifest/settings.hpp"
@@ -15,26 +16,28 @@
 
 namespace warptab::lut {
 
-inline constexpr std::size_t most_axes = 4;
+inline constexpr std::size_t most_axes = lookup::max_axes;
 
 /// In the order of the `layout` key.
 enum class FileLayout { automatic, columns, long_form, matrix, array };
 
-struct GridAxis {
+struct SourceAxis {
   std::string name;
   /// As the source gives them: in any order, and not yet checked.
   std::vector<read::Number> knots;
   const SourceFile* file = nullptr;
+  /// Whether the name is the source's own.
+  bool named = false;
 
   double at(std::size_t index) const { return knots[index].real(); }
   Location where(std::size_t index) const { return file->at(knots[index].offset); }
   void require_finite() const;
 };
 
-struct Grid {
+struct SourceGrid {
   /// The file that holds the values.
   const SourceFile* file = nullptr;
-  std::vector<GridAxis> axes;
+  std::vector<SourceAxis> axes;
   std::vector<std::string> outputs;
   /// [first axis]...[last axis][output]
   std::vector<read::Number> values;
@@ -42,7 +45,7 @@ struct Grid {
   std::optional<read::Scalar> type;
   /// The source has no knots, so the axes count its entries or come from `domain`.
   bool bare = false;
-  std::vector<Grid> shapers;
+  std::vector<SourceGrid> shapers;
   std::vector<std::string> notes;
 
   /// The distance in `values` between neighbours along an axis.
@@ -55,14 +58,15 @@ std::string axis_name(std::size_t axis);
 std::vector<std::string> output_names(std::size_t count);
 
 /// `size` evenly spaced knots from `low`. The last is `high`, or one step short of it.
-GridAxis even_axis(std::string name, const SourceFile& file, std::size_t size, double low, double high, bool endpoint);
+SourceAxis even_axis(std::string name, const SourceFile& file, std::size_t size, double low, double high,
+                     bool endpoint);
 
 /// Values without knots. The keys `domain` and `endpoint` give the axes; an extent beyond them holds the outputs.
-Grid bare_grid(const SourceFile& file, std::vector<std::size_t> shape, std::vector<read::Number> values,
-               const manifest::Settings& settings);
+SourceGrid bare_grid(const SourceFile& file, std::vector<std::size_t> shape, std::vector<read::Number> values,
+                     const manifest::Settings& settings);
 
 /// One grid with the outputs of all, which have the same axes.
-Grid join_outputs(std::vector<Grid> grids);
+SourceGrid join_outputs(std::vector<SourceGrid> grids);
 
 FileLayout file_layout(const manifest::Settings& settings);
 

@@ -11,17 +11,17 @@
 namespace warptab::lut {
 
 /// Follows `layout`, or infers it.
-Grid grid_of_rows(read::TextTable table, const manifest::Settings& settings);
+SourceGrid grid_of_rows(read::TextTable table, const manifest::Settings& settings);
 
 /// The layouts columns and long.
-Grid grid_of_columns(const read::TextTable& table, const manifest::Settings& settings);
+SourceGrid grid_of_columns(const read::TextTable& table, const manifest::Settings& settings);
 
 /// The lines that `axes` and `blocks` name.
-Grid grid_of_blocks(const read::TextTable& table, const manifest::Settings& settings);
+SourceGrid grid_of_blocks(const read::TextTable& table, const manifest::Settings& settings);
 
 /// One array, or several that hold knots and then values.
-Grid grid_of_arrays(std::span<const read::Array* const> arrays, const manifest::Settings& settings);
+SourceGrid grid_of_arrays(std::span<const read::Array* const> arrays, const manifest::Settings& settings);
 
-Grid grid_of_cube(const SourceFile& file, const manifest::Settings& settings);
+SourceGrid grid_of_cube(const SourceFile& file, const manifest::Settings& settings);
 
 }  // namespace warptab::lut

@@ -69,7 +69,7 @@ bool starts_with_axis(const TextTable& table) {
 }
 
 /// Takes the knots of the second axis off the top of the table, and gives the corner's label.
-std::string take_top_axis(TextTable& table, GridAxis& axis) {
+std::string take_top_axis(TextTable& table, SourceAxis& axis) {
   const std::size_t width = usual_width(table);
   std::vector<Number> top;
   if (has_numbers_for_names(table)) {
@@ -84,10 +84,10 @@ std::string take_top_axis(TextTable& table, GridAxis& axis) {
   return std::string(top[0].kind == Number::Kind::text ? table.spelling(top[0]) : "");
 }
 
-Grid grid_of_matrix(TextTable& table, const manifest::Settings& settings) {
+SourceGrid grid_of_matrix(TextTable& table, const manifest::Settings& settings) {
   refuse_keys(settings, {"inputs", "outputs"}, "a matrix");
-  Grid grid{.file = table.file, .outputs = output_names(1)};
-  GridAxis across{axis_name(1), {}, table.file};
+  SourceGrid grid{.file = table.file, .outputs = output_names(1)};
+  SourceAxis across{axis_name(1), {}, table.file};
   const std::string corner = take_top_axis(table, across);
   if (table.rows.empty() || across.knots.empty()) {
     fail(table.file->whole(), "a matrix needs a row of knots, and then rows that each start with a knot");
@@ -99,11 +99,12 @@ Grid grid_of_matrix(TextTable& table, const manifest::Settings& settings) {
     if (extra != beyond.end())
       fail(table.where(*extra), "this value has no knot above it; the top row has {}", width - 1);
   }
-  GridAxis down{axis_name(0), numbers_in(table, Columns{0}), table.file};
+  SourceAxis down{axis_name(0), numbers_in(table, Columns{0}), table.file};
   if (const std::size_t slash = corner.find('\\');
       slash != std::string::npos && slash > 0 && slash + 1 < corner.size()) {
     down.name = read::trim_blanks(corner.substr(0, slash));
     across.name = read::trim_blanks(corner.substr(slash + 1));
+    down.named = across.named = true;
   }
   grid.values = numbers_in(table, column_range(1, width));
   grid.axes = {std::move(down), std::move(across)};
@@ -113,16 +114,16 @@ Grid grid_of_matrix(TextTable& table, const manifest::Settings& settings) {
   return grid;
 }
 
-Grid grid_of_values(const TextTable& table, const manifest::Settings& settings) {
+SourceGrid grid_of_values(const TextTable& table, const manifest::Settings& settings) {
   refuse_keys(settings, {"inputs"}, "a bare array");
   require_aligned_rows(table);
   const bool chosen = settings.has("outputs");
   const Columns columns = chosen ? named_columns(table, settings, "outputs") : column_range(0, usual_width(table));
-  std::vector<Grid> grids;
+  std::vector<SourceGrid> grids;
   if (!chosen && columns.size() > 1) {
     std::vector<std::size_t> shape = {table.rows.size(), columns.size()};
     if (table.rows.size() == 1) shape.erase(shape.begin());
-    Grid grid = bare_grid(*table.file, shape, numbers_in(table, columns), settings);
+    SourceGrid grid = bare_grid(*table.file, shape, numbers_in(table, columns), settings);
     if (grid.outputs.size() == table.names.size()) grid.outputs = table.names;
     return grid;
   }
@@ -145,15 +146,15 @@ FileLayout infer_layout(const TextTable& table, const manifest::Settings& settin
 
 }  // namespace
 
-Grid grid_of_rows(TextTable table, const manifest::Settings& settings) {
+SourceGrid grid_of_rows(TextTable table, const manifest::Settings& settings) {
   if (table.rows.empty()) fail(table.file->whole(), "the file holds no rows of numbers");
   FileLayout layout = file_layout(settings);
   if (layout != FileLayout::matrix) drop_row_count(table);
   if (!has_numbers_for_names(table)) align_names(table);
   if (layout == FileLayout::automatic) layout = infer_layout(table, settings);
-  Grid grid = layout == FileLayout::matrix  ? grid_of_matrix(table, settings)
-              : layout == FileLayout::array ? grid_of_values(table, settings)
-                                            : grid_of_columns(table, settings);
+  SourceGrid grid = layout == FileLayout::matrix  ? grid_of_matrix(table, settings)
+                    : layout == FileLayout::array ? grid_of_values(table, settings)
+                                                  : grid_of_columns(table, settings);
   grid.notes.insert(grid.notes.begin(), table.notes.begin(), table.notes.end());
   return grid;
 }

@@ -32,7 +32,7 @@ class SourceReader {
  public:
   SourceReader(const manifest::Settings& settings, Inputs& inputs) : settings_(settings), inputs_(inputs) {}
 
-  Grid grid(const Value& source, std::uint64_t member) {
+  SourceGrid grid(const Value& source, std::uint64_t member) {
     if (holds_arrays(source)) return grid_of_arrays(arrays(source, member), settings_);
     refuse_keys(settings_, {"symbol"}, "a file that is not source code");
     const SourceFile& file = inputs_.text(source.path(), source.where);
@@ -46,7 +46,7 @@ class SourceReader {
   }
 
   /// A family in one array, whose first subscript is the member.
-  std::vector<Grid> slices(const Value& source, std::uint64_t members) {
+  std::vector<SourceGrid> slices(const Value& source, std::uint64_t members) {
     std::vector<const read::Array*> parts = holds_arrays(source) ? arrays(source, 0) : decltype(parts){};
     if (parts.empty() || parts.back()->shape.size() < 2 || parts.back()->rows() != members) {
       fail(settings_.where("members"),
@@ -56,7 +56,7 @@ class SourceReader {
     read::Array slice = whole;
     slice.shape.erase(slice.shape.begin());
     parts.back() = &slice;
-    std::vector<Grid> grids;
+    std::vector<SourceGrid> grids;
     for (std::size_t member = 0; member < members; ++member) {
       slice.values.assign(whole.row(member).begin(), whole.row(member).end());
       grids.push_back(grid_of_arrays(parts, settings_));
@@ -125,7 +125,7 @@ std::pair<std::uint64_t, std::uint64_t> member_range(const manifest::Settings& s
 
 }  // namespace
 
-std::vector<Grid> read_grids(const manifest::Settings& settings, Inputs& inputs) {
+std::vector<SourceGrid> read_grids(const manifest::Settings& settings, Inputs& inputs) {
   const std::vector<Value>& sources = settings.list("source");
   if (sources.empty()) fail(settings.where(), "the table '{}' needs a source or a formula", settings.name());
   const bool numbered = varies(sources[0]) || std::ranges::any_of(settings.list("symbol"), varies);
@@ -136,7 +136,7 @@ std::vector<Grid> read_grids(const manifest::Settings& settings, Inputs& inputs)
   SourceReader reader(settings, inputs);
   if (!numbered && sources.size() != count) return reader.slices(sources[0], count);
 
-  std::vector<Grid> grids;
+  std::vector<SourceGrid> grids;
   for (std::uint64_t index = 0; index < count; ++index) {
     const Value source = for_member(sources[sources.size() == 1 ? 0 : index], first + index);
     if (grids.emplace_back(reader.grid(source, first + index)).values.size() * count > limits::entries) {
