@@ -37,12 +37,14 @@ void check_device_pointer(const T* data, const char* name) {
   }
   cudaPointerAttributes attributes{};
   check_cuda(cudaPointerGetAttributes(&attributes, data), "use the GPU");
-  if (attributes.type == cudaMemoryTypeUnregistered || (attributes.type == cudaMemoryTypeHost && attributes.devicePointer != data)) {
+  if (attributes.type == cudaMemoryTypeUnregistered ||
+      (attributes.type == cudaMemoryTypeHost && attributes.devicePointer != data)) {
     throw error(status::invalid_argument, "%s is a host pointer; pass memory from cudaMalloc", name);
   }
   if (attributes.devicePointer == nullptr) {
-    throw error(status::invalid_argument, "%s is on device %d, which the current device cannot reach; call cudaSetDevice",
-                name, attributes.device);
+    throw error(status::invalid_argument,
+                "%s is on device %d, which the current device cannot reach; call cudaSetDevice", name,
+                attributes.device);
   }
 }
 
@@ -59,6 +61,14 @@ void check_device_array(const T* data, u64 count, const char* name) {
   }
 }
 
+/// Where the current device keeps a __device__ or __constant__ variable.
+template <class Variable>
+const void* device_address(const Variable& variable) {
+  void* address = nullptr;
+  check_cuda(cudaGetSymbolAddress(&address, variable), "find a table on the GPU");
+  return address;
+}
+
 template <class T>
 using as_given = conditional<true, T, T>;
 
@@ -67,9 +77,11 @@ template <class... Parameters>
 void launch_kernel(void (*kernel)(Parameters...), dim3 blocks, dim3 threads, u64 shared_bytes, cudaStream_t stream,
                    as_given<Parameters>... arguments) {
   const auto* function = reinterpret_cast<const void*>(kernel);
-  if (shared_bytes > 48 * 1024) {
-    check_cuda(cudaFuncSetAttribute(function, cudaFuncAttributeMaxDynamicSharedMemorySize, static_cast<int>(shared_bytes)),
-               "reserve shared memory");
+  // The default limit, 48 KiB, counts the kernel's static shared memory too.
+  if (shared_bytes > 32 * 1024) {
+    check_cuda(
+        cudaFuncSetAttribute(function, cudaFuncAttributeMaxDynamicSharedMemorySize, static_cast<int>(shared_bytes)),
+        "reserve shared memory");
   }
   void* addresses[] = {&arguments..., nullptr};
   check_cuda(cudaLaunchKernel(function, blocks, threads, addresses, shared_bytes, stream), "launch a kernel");

@@ -17,7 +17,9 @@ namespace warptab {
 
 /// The calling thread's place in a launch of any shape, with the three axes counted as one.
 struct grid {
-  WARPTAB_HOST_DEVICE static u32 thread() { return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x; }
+  WARPTAB_HOST_DEVICE static u32 thread() {
+    return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
+  }
   WARPTAB_HOST_DEVICE static u32 block_size() { return blockDim.x * blockDim.y * blockDim.z; }
   WARPTAB_HOST_DEVICE static u64 block() { return u64{blockIdx.z * gridDim.y + blockIdx.y} * gridDim.x + blockIdx.x; }
   WARPTAB_HOST_DEVICE static u64 blocks() { return u64{gridDim.z * gridDim.y} * gridDim.x; }
@@ -65,7 +67,7 @@ struct warp {
 
 #else
 
-#define WARPTAB_SHARED
+#define WARPTAB_SHARED static thread_local
 
 namespace warptab {
 

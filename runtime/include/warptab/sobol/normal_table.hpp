@@ -81,6 +81,11 @@ class staged_normal_records {
     for (u32 i = thread; i < shared_bytes / sizeof(chunk); i += threads) {
       chunks[i] = chunk::load(first * chunk::per_record + i / copies);
     }
+    return attach(shared, thread);
+  }
+
+  /// The records that stage() has put in `shared`.
+  WARPTAB_HOST_DEVICE static staged_normal_records attach(const unsigned char* shared, u32 thread) {
     staged_normal_records records;
     records.own_copy_ = shared + thread % copies * sizeof(chunk);
     return records;

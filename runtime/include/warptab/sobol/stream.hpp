@@ -9,6 +9,9 @@
 //   rules()                   its convention
 //   randomisation()           the scramble that follows
 //   warp_size                 the WarpSize of kernels that read it
+//   index_type                u32 or u64, with a bit for each column
+//   fixed_dimensions          dimensions() if that is a compile-time constant, or else 0
+//   is_known                  whether the compiler can see the words, through known_direction(d, k)
 #pragma once
 
 #include <warptab/error.hpp>
@@ -81,6 +84,22 @@ WARPTAB_HOST_DEVICE typename Table::word_type combine(const Table& table, u32 di
   return word;
 }
 
+/// The same, for lanes with unrelated codes: all of them read the same word at each step.
+template <class Table, class Code>
+WARPTAB_HOST_DEVICE typename Table::word_type combine_in_step(const Table& table, u32 dimension, Code code) {
+#ifdef __CUDA_ARCH__
+  typename Table::word_type word = 0;
+  WARPTAB_UNROLL
+  for (int column = 0; column < 8 * static_cast<int>(sizeof code); ++column) {
+    if (column % 8 == 0 && (column >= table.columns() || code >> column == 0)) break;
+    if (column < table.columns() && (code >> column & 1) != 0) word ^= table.direction(dimension, column);
+  }
+  return word;
+#else
+  return combine(table, dimension, code);
+#endif
+}
+
 /// The scramble of one dimension. A word is finish(linear(x) ^ offset()), where x is the table's shifted word, so
 /// a loop over points can scramble the direction numbers once and be left with finish() alone.
 template <class Word>
@@ -110,12 +129,38 @@ WARPTAB_HOST_DEVICE constexpr bool is_normal(output kind) {
   return kind == output::normal_float || kind == output::normal_double;
 }
 
-/// A table whose scramble is chosen at run time.
-template <class Table>
+/// A table whose seed is chosen at run time. `Kind` is a scramble, or a fixed_scramble.
+template <class Table, class Kind>
 struct rescrambled : Table {
-  warptab::randomisation chosen;
-  WARPTAB_HOST_DEVICE warptab::randomisation randomisation() const { return chosen; }
+  Kind kind;
+  u64 seed;
+  WARPTAB_HOST_DEVICE warptab::randomisation randomisation() const { return {kind, seed}; }
+
+#ifndef __CUDACC_RTC__
+  auto view() const {
+    auto arrays = Table::view();
+    arrays.chosen = randomisation();
+    return arrays;
+  }
+#endif
 };
+
+template <scramble Kind>
+struct fixed_scramble {
+  WARPTAB_HOST_DEVICE constexpr operator scramble() const { return Kind; }
+};
+
+/// A word as a buffer or a caller wants it: itself in an integer type, or else a uniform or a normal number.
+template <class T, bool Normal, class Word>
+WARPTAB_HOST_DEVICE T converted(Word word, const convention& rules) {
+  if constexpr (!is_same<T, float> && !is_same<T, double>) {
+    return static_cast<T>(word);
+  } else if constexpr (Normal) {
+    return to_normal<T>(word, rules);
+  } else {
+    return to_uniform<T>(word, rules);
+  }
+}
 
 }  // namespace detail
 
@@ -125,13 +170,12 @@ template <class Table>
 struct sobol_stream : Table {
   using word_type = typename Table::word_type;
 
-  /// Costs a load and an XOR for each set bit of the index's code.
+  /// Costs a load and an XOR for each bit of the index.
   WARPTAB_HOST_DEVICE word_type word(u64 position, u64 dimension) const {
     const auto& rules = this->rules();
     const u32 d = detail::checked_dimension(*this, dimension);
-    const u64 code = detail::index_code(detail::checked_index(rules, {position, 1}), rules.order);
-    const word_type plain =
-        this->columns() <= 32 ? detail::combine(*this, d, static_cast<u32>(code)) : detail::combine(*this, d, code);
+    const auto index = static_cast<typename Table::index_type>(detail::checked_index(rules, {position, 1}));
+    const word_type plain = detail::combine_in_step(*this, d, detail::index_code(index, rules.order));
     return detail::dimension_scramble<word_type>(*this, d)(plain ^ this->shift(d));
   }
 
@@ -147,8 +191,14 @@ struct sobol_stream : Table {
 
   /// One replicate: the bits that `scramble` and `seed` would give in the manifest. It replaces an Owen scramble
   /// that the manifest asked for, and follows a shift or a linear scramble, which are part of the table.
-  WARPTAB_HOST_DEVICE sobol_stream<detail::rescrambled<Table>> scrambled(scramble kind, u64 seed) const {
-    return {{*this, {kind, seed}}};
+  WARPTAB_HOST_DEVICE sobol_stream<detail::rescrambled<Table, scramble>> scrambled(scramble kind, u64 seed) const {
+    return {{*this, kind, seed}};
+  }
+
+  /// The same with the kind in the type, so that a kernel which takes it as an argument holds no other's code.
+  template <scramble Kind>
+  WARPTAB_HOST_DEVICE sobol_stream<detail::rescrambled<Table, detail::fixed_scramble<Kind>>> scrambled(u64 seed) const {
+    return {{*this, {}, seed}};
   }
 };
 
@@ -156,7 +206,10 @@ struct sobol_stream : Table {
 template <class Word>
 struct sobol_arrays {
   using word_type = Word;
+  using index_type = u64;
   static constexpr int warp_size = 32;
+  static constexpr int fixed_dimensions = 0;
+  static constexpr bool is_known = false;
 
   /// Direction number k of dimension d is directions[d * dimension_stride + k * column_stride].
   const Word* directions;

@@ -1,0 +1,132 @@
+// Fills a buffer on the GPU.
+#pragma once
+
+#include <warptab/device.cuh>
+#include <warptab/sobol/fill_tiles.hpp>
+#include <warptab/sobol/generated.hpp>
+#include <warptab/sobol/staged_normals.hpp>
+
+namespace warptab {
+namespace detail {
+
+inline constexpr u32 fill_threads = 256;
+inline constexpr u32 staged_fill_threads = 1024;
+
+template <bool PointMajor, bool Normal, class Table, class T>
+__global__ void __launch_bounds__(fill_threads) fill_kernel(const __grid_constant__ Table table, fill_plan<T> plan) {
+  fill_tiles<warp<Table::warp_size>, PointMajor>(table, plan,
+                                                 [&](auto word) { return converted<T, Normal>(word, table.rules()); });
+}
+
+template <bool PointMajor, class Table, class Real>
+__global__ void __launch_bounds__(staged_fill_threads)
+    staged_fill_kernel(const __grid_constant__ Table table, fill_plan<Real> plan) {
+  extern __shared__ __align__(16) unsigned char normal_memory[];
+  normals<Real>::copy_to_shared({}, normal_memory);
+  grid::sync_block();
+  const auto staged = normals<Real>::attach({}, normal_memory);
+  fill_tiles<warp<Table::warp_size>, PointMajor>(table, plan, [&](auto word) { return staged(word, table.rules()); });
+}
+
+// A table as a fill reads it: always from global memory, since its lanes read different words.
+
+template <class Data, int Dimensions, int WarpSize, bool Declared>
+auto for_fill(const placed_table<Data, Dimensions, WarpSize, Declared>& table) {
+  if constexpr (table_facts<Data, Dimensions, WarpSize>::is_known) {
+    return placed_table<Data, Dimensions, WarpSize, false>{};
+  } else {
+    return table.device_view();
+  }
+}
+
+template <class Word>
+sobol_arrays<Word> for_fill(const sobol_arrays<Word>& table) {
+  check_device_pointer(table.directions, "the view's array of direction numbers");
+  if (table.shifts != nullptr) check_device_pointer(table.shifts, "the view's array of shifts");
+  return table;
+}
+
+template <class Table, class Kind>
+auto for_fill(const rescrambled<Table, Kind>& table) {
+  const auto inner = for_fill(static_cast<const Table&>(table));
+  return rescrambled<decltype(for_fill(static_cast<const Table&>(table))), Kind>{inner, table.kind, table.seed};
+}
+
+/// Long tiles spread the cost of finding their first point; short ones give a small fill enough warps.
+inline u32 fill_steps(u64 bytes) { return bytes >= 32 << 20 ? 8 : bytes >= 4 << 20 ? 4 : 1; }
+
+/// Copying the normal's table into every multiprocessor pays from about this many numbers.
+inline constexpr u64 least_staged_count = 1 << 21;
+
+template <bool Normal, class Table, class T>
+void launch_fill(const Table& table, T* buffer, const fill_shape& shape, cudaStream_t stream) {
+  constexpr u32 lanes = Table::warp_size < 32 ? Table::warp_size : 32;
+  const u64 count = shape.count * shape.dimensions;
+  const fill_plan<T> plan = plan_fill(buffer, shape, lanes, fill_steps(count * sizeof(T)));
+  if constexpr (Normal) {
+    constexpr int shared_bytes = normals<T>::shared_bytes;
+    if (table.rules().normal == normal_method::table && count >= least_staged_count &&
+        shared_bytes <= device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin)) {
+      const auto kernel = shape.point_major ? staged_fill_kernel<true, Table, T> : staged_fill_kernel<false, Table, T>;
+      const int blocks = device_attribute(cudaDevAttrMultiProcessorCount);
+      launch_kernel(kernel, blocks, staged_fill_threads, shared_bytes, stream, table, plan);
+      return;
+    }
+  }
+  const auto kernel = shape.point_major ? fill_kernel<true, Normal, Table, T> : fill_kernel<false, Normal, Table, T>;
+  launch_kernel(kernel, (plan.tiles - 1) / (fill_threads / lanes) + 1, fill_threads, 0, stream, table, plan);
+}
+
+template <class T>
+inline constexpr bool is_real = is_same<T, float> || is_same<T, double>;
+
+template <bool Normal, class Table, class T>
+void checked_fill(const Table& table, T* buffer, range points, cudaStream_t stream, buffer_layout layout) {
+  const fill_shape shape = checked_shape(table, points, layout, sizeof(T));
+  if constexpr (!is_real<T>) check_word_width(table.rules(), sizeof(T));
+  if (shape.count == 0) return;
+  check_device_array(buffer, shape.extent, "the buffer");
+  launch_fill<Normal>(for_fill(table), buffer, shape, stream);
+}
+
+}  // namespace detail
+
+// Each fill writes the coordinates of `points` to device memory, at any alignment, and nothing between the rows of
+// a stride. It returns at once, allocates nothing, and can be captured in a graph. Bad arguments, the lack of a GPU
+// and a failed launch throw warptab::error before anything is written.
+
+/// Uniform numbers, by the table's mapping.
+template <class Table, class Real>
+void fill_uniform(const Table& table, Real* buffer, range points, cudaStream_t stream = nullptr,
+                  buffer_layout layout = {}) {
+  static_assert(detail::is_real<Real>, "the buffer holds float or double");
+  detail::checked_fill<false>(table, buffer, points, stream, layout);
+}
+
+/// Standard normal numbers, by the table's method.
+template <class Table, class Real>
+void fill_normal(const Table& table, Real* buffer, range points, cudaStream_t stream = nullptr,
+                 buffer_layout layout = {}) {
+  static_assert(detail::is_real<Real>, "the buffer holds float or double");
+  detail::checked_fill<true>(table, buffer, points, stream, layout);
+}
+
+/// Words for a buffer of integers. For floats and doubles, normals if the table's `output` is, and else uniforms.
+template <class Table, class T>
+void fill(const Table& table, T* buffer, range points, cudaStream_t stream = nullptr, buffer_layout layout = {}) {
+  static_assert(detail::is_real<T> || detail::is_same<T, u32> || detail::is_same<T, unsigned long> ||
+                    detail::is_same<T, unsigned long long>,
+                "the buffer holds float, double, or unsigned words of 32 or 64 bits");
+  if constexpr (!detail::is_real<T>) {
+    detail::checked_fill<false>(table, buffer, points, stream, layout);
+  } else if constexpr (Table::fixed_dimensions != 0) {
+    detail::checked_fill<detail::is_normal(Table::descriptor::convention.output)>(table, buffer, points, stream,
+                                                                                  layout);
+  } else if (detail::is_normal(table.rules().output)) {
+    fill_normal(table, buffer, points, stream, layout);
+  } else {
+    fill_uniform(table, buffer, points, stream, layout);
+  }
+}
+
+}  // namespace warptab

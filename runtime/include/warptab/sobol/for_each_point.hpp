@@ -1,0 +1,216 @@
+// Points made inside the caller's kernel, with no buffer.
+#pragma once
+
+#include <warptab/sobol/point_state.hpp>
+#include <warptab/sobol/staged_normals.hpp>
+#include <warptab/static_for.hpp>
+
+namespace warptab {
+
+/// How for_each_point holds a point. Every form gives the same points.
+namespace form {
+
+/// Chooses from the size of a point: registers up to 128 words of 32 bits, then shared, then direct.
+struct automatic {};
+/// An instruction for each coordinate, and a register. The body is compiled `Unroll` times over, a power of two.
+/// A dimension that is not a constant once loops are unrolled moves the point to local memory.
+template <int Unroll = 1>
+struct registers {};
+/// About three instructions for each coordinate, no registers, and up to 16 KiB of static shared memory.
+struct shared {};
+/// Random access for each coordinate that is read: the form for a body that reads few of many.
+struct direct {};
+
+}  // namespace form
+
+/// What for_each_point passes to its body. It is valid during that call. Dimensions count from 0.
+template <class Table, class Words>
+class sobol_point {
+ public:
+  using word_type = typename Table::word_type;
+
+  WARPTAB_HOST_DEVICE sobol_point(const Table& table, const Words& words, u64 index)
+      : table_(table), words_(words), index_(index) {}
+
+  WARPTAB_HOST_DEVICE u64 position() const { return index_ - table_.rules().first_index; }
+
+  WARPTAB_HOST_DEVICE word_type word(u64 dimension) const {
+    const u32 d = detail::checked_dimension(table_, dimension);
+    if (table_.randomisation().kind == scramble::shift) return words_(d);
+    return detail::dimension_scramble<word_type>(table_, d)(words_(d));
+  }
+  template <class Real = float>
+  WARPTAB_HOST_DEVICE Real uniform(u64 dimension) const {
+    return to_uniform<Real>(word(dimension), table_.rules());
+  }
+  template <class Real = float>
+  WARPTAB_HOST_DEVICE Real normal(u64 dimension) const {
+    return to_normal<Real>(word(dimension), table_.rules());
+  }
+  /// The same number, sooner: `staged` is what stage() gives for warptab::normals<Real>.
+  template <class Real>
+  WARPTAB_HOST_DEVICE Real normal(u64 dimension, const normals<Real>& staged) const {
+    return staged(word(dimension), table_.rules());
+  }
+
+ private:
+  const Table& table_;
+  const Words& words_;
+  u64 index_;
+};
+
+namespace detail {
+
+/// From `first` to `last`, both included, since the count of a whole table does not fit its index type.
+template <class Index>
+struct interval {
+  Index first;
+  Index last;
+
+  WARPTAB_HOST_DEVICE bool contains(Index index) const { return first <= index && index <= last; }
+  template <int Size>
+  WARPTAB_HOST_DEVICE interval rows() const {
+    return {first / Size, last / Size};
+  }
+  /// Whether part `part` has anything, in an even split.
+  WARPTAB_HOST_DEVICE bool reaches(u64 part) const { return part <= last - first; }
+  WARPTAB_HOST_DEVICE interval part(u64 part, u64 parts) const {
+    const u64 size = (last - first) / parts;
+    const u64 longer = (last - first) % parts + 1;
+    const auto start = static_cast<Index>(first + part * size + (part < longer ? part : longer));
+    return {start, static_cast<Index>(start + size - (part < longer ? 0 : 1))};
+  }
+};
+
+/// Visits one lane of some rows. Between rows, all but one step in `Unroll` use constants alone.
+WARPTAB_CALLS_USER_CODE
+template <int Lanes, int Unroll, class Table, class Index, class Body>
+WARPTAB_HOST_DEVICE void walk_rows(const Table& table, interval<Index> wanted, interval<Index> rows, u32 lane,
+                                   Body& body) {
+  using point = sobol_point<Table, register_state<Table>>;
+  const order sequence = table.rules().order;
+  // The columns that change on the way to a row, and those that do so for every multiple of `size`.
+  const auto change = [sequence](Index row) { return index_code<Index>((row ^ (row - 1)) * Lanes, sequence); };
+  const auto common = [change](u32 size) { return static_cast<u32>(change(size)) & (size * Lanes - 1); };
+
+  register_state<Table> state(table, index_code<Index>(rows.first * Lanes + lane, sequence));
+  for (Index row = rows.first;; ++row) {
+    if constexpr (Unroll > 1) {
+      // These rows are whole: they start in the range, and a later one is in it too.
+      if (row % Unroll == 0 && row * Lanes >= wanted.first) {
+        for (; rows.last - row >= Unroll; row += Unroll) {
+          WARPTAB_UNROLL
+          for (int step = 0; step < Unroll; ++step) {
+            if (step > 0) state.flip_known(change(step));
+            body(point(table, state, (row + step) * Lanes + lane));
+          }
+          state.flip(change(row + Unroll), common(Unroll));
+        }
+      }
+    }
+    if (wanted.contains(row * Lanes + lane)) body(point(table, state, row * Lanes + lane));
+    if (row == rows.last) return;
+    state.flip(change(row + 1), common(1));
+  }
+}
+
+template <class Warp, int Unroll, class Table, class Index, class Body>
+WARPTAB_HOST_DEVICE void visit(form::registers<Unroll>, const Table& table, interval<Index> wanted, Body& body) {
+  static_assert(Unroll >= 1 && Unroll <= 64 && (Unroll & (Unroll - 1)) == 0, "Unroll is a power of two, up to 64");
+  constexpr int lanes = Warp::size;
+  const interval<Index> rows = wanted.template rows<lanes>();
+  // Any consecutive threads of the grid serve as a warp. A grid smaller than one takes its lanes in turn.
+  const u64 threads = grid::blocks() * grid::block_size();
+  const u64 warps = threads < lanes ? 1 : threads / lanes;
+  for (u64 thread = grid::block() * grid::block_size() + grid::thread(); thread < warps * lanes; thread += threads) {
+    if (!rows.reaches(thread / lanes)) return;
+    walk_rows<lanes, Table::is_known ? Unroll : 1>(table, wanted, rows.part(thread / lanes, warps), thread % lanes,
+                                                   body);
+  }
+}
+
+WARPTAB_CALLS_USER_CODE
+template <class Warp, class Table, class Index, class Body>
+WARPTAB_HOST_DEVICE void visit(form::shared, const Table& table, interval<Index> wanted, Body& body) {
+  using state_type = shared_state<Table, Warp>;
+  static_assert(state_type::slots >= 1, "a point of more than 16 KiB needs form::direct");
+  const order sequence = table.rules().order;
+  // Only whole warps take part, unless the block is smaller than one.
+  const u32 lanes = grid::block_size() < Warp::size ? grid::block_size() : Warp::size;
+  const u32 whole_warps = grid::block_size() / lanes;
+  const u32 slots = whole_warps < state_type::slots ? whole_warps : state_type::slots;
+  const u32 slot = grid::thread() / Warp::size;
+  const interval<Index> all_rows = wanted.template rows<Warp::size>();
+  if (slot >= slots || !all_rows.reaches(grid::block() * slots + slot)) return;
+
+  const interval<Index> rows = all_rows.part(grid::block() * slots + slot, grid::blocks() * slots);
+  state_type state(table, slot, lanes, index_code<Index>(rows.first * Warp::size, sequence));
+  for (Index row = rows.first;; ++row) {
+    for (u32 lane = Warp::lane(); lane < Warp::size; lane += lanes) {
+      const Index index = row * Warp::size + lane;
+      const auto words = state.of_lane(lane);
+      if (wanted.contains(index)) body(sobol_point<Table, decltype(words)>(table, words, index));
+    }
+    if (row == rows.last) return;
+    state.flip(index_code<Index>((row ^ (row + 1)) * Warp::size, sequence));
+  }
+}
+
+template <class Table>
+struct direct_words {
+  const Table& table;
+  typename Table::index_type code;
+
+  WARPTAB_HOST_DEVICE typename Table::word_type operator()(u32 dimension) const {
+    return origin(table, dimension) ^ combine(table, dimension, code);
+  }
+};
+
+WARPTAB_CALLS_USER_CODE
+template <class Warp, class Table, class Index, class Body>
+WARPTAB_HOST_DEVICE void visit(form::direct, const Table& table, interval<Index> wanted, Body& body) {
+  const u64 threads = grid::blocks() * grid::block_size();
+  for (u64 i = grid::block() * grid::block_size() + grid::thread(); wanted.reaches(i); i += threads) {
+    const auto index = static_cast<Index>(wanted.first + i);
+    const direct_words<Table> words{table, index_code(index, table.rules().order)};
+    body(sobol_point<Table, direct_words<Table>>(table, words, index));
+  }
+}
+
+template <class Warp, class Table, class Index, class Body>
+WARPTAB_HOST_DEVICE void visit(form::automatic, const Table& table, interval<Index> wanted, Body& body) {
+  constexpr int size = Table::fixed_dimensions * sizeof(typename Table::word_type) / 4;
+  if constexpr (size == 0 || (size > 4096 && Warp::size > 1)) {
+    visit<Warp>(form::direct{}, table, wanted, body);
+  } else if constexpr (Warp::size == 1) {
+    visit<Warp>(form::registers<1>{}, table, wanted, body);
+  } else if constexpr (size > 128) {
+    visit<Warp>(form::shared{}, table, wanted, body);
+  } else {
+    visit<Warp>(form::registers<(size <= 16 ? 8 : size <= 64 ? 4 : 2)>{}, table, wanted, body);
+  }
+}
+
+}  // namespace detail
+
+/// Calls body(point) once for each position of `points`, in some thread and in no promised order.
+///
+/// Every thread of the launch, whose shape is free, must call it with the same table and range. The body may diverge
+/// and return early, but must not wait for other threads. On the host it is a plain loop, in order.
+/// A range past the table's end is an error on the host and a trap on the device, before any call.
+template <class Form = form::automatic, class Table, class Body>
+WARPTAB_HOST_DEVICE void for_each_point(const Table& table, range points, Body&& body) {
+  using index_type = typename Table::index_type;
+  const u64 first = detail::checked_index(table.rules(), points);
+  if (points.count == 0) return;
+  const detail::interval<index_type> wanted{static_cast<index_type>(first),
+                                            static_cast<index_type>(first + points.count - 1)};
+  detail::visit<warp<Table::warp_size>>(Form{}, table, wanted, body);
+}
+
+template <class Table, class Form = form::automatic, class Body>
+WARPTAB_HOST_DEVICE void for_each_point(range points, Body&& body) {
+  for_each_point<Form>(Table{}, points, body);
+}
+
+}  // namespace warptab

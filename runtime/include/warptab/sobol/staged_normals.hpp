@@ -1,0 +1,42 @@
+// The default normal's table in shared memory, where a warp's reads never collide.
+#pragma once
+
+#include <warptab/sobol/normal.hpp>
+#include <warptab/warp.hpp>
+
+namespace warptab {
+
+/// List it in a kernel's warptab::tables, and pass what stage() gives to point.normal(). It takes 33 KB of shared
+/// memory for float and 74 KB for double, and changes no result.
+template <class Real>
+class normals {
+  using records = detail::staged_normal_records<Real>;
+
+ public:
+  /// The table is embedded in the kernel, so the host has nothing to supply.
+  struct view {};
+  static constexpr u32 shared_bytes = records::shared_bytes;
+
+  WARPTAB_HOST_DEVICE static view device_view() { return {}; }
+
+  WARPTAB_HOST_DEVICE static void copy_to_shared(view, unsigned char* shared) {
+    records::stage(shared, grid::thread(), grid::block_size());
+  }
+
+  WARPTAB_HOST_DEVICE static normals attach(view, unsigned char* shared) {
+    return normals(records::attach(shared, grid::thread()));
+  }
+
+  template <class Word>
+  WARPTAB_HOST_DEVICE Real operator()(Word word, const convention& rules) const {
+    if (rules.normal != normal_method::table) return to_normal<Real>(word, rules);
+    return detail::table_normal<Real>(word << (8 * static_cast<int>(sizeof word) - rules.bits), rules.bits, records_);
+  }
+
+ private:
+  WARPTAB_HOST_DEVICE explicit normals(records staged) : records_(staged) {}
+
+  records records_;
+};
+
+}  // namespace warptab
