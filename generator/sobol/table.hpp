@@ -23,7 +23,9 @@ struct Table {
   std::optional<std::uint64_t> owen_seed;
   /// Sentences for the header's comment: where the table is from, and the range of its values.
   std::vector<std::string> summary;
-  /// What was inferred, and which conventions no evidence confirms.
+  /// What was inferred from the source.
+  std::vector<std::string> inferred;
+  /// All of `inferred`, then the conventions and which of them no evidence confirms.
   std::vector<std::string> notes;
 };
 

@@ -59,6 +59,8 @@ struct convention {
   mapping to_double;
   /// The table's first dimension in its source, from 0. Scrambles count from here, so a slice keeps its bits.
   u32 first_dimension = 0;
+  /// PyTorch rounds the point at index 0 to float, even where it draws doubles.
+  bool float_first_point = false;
 };
 
 }  // namespace warptab

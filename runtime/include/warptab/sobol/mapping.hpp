@@ -115,4 +115,14 @@ WARPTAB_HOST_DEVICE exact::lanes_of<W, Real> to_uniform(W word, const convention
   return value.template as<Real>();
 }
 
+/// to_uniform for one word of the point at `index`. The two differ only under `float_first_point`.
+template <class Real, class Word>
+WARPTAB_HOST_DEVICE Real to_uniform_at([[maybe_unused]] u64 index, Word word, const convention& rules) {
+  const Real value = to_uniform<Real>(word, rules);
+  if constexpr (detail::is_same<Real, double>) {
+    if (rules.float_first_point && index == 0) return exact::to_double(exact::to_float(value));
+  }
+  return value;
+}
+
 }  // namespace warptab

@@ -1,0 +1,27 @@
+#include "cli/command.hpp"
+#include "sobol/table.hpp"
+
+namespace warptab::cli {
+namespace {
+
+int verify(Arguments& arguments) {
+  manifest::Settings settings = arguments.table(manifest::sobol_table);
+  settings.set("expect", *arguments.text("STREAM"));
+  if (const auto far = arguments.text("--far")) settings.set("expect_far", *far);
+  for (const std::string& line : sobol::load_table(settings, arguments.inputs).notes) note(line);
+  return 0;
+}
+
+const Registration registration({
+    .name = "sobol verify",
+    .help = "Compare a table with an old program's output, at the precision it was printed in",
+    .example = "warptab sobol verify old/sobol.c old/points.csv --first-index 1",
+    .options = {{"SOURCE", "a table file, a built-in table or a manifest", Option::Kind::required},
+                {"STREAM", "the old program's first points, one a line", Option::Kind::required},
+                {"--far", "later points, each line starting with its position"}},
+    .run = verify,
+    .keys = manifest::sobol_table,
+});
+
+}  // namespace
+}  // namespace warptab::cli

@@ -1,0 +1,135 @@
+#include "sobol/convention/randomise.hpp"
+
+#include <algorithm>
+#include <array>
+#include <warptab/sobol/scramble.hpp>
+
+#include "read/numeral.hpp"
+#include "sobol/gf2.hpp"
+#include "sobol/randomisation_files.hpp"
+
+namespace warptab::sobol {
+namespace {
+
+using manifest::Settings;
+using manifest::Value;
+
+/// In the order of warptab::scramble.
+constexpr std::array<std::string_view, 4> scramble_names = {"none", "shift", "lms", "owen"};
+
+/// Where the table's first dimension stands in a list that covers either the table or its whole source.
+std::size_t first_entry(const Table& table, std::size_t entries, Location where) {
+  const std::size_t dimensions = table.matrices.dimensions();
+  if (entries == dimensions) return 0;
+  if (entries < table.convention.first_dimension + dimensions) {
+    fail(where, "this covers {} dimensions, but the table has {}; give one for each, or set `dimensions`", entries,
+         dimensions);
+  }
+  return table.convention.first_dimension;
+}
+
+void widen_for(Table& table, const Matrices& file, const Settings& settings) {
+  Matrices& matrices = table.matrices;
+  if (file.bits <= matrices.bits || settings.has("bits")) return;
+  for (std::uint64_t& word : matrices.words) word = realigned(word, matrices.bits, file.bits);
+  matrices.bits = file.bits;
+  table.inferred.push_back(fmt::format("words have {} bits, as in the randomisation's file", file.bits));
+}
+
+void scramble_by_file(Table& table, const SourceFile& file, const Settings& settings) {
+  const Matrices lower = read_lmscramble(file);
+  widen_for(table, lower, settings);
+  Matrices& matrices = table.matrices;
+  const std::size_t first = first_entry(table, lower.dimensions(), file.whole());
+  for (std::size_t d = 0; d < matrices.dimensions(); ++d) {
+    for (std::uint64_t& word : matrices[d]) {
+      if ((word & low_bits(std::max(matrices.bits - lower.columns, 0))) != 0) {
+        fail(file.whole(), "these matrices scramble {0} bits, and the table has more; set bits = {0}", lower.columns);
+      }
+      word = realigned(multiply(lower[first + d], word, matrices.bits), lower.bits, matrices.bits);
+    }
+  }
+  table.summary.push_back(fmt::format("Scrambled by the matrices of {}.", file.path.filename().string()));
+}
+
+void shift_by_file(Table& table, const SourceFile& file, const Settings& settings) {
+  const Matrices words = read_dshift(file);
+  widen_for(table, words, settings);
+  const std::size_t first = first_entry(table, words.dimensions(), file.whole());
+  for (std::size_t d = 0; d < table.matrices.dimensions(); ++d) {
+    table.shift.push_back(realigned(words[first + d].front(), words.bits, table.matrices.bits));
+  }
+  table.summary.push_back(fmt::format("Shifted by the words of {}.", file.path.filename().string()));
+}
+
+void shift_by_key(Table& table, const Settings& settings, Inputs& inputs) {
+  const std::vector<Value>& values = settings.list("shift");
+  if (values.size() == 1 && !read::parse_numeral(values.front().text).is_number()) {
+    return shift_by_file(table, inputs.text(values.front().path(), values.front().where), settings);
+  }
+  const std::size_t first = first_entry(table, values.size(), values.front().where);
+  for (const Value& value : std::span(values).subspan(first, table.matrices.dimensions())) {
+    table.shift.push_back(value.whole());
+    if (table.shift.back() > low_bits(table.matrices.bits)) {
+      fail(value.where, "the shift {} is wider than the table's {} bits", value.text, table.matrices.bits);
+    }
+  }
+  table.summary.emplace_back("Each dimension has a digital shift.");
+}
+
+void follow_file(Table& table, const Value& name, const Settings& settings, Inputs& inputs) {
+  if (!std::filesystem::exists(name.path())) {
+    fail(name.where, "scramble is '{}', but it must be none, shift, lms, owen or an LDData file", name.text);
+  }
+  const SourceFile& file = inputs.text(name.path(), name.where);
+  if (read::lower_ascii(file.text.substr(0, file.text.find('\n'))).find("dshift") == std::string::npos) {
+    return scramble_by_file(table, file, settings);
+  }
+  if (settings.has("shift")) fail(settings.where("shift"), "scramble names a file of shifts already");
+  shift_by_file(table, file, settings);
+}
+
+void scramble_by_seed(Table& table, scramble kind, const Settings& settings) {
+  if (settings.has("like")) {
+    fail(settings.where(settings.has("seed") ? "seed" : "scramble"),
+         "like = \"{}\" cannot go with a seed: warptab's scrambles are not that library's\n"
+         "note: to keep its scrambled stream, run `warptab sobol recover` on its output",
+         *settings.text("like"));
+  }
+  const std::uint64_t seed = settings.whole("seed").value_or(0);
+  if (!settings.has("seed")) table.inferred.emplace_back("the scramble's seed is 0, as `seed` is not given");
+  table.summary.push_back(
+      fmt::format("Scrambled by \"{}\" with seed {}.", scramble_names[static_cast<std::size_t>(kind)], seed));
+  if (kind == scramble::owen) {
+    table.owen_seed = seed;
+    return;
+  }
+  Matrices& matrices = table.matrices;
+  table.shift.resize(matrices.dimensions());
+  for (std::size_t d = 0; d < matrices.dimensions(); ++d) {
+    const scrambler keys(seed, table.convention.first_dimension + d);
+    table.shift[d] = keys.apply(kind, table.shift[d], matrices.bits);
+    if (kind != scramble::lms) continue;
+    for (std::uint64_t& word : matrices[d]) word = keys.linear(word, matrices.bits);
+  }
+}
+
+}  // namespace
+
+void randomise(Table& table, const Settings& settings, Inputs& inputs) {
+  const auto* const name =
+      std::ranges::find(scramble_names, read::lower_ascii(settings.text("scramble").value_or("none")));
+  const bool from_file = name == scramble_names.end();
+  if (from_file) follow_file(table, settings.list("scramble").front(), settings, inputs);
+  if (settings.has("shift")) shift_by_key(table, settings, inputs);
+
+  const auto kind = from_file ? scramble::none : static_cast<scramble>(name - scramble_names.begin());
+  const bool given_in_full = kind == scramble::none || (kind == scramble::shift && settings.has("shift"));
+  if (given_in_full && !settings.has("seed")) return;
+  if (kind == scramble::none && !settings.has("like")) {
+    fail(settings.where("seed"), "seed has no use without scramble = \"shift\", \"lms\" or \"owen\"");
+  }
+  scramble_by_seed(table, kind, settings);
+}
+
+}  // namespace warptab::sobol

@@ -1,0 +1,39 @@
+#include "sobol/verify/compare.hpp"
+
+#include <algorithm>
+
+#include "sobol/gf2.hpp"
+#include "sobol/values.hpp"
+
+namespace warptab::sobol {
+
+Comparison compare(const Table& table, const convention& rules, const Stream& stream) {
+  sobol_view<u64> view = view_of(table);
+  view.convention.order = rules.order;
+  view.convention.first_index = rules.first_index;
+  const std::uint64_t last_index = table.convention.last_index;
+  const std::size_t dimensions = std::min(table.matrices.dimensions(), stream.dimensions());
+  const bool raw = rules.output == output::raw;
+  if (rules.first_index > last_index || (raw && stream.kind() != Stream::Kind::words)) return {Place{0, 0}};
+
+  Comparison result;
+  for (std::size_t point = 0; point < stream.size(); ++point) {
+    const std::uint64_t position = stream.position(point);
+    if (position > last_index - rules.first_index) return {Place{point, 0}, result.inexact};
+    for (std::size_t d = 0; d < dimensions; ++d) {
+      const std::uint64_t word = realigned(view.word(position, d), table.matrices.bits, rules.bits);
+      if (raw) {
+        if (word == stream.word(point, d)) continue;
+        return {Place{point, d}};
+      }
+      const double number = number_at(position + rules.first_index, word, rules);
+      const Interval printed = stream.interval(point, d);
+      if (printed.holds(number)) continue;
+      if (!printed.widened(normal_allowance(rules)).holds(number)) return {Place{point, d}, result.inexact};
+      ++result.inexact;
+    }
+  }
+  return result;
+}
+
+}  // namespace warptab::sobol

@@ -1,0 +1,214 @@
+#include "sobol/verify/stream.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+#include <map>
+
+#include "limits.hpp"
+#include "read/numeral.hpp"
+
+namespace warptab::sobol {
+namespace {
+
+using read::Number;
+using read::TextTable;
+
+constexpr int least_power = -40;
+
+/// No coordinate but 0 is smaller than the first of these, or larger than the last.
+const std::array<double, 64>& powers_of_ten() {
+  static const auto all = [] {
+    std::array<double, 64> powers{};
+    for (int i = 0; i < 64; ++i) powers[i] = read::parse_numeral(fmt::format("1e{}", i + least_power)).real();
+    return powers;
+  }();
+  return all;
+}
+
+double half_unit(int power) { return power < least_power ? 0 : powers_of_ten()[std::min(power - least_power, 63)] / 2; }
+
+/// The power of ten of a number's first digit.
+int first_digit(double value) {
+  const auto& powers = powers_of_ten();
+  return static_cast<int>(std::ranges::upper_bound(powers, std::abs(value)) - powers.begin()) - 1 + least_power;
+}
+
+bool is_whole(const Number& cell) {
+  return cell.kind == Number::Kind::integer || cell.real() == std::floor(cell.real());
+}
+
+/// The length of most rows, so that a damaged first line is not taken for the rule.
+std::size_t usual_length(const TextTable& text) {
+  std::map<std::size_t, std::size_t> rows_of_length;
+  for (const TextTable::Row& row : text.rows) ++rows_of_length[row.end - row.begin];
+  const auto frequency = [](const auto& entry) { return std::pair(entry.second, entry.first); };
+  return std::ranges::max_element(rows_of_length, {}, frequency)->first;
+}
+
+void check_rows(const TextTable& text, std::size_t length) {
+  for (std::size_t r = 0; r < text.rows.size(); ++r) {
+    for (const Number& cell : text.row(r)) {
+      if (std::isfinite(text.number(cell).real())) continue;
+      fail(text.where(cell), "'{}' is not finite, and every coordinate is; leave this point out", text.spelling(cell));
+    }
+    if (const auto row = text.row(r); row.size() != length) {
+      fail(text.where(row[std::min(length, row.size() - 1)]), "this line has {} numbers, but the others have {}",
+           row.size(), length);
+    }
+  }
+}
+
+/// A column of 0, 1, 2 can also be the words of a mirrored table, so among words it needs a telling name.
+bool starts_with_row_numbers(const TextTable& text) {
+  if (text.rows.size() < 3 || text.row(0).size() < 2) return false;
+  const double first = text.row(0).front().real();
+  for (std::size_t r = 0; r < text.rows.size(); ++r) {
+    if (text.row(r).front().real() != first + static_cast<double>(r)) return false;
+  }
+  if (!std::ranges::all_of(text.cells, is_whole)) return true;
+  const auto large = [&](const Number& cell) { return std::abs(cell.real()) > 256.0 * text.rows.size(); };
+  if (std::ranges::any_of(text.cells, large)) return true;
+  constexpr std::array<std::string_view, 7> names = {"", "i", "n", "index", "point", "position", "row"};
+  return !text.names.empty() && std::ranges::count(names, read::lower_ascii(text.names.front())) != 0;
+}
+
+std::uint64_t word_of(const TextTable& text, const Number& cell, std::string_view what) {
+  if (cell.kind == Number::Kind::integer) return cell.bits;
+  const double magnitude = std::abs(cell.real());
+  if (!is_whole(cell) || magnitude > 0x1p53 || (cell.last_digit > 0 && magnitude != 0)) {
+    fail(text.where(cell), "'{}' is no exact {}; print it as an integer, with all its digits", text.spelling(cell),
+         what);
+  }
+  return static_cast<std::uint64_t>(magnitude);
+}
+
+std::uint64_t far_position(const TextTable& text, const Number& cell) {
+  if (cell.real() < 0 || !is_whole(cell)) {
+    fail(text.where(cell), "'{}' is no position; each line of a far file starts with its point's position, from 0",
+         text.spelling(cell));
+  }
+  return word_of(text, cell, "position");
+}
+
+}  // namespace
+
+Interval Interval::widened(double relative) const {
+  return {low - std::abs(low) * relative, high + std::abs(high) * relative};
+}
+
+double normal_allowance(const convention& rules) {
+  if (rules.normal == normal_method::table) return 0;
+  if (rules.output == output::normal_double) return 0x1p-49;
+  return rules.output == output::normal_float && rules.normal == normal_method::curand ? 0x1p-21 : 0;
+}
+
+Stream::Stream(const manifest::Settings& settings, Inputs& inputs) {
+  if (settings.has("expect")) load(settings.list("expect").front(), false, settings, inputs);
+  near_size_ = points_.size();
+  if (settings.has("expect_far")) load(settings.list("expect_far").front(), true, settings, inputs);
+  classify();
+}
+
+void Stream::load(const manifest::Value& name, bool far, const manifest::Settings& settings, Inputs& inputs) {
+  const SourceFile& source = inputs.text(name.text == "-" ? std::filesystem::path("-") : name.path(), name.where);
+  File& file = files_.emplace_back(File{read::read_text(source, settings)});
+  const TextTable& text = file.text;
+  if (text.rows.empty()) fail(source.whole(), "this holds no points; print one point a line");
+  notes_.insert(notes_.end(), text.notes.begin(), text.notes.end());
+  const std::size_t length = usual_length(text);
+  check_rows(text, length);
+
+  const bool numbered = !far && starts_with_row_numbers(text);
+  if (numbered) notes_.emplace_back("the first column of the points is taken as row numbers");
+  const std::size_t skipped = far || numbered ? 1 : 0;
+  const Location start = text.where(text.row(0).front());
+  if (length - skipped > limits::dimensions) {
+    fail(start, "a point has {} dimensions, and the limit is 2^17 dimensions; print one point a line", length);
+  }
+  if (far && (length == 1 || (dimensions_ != 0 && length != dimensions_ + 1))) {
+    fail(start, "this line has {} numbers, but a far point is its position and then {} coordinates", length,
+         dimensions_ == 0 ? "its" : std::to_string(dimensions_));
+  }
+  dimensions_ = length - skipped;
+
+  for (std::size_t r = 0; r < text.rows.size(); ++r) {
+    const auto cells = text.row(r).subspan(skipped);
+    points_.push_back({far ? far_position(text, text.row(r).front()) : r, &file, cells.data()});
+    for (const Number& cell : cells) {
+      file.last_digit = std::min<int>(file.last_digit, cell.last_digit);
+      if (cell.real() != 0) file.digits = std::max(file.digits, first_digit(cell.real()) - cell.last_digit + 1);
+    }
+  }
+}
+
+// Shares of the numbers decide, so that one damaged number is reported as such and does not change the kind.
+void Stream::classify() {
+  std::size_t whole = 0, huge = 0, outside = 0;
+  for (const Point& point : points_) {
+    for (const Number& cell : std::span(point.cells, dimensions_)) {
+      const double value = cell.real();
+      whole += is_whole(cell) ? 1 : 0;
+      huge += std::abs(value) > 40 ? 1 : 0;
+      outside += value < 0 || value > 1 ? 1 : 0;
+      wide_words_ = wide_words_ || value < -0x1p31 || value >= 0x1p32;
+    }
+  }
+  const std::size_t all = size() * dimensions_;
+  kind_ = whole == all || huge > all / 3 ? Kind::words : outside > all / 8 ? Kind::normals : Kind::uniforms;
+}
+
+std::vector<output> Stream::likely_outputs() const {
+  if (kind_ == Kind::words) return {output::raw};
+  std::vector outputs = kind_ == Kind::uniforms ? std::vector{output::uniform_double, output::uniform_float}
+                                                : std::vector{output::normal_double, output::normal_float};
+  if (digits() >= 7 && digits() <= 9) std::swap(outputs.front(), outputs.back());
+  return outputs;
+}
+
+std::string Stream::names() const {
+  std::string text;
+  for (const File& file : files_) {
+    text += fmt::format("{}'{}'", text.empty() ? "" : " and ", file.text.file->path.filename().string());
+  }
+  return text;
+}
+
+Interval Stream::interval(std::size_t point, std::size_t dimension) const {
+  const File& file = *points_[point].file;
+  const Number& printed = cell(point, dimension);
+  const double value = printed.real();
+  if (kind_ == Kind::words || (file.digits >= 17 && first_digit(value) - printed.last_digit >= 16)) {
+    return {value, value};
+  }
+  const double half = half_unit(std::max(file.last_digit, first_digit(value) - file.digits + 1));
+  Interval result{value - half, value + half};
+  if (file.digits < 16 && half != 0) {
+    // The digits were rounded once more when they were read, which must not exclude a tie.
+    result = result.widened(std::numeric_limits<double>::epsilon());
+  }
+  // Python and others print a float with just the digits that tell it from its neighbours.
+  const double narrow = static_cast<float>(value);
+  if (file.digits <= 9 && std::abs(narrow - value) <= half_unit(printed.last_digit)) {
+    result = {std::min(result.low, narrow), std::max(result.high, narrow)};
+  }
+  return result;
+}
+
+std::uint64_t Stream::word(std::size_t point, std::size_t dimension) const {
+  const Number& printed = cell(point, dimension);
+  const std::uint64_t magnitude = word_of(points_[point].file->text, printed, "word");
+  if (printed.real() >= 0) return magnitude;
+  return wide_words_ ? -magnitude : static_cast<std::uint32_t>(-magnitude);
+}
+
+Location Stream::where(std::size_t point, std::size_t dimension) const {
+  return points_[point].file->text.where(cell(point, dimension));
+}
+
+std::string_view Stream::spelling(std::size_t point, std::size_t dimension) const {
+  return points_[point].file->text.spelling(cell(point, dimension));
+}
+
+}  // namespace warptab::sobol
