@@ -47,7 +47,8 @@ double store_coefficient(const Packing& packing, std::size_t index, double value
   const int offset = packing.offsets[index];
   const int end = index + 1 < packing.offsets.size() ? packing.offsets[index + 1] : packing.words * bits;
   const int borrowed = std::max(bits - (end - offset), 0);
-  if (!std::isfinite(precision.nearest(value * 2))) return std::numeric_limits<double>::quiet_NaN();
+  // A very short piece can overflow its highest coefficients, and may do well enough without them.
+  if (!std::isfinite(precision.nearest(borrowed == 0 ? value : value * 2))) value = 0;
 
   const std::int64_t tail = precision.rank(load(packing, record, offset));
   const std::int64_t half_step = (std::int64_t{1} << borrowed) / 2;

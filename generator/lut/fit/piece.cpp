@@ -92,10 +92,11 @@ class Fitter {
       weights[i] *= std::isinf(y.doubt) ? 0 : std::min(most_allowed / allowed, 0x1p60) * (exact ? 0x1p20 : 1);
       rises.push_back(((exact ? target_.precision.nearest(y.value.high) : y.value) - base_).high);
     }
-    // A relative tolerance forgives no error at all at a zero.
-    const bool starts_at_zero = nodes_[0].t[0] == 0 && weights[1] < weights[0] * 0x1p-20;
+    // Where t is 0 only the constant counts, and an exact end or the zero of a relative tolerance forgives no error.
+    const std::size_t origin = nodes_[0].t.front() == 0 ? 0 : weights.size() - 1;
+    const bool pinned = nodes_[0].t[origin] == 0 && weights[weights.size() / 2] < weights[origin] * 0x1p-16;
     return LeastSquares(nodes_[0].t, weights, terms_).solve(rises, [&](std::size_t power, double coefficient) {
-      return store(power, power == 0 && starts_at_zero ? rises[0] : coefficient);
+      return store(power, power == 0 && pinned ? rises[origin] : coefficient);
     });
   }
 
@@ -132,7 +133,7 @@ class Fitter {
       return index == 0 ? Sum{} : Sum{piece_.coefficients[index], std::abs(piece_.coefficients[index])};
     }
     const double reach = std::abs(t[axis]);
-    const double shake = reach * target_.precision.roundoff() + box_[axis].t_error;
+    const double shake = 2 * reach * target_.precision.roundoff() + box_[axis].t_error;
     Sum sum;
     for (std::size_t power = terms_; power-- > 0;) {
       const Sum term = horner(t, axis + 1, index * terms_ + power);
@@ -152,8 +153,9 @@ class Fitter {
     const Sum rest = horner(t);
     const double error = std::abs((piece_.coefficients[0] - y.value + rest.value).high);
     const double allowed = target_.allowed(y.size());
-    const double rounding = target_.precision.half_ulp(y.size()) * static_cast<double>(box_.size()) + rest.noise;
-    record((std::max(error - y.doubt, 0.0) + rounding) / allowed, x);
+    const double last_roundings = target_.precision.half_ulp(y.size()) * static_cast<double>(box_.size());
+    piece_.least_share = std::max(piece_.least_share, last_roundings / allowed);
+    record((std::max(error - y.doubt, 0.0) + last_roundings + rest.noise) / allowed, x);
   }
 
   void check_nodes() {

@@ -17,7 +17,7 @@ struct Stretch {
   double last;
   /// The polynomial's variable, as the runtime computes it.
   std::function<double(double)> t;
-  /// How far rounding may move t.
+  /// How far rounding may move t, beyond its own last place.
   double t_error = 0;
 };
 
@@ -28,6 +28,8 @@ struct Piece {
   /// The largest error found, with a bound on the runtime's rounding added, as a share of the error allowed.
   double share = 0;
   Point worst{};
+  /// The share that rounding the result takes, which no finer piece would escape.
+  double least_share = 0;
   /// The least error allowed anywhere in the piece.
   double allowed = 0;
 };

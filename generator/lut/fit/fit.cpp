@@ -1,0 +1,146 @@
+#include "lut/fit/fit.hpp"
+
+#include <memory>
+
+#include "lut/evaluator.hpp"
+#include "lut/fit/alternatives.hpp"
+#include "lut/fit/formula_target.hpp"
+#include "lut/sampling/grid.hpp"
+
+namespace warptab::lut {
+namespace {
+
+using manifest::Settings;
+
+bool has_tolerance(const Settings& settings) { return settings.has("tolerance") || settings.has("relative_tolerance"); }
+
+Location tolerance_place(const Settings& settings) {
+  return settings.where(settings.has("tolerance") ? "tolerance" : "relative_tolerance");
+}
+
+Tolerance read_tolerance(const Settings& settings) {
+  const auto read = [&](std::string_view key) {
+    const double value = settings.real(key).value_or(0);
+    if (settings.has(key) && !std::isnormal(std::max(value, 0.0))) fail(settings.where(key), "'{}' must be above 0", key);
+    return value;
+  };
+  return {read("tolerance"), read("relative_tolerance")};
+}
+
+FitOptions read_options(const Settings& settings, std::size_t axes) {
+  FitOptions options{.table = settings.name(),
+                     .spacing = settings.choice<Spacing>("spacing").value_or(Spacing::automatic),
+                     .degree = settings.whole("degree"),
+                     .continuous = settings.boolean("continuous").value_or(false),
+                     .coverage = settings.choice<Coverage>("measure").value_or(Coverage::dense)};
+  if (axes > 1) refuse_keys(settings, {"continuous"}, "a table of several inputs");
+  if (axes > 1 && options.coverage == Coverage::every_float) {
+    fail(settings.where("measure"), "every float can be checked only in a table of one input");
+  }
+  return options;
+}
+
+/// Why the table is kept as it is, or nothing if it can be refitted.
+std::string obstacle(const Samples& samples) {
+  if (samples.interpolation == Interpolation::index) return "it is read by index";
+  if (samples.interpolation == Interpolation::nearest) return "it is a staircase";
+  if (!samples.shapers.empty()) return "it has shapers";
+  if (samples.axes.size() > most_fitted_axes) return "it has more than three inputs";
+  if (samples.outside == Outside::extrapolate) return "a fit would drift from it where it extrapolates";
+  return "";
+}
+
+/// A fit is checked at every knot, and between them: once where the original is straight, and more where it bends.
+Range sampled_range(const Axis& axis, bool straight, Precision precision) {
+  const std::vector<double>& knots = axis.knots;
+  Range range{axis.name, knots.front(), knots.back(), knots, knots};
+  const int parts = straight ? 2 : 4;
+  for (std::size_t i = 1; i < knots.size(); ++i) {
+    if (knots[i - 1] == knots[i] && knots[i] > range.low) range.probes.push_back(precision.step(knots[i], -1));
+    for (int part = 1; part < parts; ++part) {
+      range.probes.push_back(precision.nearest(knots[i - 1] + (knots[i] - knots[i - 1]) * part / parts));
+    }
+  }
+  sort_unique(range.breaks);
+  sort_unique(range.probes);
+  return range;
+}
+
+/// The samples' own interpolant, on the table's own knots, but computed in double.
+Target sampled_target(Samples samples, Precision precision, Tolerance tolerance) {
+  Target target{"the original table", samples.where, precision, tolerance, {}, samples.members, samples.outputs.size()};
+  for (Axis& axis : samples.axes) {
+    for (double& knot : axis.knots) knot = precision.nearest(knot);
+    target.axes.push_back(sampled_range(axis, samples.interpolation == Interpolation::linear, precision));
+  }
+  samples.outside = Outside::clamp;
+  const auto original = std::make_shared<Evaluator>(exact_form(samples, read::Scalar::f64));
+  target.at = [original, axes = samples.axes.size(), outputs = target.outputs, first = samples.first_member](
+                  std::size_t series, const Point& point) {
+    return Estimate{(*original)(std::span(point).first(axes), static_cast<std::int64_t>(first + series / outputs))[series % outputs]};
+  };
+  return target;
+}
+
+/// Even the samples' own form rounds, and so may miss a tolerance.
+MeasuredError error_of_samples(Form form, const Target& target, Coverage coverage) {
+  // Where the cells lie makes no difference to a form that has the target's own knots, which are all probed.
+  Design cells{{}, whole_words(target.precision, 1, target.axes.size())};
+  for (const Range& range : target.axes) cells.cuts.emplace_back(Cut::Kind::adaptive, range, target.precision);
+  form.main.outside = Outside::clamp;
+  return measure(form, cells, target, coverage).error;
+}
+
+}  // namespace
+
+Table fit_formula(const Settings& settings, Inputs& inputs) {
+  refuse_keys(settings,
+              {"source", "symbol", "header", "delimiter", "decimal", "layout", "inputs", "outputs", "axes", "blocks",
+               "members", "interpolation"},
+              "a formula");
+  if (!has_tolerance(settings)) {
+    fail(settings.where("formula"), "a formula needs a 'tolerance' or a 'relative_tolerance', such as 1e-6");
+  }
+  const read::Scalar type = settings.choice<read::Scalar>("type").value_or(read::Scalar::f32);
+  if (type != read::Scalar::f32 && type != read::Scalar::f64) {
+    fail(settings.where("type"), "the type of a formula is float or double; a wider tolerance makes its table smaller");
+  }
+  const Precision precision{.single = type == read::Scalar::f32};
+  const Target target = formula_target(settings, precision, read_tolerance(settings), inputs);
+  const FitOptions options = read_options(settings, target.axes.size());
+
+  Form blank{.is_double = !precision.single};
+  blank.main.outside = settings.choice<Outside>("outside").value_or(Outside::clamp);
+  Table table{.output_names = {settings.name()}, .forms = fit_alternatives(target, options, blank, most_fitted_bytes)};
+  if (table.forms.empty()) refuse_tolerance(target, options, tolerance_place(settings));
+  for (const Range& range : target.axes) table.input_names.push_back(range.name);
+  return table;
+}
+
+void refit(Table& table, const Settings& settings) {
+  refuse_keys(settings, {"variables", "constants"}, "a table that has no formula");
+  if (!has_tolerance(settings)) {
+    refuse_keys(settings, {"spacing", "degree", "continuous", "measure"}, "a table that has no tolerance");
+    return;
+  }
+  const Tolerance tolerance = read_tolerance(settings);
+  const Samples& samples = *table.samples;
+  if (const std::string why = obstacle(samples); !why.empty()) {
+    table.notes.push_back("the table is kept exact in spite of its tolerance, since " + why);
+    return;
+  }
+  Form exact = std::move(table.forms.front());
+  const Target target = sampled_target(samples, {.single = !exact.is_double}, tolerance);
+  const FitOptions options = read_options(settings, target.axes.size());
+  exact.error = error_of_samples(exact, target, options.coverage);
+  const bool keeps_exact = exact.error->share_of_tolerance <= 1 && options.spacing == Spacing::automatic && !options.degree;
+
+  Form blank{"", "", exact.is_double, exact.family, exact.members, exact.first_member, {.outside = samples.outside}};
+  const std::uint64_t exact_bytes = exact.main.values.size();
+  table.forms = fit_alternatives(target, options, blank, keeps_exact ? exact_bytes - 1 : most_fitted_bytes);
+  if (table.forms.empty() && !keeps_exact) refuse_tolerance(target, options, tolerance_place(settings));
+  if (table.forms.empty()) table.notes.emplace_back("the table is kept exact, since no smaller one meets its tolerance");
+  if (keeps_exact) table.forms.insert(table.forms.begin(), std::move(exact));
+}
+
+}  // namespace warptab::lut

@@ -1,0 +1,14 @@
+// Tables that are only as exact as a tolerance asks.
+#pragma once
+
+#include "lut/table.hpp"
+
+namespace warptab::lut {
+
+/// The table of a `formula`. Every form meets the tolerance.
+Table fit_formula(const manifest::Settings& settings, Inputs& inputs);
+
+/// With a tolerance, gives a table of samples the smaller forms that stay that close to its own interpolant.
+void refit(Table& table, const manifest::Settings& settings);
+
+}  // namespace warptab::lut

@@ -1,0 +1,27 @@
+// Measures a table's error through the runtime's own code, rounding included.
+#pragma once
+
+#include "lut/fit/error.hpp"
+#include "lut/fit/search.hpp"
+
+namespace warptab::lut {
+
+/// In the order of the `measure` key.
+enum class Coverage { dense, every_float };
+
+struct Measurement {
+  MeasuredError error;
+  /// Where the error takes the largest share of what is allowed.
+  Point tightest{};
+};
+
+/// The cells of `design` are those of `form`. Random points come from a fixed seed. `every_float` takes one axis.
+Measurement measure(const Form& form, const Design& design, const Target& target, Coverage coverage);
+
+/// "1e-06", "a relative 1e-06" or "1e-09 or a relative 1e-06, whichever is larger".
+std::string tolerance_text(Tolerance tolerance);
+
+/// The least number of two digits that is not below `error`, so that a stated error is never an understatement.
+std::string error_text(double error);
+
+}  // namespace warptab::lut

@@ -1,0 +1,45 @@
+// Finds the fewest cells with which one kind of piece meets a tolerance.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "lut/fit/cut.hpp"
+#include "lut/table.hpp"
+#include "progress.hpp"
+
+namespace warptab::lut {
+
+/// A fitted table, but for its numbers.
+struct Design {
+  std::vector<Cut> cuts;
+  Packing packing;
+  /// See fit_piece.
+  bool exact_ends = false;
+
+  std::uint64_t cells() const;
+  /// The cell of each axis. The last axis changes fastest.
+  std::vector<std::size_t> cell_numbers(std::uint64_t cell) const;
+  /// Empty if no input falls in the cell.
+  std::vector<Stretch> box(std::uint64_t cell) const;
+  std::uint64_t bytes(const Target& target) const;
+};
+
+struct Refinement {
+  enum class Outcome { met, too_big, stuck };
+
+  Outcome outcome;
+  /// Where the tolerance was last missed.
+  Point hardest{};
+};
+
+/// Refines the design's cuts until every piece meets the target's tolerance.
+Refinement refine(Design& design, const Target& target, std::uint64_t most_bytes, Progress& progress);
+
+/// Packs the coefficients of a design of one variable into `words`, by how much each matters in its present cells.
+void pack_tightly(Design& design, const Target& target, int words);
+
+/// Fits every piece.
+Grid build_grid(const Design& design, const Target& target);
+
+}  // namespace warptab::lut
