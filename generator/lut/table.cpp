@@ -1,8 +1,11 @@
 #include "lut/table.hpp"
 
+#include "lut/fit/fit.hpp"
+
 namespace warptab::lut {
 
 Table load_table(const manifest::Settings& settings, Inputs& inputs) {
+  if (settings.has("formula")) return fit_formula(settings, inputs);
   Table table;
   const Samples& samples = table.samples.emplace(load_samples(settings, inputs));
   table.notes = samples.notes;
@@ -12,6 +15,7 @@ Table load_table(const manifest::Settings& settings, Inputs& inputs) {
     for (const Samples& shaper : samples.shapers) table.input_names.push_back(shaper.axes.front().name);
   }
   table.forms.push_back(exact_form(samples, samples.type));
+  refit(table, settings);
   return table;
 }
 

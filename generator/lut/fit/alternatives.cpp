@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "manifest/settings.hpp"
 
 namespace warptab::lut {
@@ -34,7 +36,8 @@ Target scaled(Target target, double factor) {
 /// to half as many coefficients again as words.
 std::vector<std::pair<int, int>> record_shapes(const Target& target, const FitOptions& options) {
   const Precision precision = target.precision;
-  const int highest = (precision.single ? 7 : 11) - (precision.single ? 2 : 3) * static_cast<int>(target.axes.size() - 1);
+  const int highest =
+      (precision.single ? 7 : 11) - (precision.single ? 2 : 3) * static_cast<int>(target.axes.size() - 1);
   std::vector<std::pair<int, int>> shapes;
   for (int degree = options.degree.value_or(1); degree <= options.degree.value_or(highest); ++degree) {
     if (target.axes.size() > 1) {
@@ -72,7 +75,8 @@ std::vector<Recipe> recipes_for(const Target& target, const FitOptions& options)
   for (const auto& entry : locating) {
     const Kind kind = entry.first;
     if (options.spacing != Spacing::automatic && options.spacing != Cut::spacing_of(kind)) continue;
-    if (std::ranges::none_of(target.axes, [&](const Range& range) { return kind_for(kind, range, axes) == kind; })) continue;
+    if (std::ranges::none_of(target.axes, [&](const Range& range) { return kind_for(kind, range, axes) == kind; }))
+      continue;
     for (const auto& [degree, words] : record_shapes(target, options)) {
       recipes.push_back({kind, degree, words, (words + 0.25 * degree) * word_cycles + entry.second * axes});
     }
@@ -124,9 +128,8 @@ class Fitting {
   /// Whether some fit would meet the tolerance times `factor`.
   bool can_meet(double factor) {
     const Target aim = scaled(target_, first_margin * factor);
-    return std::ranges::any_of(richest_recipes(), [&](const Recipe& recipe) {
-      return search(recipe, aim, most_fitted_bytes).has_value();
-    });
+    return std::ranges::any_of(
+        richest_recipes(), [&](const Recipe& recipe) { return search(recipe, aim, most_fitted_bytes).has_value(); });
   }
 
   Refinement last_failure() const { return last_failure_; }
@@ -153,7 +156,8 @@ class Fitting {
     if (limit == 0) return std::nullopt;
     const std::size_t axes = target_.axes.size();
     Design design{{}, whole_words(target_.precision, recipe.degree, axes), options_.continuous};
-    for (const Range& range : target_.axes) design.cuts.emplace_back(kind_for(recipe.kind, range, axes), range, target_.precision);
+    for (const Range& range : target_.axes)
+      design.cuts.emplace_back(kind_for(recipe.kind, range, axes), range, target_.precision);
     // The cells that whole coefficients need show how to pack them, and packing can only need more.
     if (!refined(design, aim, limit * design.packing.words / recipe.words)) return std::nullopt;
     if (recipe.words == design.packing.words) return design;
@@ -217,7 +221,8 @@ void refuse_tolerance(const Target& target, const FitOptions& options, Location 
   if (best.absolute > 0) keys.push_back("tolerance = " + error_text(best.absolute));
   if (best.relative > 0) keys.push_back("relative_tolerance = " + error_text(best.relative));
   const bool stuck = failure.outcome == Refinement::Outcome::stuck;
-  fail(where, "no table of {}s {}comes within {} of {}; it is hardest near {}\nnote: the best that can be had is about {}{}",
+  fail(where,
+       "no table of {}s {}comes within {} of {}; it is hardest near {}\nnote: the best that can be had is about {}{}",
        target.precision.name(), stuck ? "" : fmt::format("under the limit of {} ", byte_size(most_fitted_bytes)),
        tolerance_text(target.tolerance), target.name, target.place(failure.hardest), fmt::join(keys, " with "),
        stuck && target.precision.single ? "; for more digits, set type = \"double\"" : "");

@@ -139,6 +139,8 @@ bool Cut::refine(std::size_t cell, double factor) {
   return true;
 }
 
-GridAxis Cut::axis() const { return kind_ == Kind::adaptive ? searched_pieces(axis_.knots, !precision_.single) : axis_; }
+GridAxis Cut::axis() const {
+  return kind_ == Kind::adaptive ? searched_pieces(axis_.knots, !precision_.single) : axis_;
+}
 
 }  // namespace warptab::lut

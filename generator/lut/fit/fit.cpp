@@ -21,7 +21,8 @@ Location tolerance_place(const Settings& settings) {
 Tolerance read_tolerance(const Settings& settings) {
   const auto read = [&](std::string_view key) {
     const double value = settings.real(key).value_or(0);
-    if (settings.has(key) && !std::isnormal(std::max(value, 0.0))) fail(settings.where(key), "'{}' must be above 0", key);
+    if (settings.has(key) && !std::isnormal(std::max(value, 0.0)))
+      fail(settings.where(key), "'{}' must be above 0", key);
     return value;
   };
   return {read("tolerance"), read("relative_tolerance")};
@@ -77,7 +78,8 @@ Target sampled_target(Samples samples, Precision precision, Tolerance tolerance)
   const auto original = std::make_shared<Evaluator>(exact_form(samples, read::Scalar::f64));
   target.at = [original, axes = samples.axes.size(), outputs = target.outputs, first = samples.first_member](
                   std::size_t series, const Point& point) {
-    return Estimate{(*original)(std::span(point).first(axes), static_cast<std::int64_t>(first + series / outputs))[series % outputs]};
+    return Estimate{(*original)(std::span(point).first(axes),
+                                static_cast<std::int64_t>(first + series / outputs))[series % outputs]};
   };
   return target;
 }
@@ -133,13 +135,15 @@ void refit(Table& table, const Settings& settings) {
   const Target target = sampled_target(samples, {.single = !exact.is_double}, tolerance);
   const FitOptions options = read_options(settings, target.axes.size());
   exact.error = error_of_samples(exact, target, options.coverage);
-  const bool keeps_exact = exact.error->share_of_tolerance <= 1 && options.spacing == Spacing::automatic && !options.degree;
+  const bool keeps_exact =
+      exact.error->share_of_tolerance <= 1 && options.spacing == Spacing::automatic && !options.degree;
 
   Form blank{"", "", exact.is_double, exact.family, exact.members, exact.first_member, {.outside = samples.outside}};
   const std::uint64_t exact_bytes = exact.main.values.size();
   table.forms = fit_alternatives(target, options, blank, keeps_exact ? exact_bytes - 1 : most_fitted_bytes);
   if (table.forms.empty() && !keeps_exact) refuse_tolerance(target, options, tolerance_place(settings));
-  if (table.forms.empty()) table.notes.emplace_back("the table is kept exact, since no smaller one meets its tolerance");
+  if (table.forms.empty())
+    table.notes.emplace_back("the table is kept exact, since no smaller one meets its tolerance");
   if (keeps_exact) table.forms.insert(table.forms.begin(), std::move(exact));
 }
 

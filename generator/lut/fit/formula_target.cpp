@@ -25,7 +25,7 @@ class Evaluator {
       y = formula_.value_of(formula_.result, {as_written(point[0]), as_written(point[1]), as_written(point[2])});
     }
     if (std::isnan(y.doubt)) y.doubt = unknown_estimate.doubt;
-    if (y.could_be_zero()) y.value = 0;
+    if (y.could_be_zero()) y = {0.0, y.doubt + y.size()};
     return y;
   }
 

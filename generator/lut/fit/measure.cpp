@@ -22,8 +22,8 @@ class Meter {
 
   void sample_densely() {
     const std::uint64_t cells = design_.cells();
-    const std::uint64_t per_cell = std::max<std::uint64_t>(
-        (axes() == 1 ? 8 : 3) * design_.packing.offsets.size(), least_points / (cells * target_.members));
+    const std::uint64_t per_cell = std::max<std::uint64_t>((axes() == 1 ? 8 : 3) * design_.packing.offsets.size(),
+                                                           least_points / (cells * target_.members));
     Progress progress("measuring the error", cells);
     for (std::uint64_t cell = 0; cell < cells; ++cell) {
       const std::vector<Stretch> box = design_.box(cell);
@@ -149,20 +149,26 @@ class Meter {
   void sample_run(const std::vector<double>& inputs, std::size_t member) {
     const std::vector<double> results = results_at(inputs, member);
     const std::vector<double>& probes = target_.axes[0].probes;
-    const bool eventful = std::ranges::lower_bound(probes, inputs.front()) != std::ranges::upper_bound(probes, inputs.back());
+    const bool eventful =
+        std::ranges::lower_bound(probes, inputs.front()) != std::ranges::upper_bound(probes, inputs.back());
     for (std::size_t output = 0; output < target_.outputs; ++output) {
       const std::size_t series = member * target_.outputs + output;
       const auto exact = [&](std::size_t i) { return target_.at(series, {inputs[i]}).value.high; };
       const std::size_t last = inputs.size() - 1;
       const double start = exact(0);
       const double slope = (exact(last) - start) / (inputs[last] - inputs[0]);
-      const double bend = ((exact(last / 2) - start) / (inputs[last / 2] - inputs[0]) - slope) / (inputs[last / 2] - inputs[last]);
-      const auto guess = [&](std::size_t i) { return start + (inputs[i] - inputs[0]) * (slope + (inputs[i] - inputs[last]) * bend); };
-      const double slack = 4 * std::abs(guess(last / 4) - exact(last / 4)) + 4 * std::abs(guess(last - last / 4) - exact(last - last / 4));
+      const double bend =
+          ((exact(last / 2) - start) / (inputs[last / 2] - inputs[0]) - slope) / (inputs[last / 2] - inputs[last]);
+      const auto guess = [&](std::size_t i) {
+        return start + (inputs[i] - inputs[0]) * (slope + (inputs[i] - inputs[last]) * bend);
+      };
+      const double slack = 4 * std::abs(guess(last / 4) - exact(last / 4)) +
+                           4 * std::abs(guess(last - last / 4) - exact(last - last / 4));
       for (std::size_t i = 0; i <= last; ++i) {
         const double result = results[i * target_.outputs + output];
         const double expected = guess(i);
-        if (eventful || !is_no_record(std::abs(result - expected) + slack + std::abs(expected) * 0x1p-51, std::abs(expected))) {
+        if (eventful ||
+            !is_no_record(std::abs(result - expected) + slack + std::abs(expected) * 0x1p-51, std::abs(expected))) {
           note({inputs[i]}, series, result, nullptr);
         }
       }
@@ -176,13 +182,15 @@ class Meter {
   /// Returns the error's share of what is allowed.
   double note(const Point& point, std::size_t series, double result, MeasuredError::Slice* slice) {
     const Estimate wanted = target_.at(series, point);
-    const double error = std::isfinite(result) ? std::max(std::abs((result - wanted.value).high) - wanted.doubt, 0.0) : HUGE_VAL;
+    const double error =
+        std::isfinite(result) ? std::max(std::abs((result - wanted.value).high) - wanted.doubt, 0.0) : HUGE_VAL;
     const double allowed = target_.allowed(wanted.size());
     const auto keep_worse = [&](MeasuredError::Worst& worst, double value) {
       if (value > worst.error || worst.at.empty()) worst = {value, {point.begin(), point.begin() + axes()}};
     };
     keep_worse(result_.error.absolute, error);
-    if (allowed == target_.tolerance.relative * wanted.size()) keep_worse(result_.error.relative, error / wanted.size());
+    if (allowed == target_.tolerance.relative * wanted.size())
+      keep_worse(result_.error.relative, error / wanted.size());
     if (error / allowed > result_.error.share_of_tolerance) {
       result_.error.share_of_tolerance = error / allowed;
       result_.tightest = point;

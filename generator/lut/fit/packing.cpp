@@ -18,6 +18,13 @@ double load(const Packing& packing, std::span<const std::uint64_t> record, int o
   return packing.precision.single ? load<float>(record, offset) : load<double>(record, offset);
 }
 
+/// How many of a coefficient's last bits are not its own.
+int borrowed_bits(const Packing& packing, std::size_t index) {
+  const int bits = packing.precision.bits();
+  const int end = index + 1 < packing.offsets.size() ? packing.offsets[index + 1] : packing.words * bits;
+  return std::max(bits - (end - packing.offsets[index]), 0);
+}
+
 }  // namespace
 
 Packing whole_words(Precision precision, int degree, std::size_t axes) {
@@ -41,12 +48,21 @@ Packing tight_packing(Precision precision, int words, std::vector<double> harm) 
   return packing;
 }
 
+double packing_error(const Packing& packing, std::span<const double> harm) {
+  double sum = 0;
+  for (std::size_t index = 0; index < harm.size(); ++index) {
+    const int borrowed = borrowed_bits(packing, index);
+    // Half a unit in the last place is, on average, three quarters of the roundoff.
+    if (borrowed > 0) sum += 0.75 * std::ldexp(harm[index] * packing.precision.roundoff(), borrowed);
+  }
+  return sum;
+}
+
 double store_coefficient(const Packing& packing, std::size_t index, double value, std::span<std::uint64_t> record) {
   const Precision precision = packing.precision;
   const int bits = precision.bits();
   const int offset = packing.offsets[index];
-  const int end = index + 1 < packing.offsets.size() ? packing.offsets[index + 1] : packing.words * bits;
-  const int borrowed = std::max(bits - (end - offset), 0);
+  const int borrowed = borrowed_bits(packing, index);
   // A very short piece can overflow its highest coefficients, and may do well enough without them.
   if (!std::isfinite(precision.nearest(borrowed == 0 ? value : value * 2))) value = 0;
 

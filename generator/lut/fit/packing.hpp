@@ -28,6 +28,9 @@ Packing whole_words(Precision precision, int degree, std::size_t axes);
 /// mantissa at all; each bit halves it.
 Packing tight_packing(Precision precision, int words, std::vector<double> harm);
 
+/// The harm that is left, summed over the coefficients that have less than a word.
+double packing_error(const Packing& packing, std::span<const double> harm);
+
 /// Writes the number nearest `value` that the record can hold, and returns it. Higher coefficients must be stored
 /// first, as their bits are part of it.
 double store_coefficient(const Packing& packing, std::size_t index, double value, std::span<std::uint64_t> record);

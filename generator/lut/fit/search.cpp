@@ -1,6 +1,7 @@
 #include "lut/fit/search.hpp"
 
 #include <optional>
+#include <utility>
 
 namespace warptab::lut {
 namespace {
@@ -117,7 +118,8 @@ std::uint64_t Design::cells() const {
 
 std::vector<std::size_t> Design::cell_numbers(std::uint64_t cell) const {
   std::vector<std::size_t> numbers(cuts.size());
-  for (std::size_t axis = cuts.size(); axis-- > 0; cell /= cuts[axis].cells()) numbers[axis] = cell % cuts[axis].cells();
+  for (std::size_t axis = cuts.size(); axis-- > 0; cell /= cuts[axis].cells())
+    numbers[axis] = cell % cuts[axis].cells();
   return numbers;
 }
 
@@ -132,7 +134,8 @@ std::vector<Stretch> Design::box(std::uint64_t cell) const {
 
 std::uint64_t Design::bytes(const Target& target) const {
   std::uint64_t total = cells() * target.series() * packing.bytes();
-  for (const Cut& cut : cuts) total += cut.spacing() == Spacing::adaptive ? cut.cells() * target.precision.bits() / 8 : 0;
+  for (const Cut& cut : cuts)
+    total += cut.spacing() == Spacing::adaptive ? cut.cells() * target.precision.bits() / 8 : 0;
   return total;
 }
 
@@ -156,7 +159,16 @@ void pack_tightly(Design& design, const Target& target, int words) {
     }
   }
   if (design.exact_ends) harm[0] = harm[1] = HUGE_VAL;
-  design.packing = tight_packing(target.precision, words, harm);
+  // Packing takes more cells, and in smaller cells the higher powers matter less. So pack for the cells to come.
+  constexpr double shrinking = 0.9;
+  double left_out = 1;
+  for (int step = 0; step < 20; ++step) {
+    design.packing = tight_packing(target.precision, words, harm);
+    if (left_out + packing_error(design.packing, harm) <= 1) return;
+    double factor = 1;
+    for (double& share : harm) share *= std::exchange(factor, factor * shrinking);
+    left_out *= factor;
+  }
 }
 
 Grid build_grid(const Design& design, const Target& target) {
@@ -179,7 +191,8 @@ Grid build_grid(const Design& design, const Target& target) {
       const std::vector<Stretch> box = design.box(cell);
       for (std::size_t output = 0; output < target.outputs; ++output) {
         std::vector<std::uint64_t> record(packing.words);
-        if (!box.empty()) record = fit_piece(target, member * target.outputs + output, box, packing, design.exact_ends).record;
+        if (!box.empty())
+          record = fit_piece(target, member * target.outputs + output, box, packing, design.exact_ends).record;
         for (const std::uint64_t word : record) single ? grid.append(static_cast<u32>(word)) : grid.append(word);
       }
     }
