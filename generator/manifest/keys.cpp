@@ -39,6 +39,10 @@ std::span<const Key> keys() {
        {"auto", "prepend", "none"}},
       {"recurrence", sobol_table, choice, "form of the recurrence, where an oversized m makes the two differ",
        {"m", "aligned"}},
+      {"stored_by", sobol_table, choice, "what the rows of a stored matrix are; default: inferred",
+       {"dimension", "column"}},
+      {"surplus", sobol_table, choice, "use of starting values beyond the degree; default: inferred",
+       {"keep", "ignore"}},
 
       {"order", sobol_table, choice, "order of the points; default: gray", {"gray", "natural"}},
       {"first_index", sobol_table, whole, "index of the point at position 0; default: 0"},

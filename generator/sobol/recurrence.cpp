@@ -15,6 +15,13 @@ bool obeys(Polynomial polynomial, std::span<const std::uint64_t> columns) {
 
 }  // namespace
 
+std::optional<int> Recipe::first_oversized() const {
+  for (int k = 0; k < static_cast<int>(m.size()); ++k) {
+    if (m[k] > low_bits(k + 1)) return k;
+  }
+  return std::nullopt;
+}
+
 void expand(const Recipe& recipe, int bits, std::span<std::uint64_t> columns, RecurrenceForm form) {
   const int s = degree(recipe.polynomial);
   std::array<std::uint64_t, 64> m{};

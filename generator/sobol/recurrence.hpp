@@ -24,6 +24,9 @@ struct Recipe {
   Location polynomial_at;
   /// One for each m, or none.
   std::vector<Location> m_at;
+
+  /// The first column, counted from 0, whose m_k is 2^k or more.
+  std::optional<int> first_oversized() const;
 };
 
 /// In the order of the `recurrence` key. A program that runs the recurrence on m keeps the excess bits of an m_k

@@ -1,0 +1,31 @@
+#include <fmt/format.h>
+
+#include "cli/command.hpp"
+#include "emit/files.hpp"
+#include "sobol/table.hpp"
+
+namespace warptab::cli {
+namespace {
+
+int run(Arguments& arguments) {
+  const sobol::Table table = sobol::load_table(arguments.table(manifest::sobol_table), arguments.inputs);
+  for (const std::string& inferred : table.notes) note(inferred);
+  std::string text;
+  for (std::size_t d = 0; d < table.matrices.dimensions(); ++d) {
+    fmt::format_to(std::back_inserter(text), "{}\n", fmt::join(table.matrices[d], ","));
+  }
+  emit::print(text);
+  return 0;
+}
+
+const Registration command({
+    .name = "sobol export",
+    .help = "Print the left-aligned generating matrices as CSV, one dimension a line",
+    .example = "warptab sobol export old/sobol.c --symbol directions",
+    .options = {{"SOURCE", "table file, built-in table or manifest", Option::Kind::required}},
+    .run = run,
+    .keys = manifest::sobol_table,
+});
+
+}  // namespace
+}  // namespace warptab::cli

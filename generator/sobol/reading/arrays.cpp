@@ -1,0 +1,200 @@
+#include "sobol/reading/arrays.hpp"
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "read/source.hpp"
+#include "sobol/reading/matrix.hpp"
+#include "sobol/reading/starts.hpp"
+
+namespace warptab::sobol {
+namespace {
+
+using Arrays = std::vector<const read::Array*>;
+
+struct Candidate {
+  Arrays arrays;
+  /// Empty for whole matrices.
+  std::optional<StartsLayout> starts;
+  /// An unrelated array does not look like this by chance.
+  bool convincing = false;
+};
+
+bool uses(const Arrays& arrays, const read::Array* array) { return std::ranges::count(arrays, array) != 0; }
+
+/// Those of whole numbers, less the ones that are only rows of another.
+Arrays usable(std::span<const read::Array> arrays) {
+  std::set<std::string_view> parts;
+  for (const read::Array& array : arrays) parts.insert(array.parts.begin(), array.parts.end());
+  Arrays found;
+  for (const read::Array& array : arrays) {
+    if (!array.problem && !array.values.empty() && !parts.contains(array.name) && first_fraction(array) == nullptr) {
+      found.push_back(&array);
+    }
+  }
+  return found;
+}
+
+/// Drops a layout if another makes far better use of one of its arrays. Two sets of m values for the same
+/// polynomials, or two of polynomials for the same m values, both stay.
+std::vector<Candidate> starts_candidates(const Arrays& arrays) {
+  const std::vector<StartsLayout> layouts = starts_layouts(arrays);
+  const auto outdoes = [](const StartsLayout& better, const StartsLayout& layout) {
+    const bool same_m = better.arrays[0] == layout.arrays[0];
+    const bool other_role = !same_m && (uses(better.arrays, layout.arrays[0]) || uses(layout.arrays, better.arrays[0]));
+    if (other_role) return better.passed > layout.passed;
+    const bool shares =
+        std::ranges::any_of(layout.arrays, [&](const auto* array) { return uses(better.arrays, array); });
+    // A flawless table may be short, but two or three rows fit by chance.
+    const bool sounder = 6 * better.passed * layout.tested > 7 * layout.passed * better.tested;
+    return shares && better.passed > layout.passed && ((same_m && sounder) || layout.tested < 4);
+  };
+  std::vector<Candidate> candidates;
+  for (const StartsLayout& layout : layouts) {
+    if (std::ranges::any_of(layouts, [&](const StartsLayout& other) { return outdoes(other, layout); })) continue;
+    candidates.push_back({layout.arrays, layout, layout.tested >= 3});
+  }
+  return candidates;
+}
+
+/// A net with no structure of Sobol's is still a block of words.
+bool may_be_net(const MatrixLayout& layout) {
+  return layout.structured() ? layout.grid.columns > 1 : layout.bits >= 8 && layout.grid.columns >= 4;
+}
+
+std::vector<Candidate> find_candidates(std::span<const read::Array> all, const manifest::Settings& settings) {
+  const Arrays arrays = usable(all);
+  std::vector<Candidate> candidates = starts_candidates(arrays);
+  std::set<const read::Array*> taken;
+  for (const Candidate& candidate : candidates) {
+    if (candidate.convincing) taken.insert(candidate.arrays.begin(), candidate.arrays.end());
+  }
+  for (const read::Array* array : arrays) {
+    if (taken.contains(array) || lacks_polynomials(*array)) continue;
+    const std::vector<MatrixLayout> layouts = matrix_layouts(*array, settings);
+    if (!layouts.empty() && may_be_net(layouts[0])) candidates.push_back({{array}, {}, is_convincing(layouts[0])});
+  }
+  if (std::ranges::none_of(candidates, &Candidate::convincing)) return candidates;
+
+  std::erase_if(candidates, [](const Candidate& candidate) { return !candidate.convincing; });
+  // An array of the same shape as a sound matrix may be a copy that is damaged beyond recognition.
+  for (const read::Array& array : all) {
+    const auto is_it = [&](const Candidate& other) { return uses(other.arrays, &array); };
+    const auto is_twin = [&](const Candidate& other) { return !other.starts && other.arrays[0]->shape == array.shape; };
+    const bool words =
+        array.problem || (array.shape.size() > 1 && uses(arrays, &array) && !Slice::all(array).all_zero());
+    if (words && std::ranges::none_of(candidates, is_it) && std::ranges::any_of(candidates, is_twin)) {
+      candidates.push_back({{&array}});
+    }
+  }
+  return candidates;
+}
+
+std::string listing(const Arrays& arrays) {
+  std::vector<std::string> shapes;
+  for (const read::Array* array : arrays) shapes.push_back(read::describe(*array));
+  return fmt::to_string(fmt::join(shapes, ", "));
+}
+
+[[noreturn]] void refuse_several(std::span<const Candidate> candidates, Location where) {
+  constexpr std::size_t most_listed = 20;
+  std::string lines;
+  for (const Candidate& candidate : candidates.first(std::min(candidates.size(), most_listed))) {
+    std::vector<std::string> names;
+    for (const read::Array* array : candidate.arrays) names.push_back('"' + array->name + '"');
+    const std::string symbol = names.size() == 1 ? names[0] : fmt::format("[{}]", fmt::join(names, ", "));
+    lines += fmt::format("\nnote: symbol = {} reads {}, at line {}", symbol, listing(candidate.arrays),
+                         candidate.arrays[0]->declared.line());
+  }
+  fail(where, "there are {} candidate tables; choose one with the key symbol{}", candidates.size(), lines);
+}
+
+[[noreturn]] void refuse_lone_m(const read::Array& array) {
+  fail(array.declared,
+       "{} looks like starting values, but no polynomials fit them\n"
+       "note: if the polynomials are in another file, list both files in source",
+       read::describe(array));
+}
+
+[[noreturn]] void refuse_none(std::span<const read::Array> arrays, Location whole) {
+  Arrays all;
+  for (const read::Array& array : arrays) {
+    if (first_fraction(array) == nullptr && lacks_polynomials(array)) refuse_lone_m(array);
+    if (all.size() < 20) all.push_back(&array);
+  }
+  if (all.empty()) fail(whole, "this file gives values to no array of numbers");
+  fail(whole, "no array here has the structure of a Sobol table; name the one to read with the key symbol\nnote: {}",
+       "the arrays are " + listing(all));
+}
+
+std::vector<Reading> read_named(std::span<const read::Array> all, const manifest::Settings& settings) {
+  Arrays named;
+  for (const manifest::Value& symbol : settings.list("symbol")) {
+    named.push_back(&read::find_array(all, symbol.text, symbol.where));
+    require_whole_numbers(*named.back());
+  }
+  // The named arrays alone if they make a table, and otherwise with the help of the others.
+  Arrays with_others = usable(all);
+  std::ranges::copy_if(named, std::back_inserter(with_others), [&](auto* array) { return !uses(with_others, array); });
+  const bool is_matrix = named.size() == 1 && settings.choice<Values>("values").value_or(Values{}) != Values{};
+  for (const Arrays& arrays : {named, is_matrix ? Arrays{} : with_others}) {
+    std::vector<Candidate> candidates = starts_candidates(arrays);
+    std::erase_if(candidates, [&](const Candidate& candidate) {
+      return (!candidate.convincing && arrays != named) ||
+             !std::ranges::all_of(named, [&](const auto* array) { return uses(candidate.arrays, array); });
+    });
+    if (candidates.size() > 1) refuse_several(candidates, settings.where("symbol"));
+    if (!candidates.empty()) return read_starting_values(*candidates[0].starts, settings);
+  }
+  if (named.size() > 1) {
+    fail(settings.where("symbol"),
+         "{} do not fit together as polynomials and starting values\n"
+         "note: most polynomials must be primitive, and most m_k odd and below 2^k",
+         listing(named));
+  }
+  return read_matrix_array(*named[0], settings);
+}
+
+}  // namespace
+
+void require_whole_numbers(const read::Array& array) {
+  if (const read::Number* number = first_fraction(array)) {
+    fail(array.where(*number),
+         "this is not exactly a whole number, as a direction number must be\n"
+         "note: write the words as integers, with all their digits");
+  }
+}
+
+std::vector<Reading> read_matrix_array(const read::Array& array, const manifest::Settings& settings) {
+  if (lacks_polynomials(array)) refuse_lone_m(array);
+  const std::vector<MatrixLayout> layouts = matrix_layouts(array, settings);
+  if (!layouts.empty()) return read_whole_matrices(layouts, settings);
+  if (Grid::of(array) || array.values.empty()) {
+    fail(array.declared, "{} has no side of 1 to 64 columns", read::describe(array));
+  }
+  fail(array.declared,
+       "nothing in the {} words of {} shows where one dimension ends\n"
+       "note: if none is missing, set columns to a divisor of that number",
+       array.values.size(), array.name);
+}
+
+std::vector<Reading> read_arrays(std::span<const read::Array> arrays, Location whole,
+                                 const manifest::Settings& settings) {
+  if (settings.has("symbol")) return read_named(arrays, settings);
+  const std::vector<Candidate> candidates = find_candidates(arrays, settings);
+  if (std::ranges::none_of(candidates, &Candidate::convincing)) {
+    // The table is then more likely an array that cannot be evaluated.
+    for (const read::Array& array : arrays) {
+      if (array.problem) throw Error(*array.problem);
+    }
+  }
+  if (candidates.size() > 1) refuse_several(candidates, whole);
+  if (candidates.empty() && arrays.size() != 1) refuse_none(arrays, whole);
+  if (!candidates.empty() && candidates[0].starts) return read_starting_values(*candidates[0].starts, settings);
+  const read::Array& array = candidates.empty() ? arrays[0] : *candidates[0].arrays[0];
+  require_whole_numbers(array);
+  return read_matrix_array(array, settings);
+}
+
+}  // namespace warptab::sobol

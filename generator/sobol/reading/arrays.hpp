@@ -1,0 +1,22 @@
+// Chooses a table among the arrays of a file.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "read/array.hpp"
+#include "sobol/reading.hpp"
+
+namespace warptab::sobol {
+
+/// The one table that the arrays hold, or the one that `symbol` names. `whole` is the file.
+std::vector<Reading> read_arrays(std::span<const read::Array> arrays, Location whole,
+                                 const manifest::Settings& settings);
+
+/// An array that is known to be the table, and to hold whole matrices.
+std::vector<Reading> read_matrix_array(const read::Array& array, const manifest::Settings& settings);
+
+/// Throws a located error unless all the array's numbers are whole.
+void require_whole_numbers(const read::Array& array);
+
+}  // namespace warptab::sobol

@@ -1,0 +1,169 @@
+#include "sobol/reading/data_files.hpp"
+
+#include <array>
+#include <cmath>
+
+#include "limits.hpp"
+#include "read/numeral.hpp"
+#include "sobol/reading/arrays.hpp"
+#include "sobol/reading/ld_data.hpp"
+#include "sobol/reading/matrix.hpp"
+#include "sobol/reading/starts.hpp"
+
+namespace warptab::sobol {
+namespace {
+
+/// The rows from `first` on, without a first column of labels.
+read::Array to_array(const read::TextTable& table, std::size_t first) {
+  const auto rows = std::span(table.rows).subspan(first);
+  const bool labelled = std::ranges::all_of(rows, [&](const read::TextTable::Row& row) {
+    return row.end - row.begin > 1 && !table.cells[row.begin].is_number();
+  });
+  read::Array array{.name = table.file->path.filename().string(),
+                    .declared = table.where(table.row(first)[0]),
+                    .file = table.file,
+                    .shape = {rows.size()}};
+  array.values.reserve(table.cells.size());
+  for (std::size_t r = first; r < table.rows.size(); ++r) {
+    for (const read::Number& cell : table.row(r).subspan(labelled ? 1 : 0)) {
+      // The corner of a table whose rows and columns are both numbered is empty.
+      const bool corner = &cell == table.cells.data() && cell.kind == read::Number::Kind::unset;
+      array.values.push_back(corner ? cell : table.number(cell));
+    }
+    array.row_ends.push_back(array.values.size());
+  }
+  require_whole_numbers(array);
+  return array;
+}
+
+/// The header is the base, the dimensions, the columns or the points, and the bits. LatNet Builder leaves out the base.
+std::vector<Reading> read_dnet(const read::TextTable& table, std::size_t header_rows,
+                               const manifest::Settings& settings) {
+  if (header_rows == 4) require_base_2(table);
+  const std::size_t dimensions = header_value(table, header_rows - 3, "the number of dimensions", limits::entries);
+  // 2^64 points is beyond an integer.
+  const double size = table.number(table.row(header_rows - 2)[0]).real();
+  const int bits = static_cast<int>(header_value(table, header_rows - 1, "the number of bits", 64));
+  const std::size_t length = table.row(header_rows).size();
+  const bool points = size > 64 || (length < 64 && size == static_cast<double>(std::uint64_t{1} << length));
+  require_shape(table, header_rows, dimensions,
+                points ? std::ilogb(size) : header_value(table, header_rows - 2, "the number of columns", 64));
+  const read::Array array = to_array(table, header_rows);
+  const MatrixLayout layout{.grid = *Grid::of(array), .bits = bits, .by_format = true};
+  return read_whole_matrices({&layout, 1}, settings);
+}
+
+/// One dimension a line, with bit 0 of a word as its first row.
+std::vector<Reading> read_col(const read::Array& array, const manifest::Settings& settings) {
+  MatrixLayout layout{.grid = *Grid::of(array), .values = Values::mirrored, .by_format = true};
+  if (layout.grid.columns > 64)
+    fail(array.declared, "a dimension has {} columns, but the limit is 64", layout.grid.columns);
+  std::uint64_t used = 0;
+  for (const read::Number& number : array.values) used |= number.bits;
+  const int width = std::max<int>(std::bit_width(used), std::min<int>(layout.grid.columns, 32));
+  layout.bits = width < 30 ? 32 : width;
+  return read_whole_matrices({&layout, 1}, settings);
+}
+
+/// LatNet Builder puts the number of dimensions above its starting values, of which the first is 1.
+bool has_count_line(const read::TextTable& table, std::size_t singles) {
+  if (singles == 0 || singles > 2 || singles == table.rows.size() || table.cells[0].real() <= 1) return false;
+  const std::size_t count = header_value(table, 0, "the number of dimensions", limits::entries);
+  const std::size_t rows = table.rows.size() - 1;
+  if (count != rows && count != rows + 1) {
+    fail(table.where(table.cells[0]), "this line announces {} dimensions, but {} rows follow", count, rows);
+  }
+  return true;
+}
+
+std::vector<Reading> read_rows(const read::TextTable& table, const manifest::Settings& settings) {
+  const std::size_t singles = single_rows(table);
+  if ((singles == 3 || singles == 4) && singles < table.rows.size()) return read_dnet(table, singles, settings);
+  read::Array array = to_array(table, has_count_line(table, singles) ? 1 : 0);
+  if (read::lower_ascii(table.file->path.extension().string()) == ".col") return read_col(array, settings);
+
+  const read::Array* const only = &array;
+  const std::vector<StartsLayout> layouts = starts_layouts({&only, 1});
+  const std::optional<StartsLayout> implied = implied_layout(array);
+  if (implied && (layouts.empty() || implied->passed > layouts[0].passed)) {
+    std::vector<Reading> readings = read_starting_values(*implied, settings);
+    for (Reading& reading : readings) {
+      reading.notes[0] = "read " + array.name + " as starting values for the primitive polynomials in increasing order";
+    }
+    return readings;
+  }
+  if (!layouts.empty()) return read_starting_values(layouts[0], settings);
+
+  // One long line or column is a flat array.
+  if (array.values.size() > 64 && (array.rows() == 1 || array.rows() == array.values.size())) {
+    array.shape = {array.values.size()};
+    array.row_ends.clear();
+  }
+  // A line is a dimension, as `sobol export` prints it, unless the structure says otherwise.
+  const std::vector<MatrixLayout> open = matrix_layouts(array, settings);
+  if (open.size() > 1 && array.ragged()) return read_whole_matrices({open.data(), 1}, settings);
+  return read_matrix_array(array, settings);
+}
+
+struct Encoding {
+  std::string_view name;
+  std::size_t bytes;
+  bool big_endian;
+};
+
+read::Array decode(const SourceFile& file, const Encoding& encoding) {
+  const std::size_t count = file.text.size() / encoding.bytes;
+  if (count > limits::entries) fail(file.whole(), "the file exceeds the limit of {} entries", limits::entries);
+  read::Array array{.name = fmt::format("{} ({})", file.path.filename().string(), encoding.name),
+                    .declared = file.whole(),
+                    .file = &file,
+                    .shape = {count}};
+  array.values.reserve(count);
+  for (std::size_t at = 0; at < file.text.size(); at += encoding.bytes) {
+    std::uint64_t word = 0;
+    for (std::size_t i = 0; i < encoding.bytes; ++i) {
+      word = word << 8 | static_cast<unsigned char>(file.text[at + (encoding.big_endian ? i : encoding.bytes - 1 - i)]);
+    }
+    array.values.push_back(read::Number::of_integer(word, at));
+  }
+  return array;
+}
+
+}  // namespace
+
+std::vector<Reading> read_text_file(const SourceFile& file, const manifest::Settings& settings) {
+  const read::TextTable table = read::read_text(file, settings);
+  if (table.rows.empty()) fail(file.whole(), "this file holds no direction numbers");
+  for (const auto& [format, key] : {std::pair{"dshift", "shift"}, std::pair{"lmscramble", "scramble"}}) {
+    if (is_format(table, format))
+      fail(file.whole(), "this is a randomisation, not a table; give it as the key {}", key);
+  }
+  std::vector<Reading> readings = read_rows(table, settings);
+  for (Reading& reading : readings) reading.notes.insert(reading.notes.begin(), table.notes.begin(), table.notes.end());
+  return readings;
+}
+
+std::vector<Reading> read_raw_file(const SourceFile& file, const manifest::Settings& settings) {
+  constexpr std::array<Encoding, 4> encodings = {
+      {{"le32", 4, false}, {"le64", 8, false}, {"be32", 4, true}, {"be64", 8, true}}};
+  const std::optional<std::string> asked = settings.text("symbol");
+  const Encoding* best = nullptr;
+  double best_evidence = 0;
+  for (const Encoding& encoding : encodings) {
+    if (file.text.size() % encoding.bytes != 0 || (asked && *asked != encoding.name)) continue;
+    const read::Array array = decode(file, encoding);
+    if (asked) return read_matrix_array(array, settings);
+    const std::vector<MatrixLayout> layouts = matrix_layouts(array, settings);
+    if (!layouts.empty() && layouts[0].structured() && layouts[0].evidence > best_evidence) {
+      best = &encoding;
+      best_evidence = layouts[0].evidence;
+    }
+  }
+  if (best != nullptr) return read_matrix_array(decode(file, *best), settings);
+  fail(file.whole(),
+       "these {} bytes do not show themselves to be whole matrices of 32-bit or 64-bit words\n"
+       "note: if none is missing, give the width and byte order as symbol (le32, le64, be32 or be64), and set columns",
+       file.text.size());
+}
+
+}  // namespace warptab::sobol

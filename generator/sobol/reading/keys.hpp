@@ -1,0 +1,32 @@
+// The keys that every kind of table follows.
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+
+#include "manifest/settings.hpp"
+
+namespace warptab::sobol {
+
+/// Each is in the order of its key's choices.
+enum class Values { automatic, as_written, mirrored, m };
+enum class Identity { automatic, prepend, none };
+enum class StoredBy { dimension, column };
+enum class Surplus { keep, ignore };
+
+/// Dimensions from `begin` up to `end`, counted from 0.
+struct Selection {
+  std::size_t begin;
+  std::size_t end;
+};
+
+/// What `first_dimension` and `dimensions` take from a table of `available` dimensions.
+Selection select_dimensions(const manifest::Settings& settings, std::size_t available, std::string_view table);
+
+/// `key = "word"`
+template <class Enum>
+std::string setting(std::string_view key, Enum value) {
+  return fmt::format("{} = \"{}\"", key, manifest::choice_name(key, value));
+}
+
+}  // namespace warptab::sobol

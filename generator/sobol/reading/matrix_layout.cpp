@@ -1,0 +1,227 @@
+#include "sobol/reading/matrix_layout.hpp"
+
+#include <array>
+#include <set>
+
+#include "sobol/gf2.hpp"
+
+namespace warptab::sobol {
+namespace {
+
+constexpr std::size_t most_columns = 64;
+constexpr std::size_t sampled_dimensions = 24;
+
+using Words = std::vector<std::uint64_t>;
+
+int width(std::uint64_t word) { return static_cast<int>(std::bit_width(word)); }
+
+/// The first dimensions that are not zero fill.
+std::vector<Words> sample(const Grid& grid, std::uint64_t mask) {
+  std::vector<Words> rows;
+  for (std::size_t r = 0; r < std::min(grid.rows, sampled_dimensions); ++r) {
+    const Slice row = grid.row(r);
+    if (row.all_zero()) continue;
+    Words& words = rows.emplace_back(grid.columns);
+    for (std::size_t k = 0; k < row.size; ++k) words[k] = static_cast<std::uint64_t>(row[k]) & mask;
+  }
+  return rows;
+}
+
+/// The width of the widest word, leaving out a stray few, which are then reported as too wide.
+int usual_width(const Slice& all, std::uint64_t mask) {
+  std::array<std::size_t, 65> count{};
+  for (std::size_t i = 0; i < all.size; ++i) ++count[width(static_cast<std::uint64_t>(all[i]) & mask)];
+  int usual = 0;
+  std::size_t wider = 0;
+  for (int bits = 64; bits > 0; wider += count[bits--]) {
+    if (count[bits] > 16 * wider) usual = bits;
+  }
+  return std::max(usual, 1);
+}
+
+/// Takes mirrored words. Column k counts if it ends on the diagonal, as Sobol's do, or if the first 2^k points are
+/// stratified, which a scramble preserves. The first three strata are too often luck.
+std::size_t sound_columns(const Words& words) {
+  std::size_t sound = 0;
+  Words reduced;
+  for (std::size_t k = 0; k < words.size(); ++k) {
+    if (reduced.size() == k) {
+      std::uint64_t word = words[k];
+      for (std::size_t i = 0; i < k; ++i) word ^= (word >> i & 1) * reduced[i];
+      if ((word >> k & 1) != 0) reduced.push_back(word);
+    }
+    sound += words[k] >> k == 1 || (k >= 3 && reduced.size() > k) ? 1 : 0;
+  }
+  return sound;
+}
+
+/// An m_k is odd and below 2^k, and outside the identity seldom far below.
+std::size_t sound_m(const Words& words) {
+  const bool identity = 2 * static_cast<std::size_t>(std::ranges::count(words, 1)) > words.size();
+  std::size_t sound = 0;
+  for (int k = 0; k < static_cast<int>(words.size()); ++k) {
+    sound += words[k] % 2 == 1 && width(words[k]) <= k + 1 && (identity || width(words[k]) > k - 6) ? 1 : 0;
+  }
+  return sound;
+}
+
+double evidence(const std::vector<Words>& rows, Values values, int bits) {
+  std::size_t sound = 0;
+  std::size_t total = 0;
+  for (Words words : rows) {
+    for (std::uint64_t& word : words) {
+      if (values == Values::as_written) word = width(word) > bits ? 0 : mirrored(word, bits);
+    }
+    sound += values == Values::m ? sound_m(words) : sound_columns(words);
+    total += words.size();
+  }
+  return total == 0 ? 0 : static_cast<double>(sound) / static_cast<double>(total);
+}
+
+/// Mirrored words and m values do not show their width. Programs that stop short of 30 columns still use 32 bits.
+int right_aligned_width(const std::vector<Words>& rows, int columns, int usual) {
+  const int least = columns < 30 || (columns > 32 && usual <= 32) ? 32 : columns;
+  std::size_t wider = 0;
+  for (const Words& words : rows) wider += std::ranges::count_if(words, [&](auto word) { return width(word) > least; });
+  return 8 * wider > rows.size() * columns ? std::max(least, usual) : least;
+}
+
+MatrixLayout judge(const Grid& grid, StoredBy stored_by, std::uint64_t mask, int usual) {
+  const std::vector<Words> rows = sample(grid, mask);
+  MatrixLayout best{grid, stored_by, Values::as_written, usual, evidence(rows, Values::as_written, usual)};
+  const auto consider = [&](Values values, int bits) {
+    const MatrixLayout layout{grid, stored_by, values, bits, evidence(rows, values, bits)};
+    if (layout.structured() && layout.evidence > best.evidence) best = layout;
+  };
+  // A first column is 1/2, so it shows the width even if later words are too wide.
+  std::set<int> widths;
+  for (const Words& words : rows) widths.insert(width(words.front()));
+  for (const int bits : widths) {
+    if (bits > 0 && bits != usual) consider(Values::as_written, bits);
+  }
+  const int bits = right_aligned_width(rows, static_cast<int>(grid.columns), usual);
+  consider(Values::mirrored, bits);
+  consider(Values::m, bits);
+  return best;
+}
+
+/// Row numbers, or the zeros with which a program that counts from 1 pads its arrays.
+bool is_margin(const Slice& edge) { return (edge.size > 2 && edge.counts_up()) || edge.all_zero(); }
+
+/// The grid, and what is left of it without a top row or a left column that may be no data.
+std::vector<Grid> without_margins(Grid grid) {
+  if (grid.ragged()) return {grid};
+  if (grid.rows > 1 && grid.columns > 3 && grid.row(0).from(1).counts_up()) grid = grid.without(1, 0);
+  if (grid.rows > 2 && grid.columns > 1 && grid.column(0).counts_up()) grid = grid.without(0, 1);
+  std::vector<Grid> grids = {grid};
+  const Slice edge = grid.column(0);
+  if (grid.columns > 1 && (is_margin(edge) || edge.counts_up() || edge.size == 1)) grids.push_back(grid.without(0, 1));
+  return grids;
+}
+
+struct Arrangement {
+  Grid grid;
+  StoredBy stored_by;
+};
+
+std::vector<Arrangement> arrangements(const read::Array& array) {
+  std::vector<Arrangement> all;
+  const auto add = [&](const Grid& stored, StoredBy stored_by) {
+    for (const Grid& grid : without_margins(stored)) {
+      if (grid.columns <= most_columns) all.push_back({grid, stored_by});
+    }
+  };
+  if (const std::optional<Grid> grid = Grid::of(array)) {
+    add(*grid, StoredBy::dimension);
+    if (!grid->ragged()) add(grid->transposed(), StoredBy::column);
+    return all;
+  }
+  for (std::size_t offset = 0; offset <= (Slice::all(array)[0] == 0 ? 1 : 0); ++offset) {
+    const std::size_t size = array.values.size() - std::min(offset, array.values.size());
+    for (std::size_t columns = std::min(size, most_columns + 1); columns > 0; --columns) {
+      if (size % columns != 0) continue;
+      add(Grid::cut(array, columns, offset), StoredBy::dimension);
+      if (columns > 1 && columns < size) add(Grid::cut(array, size / columns, offset).transposed(), StoredBy::column);
+    }
+  }
+  return all;
+}
+
+/// Cutting true rows in half leaves every second half looking sound, so of near equals the longer rows win.
+MatrixLayout soundest(const std::vector<MatrixLayout>& layouts, bool flat) {
+  const MatrixLayout& top = *std::ranges::max_element(layouts, {}, &MatrixLayout::evidence);
+  const MatrixLayout* best = &top;
+  for (const MatrixLayout& layout : layouts) {
+    const bool longer = layout.grid.columns > best->grid.columns && layout.grid.columns % top.grid.columns == 0;
+    if (flat && longer && layout.stored_by == top.stored_by && layout.evidence >= 0.8 * top.evidence) best = &layout;
+  }
+  MatrixLayout layout = *best;
+  if (layout.grid.rows > 1 && layout.grid.row(0).all_zero()) {
+    // A row of zeros is padding if the identity follows it, and otherwise a damaged dimension 1.
+    const Slice next = layout.grid.row(1);
+    const bool identity = next[1] == next[0] / 2 || next[1] == next[0] * 2 || (next[1] == 1 && next[2] == 1) ||
+                          (next[0] < 0 && next[1] == -next[0] / 2);
+    if (identity) layout.grid = layout.grid.without(1, 0);
+  }
+  return layout;
+}
+
+/// With no structure to go by: a net has no fewer columns than dimensions, or as many columns as bits.
+std::vector<MatrixLayout> by_shape(std::vector<MatrixLayout> layouts, bool flat, const manifest::Settings& settings) {
+  const auto prefer = [&](auto fits) {
+    if (std::ranges::any_of(layouts, fits)) std::erase_if(layouts, [&](const auto& layout) { return !fits(layout); });
+  };
+  if (flat) {
+    std::erase_if(layouts, [&](const MatrixLayout& layout) {
+      return layout.grid.columns != settings.whole("columns") || layout.grid.offset != 0;
+    });
+  }
+  prefer([](const MatrixLayout& layout) {
+    return layout.grid.left == 0 || (layout.grid.rows > 2 && !layout.grid.column(0).all_zero());
+  });
+  if (!flat) {
+    prefer([](const MatrixLayout& layout) {
+      const auto bits = static_cast<std::size_t>(layout.bits);
+      const Grid& grid = layout.grid;
+      return layout.stored_by == StoredBy::dimension && grid.rows != bits &&
+             (grid.columns > grid.rows || grid.columns == bits);
+    });
+  }
+  return layouts;
+}
+
+}  // namespace
+
+std::uint64_t word_mask(const read::Array& array) {
+  const Slice all = Slice::all(array);
+  Integer least = 0;
+  Integer most = 0;
+  for (std::size_t i = 0; i < all.size; ++i) {
+    least = std::min(least, all[i]);
+    most = std::max(most, all[i]);
+  }
+  return low_bits(least < 0 && least >= INT32_MIN && most <= UINT32_MAX ? 32 : 64);
+}
+
+std::vector<MatrixLayout> matrix_layouts(const read::Array& array, const manifest::Settings& settings) {
+  const std::uint64_t mask = word_mask(array);
+  const int usual = usual_width(Slice::all(array), mask);
+  const std::optional<StoredBy> wanted = settings.choice<StoredBy>("stored_by");
+  std::vector<MatrixLayout> layouts;
+  for (const auto& [grid, stored_by] : arrangements(array)) {
+    if (stored_by == wanted.value_or(stored_by)) layouts.push_back(judge(grid, stored_by, mask, usual));
+  }
+  const bool flat = !Grid::of(array);
+  if (std::ranges::any_of(layouts, &MatrixLayout::structured)) return {soundest(layouts, flat)};
+  return by_shape(std::move(layouts), flat, settings);
+}
+
+bool is_convincing(const MatrixLayout& layout) {
+  std::size_t mixed = 0;
+  for (const Words& words : sample(layout.grid, word_mask(*layout.grid.array))) {
+    mixed += std::ranges::count_if(words, [](std::uint64_t word) { return std::popcount(word) > 1; });
+  }
+  return layout.structured() && layout.grid.rows > 1 && layout.grid.columns >= 8 && mixed >= 7;
+}
+
+}  // namespace warptab::sobol

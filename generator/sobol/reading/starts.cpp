@@ -1,0 +1,158 @@
+#include "sobol/reading/starts.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+
+#include "sobol/reading/keys.hpp"
+
+namespace warptab::sobol {
+namespace {
+
+/// Rows this long hold whole matrices of m values, which a program may use without any recurrence.
+constexpr std::size_t whole_row = 30;
+
+void check(const Entry& entry, std::size_t dimension, bool follows_degrees) {
+  const Integer degree = entry.degree();
+  if (degree < 0 || degree > highest_degree || entry.coefficients < 0) {
+    fail(entry.at, "dimension {} has no polynomial of degree 0 to {}", dimension, highest_degree);
+  }
+  if (!entry.inner && !follows_degrees && Entry{entry.coefficients}.degree() != degree) {
+    fail(entry.at,
+         "dimension {}: the polynomial {} has degree {}, but its degree is given as {}\n"
+         "note: list in symbol the arrays that the old program reads, with or without that of the degrees",
+         dimension, entry.coefficients, Entry{entry.coefficients}.degree(), degree);
+  }
+  if (entry.m.size < degree) {
+    fail(entry.m.size > 0 ? entry.m.where(entry.m.size) : entry.at,
+         "dimension {} ends here, after {} of the {} starting values that its degree calls for", dimension,
+         entry.m.size, degree);
+  }
+}
+
+Recipe recipe_of(const Entry& entry, Surplus surplus) {
+  Recipe recipe{.polynomial = entry.polynomial(), .polynomial_at = entry.at};
+  const auto degree = static_cast<std::size_t>(entry.degree());
+  const std::size_t count = surplus == Surplus::keep ? std::clamp<std::size_t>(entry.listed(), degree, 64) : degree;
+  for (std::size_t k = 0; k < count; ++k) {
+    if (entry.m[k] < 0 && k < highest_degree - 1) {
+      fail(entry.m.where(k), "m_{} is {}, but a starting value cannot be negative", k + 1, entry.m[k]);
+    }
+    recipe.m.push_back(static_cast<std::uint64_t>(entry.m[k]));
+    recipe.m_at.push_back(entry.m.where(k));
+  }
+  return recipe;
+}
+
+/// Whether m values beyond the degree differ from what the recurrence gives.
+bool contradicts(const Entry& entry) {
+  if (entry.listed() <= entry.degree()) return false;
+  const Recipe kept = recipe_of(entry, Surplus::keep);
+  std::array<std::uint64_t, 64> with{};
+  std::array<std::uint64_t, 64> without{};
+  expand(kept, 64, with);
+  expand(recipe_of(entry, Surplus::ignore), 64, without);
+  return with != without;
+}
+
+/// A value that a few rows list beyond their degree was put there on purpose. Where most rows have such values
+/// they only fill the array, unless they make up whole matrices.
+std::vector<Surplus> surplus_choices(std::span<const Entry> entries, const manifest::Settings& settings,
+                                     std::vector<std::string>& notes) {
+  if (const std::optional<Surplus> asked = settings.choice<Surplus>("surplus")) return {*asked};
+  const auto first = std::ranges::find_if(entries, contradicts);
+  if (first == entries.end()) return {Surplus::ignore};
+  const auto longer = std::ranges::count_if(entries, [](const Entry& e) { return e.listed() > e.degree(); });
+  const bool filled = 2 * static_cast<std::size_t>(longer) > entries.size();
+  if (filled && first->listed() >= whole_row) return {Surplus::keep, Surplus::ignore};
+  notes.push_back(fmt::format("{}: {} starting values beyond the polynomial's degree; {} {} them",
+                              first->m.where(first->degree()).text(), filled ? "ignored the" : "kept the",
+                              setting("surplus", filled ? Surplus::keep : Surplus::ignore),
+                              filled ? "keeps" : "drops"));
+  return {filled ? Surplus::ignore : Surplus::keep};
+}
+
+bool starts_with_identity(Lead lead, const manifest::Settings& settings, std::vector<std::string>& notes) {
+  const Identity asked = settings.choice<Identity>("identity").value_or(Identity::automatic);
+  if (lead == Lead::identity || asked != Identity::automatic)
+    return lead == Lead::identity || asked == Identity::prepend;
+  notes.push_back(lead == Lead::padding ? "the arrays count from 1, and their dimension 1 is not the identity; " +
+                                              setting("identity", Identity::prepend) + " adds it"
+                                        : "prepended the identity as dimension 1, which the table lacks; " +
+                                              setting("identity", Identity::none) + " leaves it out");
+  return lead == Lead::nothing;
+}
+
+std::string describe(const StartsLayout& layout, std::span<const Entry> entries) {
+  const std::string from = layout.arrays.size() > 1 ? " from " + layout.arrays[1]->name : "";
+  return fmt::format("read {} as starting values, with {} {} polynomial{}{}", layout.arrays[0]->name, entries.size(),
+                     entries.front().inner ? "inner" : "full", entries.size() == 1 ? "" : "s", from);
+}
+
+void add_choice(Reading& reading, const std::string& choice, std::string_view doubt) {
+  reading.choice += (reading.choice.empty() ? "" : ", ") + choice;
+  if (reading.doubt.empty()) reading.doubt = doubt;
+}
+
+}  // namespace
+
+std::vector<Reading> expand_reading(Reading reading, const manifest::Settings& settings) {
+  if (settings.choice<Values>("values") == Values::mirrored) {
+    fail(settings.where("values"), "{} is for whole matrices, and this table holds starting values",
+         setting("values", Values::mirrored));
+  }
+  const int bits = static_cast<int>(settings.whole("bits").value_or(32));
+  const int columns = static_cast<int>(settings.whole("columns").value_or(bits));
+  const std::optional<RecurrenceForm> form = settings.choice<RecurrenceForm>("recurrence");
+  reading.matrices = expand(reading.recipes, bits, columns, form.value_or(RecurrenceForm::m));
+  std::vector<Reading> readings;
+  readings.push_back(std::move(reading));
+
+  for (std::size_t d = 0; !form && d < readings[0].recipes.size(); ++d) {
+    const Recipe& recipe = readings[0].recipes[d];
+    const std::optional<int> k = recipe.first_oversized();
+    if (!k || expand({&recipe, 1}, bits, columns) == expand({&recipe, 1}, bits, columns, RecurrenceForm::aligned)) {
+      continue;
+    }
+    const std::string doubt = fmt::format(
+        "dimension {}: m_{} is {}, which is not below {}, so later columns depend on how the recurrence ran",
+        readings[0].skipped + d + 1, *k + 1, recipe.m[*k], low_bits(*k + 1) + 1);
+    readings[0].declared = recipe.m_at[*k];
+    readings.push_back(Reading(readings[0]));
+    readings[1].matrices = expand(readings[1].recipes, bits, columns, RecurrenceForm::aligned);
+    add_choice(readings[0], setting("recurrence", RecurrenceForm::m), doubt);
+    add_choice(readings[1], setting("recurrence", RecurrenceForm::aligned), doubt);
+    break;
+  }
+  return readings;
+}
+
+std::vector<Reading> read_starting_values(const StartsLayout& layout, const manifest::Settings& settings) {
+  for (const read::Array* array : std::span(layout.arrays).subspan(1)) array->require_unchanged();
+  const std::vector<Entry> all = layout.entries(SIZE_MAX);
+  Reading common{.notes = {describe(layout, all)}, .declared = layout.arrays[0]->declared};
+  const std::size_t lead = starts_with_identity(layout.lead, settings, common.notes) ? 1 : 0;
+  const auto [begin, end] = select_dimensions(settings, lead + all.size(), layout.arrays[0]->name);
+  common.skipped = begin;
+  if (begin < lead) common.recipes.push_back({.polynomial_at = common.declared});
+
+  const std::size_t first = std::max(begin, lead);
+  const std::span<const Entry> entries = std::span(all).subspan(first - lead, end - first);
+  const bool follows_degrees = layout.arrays.size() == 1 || settings.list("symbol").size() > 2;
+  for (std::size_t i = 0; i < entries.size(); ++i) check(entries[i], first + i + 1, follows_degrees);
+
+  const std::vector<Surplus> choices = surplus_choices(entries, settings, common.notes);
+  std::vector<Reading> readings;
+  for (const Surplus surplus : choices) {
+    Reading reading = common;
+    for (const Entry& entry : entries) reading.recipes.push_back(recipe_of(entry, surplus));
+    if (choices.size() > 1) {
+      add_choice(reading, setting("surplus", surplus),
+                 "this table lists m values beyond the degrees of its polynomials, and some break the recurrence");
+    }
+    std::ranges::move(expand_reading(std::move(reading), settings), std::back_inserter(readings));
+  }
+  return readings;
+}
+
+}  // namespace warptab::sobol
