@@ -1,0 +1,134 @@
+#include "sobol/audit/structure.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "sobol/recurrence.hpp"
+
+namespace warptab::sobol {
+namespace {
+
+std::string_view bytes_of(Columns columns) {
+  return {reinterpret_cast<const char*>(columns.data()), columns.size_bytes()};
+}
+
+/// Each column that follows from a polynomial, after the one that gave it, confirms about `degree` bits.
+bool is_beyond_chance(int degree, int following) { return (following - 1) * std::max(degree, 4) >= 24; }
+
+/// The columns that the recurrence would give, starting from `starts`, if some were replaced on the way.
+class Model {
+ public:
+  Model(Polynomial polynomial, Columns starts) : polynomial_(polynomial), starts_(starts) {}
+
+  std::uint64_t expected() const {
+    return size_ < starts_.size() ? starts_[size_] : next_column(polynomial_, Columns(words_).first(size_));
+  }
+  void take(std::uint64_t word) { words_[size_++] = word; }
+
+  /// How many of the remaining columns it predicts, if it takes `word` next.
+  int agreement(std::uint64_t word, Columns columns) const {
+    Model future = *this;
+    future.take(word);
+    int agreed = 0;
+    while (future.size_ < columns.size()) {
+      const std::uint64_t next = future.expected();
+      agreed += next == columns[future.size_] ? 1 : 0;
+      future.take(next);
+    }
+    return agreed;
+  }
+
+ private:
+  Polynomial polynomial_;
+  Columns starts_;
+  std::array<std::uint64_t, 64> words_{};
+  std::size_t size_ = 0;
+};
+
+}  // namespace
+
+int first_difference(Columns a, Columns b) { return static_cast<int>(std::ranges::mismatch(a, b).in1 - a.begin()); }
+
+std::optional<std::vector<std::uint64_t>> unscrambled(Columns columns, int bits) {
+  std::vector<std::uint64_t> lower;
+  std::vector<std::uint64_t> upper;
+  for (std::uint64_t word : columns) {
+    std::uint64_t& column = upper.emplace_back();
+    for (std::size_t i = 0; i < lower.size(); ++i) {
+      const std::uint64_t bit = word >> (bits - 1 - i) & 1;
+      word ^= bit * lower[i];
+      column |= bit << (bits - 1 - i);
+    }
+    if (static_cast<int>(lower.size()) == bits) continue;
+    const std::uint64_t diagonal = std::uint64_t{1} << (bits - 1 - lower.size());
+    if ((word & diagonal) == 0) return std::nullopt;
+    column |= diagonal;
+    lower.push_back(word);
+  }
+  return upper;
+}
+
+std::optional<std::uint64_t> added_constant(Columns columns, Columns sound, int bits) {
+  const std::uint64_t constant = (columns[0] - sound[0]) & low_bits(bits);
+  const auto fits = [&](std::uint64_t word, std::uint64_t was) { return word == ((was + constant) & low_bits(bits)); };
+  return columns.size() > 2 && constant != 0 && std::ranges::equal(columns, sound, fits) ? std::optional(constant)
+                                                                                         : std::nullopt;
+}
+
+std::optional<Polynomial> evident_polynomial(Columns columns) {
+  const int count = static_cast<int>(columns.size());
+  const std::optional<Polynomial> exact = find_polynomial(columns);
+  if (exact && is_primitive(*exact) && is_beyond_chance(degree(*exact), count - degree(*exact))) return exact;
+
+  // One replaced column can pass for a reducible polynomial of higher degree, so lower degrees go first.
+  std::optional<Polynomial> best;
+  int most = 0;
+  const auto consider = [&](std::optional<Polynomial> polynomial) {
+    if (!polynomial) return;
+    const int s = degree(*polynomial);
+    const int following = count - std::max(s, 1) - static_cast<int>(breaks(*polynomial, columns).size());
+    if (following <= most || !is_beyond_chance(s, following) || 3 * following < count - s) return;
+    best = polynomial;
+    most = following;
+  };
+  consider(1);
+  for (int s = 1; s < count - most && s <= highest_degree; ++s) {
+    consider(polynomial_giving_last(columns.first(s + 1), s));
+    consider(polynomial_giving_last(columns, s));
+  }
+  return best;
+}
+
+std::optional<std::vector<Departure>> departures(Columns columns, Polynomial polynomial, Columns starts) {
+  const bool obeyed = breaks(polynomial, columns).empty();
+  const std::size_t most_after_start = std::max<std::size_t>(1, (columns.size() - starts.size()) / 4);
+  std::vector<Departure> found;
+  std::size_t after_start = 0;
+  Model model(polynomial, starts);
+  for (std::size_t k = 0; k < columns.size(); ++k) {
+    const std::uint64_t expected = model.expected();
+    bool carried = false;
+    if (columns[k] != expected) {
+      const bool starting = k < starts.size();
+      if (!starting && ++after_start > most_after_start) return std::nullopt;
+      const int gain = obeyed ? 1 : model.agreement(columns[k], columns) - model.agreement(expected, columns);
+      carried = gain > 0 || (gain == 0 && starting);
+      found.push_back({static_cast<int>(k), expected, carried});
+    }
+    model.take(carried ? columns[k] : expected);
+  }
+  return found;
+}
+
+DimensionIndex::DimensionIndex(const Matrices& matrices) {
+  if (matrices.columns < telling_columns) return;
+  dimensions_.reserve(matrices.dimensions());
+  for (std::size_t d = 0; d < matrices.dimensions(); ++d) dimensions_.emplace(bytes_of(matrices[d]), d);
+}
+
+std::optional<std::size_t> DimensionIndex::find(Columns columns) const {
+  const auto found = dimensions_.find(bytes_of(columns));
+  return found == dimensions_.end() ? std::nullopt : std::optional(found->second);
+}
+
+}  // namespace warptab::sobol
