@@ -1,0 +1,1 @@
+warptab_benchmark(commands LINK warptab_sobol)
