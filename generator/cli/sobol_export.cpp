@@ -9,7 +9,7 @@ namespace {
 
 int run(Arguments& arguments) {
   const sobol::Table table = sobol::load_table(arguments.table(manifest::sobol_table), arguments.inputs);
-  for (const std::string& inferred : table.notes) note(inferred);
+  for (const std::string& inferred : table.inferred) note(inferred);
   std::string text;
   for (std::size_t d = 0; d < table.matrices.dimensions(); ++d) {
     fmt::format_to(std::back_inserter(text), "{}\n", fmt::join(table.matrices[d], ","));

@@ -4,13 +4,14 @@
 #include "emit/files.hpp"
 #include "emit/render.hpp"
 #include "sobol/audit/report.hpp"
+#include "sobol/convention/apply.hpp"
 
 namespace warptab::cli {
 namespace {
 
 /// An audit yields no stream, so it may take the soundest of several readings.
 sobol::Reading soundest_reading(Arguments& arguments) {
-  std::vector<sobol::Reading> readings = sobol::read_matrices(arguments.table(manifest::sobol_table), arguments.inputs);
+  std::vector<sobol::Reading> readings = sobol::read_like(arguments.table(manifest::sobol_table), arguments.inputs);
   sobol::Reading& reading = readings.front();
   if (readings.size() > 1) reading.notes.push_back(fmt::format("{}; took {}", reading.doubt, reading.choice));
   for (const std::string& inferred : reading.notes) note(inferred);

@@ -175,7 +175,7 @@ std::vector<Reading> read_matrix_array(const read::Array& array, const manifest:
   }
   fail(array.declared,
        "nothing in the {} words of {} shows where one dimension ends\n"
-       "note: if none is missing, set columns to a divisor of that number",
+       "note: if none is missing, set columns to the number of words in a dimension",
        array.values.size(), array.name);
 }
 

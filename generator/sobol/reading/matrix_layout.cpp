@@ -15,11 +15,11 @@ using Words = std::vector<std::uint64_t>;
 
 int width(std::uint64_t word) { return static_cast<int>(std::bit_width(word)); }
 
-/// The first dimensions that are not zero fill.
+/// Dimensions from all over the table, at no regular step that a wrong layout could share. Zero fill is left out.
 std::vector<Words> sample(const Grid& grid, std::uint64_t mask) {
   std::vector<Words> rows;
-  for (std::size_t r = 0; r < std::min(grid.rows, sampled_dimensions); ++r) {
-    const Slice row = grid.row(r);
+  for (std::size_t i = 0; i < std::min(grid.rows, sampled_dimensions); ++i) {
+    const Slice row = grid.row(i < 2 || grid.rows <= sampled_dimensions ? i : i * i * 2654435761 % grid.rows);
     if (row.all_zero()) continue;
     Words& words = rows.emplace_back(grid.columns);
     for (std::size_t k = 0; k < row.size; ++k) words[k] = static_cast<std::uint64_t>(row[k]) & mask;
@@ -138,10 +138,13 @@ std::vector<Arrangement> arrangements(const read::Array& array) {
   }
   for (std::size_t offset = 0; offset <= (Slice::all(array)[0] == 0 ? 1 : 0); ++offset) {
     const std::size_t size = array.values.size() - std::min(offset, array.values.size());
-    for (std::size_t columns = std::min(size, most_columns + 1); columns > 0; --columns) {
-      if (size % columns != 0) continue;
-      add(Grid::cut(array, columns, offset), StoredBy::dimension);
-      if (columns > 1 && columns < size) add(Grid::cut(array, size / columns, offset).transposed(), StoredBy::column);
+    for (std::size_t columns = std::min(size, most_columns + 1); columns > 1; --columns) {
+      // A short last row is kept, so that a table that lacks words is reported and not cut in some other way.
+      Grid rows = Grid::cut(array, columns, offset);
+      if (size % columns != 0 && rows.row(rows.rows - 1).all_zero()) --rows.rows;
+      add(rows, StoredBy::dimension);
+      if (size % columns != 0 || columns == size) continue;
+      add(Grid::cut(array, size / columns, offset).transposed(), StoredBy::column);
     }
   }
   return all;
