@@ -68,6 +68,7 @@ std::vector<Recipe> recipes_for(const Target& target, const FitOptions& options)
                                                   {Kind::binades, 0.3},
                                                   {Kind::binades_from_low, 0.31},
                                                   {Kind::binades_from_high, 0.32},
+                                                  {Kind::binades_from_ends, 0.8},
                                                   {Kind::adaptive, 5}};
   const std::size_t axes = target.axes.size();
   const double word_cycles = target.precision.bits() / 32.0;
@@ -157,7 +158,7 @@ class Fitting {
     const std::size_t axes = target_.axes.size();
     Design design{{}, whole_words(target_.precision, recipe.degree, axes), options_.continuous};
     for (const Range& range : target_.axes)
-      design.cuts.emplace_back(kind_for(recipe.kind, range, axes), range, target_.precision);
+      design.cuts.emplace_back(kind_for(recipe.kind, range, axes), range, target_);
     // The cells that whole coefficients need show how to pack them, and packing can only need more.
     if (!refined(design, aim, limit * design.packing.words / recipe.words)) return std::nullopt;
     if (recipe.words == design.packing.words) return design;

@@ -14,13 +14,17 @@ double power_of_two_above(double x) { return std::ldexp(2.0, std::ilogb(x)); }
 
 }  // namespace
 
-Cut::Cut(Kind kind, const Range& range, Precision precision) : kind_(kind), range_(&range), precision_(precision) {
-  if (kind == Kind::binades_from_low || kind == Kind::binades_from_high) {
-    gap_ = power_of_two_above((range.high - range.low) / 4);
+Cut::Cut(Kind kind, const Range& range, const Target& target)
+    : kind_(kind), range_(&range), precision_(target.precision) {
+  if (kind == Kind::adaptive) {
+    inward_ = target.tolerance.relative > 0 && range.low < 0;
+    knots_ = {range.low, range.high};
+    if (inward_ && range.high > 0) knots_.insert(knots_.begin() + 1, 0);
+    return;
   }
-  if (spacing() == Spacing::uniform) cut_evenly(1);
-  if (spacing() == Spacing::exponent) cut_binades(0);
-  if (spacing() == Spacing::adaptive) axis_.knots = {range.low, range.high};
+  const double gap = kind > Kind::binades ? power_of_two_above((range.high - range.low) / 4) : 0;
+  parts_.assign(kind == Kind::binades_from_ends ? 2 : 1, {{}, gap});
+  spacing() == Spacing::uniform ? cut_evenly(1) : cut_binades(0);
 }
 
 Spacing Cut::spacing_of(Kind kind) {
@@ -36,9 +40,9 @@ bool Cut::suits(Kind kind, const Range& range) {
 }
 
 void Cut::cut_evenly(std::uint32_t cells) {
-  axis_ = uniform_pieces(range_->low, range_->high, cells, !precision_.single);
+  parts_[0].axis = uniform_pieces(range_->low, range_->high, cells, !precision_.single);
   if (kind_ == Kind::uniform) return;
-  lookup::axis& shape = axis_.shape;
+  lookup::axis& shape = parts_[0].axis.shape;
   shape.origin = 0;
   shape.scale = 1 / power_of_two_above(range_->high - range_->low);
   shape.offset = 0 - range_->low * shape.scale;
@@ -47,63 +51,99 @@ void Cut::cut_evenly(std::uint32_t cells) {
 }
 
 void Cut::cut_binades(int split) {
-  double origin = 0;
-  if (kind_ == Kind::binades_from_low) origin = std::min(range_->low - gap_, precision_.step(range_->low, -1));
-  if (kind_ == Kind::binades_from_high) origin = std::max(range_->high + gap_, precision_.step(range_->high, 1));
-  axis_ = binade_pieces(range_->low, range_->high, origin, split, !precision_.single);
+  const double low = range_->low;
+  const double high = range_->high;
+  const double below = std::min(low - parts_.front().gap, precision_.step(low, -1));
+  const double above = std::max(high + parts_.back().gap, precision_.step(high, 1));
+  const auto pieces = [&](double from, double to, double origin) {
+    return binade_pieces(from, to, origin, split, !precision_.single);
+  };
+  if (kind_ == Kind::binades_from_ends) {
+    const double fold = std::min(precision_.nearest(std::midpoint(low, high)), precision_.step(high, -1));
+    parts_[0].axis = pieces(low, fold, below);
+    parts_[1].axis = pieces(precision_.step(fold, 1), high, above);
+  } else {
+    parts_[0].axis = pieces(low, high, kind_ == Kind::binades ? 0 : kind_ == Kind::binades_from_low ? below : above);
+  }
 }
 
-std::size_t Cut::cells() const { return kind_ == Kind::adaptive ? axis_.knots.size() - 1 : axis_.shape.records; }
+std::size_t Cut::cells() const {
+  if (parts_.empty()) return knots_.size() - 1;
+  return parts_[0].axis.shape.records + (parts_.size() == 2 ? parts_[1].axis.shape.records : 0);
+}
 
 std::size_t Cut::cell_of(double x) const {
-  if (kind_ != Kind::adaptive) return locate(axis_, !precision_.single, x).cell;
-  return std::upper_bound(axis_.knots.begin() + 1, axis_.knots.end() - 1, x) - axis_.knots.begin() - 1;
+  if (parts_.empty()) return std::upper_bound(knots_.begin() + 1, knots_.end() - 1, x) - knots_.begin() - 1;
+  const lookup::axis& first = parts_[0].axis.shape;
+  if (parts_.size() == 2 && x > first.high) return first.records + locate(parts_[1].axis, !precision_.single, x).cell;
+  return locate(parts_[0].axis, !precision_.single, x).cell;
 }
 
-double Cut::t_error(std::size_t cell) const {
-  const lookup::axis& shape = axis_.shape;
-  // In the first cell of an axis that starts at 0, each rounding is relative to t.
-  if (shape.offset == 0 && (cell == 0 || kind_ != Kind::uniform)) return 0;
-  if (spacing() == Spacing::exponent) return precision_.roundoff();
-  const double ulp_at_top = 2 * precision_.half_ulp(std::abs(range_->high));
-  const bool exact_shift = range_->low >= 0 && std::fmod(range_->low, ulp_at_top) == 0;
-  const bool exact_scale = 2 * shape.scale == power_of_two_above(shape.scale);
-  if (exact_shift && exact_scale) return 0;
-  const double u = std::min(static_cast<double>(cell + 1) / shape.cells, 0.75);
-  return precision_.half_ulp(u) * shape.cells * (shape.origin == 0 || exact_shift || exact_scale ? 1 : 3);
+std::pair<std::size_t, std::size_t> Cut::part_of(std::size_t cell) const {
+  const std::size_t in_first = parts_[0].axis.shape.records;
+  return {cell < in_first ? 0 : 1, cell < in_first ? cell : cell - in_first};
 }
 
-Stretch Cut::exact_stretch(std::size_t cell) const {
-  const bool rising = axis_.shape.scale > 0;
-  // The first input of the n-th cell from the bottom of the axis.
+/// Asks the runtime, whose rounding decides where an input near a knot goes.
+Stretch Cut::inputs_of(const GridAxis& part, std::size_t cell) const {
+  const lookup::axis& shape = part.shape;
+  const auto from_bottom = [&](std::size_t number) { return shape.scale > 0 ? number : shape.records - 1 - number; };
   const auto start = [&](std::size_t n) {
-    const auto reached = [&](double x) { return (rising ? cell_of(x) : cells() - 1 - cell_of(x)) >= n; };
-    if (reached(range_->low)) return range_->low;
-    if (!reached(range_->high)) return precision_.step(range_->high, 1);
-    return precision_.first_where(range_->low, range_->high, reached);
+    const auto reached = [&](double x) { return from_bottom(locate(part, !precision_.single, x).cell) >= n; };
+    if (reached(shape.low)) return shape.low;
+    return reached(shape.high) ? precision_.first_where(shape.low, shape.high, reached)
+                               : precision_.step(shape.high, 1);
   };
-  const std::size_t n = rising ? cell : cells() - 1 - cell;
-  return {start(n), precision_.step(start(n + 1), -1),
-          [this](double x) { return locate(axis_, !precision_.single, x).t; }, t_error(cell)};
+  return {start(from_bottom(cell)), precision_.step(start(from_bottom(cell) + 1), -1)};
+}
+
+Stretch Cut::even_stretch(std::size_t cell) const {
+  const lookup::axis& shape = parts_[0].axis.shape;
+  Stretch inputs = inputs_of(parts_[0].axis, cell);
+  inputs.t = [origin = shape.origin, scale = shape.scale, offset = shape.offset, cells = shape.cells, cell](double x) {
+    return (((Wide(x) - origin) * scale + offset) * cells - static_cast<double>(cell)).high;
+  };
+  // In the first cell each rounding is relative to t.
+  if (cell == 0) return inputs;
+  const double low = range_->low;
+  const bool exact_shift = low >= 0 && std::fmod(low, 2 * precision_.half_ulp(range_->high)) == 0;
+  const bool exact_scale = 2 * shape.scale == power_of_two_above(shape.scale);
+  const double reach = inputs.last - low;
+  const double shifting =
+      exact_shift || (shape.origin == 0 && !exact_scale) ? 0 : precision_.half_ulp(reach) * shape.scale;
+  const double scaling = exact_scale ? 0 : precision_.half_ulp(reach * shape.scale);
+  inputs.t_error = (shifting + scaling) * shape.cells;
+  return inputs;
+}
+
+Stretch Cut::binade_stretch(const GridAxis& part, std::size_t cell) const {
+  const lookup::axis& shape = part.shape;
+  Stretch inputs = inputs_of(part, cell);
+  const auto piece = static_cast<std::int64_t>(shape.first_piece + cell);
+  const double start = precision_.of_rank(piece << (precision_.mantissa_bits() - shape.split));
+  const double binade = power_of_two_above(std::max(start, precision_.smallest_normal())) / 2;
+  inputs.t = [scale = shape.scale, offset = shape.offset, start, binade](double x) {
+    return (exact_sum(x * scale, offset) - start).high / binade;
+  };
+  if (shape.offset != 0) inputs.t_error = precision_.roundoff();
+
+  // The last cell may be a sliver, or one number. Fitting it over some of the cell before gives it a slope too.
+  const double least_width = std::ldexp(binade, -shape.split - 2);
+  if (cell + 1 == shape.records && inputs.first <= inputs.last) {
+    const double first = std::max(shape.low, precision_.nearest(inputs.last - least_width));
+    const double last = std::min(shape.high, precision_.nearest(inputs.first + least_width));
+    if (shape.scale > 0) inputs.first = std::min(inputs.first, first);
+    if (shape.scale < 0) inputs.last = std::max(inputs.last, last);
+  }
+  return inputs;
 }
 
 Stretch Cut::stretch(std::size_t cell) const {
-  if (kind_ == Kind::adaptive) {
-    const double knot = axis_.knots[cell];
-    return {knot, cell + 1 == cells() ? range_->high : precision_.step(axis_.knots[cell + 1], -1),
-            [knot, precision = precision_](double x) { return precision.nearest(x - knot); }};
-  }
-  Stretch inputs = exact_stretch(cell);
-  if (spacing() == Spacing::exponent && cell > 0 && cell + 1 == cells() && inputs.first == inputs.last) {
-    // The end of the axis has a cell to itself. Fitting it to the cell before gives it a slope too.
-    const double end = inputs.first;
-    const Stretch before = exact_stretch(cell - 1);
-    const double binade = power_of_two_above(std::abs(end * axis_.shape.scale + axis_.shape.offset)) / 2;
-    const double rate = axis_.shape.scale / binade;
-    return {std::min(before.first, end), std::max(before.last, end),
-            [end, rate, t = inputs.t(end)](double x) { return t + (x - end) * rate; }};
-  }
-  return inputs;
+  if (spacing() == Spacing::uniform) return even_stretch(cell);
+  if (spacing() == Spacing::exponent) return binade_stretch(parts_[part_of(cell).first].axis, part_of(cell).second);
+  const double origin = knots_[inward_ && knots_[cell] < 0 ? cell + 1 : cell];
+  return {knots_[cell], cell + 1 == cells() ? range_->high : precision_.step(knots_[cell + 1], -1),
+          [origin](double x) { return x - origin; }};
 }
 
 bool Cut::split_cell(std::size_t cell) {
@@ -111,36 +151,53 @@ bool Cut::split_cell(std::size_t cell) {
   if (inputs.first == inputs.last) return false;
   const auto first = std::ranges::upper_bound(range_->breaks, inputs.first);
   const auto end = std::ranges::upper_bound(range_->breaks, inputs.last);
-  const double middle = precision_.nearest(std::midpoint(inputs.first, axis_.knots[cell + 1]));
+  const double middle = precision_.nearest(std::midpoint(inputs.first, knots_[cell + 1]));
   const double knot =
       first != end ? first[(end - first) / 2] : std::clamp(middle, precision_.step(inputs.first, 1), inputs.last);
-  axis_.knots.insert(axis_.knots.begin() + static_cast<std::ptrdiff_t>(cell) + 1, knot);
+  knots_.insert(knots_.begin() + static_cast<std::ptrdiff_t>(cell) + 1, knot);
   return true;
 }
 
 bool Cut::refine(std::size_t cell, double factor) {
-  if (kind_ == Kind::adaptive) return split_cell(cell);
+  if (spacing() == Spacing::adaptive) return split_cell(cell);
   if (spacing() == Spacing::uniform) {
     const double wanted = std::ceil(static_cast<double>(cells()) * factor);
     if (wanted > most_even_cells) return false;
     cut_evenly(static_cast<std::uint32_t>(wanted));
     return true;
   }
-  const int split = axis_.shape.split;
-  const double end = kind_ == Kind::binades_from_low ? range_->low : range_->high;
-  const double least_gap = std::max(2 * precision_.half_ulp(std::abs(end)), precision_.smallest_normal());
-  if (cell >> split == 0 && gap_ > least_gap) {
-    gap_ /= 2;
-    cut_binades(split);
+  const auto [index, number] = part_of(cell);
+  Part& part = parts_[index];
+  const lookup::axis& shape = part.axis.shape;
+  const double end = std::abs(shape.scale > 0 ? shape.low : shape.high);
+  if (number >> shape.split == 0 && part.gap > std::max(2 * precision_.half_ulp(end), precision_.smallest_normal())) {
+    part.gap /= 2;
+    cut_binades(shape.split);
     return true;
   }
-  if (split == most_split) return false;
-  cut_binades(split + 1);
+  if (shape.split == most_split) return false;
+  cut_binades(shape.split + 1);
   return true;
 }
 
 GridAxis Cut::axis() const {
-  return kind_ == Kind::adaptive ? searched_pieces(axis_.knots, !precision_.single) : axis_;
+  if (spacing() == Spacing::adaptive) {
+    GridAxis searched = searched_pieces(knots_, !precision_.single);
+    if (inward_)
+      searched.shape.inward_cells = std::count_if(knots_.begin(), knots_.end() - 1, [](double x) { return x < 0; });
+    return searched;
+  }
+  GridAxis whole = parts_[0].axis;
+  if (parts_.size() == 1) return whole;
+  const lookup::axis& upper = parts_[1].axis.shape;
+  lookup::axis& shape = whole.shape;
+  shape.folded = true;
+  shape.fold = std::exchange(shape.high, upper.high);
+  shape.mirror = upper.offset;
+  shape.mirror_records = shape.first_piece + shape.records - upper.first_piece;
+  shape.records += upper.records;
+  shape.last_cell = shape.records - 1;
+  return whole;
 }
 
 }  // namespace warptab::lut

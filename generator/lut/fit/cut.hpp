@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <utility>
 #include <vector>
 
 #include "lut/axes.hpp"
@@ -21,14 +22,15 @@ class Cut {
     exact_uniform,
     /// By the float's own exponent, on an axis that does not reach 0.
     binades,
-    /// By the exponent of the distance from just beyond one end, for an infinite slope or a zero there.
+    /// By the exponent of the distance from just beyond an end, for an infinite slope or a zero there.
     binades_from_low,
     binades_from_high,
+    binades_from_ends,
     adaptive,
   };
 
-  /// The coarsest cut of its kind. The range must outlive it.
-  Cut(Kind kind, const Range& range, Precision precision);
+  /// The coarsest cut of its kind. The range, which is one of the target's, must outlive it.
+  Cut(Kind kind, const Range& range, const Target& target);
 
   static Spacing spacing_of(Kind kind);
   /// Whether this kind could do anything for the range that an earlier one could not.
@@ -37,7 +39,7 @@ class Cut {
   /// Cells are numbered as the runtime numbers them, which may be against the direction of the axis.
   std::size_t cells() const;
   std::size_t cell_of(double x) const;
-  /// `first` is above `last` if no input falls in the cell. It refers to this cut as it is now.
+  /// `first` is above `last` if no input falls in the cell.
   Stretch stretch(std::size_t cell) const;
 
   /// Makes this cell smaller, by `factor` if the spacing has that freedom. False if it cannot be.
@@ -47,18 +49,29 @@ class Cut {
   Spacing spacing() const { return spacing_of(kind_); }
 
  private:
+  /// Binades that count from `gap` beyond one end of the part, or from 0. A uniform axis is one part too.
+  struct Part {
+    GridAxis axis;
+    double gap = 0;
+  };
+
   void cut_evenly(std::uint32_t cells);
   void cut_binades(int split);
   bool split_cell(std::size_t cell);
-  double t_error(std::size_t cell) const;
-  Stretch exact_stretch(std::size_t cell) const;
+  /// The part that holds a cell, and the cell's number in it.
+  std::pair<std::size_t, std::size_t> part_of(std::size_t cell) const;
+  Stretch inputs_of(const GridAxis& part, std::size_t cell) const;
+  Stretch even_stretch(std::size_t cell) const;
+  Stretch binade_stretch(const GridAxis& part, std::size_t cell) const;
 
   Kind kind_;
   const Range* range_;
   Precision precision_;
-  /// How far beyond the end of the axis the binades count from.
-  double gap_ = 0;
-  GridAxis axis_;
+  std::vector<Part> parts_;
+  /// Of an adaptive cut, which has no parts.
+  std::vector<double> knots_;
+  /// See lookup::axis::inward_cells.
+  bool inward_ = false;
 };
 
 }  // namespace warptab::lut

@@ -88,7 +88,7 @@ Target sampled_target(Samples samples, Precision precision, Tolerance tolerance)
 MeasuredError error_of_samples(Form form, const Target& target, Coverage coverage) {
   // Where the cells lie makes no difference to a form that has the target's own knots, which are all probed.
   Design cells{{}, whole_words(target.precision, 1, target.axes.size())};
-  for (const Range& range : target.axes) cells.cuts.emplace_back(Cut::Kind::adaptive, range, target.precision);
+  for (const Range& range : target.axes) cells.cuts.emplace_back(Cut::Kind::adaptive, range, target);
   form.main.outside = Outside::clamp;
   return measure(form, cells, target, coverage).error;
 }

@@ -33,7 +33,7 @@ class Evaluator {
   /// The float nearest 0.1 is a little more than 0.1, yet sqrt(0.1 - x) on [0, 0.1] is a sound request.
   Wide as_written(double x) const {
     for (const Wide number : written_) {
-      if (number.low != 0 && precision_.nearest(number.high) == x) return number;
+      if (number.low != 0 && precision_.nearest(number.high) == precision_.nearest(x)) return number;
     }
     return x;
   }
@@ -133,7 +133,8 @@ void survey(Formula& formula, std::size_t axis, Target& target) {
   sort_unique(landmarks.all);
   for (const double x : landmarks.all) {
     if (grows_towards(target, axis, x, -1) || grows_towards(target, axis, x, 1)) {
-      fail(target.where, "the formula has a pole at {} = {:.9g}\nnote: end the domain short of it", range.name, x);
+      fail(target.where, "the formula has a pole at {} = {:.9g}\nnote: end the domain short of it", range.name,
+           std::abs(x) < (range.high - range.low) * 0x1p-60 && range.low <= 0 ? 0 : x);
     }
     target.at(0, along(target, axis, x));
   }

@@ -66,7 +66,7 @@ class Fitter {
     // Only differences from this value are fitted, so that a double's own digits suffice for a double table.
     base_ = std::ranges::min(values_, {}, [](const Estimate& y) { return y.size() + y.doubt; }).value.high;
     piece_.record.resize(packing.words);
-    piece_.allowed = target.allowed(std::abs(base_));
+    piece_.allowed = target.allowed(values_[values_.size() / 2].size());
   }
 
   Piece run(bool exact_ends) && {
@@ -93,8 +93,9 @@ class Fitter {
       rises.push_back(((exact ? target_.precision.nearest(y.value.high) : y.value) - base_).high);
     }
     // Where t is 0 only the constant counts, and an exact end or the zero of a relative tolerance forgives no error.
-    const std::size_t origin = nodes_[0].t.front() == 0 ? 0 : weights.size() - 1;
-    const bool pinned = nodes_[0].t[origin] == 0 && weights[weights.size() / 2] < weights[origin] * 0x1p-16;
+    const std::size_t origin = std::abs(nodes_[0].t.front()) < std::abs(nodes_[0].t.back()) ? 0 : weights.size() - 1;
+    const bool pinned = std::abs(nodes_[0].t[origin]) < target_.precision.smallest_normal() &&
+                        weights[weights.size() / 2] < weights[origin] * 0x1p-16;
     return LeastSquares(nodes_[0].t, weights, terms_).solve(rises, [&](std::size_t power, double coefficient) {
       return store(power, power == 0 && pinned ? rises[origin] : coefficient);
     });

@@ -15,7 +15,7 @@ namespace warptab::lut {
 struct Stretch {
   double first;
   double last;
-  /// The polynomial's variable, as the runtime computes it.
+  /// The polynomial's variable, as the runtime would compute it without rounding.
   std::function<double(double)> t;
   /// How far rounding may move t, beyond its own last place.
   double t_error = 0;
@@ -30,7 +30,7 @@ struct Piece {
   Point worst{};
   /// The share that rounding the result takes, which no finer piece would escape.
   double least_share = 0;
-  /// The least error allowed anywhere in the piece.
+  /// The error allowed in the middle of the piece.
   double allowed = 0;
 };
 

@@ -63,7 +63,9 @@ Special::~Special() = default;
 
 Wide Special::from_boost(Wide x) const {
   const Function function = function_ == Function::log ? Function::log1p : function_;
-  const precise::Parts parts = precise::evaluate(function, {x.high, x.low}, {order_.high, order_.low});
+  precise::Parts parts = {x.high, x.low};
+  if (of_exponential_) parts = precise::evaluate(Function::exp, parts);
+  parts = precise::evaluate(function, parts, {order_.high, order_.low});
   return {parts[0], parts[1]};
 }
 
@@ -156,11 +158,22 @@ Estimate Special::logarithm(Estimate x) {
   return {ln_2 * k + rest.value, rest.doubt + std::abs(k) * 0x1p-103};
 }
 
+/// As a function of log(x), erfcinv needs a few dozen patches for a thousand binades.
+Estimate Special::inverse_tail(Estimate x) {
+  if (!tail_) {
+    log_ = std::make_unique<Special>(Function::log);
+    tail_ = std::make_unique<Special>(function_);
+    tail_->of_exponential_ = true;
+  }
+  return tail_->from_patches(log_->logarithm(x));
+}
+
 Estimate Special::operator()(Estimate x) {
   if (std::isnan(x.value.high)) return x;
   if (std::isfinite(x.size()) && !std::isfinite(x.doubt)) return unknown_estimate;
   if (function_ == Function::exp) return exponential(x);
   if (function_ == Function::log) return logarithm(x);
+  if (function_ == Function::erfcinv && x.value.high > 0 && x.value.high < 0x1p-4) return inverse_tail(x);
   // Infinity stands for a number past the range of double, where a function that levels off has done so.
   if (std::isinf(x.value.high)) {
     const Wide far = from_boost(std::copysign(0x1p200, x.value.high));

@@ -31,9 +31,15 @@ class Special {
   Estimate from_patches(Estimate x);
   Estimate exponential(Estimate x);
   Estimate logarithm(Estimate x);
+  Estimate inverse_tail(Estimate x);
 
   precise::Function function_;
   Wide order_;
+  /// Whether the function is applied to the exponential of the argument.
+  bool of_exponential_ = false;
+  /// For inverse_tail().
+  std::unique_ptr<Special> log_;
+  std::unique_ptr<Special> tail_;
   /// By the leading bits of the argument.
   std::unordered_map<std::uint64_t, std::unique_ptr<Patch>> patches_;
 };

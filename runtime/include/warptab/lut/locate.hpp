@@ -167,14 +167,19 @@ template <class V>
 WARPTAB_HOST_DEVICE position<V> locate_in_binades(const axis& along, V x, outside rule, bool derivative) {
   using namespace exact;
   const V inside = clamped(along, x);
-  const V positive = binade_input(along, inside);
-  const index_of<V> cell = at_most(piece_of(along, positive), along.records - 1);
+  const auto mirrored = less(constant<V>(along.fold), inside);
+  V positive = binade_input(along, inside);
+  if (along.folded) positive = select(mirrored, sub(constant<V>(along.mirror), inside), positive);
+  index_of<V> cell = piece_of(along, positive);
+  if (along.folded) cell = select(mirrored, cell + along.mirror_records, cell);
+  cell = at_most(cell, along.records - 1);
   V t = with_nan_of(detail::place_in_binade(positive, along.split).t, x);
   V rate(0);
   if (derivative || rule == outside::extrapolate) {
     const V binade =
         bits_as<element_of<V>>(detail::place_in_binade(positive, 0).piece << detail::mantissa_bits<element_of<V>>);
     rate = div(constant<V>(along.scale), binade);
+    if (along.folded) rate = select(mirrored, -rate, rate);
   }
   if (rule == outside::extrapolate) t = fma(sub(x, inside), rate, t);
   return {cell, cell, t, V(1), rate};
@@ -193,7 +198,8 @@ WARPTAB_HOST_DEVICE position<V> locate_among_knots(const axis& along, const Memo
   position<V> found{cell, at_most(cell + 1u, along.knots.records - 1), x, V(1), V(1)};
   V knot = x;
   if (along.absolute && !needs_width) {
-    knot = memory.template read<element_of<V>, 1>(along.knots, cell, 0).at[0];
+    const index_of<V> origin = along.inward_cells == 0 ? cell : select(cell < along.inward_cells, found.next, cell);
+    knot = memory.template read<element_of<V>, 1>(along.knots, origin, 0).at[0];
   } else {
     const auto ends = memory.template read_ends<element_of<V>>(along.knots, cell, found.next, 0);
     knot = ends.at[0];

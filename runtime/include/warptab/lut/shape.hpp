@@ -100,6 +100,12 @@ struct axis {
   /// Binades and indexed: a binade has 2^split pieces, and the axis starts at this one.
   int split = 0;
   u32 first_piece = 0;
+  /// Binades that shrink towards both ends: above `fold` the float is `mirror` - x, and a record's number is its
+  /// piece's plus `mirror_records`, modulo 2^32.
+  bool folded = false;
+  double fold = 0;
+  double mirror = 0;
+  u32 mirror_records = 0;
 
   array knots;
   /// Each is 4 times its lowest cell, plus the number of knots in it, up to 2. One more marks the end.
@@ -110,6 +116,9 @@ struct axis {
   /// knot, not the share of the cell. That spares a load and a division.
   bool logarithmic = false;
   bool absolute = false;
+  /// In this many first cells, an absolute t is taken from the upper knot, so that it keeps every digit of an input
+  /// that is just below 0.
+  u32 inward_cells = 0;
 
   /// Of a polynomial, in this axis's t.
   int degree = 0;
