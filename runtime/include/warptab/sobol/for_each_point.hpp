@@ -82,18 +82,29 @@ struct interval {
   }
 };
 
+/// Gives each lane the index whose code is its row's code followed by its own. In Gray order that takes the odd rows
+/// backwards, and leaves one column to change from row to row.
+template <int Lanes, class Index>
+struct row_order {
+  order sequence;
+
+  WARPTAB_HOST_DEVICE Index index(Index row, u32 lane) const {
+    return row * Lanes + (sequence == order::gray && row % 2 != 0 ? Lanes - 1 - lane : lane);
+  }
+  WARPTAB_HOST_DEVICE u32 lane_code(u32 lane) const { return index_code(lane, sequence); }
+  WARPTAB_HOST_DEVICE Index code(Index row) const { return index_code(row, sequence) * Lanes; }
+  /// The columns in which a row differs from the one before.
+  WARPTAB_HOST_DEVICE Index step_to(Index row) const { return code(row ^ (row - 1)); }
+};
+
 /// Visits one lane of some rows. Between rows, all but one step in `Unroll` use constants alone.
 WARPTAB_CALLS_USER_CODE
 template <int Lanes, int Unroll, class Table, class Index, class Body>
 WARPTAB_HOST_DEVICE void walk_rows(const Table& table, interval<Index> wanted, interval<Index> rows, u32 lane,
                                    Body& body) {
   using point = sobol_point<Table, register_state<Table>>;
-  const order sequence = table.rules().order;
-  // The columns that change on the way to a row, and those that do so for every multiple of `size`.
-  const auto change = [sequence](Index row) { return index_code<Index>((row ^ (row - 1)) * Lanes, sequence); };
-  const auto common = [change](u32 size) { return static_cast<u32>(change(size)) & (size * Lanes - 1); };
-
-  register_state<Table> state(table, index_code<Index>(rows.first * Lanes + lane, sequence));
+  const row_order<Lanes, Index> walk{table.rules().order};
+  register_state<Table> state(table, walk.code(rows.first) ^ walk.lane_code(lane));
   for (Index row = rows.first;; ++row) {
     if constexpr (Unroll > 1) {
       // These rows are whole: they start in the range, and a later one is in it too.
@@ -101,16 +112,16 @@ WARPTAB_HOST_DEVICE void walk_rows(const Table& table, interval<Index> wanted, i
         for (; rows.last - row >= Unroll; row += Unroll) {
           WARPTAB_UNROLL
           for (int step = 0; step < Unroll; ++step) {
-            if (step > 0) state.flip_known(change(step));
-            body(point(table, state, (row + step) * Lanes + lane));
+            if (step > 0) state.flip_known(walk.step_to(step));
+            body(point(table, state, walk.index(row + step, lane)));
           }
-          state.flip(change(row + Unroll), common(Unroll));
+          state.flip(walk.step_to(row + Unroll), walk.step_to(Unroll) % (Unroll * Lanes));
         }
       }
     }
-    if (wanted.contains(row * Lanes + lane)) body(point(table, state, row * Lanes + lane));
+    if (wanted.contains(walk.index(row, lane))) body(point(table, state, walk.index(row, lane)));
     if (row == rows.last) return;
-    state.flip(change(row + 1), common(1));
+    state.flip(walk.step_to(row + 1), 0);
   }
 }
 
@@ -134,7 +145,7 @@ template <class Warp, class Table, class Index, class Body>
 WARPTAB_HOST_DEVICE void visit(form::shared, const Table& table, interval<Index> wanted, Body& body) {
   using state_type = shared_state<Table, Warp>;
   static_assert(state_type::slots >= 1, "a point of more than 16 KiB needs form::direct");
-  const order sequence = table.rules().order;
+  const row_order<Warp::size, Index> walk{table.rules().order};
   // Only whole warps take part, unless the block is smaller than one.
   const u32 lanes = grid::block_size() < Warp::size ? grid::block_size() : Warp::size;
   const u32 whole_warps = grid::block_size() / lanes;
@@ -144,15 +155,15 @@ WARPTAB_HOST_DEVICE void visit(form::shared, const Table& table, interval<Index>
   if (slot >= slots || !all_rows.reaches(grid::block() * slots + slot)) return;
 
   const interval<Index> rows = all_rows.part(grid::block() * slots + slot, grid::blocks() * slots);
-  state_type state(table, slot, lanes, index_code<Index>(rows.first * Warp::size, sequence));
+  state_type state(table, slot, lanes, walk.code(rows.first));
   for (Index row = rows.first;; ++row) {
     for (u32 lane = Warp::lane(); lane < Warp::size; lane += lanes) {
-      const Index index = row * Warp::size + lane;
-      const auto words = state.of_lane(lane);
+      const Index index = walk.index(row, lane);
+      const auto words = state.of_lane(walk.lane_code(lane));
       if (wanted.contains(index)) body(sobol_point<Table, decltype(words)>(table, words, index));
     }
     if (row == rows.last) return;
-    state.flip(index_code<Index>((row ^ (row + 1)) * Warp::size, sequence));
+    state.flip(walk.step_to(row + 1));
   }
 }
 

@@ -26,6 +26,21 @@ WARPTAB_HOST_DEVICE Code within_columns(const Table& table, Code code) {
   return code & ~Code{0} >> (8 * static_cast<int>(sizeof code) - table.columns());
 }
 
+/// One instruction for each 32 bits. Left to itself, the compiler regroups XORs of constants, and spends two.
+template <class Word>
+WARPTAB_HOST_DEVICE Word xor_of_three(Word a, Word b, Word c) {
+#ifdef __CUDA_ARCH__
+  if constexpr (sizeof(Word) == 4) {
+    asm("lop3.b32 %0, %0, %1, %2, 0x96;" : "+r"(a) : "r"(b), "r"(c));
+    return a;
+  } else {
+    return Word{xor_of_three<u32>(a >> 32, b >> 32, c >> 32)} << 32 | xor_of_three<u32>(a, b, c);
+  }
+#else
+  return a ^ b ^ c;
+#endif
+}
+
 /// The whole point, in the thread's registers.
 template <class Table>
 class register_state {
@@ -53,28 +68,29 @@ class register_state {
 
   /// XORs in the columns of a code that is not 0, given that those of `known`, a constant, are among them.
   WARPTAB_HOST_DEVICE void flip(index_type code, u32 known) {
-    if constexpr (Table::is_known) {
-      code ^= known;
-      const int column = lowest_bit(code);
-      WARPTAB_UNROLL
-      for (int d = 0; d < dimensions; ++d) words_[d] ^= known_word(d, known) ^ table_.direction(d, column);
-      // A step in Gray order has one column that varies.
-      if (table_.rules().order == order::gray) return;
-      code &= code - 1;
-    }
-    for (; code != 0; code &= code - 1) flip_column(lowest_bit(code));
+    code ^= known;
+    const int column = lowest_bit(code);
+    // The loads come first, since the compiler does not merge them across inline PTX.
+    word_type row[dimensions];
+    WARPTAB_UNROLL
+    for (int d = 0; d < dimensions; ++d) row[d] = table_.direction(d, column);
+    WARPTAB_UNROLL
+    for (int d = 0; d < dimensions; ++d) words_[d] = xor_of_three(words_[d], known_word(d, known), row[d]);
+    if (table_.rules().order == order::gray) return;
+    while ((code &= code - 1) != 0) flip_column(lowest_bit(code));
   }
 
  private:
   static constexpr int dimensions = Table::fixed_dimensions;
-  /// Enough for 64 lanes and 64 unrolled rows.
-  static constexpr int known_columns = Table::columns() < 12 ? Table::columns() : 12;
 
-  WARPTAB_HOST_DEVICE static word_type known_word(u32 dimension, u32 code) {
+  WARPTAB_HOST_DEVICE static word_type known_word([[maybe_unused]] u32 dimension, [[maybe_unused]] u32 code) {
     word_type word = 0;
-    WARPTAB_UNROLL
-    for (int column = 0; column < known_columns; ++column) {
-      if ((code >> column & 1) != 0) word ^= Table::known_direction(dimension, column);
+    if constexpr (Table::is_known) {
+      // 64 lanes and 64 unrolled rows take 12 columns.
+      WARPTAB_UNROLL
+      for (int column = 0; column < (Table::columns() < 12 ? Table::columns() : 12); ++column) {
+        if ((code >> column & 1) != 0) word ^= Table::known_direction(dimension, column);
+      }
     }
     return word;
   }
@@ -197,8 +213,7 @@ class shared_state {
     }
   };
 
-  WARPTAB_HOST_DEVICE lane_point of_lane(u32 lane) const {
-    u32 code = index_code(lane, table_.rules().order);
+  WARPTAB_HOST_DEVICE lane_point of_lane(u32 code) const {
 #ifdef __CUDA_ARCH__
     // Hidden from the optimiser, which would otherwise keep every dimension's offset in a register.
     asm volatile("" : "+r"(code));
