@@ -39,7 +39,8 @@ class Curand {
   void draw(u32* to, u64 size, bool) const { check_curand(curandGenerate(generator_, to, size)); }
   void draw(Word64* to, u64 size, bool) const { check_curand(curandGenerateLongLong(generator_, to, size)); }
   void draw(float* to, u64 size, bool normal) const {
-    check_curand(normal ? curandGenerateNormal(generator_, to, size, 0, 1) : curandGenerateUniform(generator_, to, size));
+    check_curand(normal ? curandGenerateNormal(generator_, to, size, 0, 1)
+                        : curandGenerateUniform(generator_, to, size));
   }
   void draw(double* to, u64 size, bool normal) const {
     check_curand(normal ? curandGenerateNormalDouble(generator_, to, size, 0, 1)
@@ -87,13 +88,15 @@ __global__ void transpose(const T* from, T* to, u64 points, u32 dimensions) {
 #pragma unroll
   for (u32 pass = 0; pass < 8; ++pass) {
     const u32 i = pass * 256 + threadIdx.x, d = i / width, p = i % width;
-    if (d < Height && dimension + d < dimensions && point + p < points) tile[d][p] = from[(dimension + d) * points + point + p];
+    if (d < Height && dimension + d < dimensions && point + p < points)
+      tile[d][p] = from[(dimension + d) * points + point + p];
   }
   __syncthreads();
 #pragma unroll
   for (u32 pass = 0; pass < 8; ++pass) {
     const u32 i = pass * 256 + threadIdx.x, d = i % Height, p = i / Height;
-    if (p < width && dimension + d < dimensions && point + p < points) to[(point + p) * dimensions + dimension + d] = tile[d][p];
+    if (p < width && dimension + d < dimensions && point + p < points)
+      to[(point + p) * dimensions + dimension + d] = tile[d][p];
   }
 }
 
@@ -204,7 +207,8 @@ void add_targets() {
     const u64 count = large_count<u32>(dimensions);
     add_fill<u32>("sobol.fill.large", "words", Narrow{}, {dimensions, count});
     add_fill<float>("sobol.fill.large", "uniforms", Narrow{}, {dimensions, count});
-    add_fill<float, true>("sobol.fill.large", "float normals", Narrow{}, {dimensions, count, false, 0, float_tolerance});
+    add_fill<float, true>("sobol.fill.large", "float normals", Narrow{},
+                          {dimensions, count, false, 0, float_tolerance});
   }
   add_fill<u32>("sobol.fill.batch", "words", timed::narrow<32>{}, {32, 65536});
   add_fill<float>("sobol.fill.batch", "uniforms", timed::narrow<32>{}, {32, 65536});

@@ -40,7 +40,9 @@ void upload_peer_tables() {
 class CheapConsumer {
  public:
   __device__ void take(int /*dimension*/, u32 word) { point_ = point_ * 33 + word; }
-  __device__ void take(int dimension, u64 word) { take(dimension, static_cast<u32>(word >> 32) + static_cast<u32>(word)); }
+  __device__ void take(int dimension, u64 word) {
+    take(dimension, static_cast<u32>(word >> 32) + static_cast<u32>(word));
+  }
   __device__ void end_point() {
     sum_ += point_ ^ point_ >> 15;
     point_ = 0;
@@ -178,8 +180,8 @@ Timing best_timing(Kernel kernel, u32 points, bool any_grid) {
   return best;
 }
 
-void add_race(const std::string& name, const std::string& what, int dimensions, const std::string& peer_name, Kernel peer,
-              Kernel own, bool any_grid = true) {
+void add_race(const std::string& name, const std::string& what, int dimensions, const std::string& peer_name,
+              Kernel peer, Kernel own, bool any_grid = true) {
   add(name, what + std::to_string(dimensions) + " dimensions", [=]() -> Row {
     upload_peer_tables();
     u32 points = 1;
@@ -210,7 +212,8 @@ const Cases cases([] {
   add_cheap<256>();
 
   const std::string other = "sobol.fused.other";
-  add_race(other, "", 37, tuned_kernel, tuned<37, CheapConsumer>, with_for_each_point<timed::narrow<37>, CheapConsumer>);
+  add_race(other, "", 37, tuned_kernel, tuned<37, CheapConsumer>,
+           with_for_each_point<timed::narrow<37>, CheapConsumer>);
   add_race(other, "a consumer of 96 registers, ", 120, tuned_kernel, tuned<120, WideConsumer>,
            with_for_each_point<timed::narrow<120>, WideConsumer>);
   add_race(other, "64 bits, ", 13, device_api, with_curand<13, u64, CheapConsumer>,
