@@ -19,11 +19,6 @@ bool matches(const Table& table, const convention& rules, const Stream& stream) 
 
 order other(order sequence) { return sequence == order::gray ? order::natural : order::gray; }
 
-template <class Enum>
-std::string choice_key(std::string_view key, Enum value) {
-  return fmt::format("{} = \"{}\"", key, manifest::choice_name(key, value));
-}
-
 /// The index at which the table's first dimension has the stream's first number.
 std::optional<std::uint64_t> index_of_first_point(const Table& table, const convention& rules, const Stream& stream) {
   const std::optional<WordRange> words = words_behind(stream, 0, 0, rules);

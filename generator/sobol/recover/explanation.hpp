@@ -1,0 +1,75 @@
+// One account of a stream: a way to make numbers, a first index, and the dimensions that follow from them.
+#pragma once
+
+#include <compare>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "sobol/recover/continuation.hpp"
+#include "sobol/recover/misfit.hpp"
+
+namespace warptab::sobol {
+
+/// What the user knows of the old program.
+struct Hints {
+  std::optional<std::uint64_t> first_index;
+  std::optional<warptab::order> order;
+};
+
+/// The greater of two needs fewer assumptions.
+struct Merit {
+  bool first_index_known = false;
+  std::size_t continued = 0;
+  Footing footing = Footing::searched;
+
+  auto operator<=>(const Merit&) const = default;
+};
+
+struct Explanation {
+  Model model;
+  std::uint64_t first_index = 0;
+  std::vector<Dimension> dimensions;
+  Continuation continuation;
+  Merit merit;
+  /// Where the first index is not known: the columns that hold whatever it is.
+  int safe_columns = 0;
+
+  bool shifted() const;
+};
+
+class Explainer {
+ public:
+  /// How many dimensions decide among models and first indices.
+  static constexpr std::size_t sample_size = 8;
+
+  Explainer(const Stream& stream, Hints hints, Inputs& inputs) : stream_(stream), hints_(hints), continuer_(inputs) {}
+
+  /// A quick look at the first dimensions and points, with no search.
+  std::optional<Explanation> sketch(const Model& model);
+  std::optional<Explanation> explain(const Model& model, Footing weakest);
+
+  /// Names the first number that the best of the attempts so far could not fit.
+  [[noreturn]] void refuse() const { refuse_stream(stream_, failed_dimension_, failures_); }
+
+ private:
+  std::vector<Observations> sample(const Model& model, std::size_t near) const;
+  bool is_whole(const Observations& observed, std::size_t near) const;
+  std::optional<Explanation> best_start(const Model& model, std::span<const Observations> sample, std::size_t near,
+                                        Footing weakest);
+  bool add_dimension(Explanation& explanation, const Observations& observed, std::size_t near, Footing weakest);
+  void record_failure(const Explanation& explanation, std::size_t dimension, Footing weakest);
+  void judge(Explanation& explanation, std::span<const Observations> sample) const;
+
+  const Stream& stream_;
+  Hints hints_;
+  Continuer continuer_;
+  /// The last dimension past the sample that a model failed at, or 0.
+  std::size_t hard_dimension_ = 0;
+  /// The searches that gave the most dimensions, and the one at which they failed.
+  std::vector<Attempt> failures_;
+  std::size_t failed_dimension_ = 0;
+};
+
+}  // namespace warptab::sobol

@@ -1,0 +1,126 @@
+#include "sobol/recover/recover.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "sobol/recover/reach.hpp"
+#include "sobol/verify/compare.hpp"
+
+namespace warptab::sobol {
+namespace {
+
+Table table_of(const Explanation& explanation, std::uint64_t last_index) {
+  const Continuation& continuation = explanation.continuation;
+  // In a file, rows of one column would look like more of the header.
+  const int columns = std::max(static_cast<int>(std::bit_width(last_index)), 2);
+  Table table{.convention = explanation.model.style.rules};
+  table.convention.order = continuation.order;
+  table.convention.first_index = explanation.first_index;
+  table.convention.last_index = last_index;
+  table.matrices = {table.convention.bits, columns,
+                    std::vector<std::uint64_t>(explanation.dimensions.size() * columns)};
+  for (std::size_t d = 0; d < explanation.dimensions.size(); ++d) {
+    if (const std::optional<Recipe>& recipe = continuation.recipes[d]) {
+      expand(*recipe, table.matrices.bits, table.matrices[d]);
+    } else {
+      std::copy_n(explanation.dimensions[d].columns.begin(), columns, table.matrices[d].begin());
+      reorder(table.matrices[d], continuation.order);
+    }
+    table.shift.push_back(explanation.dimensions[d].shift);
+  }
+  if (!explanation.shifted()) table.shift.clear();
+  return table;
+}
+
+void describe_columns(const Explanation& explanation, int columns, std::vector<std::string>& account) {
+  if (explanation.merit.footing == Footing::searched) return;
+  const Continuation& continuation = explanation.continuation;
+  const int seen = std::min(std::ranges::min_element(explanation.dimensions, {}, &Dimension::seen)->seen, columns);
+  if (seen > 0) account.push_back(fmt::format("Columns 1 to {} were seen in every dimension.", seen));
+  const std::string table = fmt::format("dimensions {} to {} of {}", continuation.offset + 1,
+                                        continuation.offset + explanation.dimensions.size(), continuation.table);
+  if (seen == columns && !continuation.table.empty()) account.push_back(fmt::format("They are {}.", table));
+  if (seen == columns || continuation.count() == 0) return;
+  account.push_back(fmt::format(
+      "Columns {} to {} are inferred from {}, which every point bears out. A mutation that lies only in those "
+      "columns would not show in these points.",
+      seen + 1, columns, continuation.table.empty() ? "Sobol's recurrence" : table));
+}
+
+std::vector<std::string> account_of(const Explanation& explanation, const Table& table, const Reach& reach,
+                                    const Stream& stream) {
+  std::vector account = {fmt::format("Recovered from the {} points of {}.", stream.size(), stream.names())};
+  describe_columns(explanation, table.matrices.columns, account);
+  if (stream.kind() != Stream::Kind::words && stream.digits() <= 7) {
+    account.push_back(fmt::format("The numbers are confirmed to the {} digits that were printed.", stream.digits()));
+  }
+  if (explanation.model.allowance != 0) {
+    account.emplace_back("Normals differ in their last bits, as those of another GPU or C library do.");
+  }
+  if (explanation.continuation.count() == 0) {
+    account.emplace_back("The order is a choice: other columns give the same stream in the other order.");
+  }
+  account.push_back(fmt::format("Positions past {} are refused.", reach.last_index - explanation.first_index));
+  account.insert(account.end(), reach.reasons.begin(), reach.reasons.end());
+  return account;
+}
+
+std::optional<Recovery> conclude(const Explanation& explanation, std::span<const Explanation> rivals,
+                                 const Stream& stream) {
+  const Reach reach = reach_of(explanation, rivals, stream);
+  Table table = table_of(explanation, reach.last_index);
+  // The runtime has the last word. It may stop only at a far point that the table refuses.
+  const std::optional<Place> difference = compare(table, table.convention, stream).difference;
+  if (difference && stream.position(difference->point) <= reach.last_index - explanation.first_index) {
+    return std::nullopt;
+  }
+  std::vector<std::string> account = account_of(explanation, table, reach, stream);
+  return Recovery{std::move(table), explanation.model.style.mapping, std::move(account)};
+}
+
+/// Sketches every model, and follows up the simplest accounts first.
+std::optional<Recovery> recover_exactly(Explainer& explainer, std::span<const Model> models, const Stream& stream) {
+  std::vector<Explanation> sketches;
+  for (const Model& model : models) {
+    if (auto sketch = explainer.sketch(model)) sketches.push_back(std::move(*sketch));
+  }
+  std::ranges::stable_sort(sketches, std::greater{}, &Explanation::merit);
+  for (auto own = sketches.begin(); own != sketches.end(); ++own) {
+    const std::optional<Explanation> explanation = explainer.explain(own->model, Footing::exact);
+    if (!explanation) continue;
+    const auto weaker = std::find_if(own, sketches.end(), [&](const auto& other) { return other.merit < own->merit; });
+    if (auto recovery = conclude(*explanation, {own, weaker}, stream)) return recovery;
+  }
+  return std::nullopt;
+}
+
+/// A searched table predicts nothing, so any model that gives the points will do.
+std::optional<Recovery> recover_by_search(Explainer& explainer, std::span<const Model> models, const Stream& stream) {
+  for (const Model& model : models) {
+    const std::optional<Explanation> explanation = explainer.explain(model, Footing::searched);
+    if (!explanation) continue;
+    if (auto recovery = conclude(*explanation, {&*explanation, 1}, stream)) return recovery;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Recovery recover(const Stream& stream, const manifest::Settings& settings, Inputs& inputs) {
+  const Hints hints{settings.whole("first_index"), settings.choice<order>("order")};
+  for (std::size_t point = 0; point < stream.size(); ++point) {
+    if (stream.position(point) <= UINT64_MAX - hints.first_index.value_or(0)) continue;
+    fail(stream.where(point, 0), "from first index {}, this point's index would pass 2^64 - 1", *hints.first_index);
+  }
+  Explainer explainer(stream, hints, inputs);
+  const std::array rounds = {models_for(stream, settings, false, inputs), models_for(stream, settings, true, inputs)};
+  for (const auto method : {recover_exactly, recover_by_search}) {
+    for (const std::vector<Model>& models : rounds) {
+      if (std::optional<Recovery> recovery = method(explainer, models, stream)) return std::move(*recovery);
+    }
+  }
+  explainer.refuse();
+}
+
+}  // namespace warptab::sobol
