@@ -36,6 +36,11 @@ bool among(std::string_view word, std::string_view words) {
   return false;
 }
 
+std::string lower_case(std::string text) {
+  for (char& c : text) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c | 0x20) : c;
+  return text;
+}
+
 Token Tokens::take() {
   const Token token = next_ < ahead_.size() ? ahead_[next_++] : fetch();
   if (next_ == ahead_.size() || next_ == 256) {

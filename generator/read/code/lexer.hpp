@@ -24,6 +24,8 @@ struct Token {
   bool after_space = false;
   /// A macro's name met inside that macro's own expansion, which C never expands.
   bool painted = false;
+  /// It is here, or follows its predecessor, only if an #if that could not be decided went one way.
+  bool doubtful = false;
 
   Location where() const { return {file, offset}; }
   bool is(std::string_view spelling) const { return text == spelling; }
@@ -36,6 +38,9 @@ struct Token {
 
 /// Whether `word` is one of the blank-separated `words`.
 bool among(std::string_view word, std::string_view words);
+
+/// In any locale.
+std::string lower_case(std::string text);
 
 inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
 inline bool is_letter(char c) { return ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '_' || (c & 0x80) != 0; }

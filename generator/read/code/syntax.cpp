@@ -93,6 +93,16 @@ Node Parser::binary(int tightest_excluded) {
   }
 }
 
+Node Parser::template_argument() {
+  const int shifts = level_of(language_, {"<<", nullptr, 0, Token::Kind::symbol});
+  Node left = binary(shifts);
+  while (tokens_.peek().is("<<")) {
+    Node node(Kind::binary, tokens_.take());
+    left = node.add(std::move(left)).add(binary(shifts));
+  }
+  return left;
+}
+
 Node Parser::unary() {
   const Token first = tokens_.peek();
   const Nesting nesting(depth_, first.where());
@@ -172,7 +182,9 @@ Node Parser::primary() {
     return bracketed(true, [&] { return matrix(token.is("[") ? "]" : "}"); });
   }
   if (token.is("[") && (language_ == Language::fortran || language_ == Language::python)) {
-    return list({Kind::list, tokens_.take()}, "]");
+    Node elements(Kind::list, tokens_.take());
+    const bool typed = language_ == Language::fortran && starts_with_type();
+    return typed ? typed_list(std::move(elements)) : list(std::move(elements), "]");
   }
   tokens_.unexpected("a number, a name or '('");
 }
@@ -210,6 +222,26 @@ Node Parser::list(Node node, std::string_view closer) {
     if (tokens_.accept(closer)) return node;
     element(node);
   }
+}
+
+bool Parser::starts_with_type() {
+  if (!among(tokens_.peek().text, "integer real")) return false;
+  std::size_t ahead = 1;
+  for (int open = 0; (open > 0 || tokens_.peek(ahead).opens()) && !tokens_.peek(ahead).ends_line(); ++ahead) {
+    open += tokens_.peek(ahead).opens() - tokens_.peek(ahead).closes();
+  }
+  return tokens_.peek(ahead).is("::");
+}
+
+/// Fortran's [real(8) :: 1, 2] as the conversion real([1, 2], 8).
+Node Parser::typed_list(Node elements) {
+  const Token type = tokens_.take();
+  Node call = Node(Kind::call, type).add({Kind::name, type}).add({});
+  if (tokens_.peek().is("(")) call = arguments(std::move(call), ")");
+  tokens_.expect("::");
+  call.operands[1] = list(std::move(elements), "]");
+  call.height = std::max(call.height, call.operands[1].height + 1);
+  return call;
 }
 
 Node Parser::comprehension(Node list, std::string_view closer) {
@@ -251,9 +283,10 @@ void Parser::element(Node& list) {
   const Token next = tokens_.peek(digits_at + 1);
   const bool ends = next.is(",") || next.closes() || next.is(";") || next.ends_line() || starts_element(digits_at + 1);
   if (digits.kind != Token::Kind::number || digits.text.size() > UINT16_MAX || !ends) {
-    list.add(language_ == Language::fortran ? argument() : expression());
+    list.add(expression());
     return;
   }
+  ++literals_;
   if (list.operands.empty() || list.operands.back().kind != Kind::literals) list.add({Kind::literals, first});
   list.operands.back().run.push_back(
       {digits.text.data(), first.offset, static_cast<std::uint16_t>(digits.text.size()), digits_at == 1});

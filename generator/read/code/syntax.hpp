@@ -76,8 +76,14 @@ class Parser {
   Node unary();
   /// A name, literal or bracket with its calls, subscripts and members.
   Node postfix();
+  /// An expression that ends at '>'.
+  Node template_argument();
   /// An expression, a range or a keyword argument.
   Node argument();
+
+  Tokens& tokens() { return tokens_; }
+  /// How many plain numbers it has met in lists.
+  std::size_t literals() const { return literals_; }
 
  private:
   Node binary(int tightest_excluded);
@@ -85,6 +91,8 @@ class Parser {
   Node arguments(Node node, std::string_view closer);
   Node parenthesis();
   Node list(Node node, std::string_view closer);
+  bool starts_with_type();
+  Node typed_list(Node elements);
   Node comprehension(Node list, std::string_view closer);
   Node matrix(std::string_view closer);
   void element(Node& list);
@@ -97,6 +105,7 @@ class Parser {
   Tokens& tokens_;
   Hook hook_;
   int depth_ = 0;
+  std::size_t literals_ = 0;
   bool in_matrix_ = false;
 };
 

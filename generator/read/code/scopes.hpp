@@ -1,0 +1,108 @@
+// The names that source code has declared so far, and the blocks that are open.
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "read/code/value.hpp"
+
+namespace warptab::read::code {
+
+struct CType;
+
+struct Symbol {
+  std::string name;
+  /// The namespaces, classes and functions around it, each followed by "::".
+  std::string scope;
+  Location declared;
+  /// Empty while it is not known.
+  std::optional<Value> value;
+  /// Why the value is not known, or is not to be trusted.
+  std::optional<Error> problem;
+  /// Where the code first changes it in a way that depends on the run.
+  std::optional<Location> changed;
+
+  /// The code gives it a table's values, or tries to.
+  bool is_table = false;
+  bool is_constant = false;
+  /// Its declaration fixed its shape and type, as in C and Fortran.
+  bool is_fixed = false;
+  /// The innermost condition or loop around the code that gave it its values.
+  int guard = 0;
+  /// The last function to assign to its entries.
+  int writer = 0;
+  /// The innermost block that might not run, and the innermost loop, around its last assignment.
+  int branch = 0;
+  int loop = 0;
+  /// The array that it points into, or is another name for.
+  Symbol* target = nullptr;
+
+  /// Fortran: each subscript's lower bound.
+  std::vector<Integer> lower_bounds;
+  /// C: its type or, if `is_type`, the type that it names.
+  const CType* type = nullptr;
+  bool is_type = false;
+  /// C: the arrays that its pointers point to.
+  std::vector<std::string> parts;
+};
+
+class Scopes {
+ public:
+  /// A space is a namespace, class or module: its names outlive it.
+  enum class Kind : std::uint8_t { space, function, plain, condition, loop };
+
+  /// Each number stands for one block of the file, and 0 for none.
+  struct Block {
+    Kind kind = Kind::space;
+    std::string scope;
+    int function = 0;
+    int guard = 0;
+    int branch = 0;
+    int loop = 0;
+    std::vector<Symbol*> locals;
+  };
+
+  void open(Kind kind, Location where, std::string_view name = {});
+  /// Does nothing when only the file's own block is open.
+  void close();
+  const Block& block() const { return blocks_.back(); }
+  /// 0 at the level of the file.
+  std::size_t level() const { return blocks_.size() - 1; }
+  /// The level of the innermost function or space.
+  std::size_t unit_level() const;
+  bool in_function() const { return blocks_[unit_level()].kind == Kind::function; }
+  /// The level of the innermost space.
+  std::size_t space_level() const;
+
+  /// A new symbol of the block at `level`. `name` may be qualified.
+  Symbol& declare(std::string_view name, Location where, std::size_t level);
+  /// Makes an earlier symbol visible in the innermost block too.
+  void share(Symbol& symbol);
+  /// The symbol that the name, which may be qualified, means here; or null.
+  Symbol* find(std::string_view name) const;
+  /// The same, if the block at `level` has it.
+  Symbol* find_at(std::string_view name, std::size_t level) const;
+  /// Whether, wherever the code gets here, the symbol still has the value last assigned to it.
+  bool is_current(const Symbol& symbol) const;
+
+  std::deque<Symbol>& symbols() { return symbols_; }
+
+ private:
+  struct Binding {
+    Symbol* symbol;
+    std::string scope;
+  };
+
+  void bind(Symbol& symbol, std::string scope, std::size_t level);
+
+  std::vector<Block> blocks_{1};
+  int blocks_opened_ = 0;
+  std::deque<Symbol> symbols_;
+  std::unordered_map<std::string_view, std::vector<Binding>> visible_;
+};
+
+}  // namespace warptab::read::code

@@ -1,0 +1,217 @@
+// The front end for Fortran: program units, blocks and assignments.
+#include <deque>
+
+#include "read/fortran/declarations.hpp"
+#include "read/fortran/source_form.hpp"
+
+namespace warptab::read::code {
+namespace {
+
+using Block = Scopes::Kind;
+
+class Reader {
+ public:
+  Reader(Inputs& inputs, Program& program, bool fixed_form)
+      : inputs_(inputs), program_(program), scopes_(program.scopes), declarations_(program), fixed_form_(fixed_form) {}
+
+  void read(const SourceFile& file, Location where) {
+    const Nesting nesting(include_depth_, where);
+    count_included(bytes_read_, file, where);
+    Lexer& tokens = lexers_.emplace_back(Language::fortran, file, joined_statements(file.text, fixed_form_));
+    Parser parser(Language::fortran, tokens);
+    while (!tokens.peek().at_end()) {
+      const std::string_view label = tokens.peek().kind == Token::Kind::number ? tokens.take().text : "";
+      if (!ends_.empty() && ends_.back().label == label && scopes_.block().kind == Block::condition) close_to(label);
+      if (tokens.peek().is_name() && tokens.peek(1).is(":")) {
+        tokens.take();
+        tokens.take();
+      }
+      statement(parser);
+      while (!tokens.peek().ends_line() && !tokens.peek().is(";")) tokens.take();
+      tokens.take();
+      close_to(label);
+    }
+  }
+
+ private:
+  /// A block that a label ends: a DO loop, or what a GO TO may jump over.
+  struct Labelled {
+    std::string_view label;
+    std::size_t level;
+  };
+
+  void close_to(std::string_view label) {
+    for (; !ends_.empty() && (ends_.back().label == label || ends_.back().level > scopes_.level()); ends_.pop_back()) {
+      if (ends_.back().level == scopes_.level()) scopes_.close();
+    }
+  }
+
+  void close_block() {
+    if (scopes_.level() > scopes_.unit_level()) scopes_.close();
+  }
+
+  /// How many tokens the bracket at `ahead` spans.
+  static std::size_t past_brackets(Tokens& tokens, std::size_t ahead) {
+    for (int open = 0; (open > 0 || tokens.peek(ahead).is("(")) && !tokens.peek(ahead).ends_line(); ++ahead) {
+      open += tokens.peek(ahead).opens() - tokens.peek(ahead).closes();
+    }
+    return ahead;
+  }
+
+  void statement(Parser& parser) {
+    Tokens& tokens = parser.tokens();
+    if (tokens.accept("#")) return directive(parser);
+    if (!tokens.peek().is_name()) return;
+    const bool assigns = tokens.peek(past_brackets(tokens, 1)).is("=");
+    if (!assigns && (unit(tokens) || control(parser))) return;
+    if (!assigns && tokens.accept("include")) return include(tokens.peek());
+    try {
+      if (assigns) {
+        const Node target = parser.postfix();
+        tokens.expect("=");
+        program_.assign(target, "", parser);
+      } else if (!declarations_.read(parser)) {
+        arguments(tokens);
+      }
+    } catch (const CutShort&) {
+      throw;
+    } catch (const Error&) {
+      // Code that warptab does not follow is passed over. An array in it has recorded its own problem.
+      return;
+    }
+  }
+
+  /// A READ sets all that it names, and a CALL may set any single variable.
+  void arguments(Tokens& tokens) {
+    const Token verb = tokens.take();
+    while (among(verb.text, "read call") && !tokens.peek().ends_line()) {
+      const Token name = tokens.take();
+      Symbol* symbol = scopes_.find(name.text);
+      if (symbol == nullptr || symbol->is_constant) continue;
+      if (verb.is("read") || !symbol->is_fixed) mark_changed(*symbol, name.where());
+    }
+  }
+
+  /// The C preprocessor's conditions depend on how the file was compiled, so they count as decided at run time.
+  void directive(Parser& parser) {
+    Tokens& tokens = parser.tokens();
+    const Token word = tokens.take();
+    if (among(word.text, "else elif endif")) close_block();
+    if (among(word.text, "if ifdef ifndef else elif")) scopes_.open(Block::condition, word.where());
+    if (word.is("include")) include(tokens.peek());
+    if (word.is("define") && tokens.peek().is_name() && tokens.peek(1).after_space) {
+      const Token name = tokens.take();
+      const bool repeated = scopes_.find_at(name.text, 0) != nullptr;
+      Symbol& symbol = scopes_.declare(name.text, name.where(), 0);
+      if (!repeated && tokens.peek().kind == Token::Kind::number && tokens.peek(1).ends_line()) {
+        program_.assign({Node::Kind::name, name}, "", parser);
+      }
+      symbol.is_constant = true;
+    }
+  }
+
+  void include(const Token& name) {
+    if (name.kind != Token::Kind::string || name.text.size() < 3) return;
+    const std::string written = name.file->text.substr(name.offset + 1, name.text.size() - 2);
+    const std::filesystem::path path = name.file->path.parent_path() / written;
+    std::error_code ignored;
+    if (is_regular_file(path, ignored)) return read(inputs_.text(path, name.where()), name.where());
+    program_.evaluator.unknown_name_note = fmt::format("\nnote: '{}' was not found; put it beside this file", written);
+  }
+
+  bool unit(Tokens& tokens) {
+    const Token word = tokens.peek();
+    if (word.text.starts_with("end")) return end(word.is("end") ? tokens.peek(1).text : word.text.substr(3), tokens);
+    // Any prefix, such as PURE REAL(8), comes before the keyword.
+    std::size_t ahead = 0;
+    while (among(tokens.peek(ahead).text,
+                 "pure impure elemental recursive integer real double precision logical "
+                 "complex character type attributes *") ||
+           tokens.peek(ahead).kind == Token::Kind::number) {
+      ahead = past_brackets(tokens, ahead + 1);
+    }
+    if (tokens.peek(ahead).is("block") && tokens.peek(ahead + 1).is("data")) ++ahead;
+    const Token keyword = tokens.peek(ahead);
+    const Token name = tokens.peek(ahead + 1);
+    const bool block_data = keyword.is("blockdata") || (keyword.is("data") && word.is("block"));
+    if (!block_data &&
+        (!among(keyword.text, "program module subroutine function") || !name.is_name() || name.is("procedure"))) {
+      return false;
+    }
+    if (scopes_.level() == 0) declarations_.begin_unit();
+    scopes_.open(keyword.is("module") ? Block::space : Block::function, word.where(),
+                 name.is_name() ? spelling_of(name.text, name.where()) : "blockdata");
+    return true;
+  }
+
+  bool end(std::string_view what, Tokens& tokens) {
+    if (among(what, "if do select where forall type associate") || (what == "block" && !tokens.peek(2).is("data"))) {
+      close_block();
+    } else if (what.empty() || among(what, "\n ; program module subroutine function block blockdata")) {
+      while (scopes_.level() > scopes_.unit_level()) scopes_.close();
+      scopes_.close();
+    }
+    return true;
+  }
+
+  bool control(Parser& parser) {
+    Tokens& tokens = parser.tokens();
+    const Token word = tokens.peek();
+    if (among(word.text, "else elseif elsewhere case") ||
+        (among(word.text, "type class") && among(tokens.peek(1).text, "is default"))) {
+      close_block();
+      scopes_.open(word.is("elsewhere") ? Block::loop : Block::condition, word.where());
+    } else if (among(word.text, "select selectcase")) {
+      scopes_.open(Block::condition, word.where());
+    } else if (among(word.text, "block associate") || (word.is("type") && !tokens.peek(1).is("("))) {
+      scopes_.open(Block::plain, word.where());
+    } else if (among(word.text, "do dowhile")) {
+      loop(tokens);
+    } else if (among(word.text, "if where forall") && tokens.peek(1).is("(")) {
+      conditional(parser);
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  void loop(Tokens& tokens) {
+    scopes_.open(Block::loop, tokens.take().where());
+    if (tokens.peek().kind == Token::Kind::number) ends_.push_back({tokens.take().text, scopes_.level()});
+    tokens.accept(",");
+    program_.disturb(Node(Node::Kind::name, tokens.peek()));
+  }
+
+  void conditional(Parser& parser) {
+    Tokens& tokens = parser.tokens();
+    const bool outermost = scopes_.level() == scopes_.unit_level();
+    scopes_.open(tokens.peek().is("if") ? Block::condition : Block::loop, tokens.peek().where());
+    for (std::size_t count = past_brackets(tokens, 1); count > 0; --count) tokens.take();
+    if (tokens.peek().ends_line() || (tokens.peek().is("then") && !among(tokens.peek(1).text, "= ("))) return;
+    const Token label = tokens.peek(tokens.peek().is("go") ? 2 : 1);
+    if (outermost && among(tokens.peek().text, "go goto") && label.kind == Token::Kind::number) {
+      ends_.push_back({label.text, scopes_.level()});
+      return;
+    }
+    statement(parser);
+    close_block();
+  }
+
+  Inputs& inputs_;
+  Program& program_;
+  Scopes& scopes_;
+  Declarations declarations_;
+  bool fixed_form_;
+  std::deque<Lexer> lexers_;
+  std::vector<Labelled> ends_;
+  int include_depth_ = 0;
+  std::uint64_t bytes_read_ = 0;
+};
+
+}  // namespace
+
+void read_fortran(const SourceFile& file, Inputs& inputs, Program& program) {
+  Reader(inputs, program, is_fixed_form(file.path)).read(file, file.whole());
+}
+
+}  // namespace warptab::read::code
