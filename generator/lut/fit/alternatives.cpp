@@ -108,7 +108,7 @@ class Fitting {
     std::vector<Form> forms;
     const auto offer = [&](const Recipe& recipe, std::uint64_t& limit) {
       progress_.advance();
-      std::optional<Design> design = search(recipe, aim, limit);
+      std::optional<Design> design = search(recipe, aim, {limit});
       std::optional<Form> form = design ? verified(*design, recipe, blank, most_bytes) : std::nullopt;
       if (!form) return;
       forms.push_back(std::move(*form));
@@ -128,9 +128,11 @@ class Fitting {
 
   /// Whether some fit would meet the tolerance times `factor`.
   bool can_meet(double factor) {
+    progress_.advance();
     const Target aim = scaled(target_, first_margin * factor);
-    return std::ranges::any_of(
-        richest_recipes(), [&](const Recipe& recipe) { return search(recipe, aim, most_fitted_bytes).has_value(); });
+    return std::ranges::any_of(richest_recipes(), [&](const Recipe& recipe) {
+      return search(recipe, aim, {most_fitted_bytes, true}).has_value();
+    });
   }
 
   Refinement last_failure() const { return last_failure_; }
@@ -147,23 +149,24 @@ class Fitting {
     return richest;
   }
 
-  bool refined(Design& design, const Target& aim, std::uint64_t limit) {
-    const Refinement result = refine(design, aim, limit, progress_);
+  bool refined(Design& design, const Target& aim, Effort effort) {
+    const Refinement result = refine(design, aim, effort, progress_);
     if (result.outcome != Refinement::Outcome::met) last_failure_ = result;
     return result.outcome == Refinement::Outcome::met;
   }
 
-  std::optional<Design> search(const Recipe& recipe, const Target& aim, std::uint64_t limit) {
-    if (limit == 0) return std::nullopt;
+  std::optional<Design> search(const Recipe& recipe, const Target& aim, Effort effort) {
+    if (effort.most_bytes == 0) return std::nullopt;
     const std::size_t axes = target_.axes.size();
     Design design{{}, whole_words(target_.precision, recipe.degree, axes), options_.continuous};
     for (const Range& range : target_.axes)
       design.cuts.emplace_back(kind_for(recipe.kind, range, axes), range, target_);
     // The cells that whole coefficients need show how to pack them, and packing can only need more.
-    if (!refined(design, aim, limit * design.packing.words / recipe.words)) return std::nullopt;
+    if (!refined(design, aim, {effort.most_bytes * design.packing.words / recipe.words, effort.hasty}))
+      return std::nullopt;
     if (recipe.words == design.packing.words) return design;
     pack_tightly(design, aim, recipe.words);
-    return refined(design, aim, limit) ? std::optional(design) : std::nullopt;
+    return refined(design, aim, effort) ? std::optional(design) : std::nullopt;
   }
 
   /// Where measuring finds what the search missed, the search goes on, with that place to check and a wider margin.
@@ -187,7 +190,7 @@ class Fitting {
         aim.axes[axis].probes.push_back(found.tightest[axis]);
         sort_unique(aim.axes[axis].probes);
       }
-      if (!refined(design, aim, std::min(most_bytes, 2 * design.bytes(aim)))) break;
+      if (!refined(design, aim, {std::min(most_bytes, 2 * design.bytes(aim))})) break;
     }
     return std::nullopt;
   }

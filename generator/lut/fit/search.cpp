@@ -8,6 +8,7 @@ namespace {
 
 /// Every cell of an adaptive axis has to be found by fitting, so this bounds the time spent on a hopeless one.
 constexpr std::size_t most_adaptive_cells = 1 << 15;
+constexpr std::size_t hasty_cells = 1 << 9;
 
 struct Miss {
   std::uint64_t cell;
@@ -17,12 +18,12 @@ struct Miss {
 
 class Refiner {
  public:
-  Refiner(Design& design, const Target& target, Progress& progress)
-      : design_(design), target_(target), progress_(progress) {}
+  Refiner(Design& design, const Target& target, Effort effort, Progress& progress)
+      : design_(design), target_(target), effort_(effort), progress_(progress) {}
 
   /// Each search for a miss starts where the last one was. So a hard spot is resolved before the easy cells are
   /// fitted again, and a hopeless one ends the search after a few dozen fits.
-  Refinement run(std::uint64_t most_bytes) {
+  Refinement run() {
     Point corner{};
     for (std::size_t axis = 0; axis < axes(); ++axis) corner[axis] = target_.axes[axis].low;
     std::optional<Miss> miss = first_miss(cell_at(corner), 0);
@@ -35,19 +36,23 @@ class Refiner {
       if (miss->piece.least_share > 1 || !cut.refine(design_.cell_numbers(miss->cell)[axis], growth(miss->piece))) {
         return {Refinement::Outcome::stuck, worst};
       }
-      if (design_.bytes(target_) > most_bytes ||
-          (cut.spacing() == Spacing::adaptive && cut.cells() > most_adaptive_cells)) {
-        return {Refinement::Outcome::too_big, worst};
-      }
+      if (too_big()) return {Refinement::Outcome::too_big, worst};
       const std::size_t series = miss->series;
       miss = try_cell(cell_at(worst), series, 1);
       if (!miss) miss = first_miss(cell_at(corner), series);
     }
-    return {design_.bytes(target_) > most_bytes ? Refinement::Outcome::too_big : Refinement::Outcome::met};
+    return {too_big() ? Refinement::Outcome::too_big : Refinement::Outcome::met};
   }
 
  private:
   std::size_t axes() const { return design_.cuts.size(); }
+
+  bool too_big() const {
+    return design_.bytes(target_) > effort_.most_bytes || std::ranges::any_of(design_.cuts, [&](const Cut& cut) {
+             return cut.spacing() == Spacing::adaptive &&
+                    cut.cells() > (effort_.hasty ? hasty_cells : most_adaptive_cells);
+           });
+  }
 
   std::uint64_t cell_at(const Point& point) const {
     std::uint64_t cell = 0;
@@ -69,8 +74,9 @@ class Refiner {
 
   std::optional<Miss> first_miss(std::uint64_t first_cell, std::size_t first_series) const {
     const std::uint64_t cells = design_.cells();
-    for (std::uint64_t i = 0; i < cells; ++i) {
-      if (i % 256 == 255) progress_.advance(0);
+    const std::uint64_t stride = effort_.hasty ? cells / hasty_cells | 1 : 1;
+    for (std::uint64_t i = 0; i < cells; i += i < hasty_cells ? 1 : stride) {
+      progress_.advance(0);
       if (auto miss = try_cell((first_cell + i) % cells, first_series, target_.series())) return miss;
     }
     return std::nullopt;
@@ -105,6 +111,7 @@ class Refiner {
 
   Design& design_;
   const Target& target_;
+  Effort effort_;
   Progress& progress_;
 };
 
@@ -139,8 +146,8 @@ std::uint64_t Design::bytes(const Target& target) const {
   return total;
 }
 
-Refinement refine(Design& design, const Target& target, std::uint64_t most_bytes, Progress& progress) {
-  return Refiner(design, target, progress).run(most_bytes);
+Refinement refine(Design& design, const Target& target, Effort effort, Progress& progress) {
+  return Refiner(design, target, effort, progress).run();
 }
 
 void pack_tightly(Design& design, const Target& target, int words) {

@@ -33,8 +33,14 @@ struct Refinement {
   Point hardest{};
 };
 
+struct Effort {
+  std::uint64_t most_bytes;
+  /// Only a sample of a large table's cells is tried. That tells what could be met, but gives no table.
+  bool hasty = false;
+};
+
 /// Refines the design's cuts until every piece meets the target's tolerance.
-Refinement refine(Design& design, const Target& target, std::uint64_t most_bytes, Progress& progress);
+Refinement refine(Design& design, const Target& target, Effort effort, Progress& progress);
 
 /// Packs the coefficients of a design of one variable into `words`, by how much each matters in its present cells.
 void pack_tightly(Design& design, const Target& target, int words);

@@ -24,7 +24,7 @@ Parts split(const Real& value) {
   if (abs(value) < std::numeric_limits<double>::denorm_min()) return {0, 0};
   const auto high = value.convert_to<double>();
   const Real rest = value - high;
-  return {high, abs(rest) < std::numeric_limits<double>::min() ? 0 : rest.convert_to<double>()};
+  return {high, abs(rest) < std::numeric_limits<double>::denorm_min() ? 0 : rest.convert_to<double>()};
 }
 
 /// Boost's own starts from the host's atan. This one halves the angle until the Taylor series is short.
@@ -95,6 +95,8 @@ Real apply(Function function, const Real& x, const Real& order) {
       return inverse_erf(x);
     case Function::erfcinv:
       return inverse_erfc(x);
+    case Function::erfcinv_of_exp:
+      return inverse_erfc(exp(x));
     case Function::tgamma:
       return math::tgamma(x);
     case Function::lgamma:

@@ -23,6 +23,7 @@ enum class Function {
   erfcx,
   erfinv,
   erfcinv,
+  erfcinv_of_exp,
   tgamma,
   lgamma,
   digamma,

@@ -63,9 +63,7 @@ Special::~Special() = default;
 
 Wide Special::from_boost(Wide x) const {
   const Function function = function_ == Function::log ? Function::log1p : function_;
-  precise::Parts parts = {x.high, x.low};
-  if (of_exponential_) parts = precise::evaluate(Function::exp, parts);
-  parts = precise::evaluate(function, parts, {order_.high, order_.low});
+  const precise::Parts parts = precise::evaluate(function, {x.high, x.low}, {order_.high, order_.low});
   return {parts[0], parts[1]};
 }
 
@@ -162,8 +160,7 @@ Estimate Special::logarithm(Estimate x) {
 Estimate Special::inverse_tail(Estimate x) {
   if (!tail_) {
     log_ = std::make_unique<Special>(Function::log);
-    tail_ = std::make_unique<Special>(function_);
-    tail_->of_exponential_ = true;
+    tail_ = std::make_unique<Special>(Function::erfcinv_of_exp);
   }
   return tail_->from_patches(log_->logarithm(x));
 }

@@ -35,8 +35,6 @@ class Special {
 
   precise::Function function_;
   Wide order_;
-  /// Whether the function is applied to the exponential of the argument.
-  bool of_exponential_ = false;
   /// For inverse_tail().
   std::unique_ptr<Special> log_;
   std::unique_ptr<Special> tail_;
