@@ -50,7 +50,7 @@ class Refiner {
   bool too_big() const {
     return design_.bytes(target_) > effort_.most_bytes || std::ranges::any_of(design_.cuts, [&](const Cut& cut) {
              return cut.spacing() == Spacing::adaptive &&
-                    cut.cells() > (effort_.hasty ? hasty_cells : most_adaptive_cells);
+                    cut.cells() > (effort_.hasty ? 8 * hasty_cells : most_adaptive_cells);
            });
   }
 

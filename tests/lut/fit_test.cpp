@@ -1,0 +1,333 @@
+#include <fmt/format.h>
+
+#include <cmath>
+#include <functional>
+#include <random>
+
+#include "lut/evaluator.hpp"
+#include "support/support.hpp"
+
+namespace warptab::lut {
+namespace {
+
+using Keys = std::vector<std::pair<std::string, std::string>>;
+using Function = std::function<long double(long double)>;
+
+Table table_of(const Keys& keys) {
+  static Inputs inputs;
+  manifest::Settings settings(manifest::lut_table);
+  for (const auto& [key, value] : keys) settings.set(key, value);
+  return load_table(settings, inputs);
+}
+
+std::string refusal(const std::string& formula, const std::string& domain, Keys more = {{"tolerance", "1e-4"}}) {
+  more.insert(more.end(), {{"formula", formula}, {"domain", domain}});
+  return testing::error_of([&] { table_of(more); });
+}
+
+struct Case {
+  std::string formula;
+  Function reference;
+  double low;
+  double high;
+  /// A place that deserves a close look.
+  double spot = 0;
+};
+
+/// The ends, and points spread evenly and at every scale around the ends and the spot.
+std::vector<double> fresh_points(const Case& test, bool is_double) {
+  std::mt19937_64 random(7);
+  std::uniform_real_distribution<double> share;
+  std::vector<double> points = {test.low, test.high};
+  for (int i = 0; i < 2000; ++i) {
+    const double reach = (test.high - test.low) * std::exp2(-70 * share(random) * share(random));
+    points.insert(points.end(), {test.low + (test.high - test.low) * share(random), test.low + reach, test.high - reach,
+                                 test.spot - reach, test.spot + reach});
+  }
+  for (double& x : points) x = rounded(std::clamp(x, test.low, test.high), is_double);
+  return points;
+}
+
+Table expect_fits(const Case& test, bool is_double, double tolerance, const std::string& key = "tolerance") {
+  Table table = table_of({{"formula", test.formula},
+                          {"domain", fmt::format("{},{}", test.low, test.high)},
+                          {"type", is_double ? "double" : "float"},
+                          {key, fmt::to_string(tolerance)}});
+  const std::vector<double> points = fresh_points(test, is_double);
+  std::vector<long double> wanted(points.size());
+  std::ranges::transform(points, wanted.begin(), test.reference);
+  for (const Form& form : table.forms) {
+    const std::vector<double> found = Evaluator(form)(points);
+    double worst = 0;
+    for (std::size_t i = 0; i < points.size(); ++i) {
+      const long double allowed = key == "tolerance" ? tolerance : tolerance * std::abs(wanted[i]) + 0x1p-126;
+      const auto share = static_cast<double>(std::abs(found[i] - wanted[i]) / allowed);
+      if (!(share <= worst)) worst = share;
+    }
+    EXPECT_LE(worst, 1) << test.formula << " as " << form.name;
+    EXPECT_LE(worst, 1.1 * form.error->share_of_tolerance + 0.1) << "understated: " << test.formula << " " << form.name;
+  }
+  return table;
+}
+
+void expect_fits_in_both_types(const std::vector<Case>& cases) {
+  for (const Case& test : cases) {
+    expect_fits(test, false, 1e-5);
+    expect_fits(test, true, 1e-12);
+  }
+}
+
+TEST(Fit, SmoothAndOscillating) {
+  expect_fits_in_both_types({{"j0(x)", ::j0l, 0, 20},
+                             {"lgamma(x)", ::lgammal, 0.5, 8},
+                             {"sin(60 * x) * exp(-x)", [](long double x) { return sinl(60 * x) * expl(-x); }, -1, 1}});
+}
+
+TEST(Fit, KinksAndJumps) {
+  expect_fits_in_both_types(
+      {{"abs(sin(x) - 0.3)", [](long double x) { return fabsl(sinl(x) - 0.3L); }, 0, 3, 0.30469265401539751},
+       {"x < 0.625 ? exp(x) : -x", [](long double x) { return x < 0.625 ? expl(x) : -x; }, 0, 1, 0.625},
+       {"x - floor(x)", [](long double x) { return x - floorl(x); }, -1, 3, 2}});
+}
+
+TEST(Fit, PeaksThatNoGridWouldMeet) {
+  const auto narrow = [](long double x) { return 1 + expl(-1e10L * (x - 0.3125L) * (x - 0.3125L)); };
+  expect_fits_in_both_types({{"1 + exp(-1e10 * (x - 0.3125)^2)", narrow, 0, 1.1, 0.3125}});
+  const auto expanded = [](long double x) { return 1e-9L / (1e-9L + (x - 0.3L) * (x - 0.3L)); };
+  expect_fits({"1e-9 / (x*x - 0.6*x + 0.090000001)", expanded, 0, 1, 0.3}, true, 1e-8);
+  const auto notch = [](long double x) { return fabsl(x - 0.3L) < 1e-9L ? 0 : 1; };
+  expect_fits({"abs(x - 0.3) < 1e-9 ? 0 : 1", notch, 0, 1, 0.3}, true, 1e-8);
+}
+
+TEST(Fit, InfiniteSlopesAtTheEnds) {
+  expect_fits_in_both_types({{"sqrt(x)", ::sqrtl, 0, 1}, {"asin(x)", ::asinl, -1, 1}});
+  expect_fits({"x == 0 ? 0 : x * log(x)", [](long double x) { return x == 0 ? 0 : x * logl(x); }, 0, 2}, false, 1e-6);
+}
+
+TEST(Fit, RelativeToleranceOverDecadesAndThroughZeros) {
+  const std::string key = "relative_tolerance";
+  expect_fits({"1 / sqrt(x)", [](long double x) { return 1 / sqrtl(x); }, 1e-12, 1e12}, false, 1e-6, key);
+  expect_fits({"exp(x)", ::expl, -40, 40}, false, 1e-5, key);
+  expect_fits({"sin(x)", ::sinl, -4, 4}, false, 1e-6, key);
+  expect_fits({"log(x)", ::logl, 0.25, 4, 1}, true, 1e-12, key);
+  expect_fits({"tanh(x)", ::tanhl, -5, 5}, true, 1e-12, key);
+}
+
+TEST(Fit, CancellationBesideAPointDoesNoHarm) {
+  const auto exact = [](long double x) { return x == 0 ? 0.5L : 2 * powl(sinl(x / 2) / x, 2); };
+  expect_fits({"x == 0 ? 0.5 : (1 - cos(x)) / x^2", exact, 0, 3}, true, 1e-12);
+}
+
+/// A random formula in x, and the same function in long double.
+std::pair<std::string, Function> random_formula(std::mt19937& random, int depth) {
+  const long double c = static_cast<long double>(random() % 64 + 1) / 16;
+  if (depth == 0) return {fmt::format("({} * x - 1)", c), [c](long double x) { return c * x - 1; }};
+  const auto left = random_formula(random, depth - 1);
+  const auto right = random_formula(random, static_cast<int>(random() % depth));
+  using Combine = long double (*)(long double, long double);
+  // clang-format off
+  const std::pair<const char*, Combine> operations[] = {
+      {"({} + {})", [](long double a, long double b) { return a + b; }},
+      {"(tanh({}) * {})", [](long double a, long double b) { return tanhl(a) * b; }},
+      {"({} / (1 + ({})^2))", [](long double a, long double b) { return a / (1 + b * b); }},
+      {"sin({} - {})", [](long double a, long double b) { return sinl(a - b); }},
+      {"(exp(-30 * ({})^2) + {})", [](long double a, long double b) { return expl(-30 * a * a) + b; }},
+      {"max({}, {})", [](long double a, long double b) { return fmaxl(a, b); }},
+      {"(abs({}) - erf({}))", [](long double a, long double b) { return fabsl(a) - erfl(b); }},
+      {"log(1 + hypot({}, {}))", [](long double a, long double b) { return logl(1 + hypotl(a, b)); }},
+  };
+  // clang-format on
+  const auto& operation = operations[random() % std::size(operations)];
+  return {
+      fmt::format(fmt::runtime(operation.first), left.first, right.first),
+      [combine = operation.second, a = left.second, b = right.second](long double x) { return combine(a(x), b(x)); }};
+}
+
+TEST(Fit, RandomFormulasMeetTheirTolerance) {
+  std::mt19937 random(2718);
+  for (int trial = 0; trial < 16; ++trial) {
+    const auto [formula, reference] = random_formula(random, 1 + trial % 3);
+    const bool is_double = trial % 2 == 1;
+    const double low = static_cast<double>(random() % 32) / 16 - 1.5;
+    expect_fits({formula, reference, low, low + 1.75}, is_double, is_double ? 1e-10 : 1e-4);
+  }
+}
+
+TEST(Fit, TwoAndThreeVariables) {
+  const Table plane =
+      table_of({{"formula", "abs(x - 0.3) * cos(x * y)"}, {"domain", "0,1,-2,2"}, {"tolerance", "1e-5"}});
+  const Table space = table_of({{"formula", "z * exp(-x * y)"}, {"domain", "0,1,0,1,1,2"}, {"tolerance", "1e-4"}});
+  std::mt19937 random(5);
+  std::uniform_real_distribution<float> share;
+  for (const Table* table : {&plane, &space}) {
+    for (const Form& form : table->forms) {
+      const Evaluator evaluate(form);
+      for (int i = 0; i < 5000; ++i) {
+        const double x = share(random);
+        const double y = table == &plane ? 4 * share(random) - 2 : share(random);
+        const double z = 1 + share(random);
+        const double found = evaluate(std::span<const double>(std::array{x, y, z}).first(form.inputs()))[0];
+        ASSERT_NEAR(found, table == &plane ? std::abs(x - 0.3) * std::cos(x * y) : z * std::exp(-x * y),
+                    table == &plane ? 1e-5 : 1e-4);
+      }
+    }
+  }
+}
+
+TEST(Fit, NeedsFewPiecesMoreThanMinimaxWould) {
+  // A minimax cubic on a cell of width h misses sin by h^4 / 3072, so 1e-9 over [0, 8] takes 192 cells.
+  const Table table = table_of({{"formula", "sin(x)"},
+                                {"domain", "0,8"},
+                                {"tolerance", "1e-9"},
+                                {"type", "double"},
+                                {"degree", "3"},
+                                {"spacing", "uniform"}});
+  EXPECT_LE(table.forms.back().main.axes[0].shape.records, 200U);
+}
+
+TEST(Fit, OffersEightBytesALookup) {
+  const Table table = expect_fits({"2 + sin(2 * x)", [](long double x) { return 2 + sinl(2 * x); }, 0, 1}, false, 1e-5);
+  EXPECT_TRUE(std::ranges::any_of(table.forms, [](const Form& form) {
+    return form.name.ends_with("degree2-8b") && form.main.values.size() <= 512;
+  }));
+}
+
+TEST(Fit, ANumberMeansWhatItsWriterMeant) {
+  // The float nearest 0.7 is below it, and that nearest 0.1 is above it.
+  const Table step = table_of({{"formula", "x < 0.7 ? 5 : sqrt(x - 0.7)"}, {"domain", "0,1"}, {"tolerance", "1e-3"}});
+  const std::vector<double> found = Evaluator(step.forms[0])(std::array<double, 2>{std::nextafter(0.7F, 0.0F), 0.7});
+  EXPECT_NEAR(found[0], 5, 1e-3);
+  EXPECT_NEAR(found[1], 0, 1e-3);
+  EXPECT_EQ(refusal("sqrt(0.1 - x)", "0,0.1", {{"tolerance", "1e-3"}}), "no error");
+}
+
+TEST(Fit, SlopesAndTheOutsideRuleHoldForEverySpacing) {
+  for (const char* spacing : {"uniform", "exponent", "adaptive"}) {
+    const Table table = table_of({{"formula", "log(x)"},
+                                  {"domain", "1,4"},
+                                  {"tolerance", "1e-11"},
+                                  {"type", "double"},
+                                  {"spacing", spacing},
+                                  {"outside", "extrapolate"}});
+    for (const Form& form : table.forms) {
+      for (const double x : {1.0, 2.0, 2.5, 4.0})
+        EXPECT_NEAR(Evaluator(form)({&x, 1}, 0, 0)[0], 1 / x, 1e-6) << form.name;
+      EXPECT_NEAR(Evaluator(form)(std::array{4.001})[0], std::log(4.001), 1e-7) << form.name;
+      EXPECT_TRUE(std::isnan(Evaluator(form)(std::array<double, 1>{NAN})[0]));
+    }
+  }
+}
+
+TEST(MeasuredError, EveryFloatFindsTheTrueMaximum) {
+  const Table table =
+      table_of({{"formula", "exp(x)"}, {"domain", "1,1.03125"}, {"tolerance", "1e-6"}, {"measure", "every-float"}});
+  std::vector<double> floats;
+  for (int step = 0; step <= 1 << 18; ++step) floats.push_back(1 + std::ldexp(step, -23));
+  for (const Form& form : table.forms) {
+    const std::vector<double> found = Evaluator(form)(floats);
+    double worst = 0;
+    for (std::size_t i = 0; i < floats.size(); ++i) worst = std::max(worst, std::abs(found[i] - std::exp(floats[i])));
+    EXPECT_NEAR(form.error->absolute.error, worst, 1e-15);
+    EXPECT_CONTAINS(form.error->statement.back(), "all 262145 floats");
+    EXPECT_FALSE(form.error->curve.empty());
+  }
+}
+
+TEST(FitRefuses, PolesAndNaNsByTheirPlace) {
+  EXPECT_CONTAINS(refusal("1 / (x - 0.3)", "0,1"), "pole at x = 0.3\n");
+  EXPECT_CONTAINS(refusal("1 / (x*x - 0.6*x + 0.09)", "0,1"), "pole at x = 0.3\n");
+  EXPECT_CONTAINS(refusal("tan(x)", "0,2"), "pole at x = 1.570796");
+  EXPECT_CONTAINS(refusal("log(abs(x - 1/3))", "0,1"), "pole at x = 0.333333");
+  EXPECT_CONTAINS(refusal("1 / (exp(x) - 1)", "-1,2"), "pole at x = 0\n");
+  EXPECT_CONTAINS(refusal("lgamma(x)", "-1.5,-0.5"), "pole at x = -1\n");
+  EXPECT_CONTAINS(refusal("y / (x - 0.5)", "0,1,0,1"), "pole at x = 0.5\n");
+  EXPECT_CONTAINS(refusal("sqrt((x - 0.4)^2 - 1e-14)", "0,1"), "(NaN) at x = 0.39999");
+  EXPECT_CONTAINS(refusal("sin(x) / x", "-1,1"), "(NaN) at x = 0\n");
+  EXPECT_CONTAINS(refusal("exp(x)", "0,100"), "outgrows a float");
+  EXPECT_CONTAINS(refusal("1 - erf(x)", "0,20", {{"relative_tolerance", "1e-6"}, {"type", "double"}}), "rewrite it");
+}
+
+TEST(FitRefuses, AToleranceOutOfReachWithOneThatIsNot) {
+  const std::string message = refusal("sin(x)", "0,3", {{"tolerance", "1e-9"}});
+  EXPECT_CONTAINS(message, "type = \"double\"");
+  const std::string lead = "about tolerance = ";
+  const double best = std::stod(message.substr(message.find(lead) + lead.size()));
+  EXPECT_LT(best, 1.2e-7);
+  expect_fits({"sin(x)", ::sinl, 0, 3}, false, best);
+  EXPECT_CONTAINS(refusal("sqrt(x)", "0,1", {{"tolerance", "1e-6"}, {"spacing", "uniform"}}), "the limit of 16 MiB");
+}
+
+TEST(FitRefuses, KeysThatMakeNoSense) {
+  EXPECT_CONTAINS(refusal("x", "0,1", {}), "needs a 'tolerance'");
+  EXPECT_CONTAINS(refusal("x", "0,1", {{"tolerance", "0"}}), "'tolerance' must be above 0");
+  EXPECT_CONTAINS(refusal("x", "0,1,2"), "needs a 'domain'");
+  EXPECT_CONTAINS(refusal("x", "1,0"), "must rise");
+  EXPECT_CONTAINS(refusal("x", "0,1", {{"tolerance", "1"}, {"type", "int8"}}), "float or double");
+  EXPECT_CONTAINS(refusal("x", "0,1", {{"tolerance", "1"}, {"source", "a.csv"}}), "source");
+  EXPECT_CONTAINS(refusal("x * y", "0,1,0,1", {{"tolerance", "1"}, {"measure", "every-float"}}), "one input");
+}
+
+class Refit : public ::testing::Test {
+ protected:
+  /// Rows of x, y and -y at 1025 knots of [0, 1].
+  std::string write(const std::string& name, const std::function<double(int, double)>& y) const {
+    std::string text;
+    for (int knot = 0; knot <= 1024; ++knot) {
+      text += fmt::format("{0},{1},{2}\n", knot / 1024.0, y(knot, knot / 1024.0), -y(knot, knot / 1024.0));
+    }
+    return scratch_.write(name, text).string();
+  }
+
+  /// Compares every form with the straight lines between the samples.
+  static void expect_close(const Table& table, int member, const std::function<double(int, double)>& y,
+                           double tolerance) {
+    for (const Form& form : table.forms) {
+      const Evaluator evaluate(form);
+      for (int eighths = 0; eighths < 8 * 1024; ++eighths) {
+        const int knot = eighths / 8;
+        const double wanted = std::lerp(y(knot, knot / 1024.0), y(knot + 1, (knot + 1) / 1024.0), eighths % 8 / 8.0);
+        const std::vector<double> found = evaluate(std::array{eighths / 8192.0}, member);
+        ASSERT_NEAR(found[0], wanted, tolerance) << form.name;
+        ASSERT_NEAR(found[1], -wanted, tolerance) << form.name;
+      }
+    }
+  }
+
+  testing::Scratch scratch_;
+};
+
+TEST_F(Refit, ShrinksAFamilyAndKeepsASpikeOfOneSample) {
+  const auto smooth = [](int /*knot*/, double x) { return std::sin(3 * x); };
+  const auto spiked = [](int knot, double x) { return knot == 333 ? 2 : std::cos(x); };
+  const Table table =
+      table_of({{"source", write("a.csv", smooth) + "," + write("b.csv", spiked)}, {"tolerance", "1e-5"}});
+  EXPECT_LT(table.forms.back().main.values.size(), table.forms.front().main.values.size() / 10);
+  expect_close(table, static_cast<int>(table.forms[0].first_member), smooth, 1e-5);
+  expect_close(table, static_cast<int>(table.forms[0].first_member) + 1, spiked, 1e-5);
+}
+
+TEST_F(Refit, KeepsNoiseThatIsAboveTheTolerance) {
+  const auto noisy = [](int knot, double x) { return x + 1e-3 * (knot * knot % 7); };
+  const std::string source = write("a.csv", noisy);
+  const Table kept = table_of({{"source", source}, {"tolerance", "1e-5"}});
+  ASSERT_EQ(kept.forms.size(), 1U);
+  EXPECT_CONTAINS(kept.notes.back(), "kept exact");
+  const Table smoothed = table_of({{"source", source}, {"tolerance", "4e-3"}});
+  EXPECT_LE(smoothed.forms.back().main.values.size(), 256U);
+  expect_close(smoothed, 0, noisy, 4e-3);
+}
+
+TEST_F(Refit, ApproximatesNothingWithoutAToleranceAndNeverMissesOne) {
+  const std::string source = write("a.csv", [](int /*knot*/, double x) { return std::exp(x); });
+  const Table exact = table_of({{"source", source}});
+  ASSERT_EQ(exact.forms.size(), 1U);
+  EXPECT_FALSE(exact.forms[0].error);
+  EXPECT_CONTAINS(testing::error_of([&] {
+                    table_of({{"source", source}, {"tolerance", "1e-9"}});
+                  }),
+                  "the best that can be had");
+  EXPECT_CONTAINS(testing::error_of([&] { table_of({{"source", source}, {"degree", "3"}}); }), "no tolerance");
+}
+
+}  // namespace
+}  // namespace warptab::lut
