@@ -27,14 +27,17 @@ class Examiner {
     findings_.push_back({dimension_, kind, column, reading_.where(dimension_, 0), std::move(message)});
   }
 
+  /// Reports zeros at the end of the row, and looks no further at them. True if there is nothing else to explain.
   bool short_row() {
     const int size = std::min(static_cast<int>(columns_.size()), bits_);
     int given = static_cast<int>(columns_.size());
     while (given > 0 && columns_[given - 1] == 0) --given;
-    if (given >= size || (!sound_.empty() && first_difference(columns_, sound_) < given)) return false;
+    if (given >= size) return false;
     findings_.push_back({dimension_, "short-row", given, reading_.where(dimension_, std::max(given - 1, 0)),
                          fmt::format("the row stops after {} of {} columns, and the rest is zero", given, size)});
-    return true;
+    columns_ = columns_.first(given);
+    if (!sound_.empty()) sound_ = sound_.first(given);
+    return sound_.empty() || changed() == 0;
   }
 
   /// The changes that turn all of the sound columns into these at once.
@@ -327,10 +330,11 @@ std::vector<Finding> find_differences(const Reading& reading, const Method& meth
                                                 ? evident_polynomial(reference[d])
                                                 : reference.recipes[reference.offset + d].polynomial;
     const std::optional<Polynomial> given = method.polynomials[d];
+    if (reading.recipes.empty() && examiner.short_row()) continue;
     const std::size_t before = findings.size();
     if (!reading.recipes.empty()) {
       examiner.recipe(reading.recipes[d], sound);
-    } else if (!examiner.short_row() && !examiner.transformed()) {
+    } else if (!examiner.transformed()) {
       // A polynomial that all the columns obey explains them better than a few breaks in the expected one.
       const bool other = given && given != sound && breaks(*given, columns).empty();
       if (sound && !(other && breaks(*sound, columns).size() > 1) && breaks(*sound, reference[d]).empty()) {

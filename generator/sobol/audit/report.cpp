@@ -35,11 +35,12 @@ std::string points(int m) { return m <= 12 ? std::to_string(1 << m) : fmt::forma
 
 std::string shape(const Audit& audit) {
   const Matrices& matrices = audit.reading.matrices;
-  const std::string_view kind = !audit.is_sobol   ? "a digital net that shows no Sobol recurrence"
+  const std::string_view kind = !audit.is_sobol   ? "a digital net"
                                 : audit.scrambled ? "a linearly scrambled Sobol table"
                                                   : "a Sobol table";
-  return fmt::format("{} of {}, {} and {} bits", kind, counted(matrices.dimensions(), "dimension"),
-                     counted(matrices.columns, "column"), matrices.bits);
+  return fmt::format("{} of {}, {} and {} bits{}", kind, counted(matrices.dimensions(), "dimension"),
+                     counted(matrices.columns, "column"), matrices.bits,
+                     audit.is_sobol ? "" : ", with no sign of Sobol's recurrence");
 }
 
 std::string verdict(const Audit& audit) {

@@ -44,10 +44,13 @@ std::vector<Candidate> starts_candidates(const Arrays& arrays) {
     const bool same_m = better.arrays[0] == layout.arrays[0];
     const bool other_role = !same_m && (uses(better.arrays, layout.arrays[0]) || uses(layout.arrays, better.arrays[0]));
     if (other_role) return better.passed > layout.passed;
+    const bool are_degrees = better.arrays.size() == 3 && layout.arrays.size() == 2 &&
+                             better.arrays[2] == layout.arrays[1] && better.arrays[2] != better.arrays[1];
+    if (are_degrees) return better.passed >= layout.passed;
     const bool shares =
         std::ranges::any_of(layout.arrays, [&](const auto* array) { return uses(better.arrays, array); });
     // A flawless table may be short, but two or three rows fit by chance.
-    const bool sounder = 6 * better.passed * layout.tested > 7 * layout.passed * better.tested;
+    const bool sounder = 11 * better.passed * layout.tested > 12 * layout.passed * better.tested;
     return shares && better.passed > layout.passed && ((same_m && sounder) || layout.tested < 4);
   };
   std::vector<Candidate> candidates;

@@ -160,11 +160,11 @@ MatrixLayout soundest(const std::vector<MatrixLayout>& layouts, bool flat) {
   }
   MatrixLayout layout = *best;
   if (layout.grid.rows > 1 && layout.grid.row(0).all_zero()) {
-    // A row of zeros is padding if the identity follows it, and otherwise a damaged dimension 1.
+    // A row of zeros is padding before the identity or beside a column of padding; else it is a damaged dimension 1.
     const Slice next = layout.grid.row(1);
     const bool identity = next[1] == next[0] / 2 || next[1] == next[0] * 2 || (next[1] == 1 && next[2] == 1) ||
                           (next[0] < 0 && next[1] == -next[0] / 2);
-    if (identity) layout.grid = layout.grid.without(1, 0);
+    if (identity || layout.grid.left > 0) layout.grid = layout.grid.without(1, 0);
   }
   return layout;
 }

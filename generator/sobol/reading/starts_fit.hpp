@@ -25,7 +25,13 @@ struct StartsFit {
   explicit StartsFit(std::span<const Entry> sample);
 
   bool mostly(std::size_t count) const { return entries > 0 && 2 * count >= entries; }
-  bool holds() const { return mostly(primitive) && mostly(valid) && (mostly(delimited) || filled); }
+  bool nearly_all(std::size_t count) const { return entries > 0 && 10 * count >= 9 * entries; }
+  /// Half of the small odd numbers are primitive by chance, so that test asks for more.
+  bool holds() const {
+    const bool polynomials = primitive > 0 && (3 * primitive >= 2 * entries || primitive + 1 == entries);
+    return polynomials && mostly(valid) &&
+           (mostly(delimited) || (filled && nearly_all(primitive) && nearly_all(valid)));
+  }
   std::size_t passed() const { return primitive + valid + delimited; }
 };
 

@@ -1,0 +1,149 @@
+#include <map>
+#include <nlohmann/json.hpp>
+
+#include "support/browser.hpp"
+#include "support/support.hpp"
+
+namespace warptab::testing {
+namespace {
+
+namespace fs = std::filesystem;
+using nlohmann::json;
+
+const char* const sound_rows = "2 1 0 1\n3 2 1 1 3\n4 3 1 1 3 1\n5 3 2 1 1 1\n6 4 1 1 1 3 3\n";
+
+class SobolTables : public ::testing::Test {
+ protected:
+  void SetUp() override {
+    scratch.write("old.txt", std::string(sound_rows) + "7 4 4 1 3 5 13\n");
+    scratch.write("new.txt", std::string(sound_rows) + "7 4 4 1 3 4 13\n");
+  }
+
+  json inspect(const std::string& arguments) const {
+    const Outcome outcome = scratch.run("warptab sobol inspect --json " + arguments);
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
+    return json::parse(outcome.out);
+  }
+
+  Scratch scratch;
+};
+
+TEST_F(SobolTables, ExportPrintsOneDimensionALine) {
+  EXPECT_EQ(scratch.run("warptab sobol export old.txt --dimensions 3 --bits 4").out, "8,4,2,1\n8,12,10,15\n8,12,6,9\n");
+}
+
+TEST_F(SobolTables, FindingsAloneGiveStatusZero) {
+  const json report = inspect("new.txt");
+  EXPECT_EQ(report["matches"], nullptr);
+  EXPECT_EQ(report["nearest"], "joe-kuo");
+  ASSERT_EQ(report["findings"].size(), 1U);
+  const json& finding = report["findings"][0];
+  EXPECT_EQ(json({finding["dimension"], finding["kind"], finding["first_index"], finding["line"]}),
+            json({7, "even-m", 4, 6}));
+  EXPECT_EQ(inspect("old.txt")["matches"], "joe-kuo");
+}
+
+TEST_F(SobolTables, AgainstGivesStatusOneIfTheTablesDiffer) {
+  const Outcome changed = scratch.run("warptab sobol inspect new.txt --against old.txt");
+  EXPECT_EQ(changed.status, 1);
+  EXPECT_CONTAINS(changed.out, "new.txt:6: dimension 7: m_3 is 4, but it must be odd; old.txt has 5");
+  EXPECT_EQ(scratch.run("warptab sobol inspect old.txt --against new.txt").status, 1);
+  EXPECT_EQ(scratch.run("warptab sobol inspect new.txt --against old.txt --dimensions 6").status, 0);
+  EXPECT_EQ(scratch.run("warptab sobol inspect old.txt --against joe-kuo").status, 0);
+
+  scratch.run("warptab sobol export new.txt >same.csv; warptab sobol export new.txt --columns 20 >fewer.csv");
+  EXPECT_EQ(inspect("new.txt --against same.csv")["against"]["same"], true);
+  const Outcome fewer = scratch.run("warptab sobol inspect same.csv --against fewer.csv");
+  EXPECT_EQ(fewer.status, 1);
+  EXPECT_CONTAINS(fewer.out, "It has 32 columns, and fewer.csv has 20.");
+}
+
+TEST_F(SobolTables, ThePageDrawsItsPicturesAndKeepsTextAsText) {
+  WARPTAB_SKIP_WITHOUT_BROWSER();
+  ASSERT_EQ(
+      scratch.run("cp new.txt '<img src=x>.txt'; warptab sobol inspect '<img src=x>.txt' --html page.html").status, 0);
+  EXPECT_EQ(evaluate_in_browser(scratch, "page.html",
+                                "[page.querySelector('h1').textContent.includes('\\x3cimg src=x\\x3e'),"
+                                " page.querySelectorAll('img, script, link').length,"
+                                " page.querySelector('.findings td').textContent,"
+                                " page.querySelectorAll('.matrix').length,"
+                                " page.querySelector('.changes').getBBox().x,"
+                                " page.querySelector('.scatter path').getBBox().width > 1000,"
+                                " page.documentElement.scrollWidth > 1200]"),
+            "true,0,even-m,2,2.5,true,false");
+}
+
+class SharedTables : public SobolTables {
+ protected:
+  void SetUp() override { WARPTAB_SKIP_WITHOUT_CASES(); }
+
+  static std::string form(const std::string& name) { return testing::quoted(case_path("sobol-tables/forms") / name); }
+  static std::string published(const std::string& name) {
+    return testing::quoted(case_path("sobol-tables/public") / name);
+  }
+
+  /// The files that hold a table, with the keys that they need.
+  static std::map<std::string, std::string> forms() {
+    std::map<std::string, std::string> all;
+    for (const fs::directory_entry& entry : fs::directory_iterator(case_path("sobol-tables/forms"))) {
+      const std::string name = entry.path().filename();
+      const auto has = [&](const char* part) { return name.find(part) != std::string::npos; };
+      if (!has("expected") && !has("README") && !has("dshift") && !has("lmscramble")) all[name];
+    }
+    all.at("c_bit_reversed.c") = " --values mirrored";
+    all.at("mut_mirrored_short.cu") = " --values mirrored --symbol device_table";
+    return all;
+  }
+};
+
+TEST_F(SharedTables, EveryFormGivesItsExpectedMatrix) {
+  for (const auto& [name, keys] : forms()) {
+    const fs::path own = case_path("sobol-tables/forms") / fs::path(name).replace_extension(".expected.csv");
+    const Outcome outcome = scratch.run("warptab sobol export " + form(name) + keys);
+    EXPECT_TRUE(outcome.out == read_file(fs::exists(own) ? own : own.parent_path() / "expected.csv"))
+        << name << ": " << outcome.err;
+  }
+  EXPECT_EQ(scratch.run("warptab sobol export --dimensions 9 " + form("cpp_zero_terminated.cpp")).status, 2);
+}
+
+TEST_F(SharedTables, EveryMutationGivesItsFindingAndNoOtherFormGivesAny) {
+  // The first finding's dimension, kind and first index, and the number of findings.
+  std::map<std::string, json> mutations = {
+      {"mut_flipped_bit.c", {5, "flipped-bit", 1 << 26, 1}},
+      {"mut_wrong_initial_m.c", {7, "wrong-m", 8, 1}},
+      {"mut_octal_literal.cpp", {7, "wrong-m", 8, 1}},
+      {"mut_swapped_dims.c", {4, "exchanged-dimensions", 2, 2}},
+      {"mut_wrong_polynomial.c", {8, "wrong-polynomial", 32, 1}},
+      {"mut_reducible_polynomial.c", {8, "reducible-polynomial", 32, 1}},
+      {"mut_short_rows.c", {1, "short-row", 1U << 31, 8}},
+      {"mut_even_m.cpp", {6, "even-m", 4, 1}},
+      {"mut_added_constant.c", {1, "added-constant", 1, 8}},
+      {"mut_mirrored_short.cu", {2, "recurrence-break", 4, 1}},
+  };
+  for (const auto& [name, keys] : forms()) {
+    const json report = inspect(form(name) + keys);
+    const json& all = report["findings"];
+    EXPECT_EQ(report["nearest"], "joe-kuo") << name;
+    EXPECT_EQ(all.empty() ? json() : json({all[0]["dimension"], all[0]["kind"], all[0]["first_index"], all.size()}),
+              mutations[name])
+        << name;
+  }
+  EXPECT_EQ(inspect(form("c_poly_minit.c") + " --against " + form("joe_kuo_crlf.txt"))["against"]["same"], true);
+}
+
+TEST_F(SharedTables, PublishedNetsAreReadAndSound) {
+  const std::string net = scratch.run("warptab sobol export " + published("latnetbuilder-dnet.txt")).out;
+  EXPECT_EQ(split_csv(net).size(), 10U);
+  for (const char* name : {"latnetbuilder-sobol.txt", "latnetbuilder-soboljk.txt"}) {
+    EXPECT_EQ(scratch.run("warptab sobol export --bits 31 --columns 16 " + published(name)).out, net) << name;
+  }
+  for (const char* name :
+       {"latnetbuilder-dnet.txt", "latnetbuilder-sobol.txt", "mps.nx_b2_m30_s4_Cs.txt", "mps.nx_s5_alpha2_m32.txt"}) {
+    const json report = inspect(published(name));
+    EXPECT_EQ(report["nearest"], nullptr) << name;
+    EXPECT_EQ(report["findings"], json::array()) << name;
+  }
+}
+
+}  // namespace
+}  // namespace warptab::testing

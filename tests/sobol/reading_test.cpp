@@ -1,0 +1,324 @@
+#include <random>
+
+#include "sobol/gf2.hpp"
+#include "support/npy.hpp"
+#include "table_files.hpp"
+
+namespace warptab::testing {
+namespace {
+
+using Lines = std::vector<Line>;
+
+Rows each_word(Rows rows, const std::function<std::uint64_t(std::uint64_t)>& change) {
+  for (Row& row : rows) std::ranges::transform(row, row.begin(), change);
+  return rows;
+}
+
+Rows mirror(const Rows& rows, int bits = 32) {
+  return each_word(rows, [bits](std::uint64_t word) { return sobol::mirrored(word, bits); });
+}
+
+Rows random_net(std::size_t dimensions, std::size_t columns, int bits) {
+  std::mt19937_64 random(dimensions);
+  return each_word(Rows(dimensions, Row(columns)), [&](std::uint64_t) { return random() >> (64 - bits); });
+}
+
+std::string raw_bytes(const Rows& rows, int bytes, bool big_endian = false) {
+  std::string raw;
+  for (const std::uint64_t word : flattened(rows)) {
+    for (int i = 0; i < bytes; ++i) raw += static_cast<char>(word >> 8 * (big_endian ? bytes - 1 - i : i));
+  }
+  return raw;
+}
+
+/// One value for each dimension from `first` on.
+template <class Field>
+auto each_line(const Lines& lines, std::size_t first, Field field) {
+  std::vector<std::decay_t<std::invoke_result_t<Field, const Line&>>> all;
+  for (const Line& line : std::span(lines).subspan(first)) all.push_back(std::invoke(field, line));
+  return all;
+}
+
+Rows padded_m(const Lines& lines, std::size_t first) {
+  Rows rows = each_line(lines, first, &Line::m);
+  for (Row& row : rows) row.resize(lines.back().s);
+  return rows;
+}
+
+Row degrees(const Lines& lines, std::size_t first) {
+  return each_line(lines, first, [](const Line& line) -> std::uint64_t { return line.s; });
+}
+
+std::string grouped_with_pointers(const Lines& lines) {
+  std::string text;
+  std::vector<std::string> groups;
+  std::vector<std::string> lists;
+  for (int s = 1; s <= lines.back().s; ++s) {
+    text += fmt::format("const long {}[] = {{", groups.emplace_back(fmt::format("g{}", s)));
+    for (const Line& line : lines) text += line.s == s ? fmt::format("{}, ", line.a) : "";
+    text += "-1};\n";
+  }
+  for (std::size_t d = 1; d < lines.size(); ++d) {
+    text += fmt::format("const long {}[] = {{{}, 0}};\n", lists.emplace_back(fmt::format("m{}", d)),
+                        fmt::join(lines[d].m, ", "));
+  }
+  return fmt::format("{}const long* const a[] = {{{}}};\nconst long* const m[] = {{{}}};\n", text,
+                     fmt::join(groups, ", "), fmt::join(lists, ", "));
+}
+
+struct Form {
+  std::string name;
+  std::string text;
+};
+
+/// The layouts of well-known programs, by the arrays that they declare.
+std::vector<Form> starting_value_forms(const Lines& lines) {
+  Rows records;
+  Rows short_records;
+  for (const Line& line : lines) {
+    records.push_back(flattened({{records.size() + 1, static_cast<std::uint64_t>(line.s), line.a}, line.m}));
+    if (line.s > 0) short_records.push_back(flattened({{line.full()}, line.m}));
+  }
+  const std::string full = c_array("p", each_line(lines, 0, &Line::full));
+  const std::string full_from_2 = c_array("p", each_line(lines, 1, &Line::full));
+  const std::string inner = c_array("a", each_line(lines, 1, &Line::a));
+  const std::string stated = inner + c_array("s", degrees(lines, 1));
+  const Rows interleaved = transposed(each_line(lines, 1, [&](const Line& l) { return l.all_m(lines.back().s); }));
+  return {
+      {"joe-kuo.txt", joe_kuo_text(lines)},
+      {"records.c", c_array("t", records)},
+      {"polynomial-first.csv", text_lines(short_records)},
+      {"rows.c", full + c_array("m", padded_m(lines, 0))},
+      {"columns.c", full + c_array("s", degrees(lines, 0)) + c_array("m", transposed(padded_m(lines, 0)))},
+      {"columns-from-2.c", full_from_2 + c_array("m", transposed(padded_m(lines, 1)))},
+      {"flat.c", full_from_2 + c_array("m", flattened(padded_m(lines, 1)))},
+      {"packed.c", stated + c_array("m", flattened(each_line(lines, 1, &Line::m)))},
+      {"by-length.c", inner + c_array("m", padded_m(lines, 1))},
+      {"interleaved.c", stated + c_array("m", flattened(interleaved))},
+      {"pointers.c", grouped_with_pointers(lines)},
+  };
+}
+
+std::vector<Form> matrix_forms(const Rows& rows, int bits) {
+  Rows numbered;
+  Rows one_based = {Row(rows[0].size() + 1)};
+  for (const Row& row : rows) {
+    numbered.push_back(flattened({{numbered.size() + 1}, row}));
+    one_based.push_back(flattened({{0}, row}));
+  }
+  const int bytes = bits > 32 ? 8 : 4;
+  const std::string shape = fmt::format("({}, {})", rows.size(), rows[0].size());
+  return {
+      {"rows.c", c_array("t", rows)},
+      {"columns.c", c_array("t", transposed(rows))},
+      {"flat.c", c_array("t", flattened(rows))},
+      {"flat-columns.c", c_array("t", flattened(transposed(rows)))},
+      {"one-based.c", c_array("t", one_based)},
+      {"rows.csv", text_lines(rows)},
+      {"columns.txt", text_lines(transposed(rows), " ")},
+      {"numbered.csv", text_lines(numbered)},
+      {"little.bin", raw_bytes(rows, bytes)},
+      {"big.dat", raw_bytes(rows, bytes, true)},
+      {"signed.npy", npy_file(fmt::format("'<i{}'", bytes), shape, raw_bytes(rows, bytes))},
+  };
+}
+
+const char* const unrelated_arrays = R"(
+const int primes[] = {2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53};
+const unsigned masks[] = {1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
+const int tau[] = {0, 0, 1, 3, 5, 8, 11, 15, 19, 23, 27, 31, 35};
+const double weights[] = {0.5, 0.25, 0.25};
+)";
+
+class Reader : public TableFiles {
+ protected:
+  const Lines lines = joe_kuo_lines(8);
+  const Rows sound = words_of(lines);
+
+  void expect_all_give(const std::vector<Form>& forms, const Rows& expected) {
+    for (const Form& form : forms) {
+      const std::string text = form.text + (form.name.ends_with(".c") ? unrelated_arrays : "");
+      Rows got;
+      EXPECT_EQ(error_of([&] { got = read(form.name, text); }), "no error") << form.name;
+      EXPECT_TRUE(got == expected) << form.name;
+    }
+  }
+};
+
+Lines random_lines(std::mt19937_64& random) {
+  Lines lines = joe_kuo_lines(6 + random() % 70);
+  for (Line& line : lines) {
+    for (int k = 0; k < line.s; ++k) line.m[k] = random() % (2 << k) | 1;
+  }
+  return lines;
+}
+
+TEST_F(Reader, RandomStartingValuesSurviveEveryLayoutAndMutation) {
+  std::mt19937_64 random(1);
+  for (int round = 0; round < 30 && !HasFailure(); ++round) {
+    Lines table = random_lines(random);
+    Line& line = table[3 + random() % (table.size() - 3)];
+    const std::size_t k = 1 + random() % (line.s - 1);
+    if (round % 3 == 1) line.m[k] = std::max<std::uint64_t>(line.m[k] - 1, 2);
+    if (round % 3 == 2) line.a ^= 1U << (k - 1);
+    SCOPED_TRACE(joe_kuo_text(table));
+    expect_all_give(starting_value_forms(table), words_of(table));
+  }
+}
+
+TEST_F(Reader, RandomMatricesSurviveEveryLayoutAndMutation) {
+  constexpr std::pair<int, int> shapes[] = {{32, 32}, {30, 30}, {31, 16}, {32, 52}, {52, 52}, {64, 64}, {64, 32}};
+  std::mt19937_64 random(2);
+  for (int round = 0; round < 35 && !HasFailure(); ++round) {
+    const auto [bits, columns] = shapes[round % 7];
+    Rows rows = words_of(random_lines(random), bits, columns);
+    Row& row = rows[1 + random() % (rows.size() - 1)];
+    if (round % 5 == 1) row[random() % columns] ^= std::uint64_t{1} << random() % bits;
+    if (round % 5 == 2) std::swap(row, rows[2]);
+    if (round % 5 == 3) std::ranges::for_each(rows, [](Row& each) { each.back() = 0; });
+    if (round % 5 == 4) rows = each_word(rows, [mask = sobol::low_bits(bits)](auto w) { return (w + 12345) & mask; });
+    SCOPED_TRACE(fmt::format("round {}: {} x {} x {}", round, rows.size(), columns, bits));
+    expect_all_give(matrix_forms(rows, bits), rows);
+  }
+}
+
+TEST_F(Reader, MValuesAreAligned) {
+  const Rows m = each_line(lines, 0, [](const Line& line) { return line.all_m(32); });
+  expect_all_give({{"rows.c", c_array("t", m)},
+                   {"columns.c", c_array("t", transposed(m))},
+                   {"flat.c", c_array("t", flattened(m))},
+                   {"flat-columns.c", c_array("t", flattened(transposed(m)))},
+                   {"rows.csv", text_lines(m)}},
+                  sound);
+}
+
+TEST_F(Reader, AMirroredTableNeedsValuesAndShowsBothReadings) {
+  const std::string text = c_array("t", flattened(mirror(sound)));
+  const std::string message = error("t.c", text);
+  EXPECT_CONTAINS(message,
+                  "with values = \"mirrored\" the points start (0, 0, 0, ...) (0.5, 0.5, 0.5, ...) (0.75, 0.25");
+  EXPECT_CONTAINS(message, "with values = \"as-written\" the points start (0, 0, 0, ...) (2.32831e-10");
+  EXPECT_EQ(read("t.c", text, {{"values", "mirrored"}}), sound);
+  EXPECT_EQ(read("t.c", text, {{"values", "as-written"}}), mirror(sound));
+  EXPECT_EQ(read("t.col", text_lines(mirror(sound), " ")), sound);
+}
+
+TEST_F(Reader, ANetWithoutStructureGoesByItsShapeOrAsks) {
+  EXPECT_EQ(read("t.c", c_array("t", random_net(5, 30, 30))), random_net(5, 30, 30));
+  EXPECT_EQ(read("t.csv", text_lines(random_net(32, 32, 32))), random_net(32, 32, 32));
+  const std::string square = c_array("t", random_net(32, 32, 32));
+  EXPECT_CONTAINS(error("t.c", square), "stored_by = \"column\"");
+  EXPECT_EQ(read("t.c", square, {{"stored_by", "column"}}), transposed(random_net(32, 32, 32)));
+  const std::string flat = c_array("t", flattened(random_net(6, 32, 32)));
+  EXPECT_CONTAINS(error("t.c", flat), "set columns");
+  EXPECT_EQ(read("t.c", flat, {{"columns", "32"}, {"stored_by", "dimension"}}), random_net(6, 32, 32));
+}
+
+TEST_F(Reader, DnetHeadersComeInThreeDialects) {
+  const Rows net = random_net(3, 10, 31);
+  for (const char* header : {"# dnet\n2 # base\n3\n10\n31\n", "# dnet\n2\n3\n1024\n31\n", "3 # dimensions\n10\n31\n"}) {
+    EXPECT_EQ(read("t.txt", header + text_lines(net, " ")), net) << header;
+  }
+  EXPECT_CONTAINS(error("t.txt", "2\n4\n10\n31\n" + text_lines(net, " ")), "after 3 dimensions, but the header says 4");
+  EXPECT_CONTAINS(error("t.txt", "3\n3\n10\n31\n" + text_lines(net, " ")), "t.txt:1:1: error: the base is 3");
+  EXPECT_CONTAINS(error("t.txt", "2\n3\n10\n30\n" + text_lines(net, " ")), "is too wide");
+}
+
+TEST_F(Reader, BareMValuesTakeThePolynomialsInOrder) {
+  const std::string rows = text_lines(each_line(lines, 1, &Line::m), " ");
+  EXPECT_EQ(read("t.txt", "# sobol\n" + rows), sound);
+  EXPECT_EQ(read("t.txt", "8 # dimensions\n" + rows), sound);
+  EXPECT_CONTAINS(error("t.txt", "10\n" + rows), "announces 10 dimensions, but 7 rows follow");
+  EXPECT_CONTAINS(error("t.c", c_array("m", padded_m(lines, 1))), "no polynomials fit them");
+}
+
+TEST_F(Reader, TheIdentityIsPrependedOnlyWhereItIsMissing) {
+  const Rows rest(sound.begin() + 1, sound.end());
+  EXPECT_CONTAINS(readings("t.txt", joe_kuo_text(lines)).at(0).notes.back(), "prepended the identity");
+  EXPECT_EQ(read("t.txt", joe_kuo_text(lines), {{"identity", "none"}}), rest);
+  EXPECT_EQ(read("t.csv", text_lines(rest)), rest);
+  EXPECT_EQ(read("t.csv", text_lines(rest), {{"identity", "prepend"}}), sound);
+  EXPECT_EQ(read("t.csv", text_lines(sound), {{"identity", "prepend"}}), sound);
+
+  const std::string one_based = c_array("a", each_line(lines, 0, &Line::a)) + c_array("s", degrees(lines, 0)) +
+                                c_array("m", flattened({{0}, flattened(transposed(padded_m(lines, 1)))}));
+  EXPECT_EQ(read("t.c", one_based), rest);
+  EXPECT_EQ(read("t.c", one_based, {{"identity", "prepend"}}), sound);
+}
+
+TEST_F(Reader, AnOversizedMNeedsTheFormOfTheRecurrence) {
+  Lines table = lines;
+  table[5].m[2] = 11;
+  EXPECT_CONTAINS(error("t.txt", joe_kuo_text(table)),
+                  "t.txt:6:11: error: dimension 6: m_3 is 11, which is not below 8");
+  EXPECT_EQ(read("t.txt", joe_kuo_text(table), {{"recurrence", "m"}}), words_of(table));
+  EXPECT_EQ(read("t.txt", joe_kuo_text(table), {{"recurrence", "aligned"}}), sound);
+  EXPECT_EQ(read("t.txt", joe_kuo_text(table), {{"dimensions", "5"}}).size(), 5U);
+}
+
+TEST_F(Reader, AStartingValueBeyondTheDegreeIsKept) {
+  Lines table = lines;
+  table[5].m.push_back(21);
+  const Row row = read("t.txt", joe_kuo_text(table)).at(5);
+  EXPECT_EQ(row[4] ^ row[3], 0x98000000U);
+  EXPECT_EQ(read("t.txt", joe_kuo_text(table), {{"surplus", "ignore"}}), sound);
+}
+
+TEST_F(Reader, BitsAndColumnsNeverLoseOrInventANumber) {
+  const std::string text = text_lines(sound);
+  EXPECT_EQ(read("t.csv", text, {{"bits", "64"}, {"columns", "20"}}), words_of(lines, 64, 20));
+  EXPECT_EQ(read("t.csv", text, {{"bits", "30"}, {"columns", "30"}}), words_of(lines, 30, 30));
+  EXPECT_CONTAINS(error("t.csv", text, {{"bits", "30"}}), "too wide for bits = 30");
+  EXPECT_CONTAINS(error("t.csv", text, {{"columns", "33"}}), "holds only 32");
+  EXPECT_EQ(read("t.txt", joe_kuo_text(lines), {{"columns", "52"}}), words_of(lines, 32, 52));
+}
+
+TEST_F(Reader, DamageIsALocatedError) {
+  for (const std::size_t column : {0, 7}) {
+    Rows wide = sound;
+    wide[2][column] |= std::uint64_t{1} << 32;
+    EXPECT_CONTAINS(error("t.csv", text_lines(wide)),
+                    fmt::format("t.csv:3:{}: error: {:#x} is too wide", 1 + 11 * column, wide[2][column]));
+  }
+  Rows cut = sound;
+  cut[7].resize(20);
+  EXPECT_CONTAINS(error("t.csv", text_lines(cut)), "dimension 8 ends here, after 20 of 32 columns");
+  EXPECT_CONTAINS(error("t.txt", joe_kuo_text(lines) + "9 5 4 1 1 5\n"), "t.txt:9:11: error: dimension 9 ends here");
+  EXPECT_CONTAINS(error("t.csv", "2.14748E+09,1\n3,4\n"), "t.csv:1:1: error: this is not exactly a whole number");
+  EXPECT_CONTAINS(error("t.bin", raw_bytes(sound, 4).substr(0, 1023)), "these 1023 bytes");
+  EXPECT_CONTAINS(error("t.txt", "# dshift\n2\n1\n32\n77\n"), "give it as the key shift");
+}
+
+TEST_F(Reader, AFlatTableThatLacksWordsIsNotCutAnotherWay) {
+  for (std::size_t missing = 1; missing < 32; ++missing) {
+    Row flat = flattened(sound);
+    flat.resize(flat.size() - missing);
+    EXPECT_CONTAINS(error("t.c", c_array("t", flat)), "dimension 8 ends here") << missing;
+  }
+}
+
+TEST_F(Reader, SeveralCandidatesAreListedWithTheirShapes) {
+  const std::string text = c_array("narrow", sound) + c_array("wide", flattened(words_of(lines, 64, 64)));
+  const std::string message = error("t.c", text);
+  EXPECT_CONTAINS(message, "symbol = \"narrow\" reads narrow[8][32]");
+  EXPECT_CONTAINS(message, "symbol = \"wide\" reads wide[512]");
+  EXPECT_EQ(read("t.c", text, {{"symbol", "narrow"}}), sound);
+
+  Lines other = lines;
+  other[6].m[3] = 11;
+  const std::string two_sets = c_array("p", each_line(lines, 1, &Line::full)) + c_array("m", padded_m(lines, 1)) +
+                               c_array("m2", padded_m(other, 1));
+  EXPECT_CONTAINS(error("t.c", two_sets), "symbol = [\"m2\", \"p\"]");
+  EXPECT_EQ(read("t.c", two_sets, {{"symbol", "p,m2"}}), words_of(other));
+  EXPECT_EQ(read("t.c", two_sets, {{"symbol", "m"}}), sound);
+}
+
+TEST_F(Reader, ATableMayBeSpreadOverFiles) {
+  manifest::Settings settings(manifest::sobol_table);
+  settings.set("source", {{scratch.write("p.c", c_array("p", each_line(lines, 1, &Line::full)))},
+                          {scratch.write("m.c", c_array("m", padded_m(lines, 1)))}});
+  EXPECT_EQ(rows_of(sobol::read_matrices(settings, inputs).at(0).matrices), sound);
+}
+
+}  // namespace
+}  // namespace warptab::testing
