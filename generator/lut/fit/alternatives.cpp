@@ -15,7 +15,7 @@ using Kind = Cut::Kind;
 /// smallest table is of interest.
 constexpr std::uint64_t roomy_bytes = 64 << 10;
 /// With a copy for every bank, even hundreds of tables this small fit in shared memory.
-constexpr std::uint64_t negligible_bytes = 256;
+constexpr std::uint64_t negligible_bytes = 64;
 /// The search sees the error only at some points of each piece, so it aims a little under the tolerance.
 constexpr double first_margin = 0.98;
 
