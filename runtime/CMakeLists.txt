@@ -18,7 +18,7 @@ target_include_directories(warptab_runtime SYSTEM PRIVATE "${highway_headers}")
 
 # Adds the kernels, compiled for one instruction set with the flags that follow.
 function(warptab_kernels name vectors)
-  add_library(warptab_${name} OBJECT src/kernels/compiled.cpp)
+  add_library(warptab_${name} OBJECT src/kernels/compiled.cpp src/kernels/any_lookup.cpp)
   set_target_properties(warptab_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
   target_link_libraries(warptab_${name} PRIVATE warptab::core)
   target_include_directories(warptab_${name} PRIVATE src)
@@ -26,11 +26,14 @@ function(warptab_kernels name vectors)
   target_compile_definitions(warptab_${name} PRIVATE WARPTAB_TARGET=${name} WARPTAB_VECTORS=${vectors} NDEBUG
                                                      HWY_COMPILE_ONLY_STATIC HWY_DISABLE_PCLMUL_AES)
   # A host project's flags must neither change the bits nor leave a function of the core out of line.
-  target_compile_options(warptab_${name} PRIVATE -O3 -fno-fast-math -fno-math-errno -ffp-contract=off -fno-lto ${ARGN})
+  target_compile_options(warptab_${name} PRIVATE -O3 -fno-fast-math -fno-math-errno -fno-trapping-math
+                                                 -ffp-contract=off -fno-lto ${ARGN})
   target_sources(warptab_runtime PRIVATE $<TARGET_OBJECTS:warptab_${name}>)
   target_compile_definitions(warptab_runtime PRIVATE WARPTAB_KERNELS_${name})
 endfunction()
 
+# Unrolled, the loops over four axes would take minutes to compile.
+set_source_files_properties(src/kernels/any_lookup.cpp PROPERTIES COMPILE_OPTIONS -O1)
 warptab_kernels(scalar 0)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
   set(avx2 -mavx2 -mfma -mf16c -mbmi -mbmi2)

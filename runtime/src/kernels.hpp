@@ -27,9 +27,23 @@ struct destination {
   bool streaming;
 };
 
+/// A lookup kernel writes at most this many of a table's outputs.
+inline constexpr int max_outputs = 16;
+
+/// Whole blocks of points, in the type that the table computes in. A row holds one point's inputs or outputs.
+struct lookup_run {
+  lookup::view table;
+  u32 member;
+  const void* inputs;
+  void* outputs;
+  u64 output_stride;
+  u64 count;
+};
+
 struct kernels {
   void (*map_narrow)(const word_run<u32>& words, const convention& rules, const destination& out);
   void (*map_wide)(const word_run<u64>& words, const convention& rules, const destination& out);
+  void (*look_up)(const lookup_run& run);
 };
 
 namespace scalar {

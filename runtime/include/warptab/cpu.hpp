@@ -3,6 +3,7 @@
 // Any number of threads may call these at once. Each checks its arguments first, and throws warptab::error.
 #pragma once
 
+#include <warptab/lut/view.hpp>
 #include <warptab/sobol/buffer.hpp>
 
 namespace warptab {
@@ -40,22 +41,8 @@ void fill_on_cpu(const sobol_view<u32>& table, value_kind kind, void* buffer, ra
 void fill_on_cpu(const sobol_view<u64>& table, value_kind kind, void* buffer, range points, buffer_layout layout,
                  cpu::options how);
 
-template <class Word>
-sobol_view<Word> host_arrays(const sobol_arrays<Word>& table) {
-  return {table};
-}
-
-template <class Table>
-auto host_arrays(const Table& table) -> decltype(table.view()) {
-  return table.view();
-}
-
-template <class Table>
-sobol_view<typename Table::word_type> host_view(const Table& table) {
-  auto view = host_arrays(table);
-  view.chosen = table.randomisation();
-  return view;
-}
+/// The arrays hold the table's own types.
+void evaluate_on_cpu(lookup::view table, const void* inputs, void* outputs, u64 count, cpu::options how, i64 member);
 
 }  // namespace detail
 
@@ -71,17 +58,25 @@ void fill(const Table& table, T* buffer, range points, buffer_layout layout = {}
                 !detail::is_same<T, unsigned long long>) {
     kind = detail::real_kind<T>(detail::is_normal(table.rules().output));
   }
-  detail::fill_on_cpu(detail::host_view(table), kind, buffer, points, layout, how);
+  detail::fill_on_cpu(table.view(), kind, buffer, points, layout, how);
 }
 
 template <class Table, class Real>
 void fill_uniform(const Table& table, Real* buffer, range points, buffer_layout layout = {}, options how = {}) {
-  detail::fill_on_cpu(detail::host_view(table), detail::real_kind<Real>(false), buffer, points, layout, how);
+  detail::fill_on_cpu(table.view(), detail::real_kind<Real>(false), buffer, points, layout, how);
 }
 
 template <class Table, class Real>
 void fill_normal(const Table& table, Real* buffer, range points, buffer_layout layout = {}, options how = {}) {
-  detail::fill_on_cpu(detail::host_view(table), detail::real_kind<Real>(true), buffer, points, layout, how);
+  detail::fill_on_cpu(table.view(), detail::real_kind<Real>(true), buffer, points, layout, how);
+}
+
+/// Looks up `count` points in a generated table. The arrays hold the numbers of one point after another. They may be
+/// the same array if a point has as many outputs as inputs.
+template <class Table>
+void evaluate(Table /*table*/, const typename Table::input_type* inputs, typename Table::value_type* outputs, u64 count,
+              options how = {}, i64 member = Table::first_member) {
+  detail::evaluate_on_cpu(Table::host_view(), inputs, outputs, count, how, member);
 }
 
 }  // namespace cpu

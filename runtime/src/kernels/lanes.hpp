@@ -2,6 +2,7 @@
 #pragma once
 
 #if WARPTAB_VECTORS
+#include "kernels/vector_lookup.hpp"
 #include "kernels/vector_memory.hpp"
 #else
 #include <warptab/lanes.hpp>

@@ -66,45 +66,49 @@ HWY_INLINE void gather_pair(const T* data, lanes<u32> first, lanes<T>* out) {
   const auto read = [&](auto offset) {
     return hn::GatherOffset(tag<u64>{}, reinterpret_cast<const u64*>(data), offset);
   };
-  const auto pairs = each<lanes<u64>>(read, convert<i64>(first << 2));
+  const auto pairs = each<lanes<u64>>(read, convert<i64>(first) << 2);
   const auto low = hn::BitCast(tag<T>{}, pairs.part[0]), high = hn::BitCast(tag<T>{}, pairs.part[1]);
   out[0].part[0] = hn::ConcatEven(tag<T>{}, high, low);
   out[1].part[0] = hn::ConcatOdd(tag<T>{}, high, low);
 }
 
+/// A narrow integer is cut from the aligned 4 bytes that hold it.
 template <class T>
 HWY_INLINE lanes<T> gather_one(const T* data, lanes<u32> first) {
-  return each<lanes<T>>([&](auto index) { return hn::GatherIndex(tag<T>{}, data, index); },
-                        convert<hwy::MakeSigned<T>>(first));
+  if constexpr (sizeof(T) >= 4) {
+    return each<lanes<T>>([&](auto index) { return hn::GatherIndex(tag<T>{}, data, index); },
+                          convert<hwy::MakeSigned<T>>(first));
+  } else {
+    constexpr int spare_bits = 32 - 8 * sizeof(T);
+    const u32 skew = reinterpret_cast<std::uintptr_t>(data) % 4;
+    const lanes<u32> byte = (first << (sizeof(T) - 1)) + skew;
+    const lanes<u32> word =
+        gather_one(reinterpret_cast<const u32*>(reinterpret_cast<const char*>(data) - skew), byte >> 2);
+    const auto on_top =
+        each<lanes<u32>>([](auto x, auto n) { return hn::Shl(x, n); }, word, spare_bits - ((byte & 3) << 3));
+    return bits_as<T>(on_top) >> spare_bits;
+  }
 }
 
-/// Reads no byte outside the records, which must lie within 4 GiB of `data`.
+/// The records must lie within 2^31 numbers of `data`.
 template <int Size, class T, class Index>
 HWY_INLINE exact::record<lanes<T>, Size> gather(const T* data, lanes<Index> index) {
   constexpr int in_block = 16 / sizeof(T);
   const lanes<u32> first = convert<u32>(index);
   exact::record<lanes<T>, Size> result;
-  if constexpr (sizeof(T) >= 4 && Size < in_block) {
-    if constexpr (Size >= 2) gather_pair(data, first, result.at);
-    if constexpr (Size % 2 == 1) result.at[Size - 1] = gather_one(data + Size - 1, first);
-  } else {
+  if constexpr (sizeof(T) >= 4 && Size >= in_block) {
     u32 firsts[width];
     store(first, firsts);
     // Reading an index from memory is cheaper than the extraction that the compiler would put in its place.
     asm("" : "+m"(firsts));
-    if constexpr (sizeof(T) >= 4) {
-#pragma GCC unroll 16
-      for (int k = 0; k < Size; k += in_block) {
-        const int start = k + in_block <= Size ? k : Size - in_block;
-        gather_block(data + start, firsts, result.at + start);
-      }
-    } else {
-      for (int k = 0; k < Size; ++k) {
-        held<T> numbers[width];
-        for (int lane = 0; lane < width; ++lane) numbers[lane] = data[firsts[lane] + k];
-        result.at[k].part[0] = hn::LoadU(tag<T>{}, numbers);
-      }
+    for (int k = 0; k < Size; k += in_block) {
+      const int start = k + in_block <= Size ? k : Size - in_block;
+      gather_block(data + start, firsts, result.at + start);
     }
+  } else {
+    constexpr int paired = sizeof(T) == 4 && Size >= 2 ? 2 : 0;
+    if constexpr (paired != 0) gather_pair(data, first, result.at);
+    for (int k = paired; k < Size; ++k) result.at[k] = gather_one(data + k, first);
   }
   return result;
 }

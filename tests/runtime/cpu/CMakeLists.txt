@@ -1,1 +1,1 @@
-warptab_test(cpu "${CMAKE_CURRENT_SOURCE_DIR}" LINK warptab::runtime)
+warptab_test(cpu "${CMAKE_CURRENT_SOURCE_DIR}" LINK warptab::runtime warptab_lut)

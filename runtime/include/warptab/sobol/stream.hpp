@@ -230,6 +230,7 @@ struct sobol_arrays {
   WARPTAB_HOST_DEVICE Word shift(u32 dimension) const { return shifts != nullptr ? shifts[dimension] : 0; }
   WARPTAB_HOST_DEVICE const warptab::convention& rules() const { return convention; }
   WARPTAB_HOST_DEVICE warptab::randomisation randomisation() const { return chosen; }
+  WARPTAB_HOST_DEVICE sobol_stream<sobol_arrays> view() const { return {*this}; }
 };
 
 /// Made as `sobol_view<u64> view{arrays}`, or by a generated table's view().

@@ -1,0 +1,182 @@
+// Array lookups on the CPU against the same tables read one point at a time.
+#include <cmath>
+#include <limits>
+#include <random>
+#include <vector>
+
+#include "lut/evaluator.hpp"
+#include "support.hpp"
+
+namespace warptab::testing {
+namespace {
+
+using lut::Interpolation;
+using read::Scalar;
+
+enum class Knots { even, nearly_even, uneven, crowded };
+
+/// Knots from 1 to about 3, and positive values.
+lut::Samples samples_of(Interpolation interpolation, int axes, Knots knots, std::size_t outputs = 1, int members = 1) {
+  std::mt19937 random(axes);
+  lut::Samples samples{.outputs = {outputs, "y"}, .family = members > 1, .members = std::size_t(members)};
+  samples.interpolation = interpolation;
+  std::size_t values = outputs * members;
+  for (int axis = 0; axis < axes; ++axis) {
+    const int count = axes == 1 ? 50 : 5 + axis % 2;
+    std::vector<double>& at = samples.axes.emplace_back().knots;
+    for (int i = 0; i < count; ++i) {
+      const double share = i / (count - 1.0);
+      const double places[] = {share, share + i % 2 * 1e-3 / count, (share + share * share) / 2, std::pow(share, 3.0)};
+      at.push_back(interpolation == Interpolation::index ? i : 1 + 2 * places[static_cast<int>(knots)]);
+    }
+    values *= count;
+  }
+  for (std::size_t i = 0; i < values; ++i) samples.values.push_back(read::Number::of_integer(1 + random() % 100, 0));
+  return samples;
+}
+
+/// Points inside and outside the domain, at and beside knots, and numbers that are no coordinates at all.
+template <class Real>
+std::vector<Real> inputs_for(const lut::Samples& samples, std::size_t numbers) {
+  using limits = std::numeric_limits<Real>;
+  const std::vector<double>& knots = (samples.shapers.empty() ? samples : samples.shapers[0]).axes[0].knots;
+  const Real extremes[] = {limits::quiet_NaN(), limits::infinity(), -limits::infinity(), limits::max(), -0.0, 1e9};
+  std::mt19937 random(1);
+  std::vector<Real> inputs(numbers);
+  for (Real& x : inputs) {
+    const auto knot = static_cast<Real>(knots[random() % knots.size()]);
+    const Real rare[] = {knot, std::nextafter(knot, Real{0}), std::nextafter(knot, Real{9}), extremes[random() % 6]};
+    x = random() % 4 == 0 ? rare[random() % 4] : static_cast<Real>(0.8 + 2.4 * 0x1p-32 * random());
+  }
+  return inputs;
+}
+
+class CpuEvaluate : public EveryTarget {
+ protected:
+  template <class Real>
+  static void check_as(const lut::Samples& samples, const lut::Evaluator& table, u64 count, unsigned threads) {
+    const i64 member = table.shape().first_member + table.shape().members - 1;
+    const std::vector<Real> inputs = inputs_for<Real>(samples, count * table.shape().inputs);
+    const std::vector<double> expected = table(std::vector<double>(inputs.begin(), inputs.end()), member);
+    std::vector<Real> outputs(expected.size() + 1, 77);
+    detail::evaluate_on_cpu({&table.shape(), table.data()}, inputs.data(), outputs.data(), count, on_threads(threads),
+                            member);
+    for (std::size_t i = 0; i < expected.size(); ++i) {
+      ASSERT_EQ(bits_of(outputs[i]), bits_of(static_cast<Real>(expected[i])))
+          << "output " << i << " is " << outputs[i] << ", not " << expected[i];
+    }
+    EXPECT_EQ(outputs.back(), 77);
+  }
+
+  static void check(const lut::Samples& samples, Scalar type, u64 count = 301, unsigned threads = 1) {
+    const lut::Form form = lut::exact_form(samples, type);
+    for (const lut::Layout layout : {lut::Layout{}, {1, false, 1}, {2, true, 4}}) {
+      SCOPED_TRACE(::testing::Message() << form.method << ", " << form.inputs() << " inputs, type " << int(type)
+                                        << ", outside " << int(samples.outside) << ", gathered " << layout.gathered);
+      (form.is_double ? check_as<double> : check_as<float>)(samples, lut::Evaluator(form, layout), count, threads);
+    }
+  }
+
+  static void check_every_axis_and_rule(Interpolation interpolation, int axes) {
+    using enum lut::Outside;
+    for (const Knots knots : {Knots::even, Knots::nearly_even, Knots::uneven, Knots::crowded}) {
+      lut::Samples samples = samples_of(interpolation, axes, knots);
+      for (const lut::Outside rule : {clamp, extrapolate, wrap, nan}) {
+        samples.outside = rule;
+        for (const Scalar type : {Scalar::f32, Scalar::f64}) check(samples, type, axes < 3 ? 301 : 75);
+      }
+    }
+  }
+};
+
+TEST_P(CpuEvaluate, EveryInterpolationOnOneAxis) {
+  using enum Interpolation;
+  for (const Interpolation how : {linear, nearest, logx, loglog, natural, notaknot, pchip, akima}) {
+    check_every_axis_and_rule(how, 1);
+  }
+}
+
+TEST_P(CpuEvaluate, EveryInterpolationOnGrids) {
+  using enum Interpolation;
+  for (const int axes : {2, 3, 4}) {
+    for (const Interpolation how : {linear, nearest, loglog, natural}) check_every_axis_and_rule(how, axes);
+  }
+  check_every_axis_and_rule(tetrahedral, 3);
+}
+
+TEST_P(CpuEvaluate, EveryStoredType) {
+  for (int type = 0; type <= static_cast<int>(Scalar::u64); ++type) {
+    lut::Samples samples = samples_of(Interpolation::linear, 1 + type % 2, Knots::even, 3);
+    const bool has_sign = type < 3 || type % 2 == 1;
+    if (has_sign) samples.values[4] = samples.values[21] = read::Number::of_integer(-100, 0);
+    check(samples, static_cast<Scalar>(type));
+  }
+}
+
+TEST_P(CpuEvaluate, FamiliesAndManyOutputs) {
+  for (const std::size_t outputs : {1, 2, 3, 16, 37}) {
+    for (const Interpolation how : {Interpolation::linear, Interpolation::natural}) {
+      lut::Samples samples = samples_of(how, 1, Knots::even, outputs, 3);
+      samples.first_member = 5;
+      check(samples, Scalar::f32, 45);
+    }
+  }
+}
+
+TEST_P(CpuEvaluate, ColourTablesWithAndWithoutShapers) {
+  lut::Samples cube = samples_of(Interpolation::tetrahedral, 3, Knots::even, 3);
+  check(cube, Scalar::f32);
+  cube.shapers.assign(3, samples_of(Interpolation::linear, 1, Knots::even));
+  for (lut::Samples& shaper : cube.shapers) {
+    for (std::size_t i = 0; i < 50; ++i) shaper.values[i] = read::Number::of_real(1 + std::sqrt(i / 12.0), 0);
+  }
+  check(cube, Scalar::f32);
+  check({.outputs = cube.outputs, .shapers = cube.shapers}, Scalar::f64);
+}
+
+TEST_P(CpuEvaluate, AnyCountOnAnyNumberOfThreads) {
+  const lut::Samples samples = samples_of(Interpolation::linear, 1, Knots::even);
+  for (const u64 count : {0, 1, 15, 16, 17, 200003}) check(samples, Scalar::f32, count, 3);
+}
+
+INSTANTIATE_TEST_SUITE_P(On, CpuEvaluate, targets, target_name);
+
+template <class T>
+std::vector<T> entries(Scalar type, const std::vector<int>& indexes) {
+  lut::Samples samples = samples_of(Interpolation::index, 1, Knots::even);
+  for (int i = 0; i < 50; ++i) samples.values[i] = read::Number::of_integer(-2 * i, 0);
+  const lut::Evaluator table(lut::exact_form(samples, type));
+  std::vector<T> outputs(indexes.size());
+  detail::evaluate_on_cpu({&table.shape(), table.data()}, indexes.data(), outputs.data(), indexes.size(), {}, 0);
+  return outputs;
+}
+
+TEST(CpuEvaluateIndexes, GiveTheEntryOrTheNearestEnd) {
+  EXPECT_EQ(entries<i8>(Scalar::i8, {3, -1, 50}), (std::vector<i8>{-6, 0, -98}));
+  EXPECT_EQ(entries<i16>(Scalar::i16, {3, -1, 50}), (std::vector<i16>{-6, 0, -98}));
+  EXPECT_EQ(entries<i32>(Scalar::i32, {3, -1, 50}), (std::vector<i32>{-6, 0, -98}));
+  EXPECT_EQ(entries<i64>(Scalar::i64, {3, -1, 50}), (std::vector<i64>{-6, 0, -98}));
+  EXPECT_EQ(entries<float>(Scalar::f16, {3, -1, 50}), (std::vector<float>{-6, 0, -98}));
+  EXPECT_EQ(entries<double>(Scalar::f64, {3, -1, 50}), (std::vector<double>{-6, 0, -98}));
+}
+
+TEST(CpuEvaluateErrors, ComeBeforeAnythingIsWritten) {
+  const lut::Evaluator table(lut::exact_form(samples_of(Interpolation::linear, 1, Knots::even, 2), Scalar::f32));
+  std::vector<float> numbers(64, 2);
+  const auto refusal = [&](const float* inputs, float* outputs, u64 count, i64 member = 0) {
+    return error_of([&] {
+      detail::evaluate_on_cpu({&table.shape(), table.data()}, inputs, outputs, count, {}, member);
+    });
+  };
+  EXPECT_CONTAINS(refusal(&numbers[0], &numbers[8], 4, 1), "no member 1");
+  EXPECT_CONTAINS(refusal(&numbers[0], &numbers[8], u64{1} << 62), "overflows");
+  EXPECT_CONTAINS(refusal(&numbers[0], &numbers[0], 4), "overlap");
+  EXPECT_CONTAINS(refusal(&numbers[7], &numbers[0], 4), "overlap");
+  EXPECT_CONTAINS(refusal(nullptr, &numbers[0], 4), "inputs is null");
+  EXPECT_CONTAINS(refusal(&numbers[0], nullptr, 4), "outputs is null");
+  EXPECT_EQ(numbers, std::vector<float>(64, 2));
+  EXPECT_EQ(refusal(&numbers[8], &numbers[0], 4), "no error");
+}
+
+}  // namespace
+}  // namespace warptab::testing
