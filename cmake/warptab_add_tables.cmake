@@ -1,7 +1,8 @@
-# warptab_add_tables(TARGET MANIFEST FILE [TEMPLATES DIR] [ARCH sm_NN])
+# warptab_add_tables(TARGET MANIFEST FILE [TEMPLATES DIR] [ARCH sm_NN] [C_LIBRARY NAME])
 #
 # Makes a static library TARGET. Linking it puts the manifest's generated headers on the include path, and they
 # follow every file that they were made from. Set WARPTAB_EXECUTABLE to a host build when cross-compiling.
+# C_LIBRARY also makes a shared library NAME, which has the C API and NAME_find, declared in NAME.h.
 
 include_guard(GLOBAL)
 
@@ -56,9 +57,9 @@ function(_warptab_table_names variable manifest)
 endfunction()
 
 function(warptab_add_tables target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "MANIFEST;TEMPLATES;ARCH" "")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "MANIFEST;TEMPLATES;ARCH;C_LIBRARY" "")
   if(NOT arg_MANIFEST OR arg_UNPARSED_ARGUMENTS OR arg_KEYWORDS_MISSING_VALUES)
-    message(FATAL_ERROR "usage: warptab_add_tables(TARGET MANIFEST FILE [TEMPLATES DIR] [ARCH sm_NN])")
+    message(FATAL_ERROR "usage: warptab_add_tables(TARGET MANIFEST FILE [TEMPLATES DIR] [ARCH sm_NN] [C_LIBRARY NAME])")
   endif()
   cmake_path(ABSOLUTE_PATH arg_MANIFEST NORMALIZE OUTPUT_VARIABLE manifest)
   if(NOT EXISTS "${manifest}")
@@ -106,6 +107,11 @@ function(warptab_add_tables target)
     string(APPEND includes "#include \"include/${name}.cu\"\n")
   endforeach()
 
+  if(arg_C_LIBRARY)
+    list(APPEND arguments --c-library "${arg_C_LIBRARY}")
+    list(APPEND outputs "${folder}/${arg_C_LIBRARY}.h" "${folder}/${arg_C_LIBRARY}.inc")
+  endif()
+
   set(byproducts "")
   set(forget_old_inputs "")
   if(CMAKE_GENERATOR MATCHES "Makefiles")
@@ -147,6 +153,18 @@ function(warptab_add_tables target)
   target_link_libraries(${target} PUBLIC warptab::core)
   # Relocatable device code serves consumers with and without it.
   set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON CUDA_SEPARABLE_COMPILATION ON)
+
+  if(arg_C_LIBRARY)
+    cmake_path(REPLACE_FILENAME unit "c_library" OUTPUT_VARIABLE c_unit)
+    cmake_path(GET unit EXTENSION LAST_ONLY ending)
+    file(CONFIGURE OUTPUT "${c_unit}${ending}" CONTENT "#include \"include/@arg_C_LIBRARY@.inc\"\n" @ONLY)
+    add_library(${arg_C_LIBRARY} SHARED "${c_unit}${ending}")
+    target_link_libraries(${arg_C_LIBRARY} PRIVATE ${target} warptab::runtime)
+    # Its callers get the headers, and need no C++ compiler. Two such libraries in a program share no table.
+    target_include_directories(${arg_C_LIBRARY} INTERFACE "$<BUILD_INTERFACE:${folder}>"
+                               "$<BUILD_INTERFACE:$<TARGET_PROPERTY:warptab::core,INTERFACE_INCLUDE_DIRECTORIES>>")
+    set_target_properties(${arg_C_LIBRARY} PROPERTIES CXX_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden)
+  endif()
 endfunction()
 
 cmake_policy(POP)

@@ -3,6 +3,7 @@
 
 #include "cli/command.hpp"
 #include "emit/build_step.hpp"
+#include "emit/c_library.hpp"
 #include "emit/sources.hpp"
 #include "plan/lock.hpp"
 
@@ -35,8 +36,11 @@ Output prepare(Arguments& arguments, const fs::path& folder) {
   std::vector<emit::Order> orders;
   for (std::size_t table = 0; table < choices.size(); ++table)
     orders.push_back({table, choices[table].candidate, folder});
-  Output output{emit::render_sources(project, orders, arguments.text("--templates").value_or("")),
-                emit::leftovers(project.manifest, folder)};
+  const fs::path overrides = arguments.text("--templates").value_or("");
+  Output output{emit::render_sources(project, orders, overrides), emit::leftovers(project.manifest, folder)};
+  if (const auto library = arguments.text("--c-library")) {
+    emit::add_c_library(project.manifest, *library, folder, overrides, output.sources);
+  }
 
   for (const std::string& line : lock_notes) note(line);
   if (choices.empty()) note("the manifest has no [sobol.NAME] or [lut.NAME] table");
@@ -100,6 +104,7 @@ const Registration registration({
                 {"--depfile", "write a Make rule that lists every file read"},
                 {"--stamp", "an empty file to write last; it is the depfile's target"},
                 {"--templates", "folder of templates that replace the shipped ones by name"},
+                {"--c-library", "a name: also write NAME.h and NAME.inc, which put the tables behind the C API"},
                 {"--arch", "whose winners to take from the lock file, such as sm_90; default: the newest"}},
     .run = generate,
 });

@@ -1,0 +1,185 @@
+// The C API: checks what C cannot, and turns exceptions into status codes.
+#include <cstdio>
+#include <string>
+#include <warptab/c_library.hpp>
+#include <warptab/lut/arrays.hpp>
+
+namespace warptab {
+namespace {
+
+using detail::require;
+using detail::value_kind;
+
+static_assert(WARPTAB_OUT_OF_RANGE == static_cast<int>(status::out_of_range) &&
+              WARPTAB_INVALID_ARGUMENT == static_cast<int>(status::invalid_argument) &&
+              WARPTAB_NO_DEVICE == static_cast<int>(status::no_device) &&
+              WARPTAB_CUDA_ERROR == static_cast<int>(status::cuda_error));
+static_assert(WARPTAB_DOUBLE == static_cast<int>(lookup::scalar::f64) &&
+              WARPTAB_INT8 == static_cast<int>(lookup::scalar::i8) &&
+              WARPTAB_UINT64 == static_cast<int>(lookup::scalar::u64));
+static_assert(WARPTAB_SHIFT == static_cast<int>(scramble::shift) && WARPTAB_OWEN == static_cast<int>(scramble::owen));
+
+thread_local char last_error[256] = "";
+
+template <class Call>
+warptab_status guarded(const Call& call) {
+  try {
+    call();
+    return WARPTAB_OK;
+  } catch (const std::exception& failure) {
+    std::snprintf(last_error, sizeof last_error, "%s", failure.what());
+    const auto* ours = dynamic_cast<const error*>(&failure);
+    return ours != nullptr ? static_cast<int>(ours->code()) : WARPTAB_SYSTEM_ERROR;
+  }
+}
+
+template <class T>
+T& given(T* pointer, const char* name) {
+  if (pointer == nullptr) throw error(status::invalid_argument, "%s is null", name);
+  return *pointer;
+}
+
+/// Calls `use` with the view of a Sobol table.
+template <class Use>
+auto with_sobol(const warptab_table& table, const Use& use) {
+  if (table.narrow_view != nullptr) return use(table.narrow_view());
+  if (table.wide_view != nullptr) return use(table.wide_view());
+  throw error(status::invalid_argument, "%s is a lookup table; call warptab_evaluate", table.name);
+}
+
+value_kind kind_of(warptab_type type, int output, const convention& rules) {
+  require(output >= WARPTAB_TABLE_OUTPUT && output <= WARPTAB_NORMAL, status::invalid_argument,
+          "output must be 0, WARPTAB_UNIFORM or WARPTAB_NORMAL");
+  const bool normal = output == WARPTAB_TABLE_OUTPUT ? detail::is_normal(rules.output) : output == WARPTAB_NORMAL;
+  if (type == WARPTAB_FLOAT) return detail::real_kind<float>(normal);
+  if (type == WARPTAB_DOUBLE) return detail::real_kind<double>(normal);
+  require(type >= WARPTAB_INT32 && type <= WARPTAB_UINT64, status::invalid_argument,
+          "a fill writes floats, doubles, or integers of 32 or 64 bits");
+  require(output == WARPTAB_TABLE_OUTPUT, status::invalid_argument, "uniforms and normals need floats or doubles");
+  return type < WARPTAB_INT64 ? value_kind::word32 : value_kind::word64;
+}
+
+template <class View>
+detail::fill_request checked_request(const View& table, const warptab_points& points, warptab_type type, void* buffer,
+                                     u64 size) {
+  require(points.layout == WARPTAB_DIMENSION_MAJOR || points.layout == WARPTAB_POINT_MAJOR, status::invalid_argument,
+          "layout must be WARPTAB_DIMENSION_MAJOR or WARPTAB_POINT_MAJOR");
+  require(points.scramble >= WARPTAB_TABLE_SCRAMBLE && points.scramble <= WARPTAB_OWEN, status::invalid_argument,
+          "scramble must be 0, WARPTAB_SHIFT, WARPTAB_LMS or WARPTAB_OWEN");
+  require(points.scramble != WARPTAB_TABLE_SCRAMBLE || points.seed == 0, status::invalid_argument,
+          "a seed needs a scramble, such as WARPTAB_OWEN");
+  const randomisation asked{static_cast<scramble>(points.scramble), points.seed};
+  const detail::fill_request request{kind_of(type, points.output, table.rules()),
+                                     buffer,
+                                     {points.first, points.count},
+                                     {points.layout == WARPTAB_POINT_MAJOR, points.stride, points.dimensions},
+                                     points.scramble == WARPTAB_TABLE_SCRAMBLE ? table.chosen : asked};
+  const u32 bytes = lookup::size_of(static_cast<lookup::scalar>(type));
+  const u64 extent = detail::checked_shape(table, request.points, request.layout, bytes).extent;
+  require(extent <= size, status::invalid_argument, "the fill needs %llu elements, but the buffer has %llu", extent,
+          size);
+  return request;
+}
+
+lookup::view checked_lookup(const warptab_table& table, warptab_type type) {
+  if (table.lookup_view == nullptr) {
+    throw error(status::invalid_argument, "%s is a Sobol table; call warptab_fill", table.name);
+  }
+  const lookup::view view = table.lookup_view();
+  constexpr const char* names[] = {"FLOAT",  "DOUBLE", "",       "INT8",  "UINT8", "INT16",
+                                   "UINT16", "INT32",  "UINT32", "INT64", "UINT64"};
+  const int own = static_cast<int>(lookup::output_type(*view.shape));
+  if (type != own) throw error(status::invalid_argument, "the type of %s is WARPTAB_%s", table.name, names[own]);
+  return view;
+}
+
+void require_gpu_code(const warptab_table& table) {
+  if (table.uploaded) {
+    throw error(status::invalid_argument, "%s has upload = true, so its device array is empty; remove that key",
+                table.name);
+  }
+  require(table.fill_on_gpu != nullptr || table.evaluate_on_gpu != nullptr, status::no_device,
+          "this library was built without CUDA; enable that language in the project that builds it");
+}
+
+warptab_info describe(const warptab_table& table) {
+  if (table.lookup_view == nullptr) {
+    return with_sobol(table, [](const auto& view) {
+      const convention& rules = view.rules();
+      return warptab_info{.last_position = rules.last_index - rules.first_index,
+                          .dimensions = view.dimensions(),
+                          .bits = static_cast<u32>(rules.bits)};
+    });
+  }
+  const lookup::shape& shape = *table.lookup_view().shape;
+  return {.inputs = static_cast<u32>(shape.inputs),
+          .outputs = static_cast<u32>(shape.outputs),
+          .first_member = shape.first_member,
+          .members = shape.members,
+          .input_type = static_cast<int>(lookup::input_type(shape)),
+          .output_type = static_cast<int>(lookup::output_type(shape))};
+}
+
+}  // namespace
+
+warptab_status detail::find_table(const warptab_table* tables, const char* name, const warptab_table** found) {
+  return guarded([&] {
+    given(found, "table") = nullptr;
+    const std::string wanted = &given(name, "name");
+    std::string others;
+    for (const warptab_table* table = tables; table->name != nullptr; ++table) {
+      if (wanted == table->name) *found = table;
+      others += (others.empty() ? "" : ", ") + std::string(table->name);
+    }
+    if (*found != nullptr) return;
+    throw error(status::invalid_argument, "there is no table '%s'; the library has %s", name, others.c_str());
+  });
+}
+
+}  // namespace warptab
+
+using namespace warptab;
+
+const char* warptab_last_error(void) { return last_error; }
+
+warptab_status warptab_describe(const warptab_table* table, warptab_info* info) {
+  return guarded([&] { given(info, "info") = describe(given(table, "table")); });
+}
+
+warptab_status warptab_fill(const warptab_table* table, const warptab_points* points, warptab_type type, void* buffer,
+                            uint64_t size, unsigned threads) {
+  return guarded([&] {
+    with_sobol(given(table, "table"), [&](auto view) {
+      const detail::fill_request request = checked_request(view, given(points, "points"), type, buffer, size);
+      view.chosen = request.chosen;
+      detail::fill_on_cpu(view, request.kind, buffer, request.points, request.layout, {threads});
+    });
+  });
+}
+
+warptab_status warptab_fill_cuda(const warptab_table* table, const warptab_points* points, warptab_type type,
+                                 void* buffer, uint64_t size, void* stream) {
+  return guarded([&] {
+    const detail::fill_request request = with_sobol(given(table, "table"), [&](const auto& view) {
+      return checked_request(view, given(points, "points"), type, buffer, size);
+    });
+    require_gpu_code(*table);
+    table->fill_on_gpu(request, stream);
+  });
+}
+
+warptab_status warptab_evaluate(const warptab_table* table, int64_t member, warptab_type type, const void* inputs,
+                                void* outputs, uint64_t count, unsigned threads) {
+  return guarded([&] {
+    detail::evaluate_on_cpu(checked_lookup(given(table, "table"), type), inputs, outputs, count, {threads}, member);
+  });
+}
+
+warptab_status warptab_evaluate_cuda(const warptab_table* table, int64_t member, warptab_type type, const void* inputs,
+                                     void* outputs, uint64_t count, void* stream) {
+  return guarded([&] {
+    lookup::check_arrays(*checked_lookup(given(table, "table"), type).shape, inputs, outputs, count, member);
+    require_gpu_code(*table);
+    table->evaluate_on_gpu(inputs, outputs, count, member, stream);
+  });
+}
