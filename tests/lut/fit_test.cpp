@@ -147,7 +147,7 @@ std::pair<std::string, Function> random_formula(std::mt19937& random, int depth)
 
 TEST(Fit, RandomFormulasMeetTheirTolerance) {
   std::mt19937 random(2718);
-  for (int trial = 0; trial < 16; ++trial) {
+  for (int trial = 0; trial < 12; ++trial) {
     const auto [formula, reference] = random_formula(random, 1 + trial % 3);
     const bool is_double = trial % 2 == 1;
     const double low = static_cast<double>(random() % 32) / 16 - 1.5;

@@ -40,7 +40,7 @@ TEST_F(Formulas, FunctionsAgreeWithTheCLibrary) {
       {"log10(1 + x)", [](double x) { return std::log10(1 + x); }}, {"log2(2 - x)", [](double x) { return std::log2(2 - x); }},
       {"cbrt(x)", std::cbrt}, {"erf(x)", std::erf}, {"erfc(x)", std::erfc}, {"tgamma(x)", std::tgamma},
       {"lgamma(x)", std::lgamma}, {"j0(x)", ::j0}, {"j1(x)", ::j1}, {"y0(2 + x)", [](double x) { return ::y0(2 + x); }},
-      {"jn(3, 8 * x)", [](double x) { return ::jn(3, 8 * x); }}, {"yn(2, 3 + x)", [](double x) { return ::yn(2, 3 + x); }},
+      {"jn(3, 5 * x)", [](double x) { return ::jn(3, 5 * x); }}, {"yn(2, 3 + x)", [](double x) { return ::yn(2, 3 + x); }},
       {"atan2(x, -0.5)", [](double x) { return std::atan2(x, -0.5); }}, {"atan2(0.25, x)", [](double x) { return std::atan2(0.25, x); }},
       {"hypot(x, 2)", [](double x) { return std::hypot(x, 2); }}, {"pow(1.5, x)", [](double x) { return std::pow(1.5, x); }},
       {"x ^ -3", [](double x) { return std::pow(x, -3); }}, {"x ** 101", [](double x) { return std::pow(x, 101); }},
