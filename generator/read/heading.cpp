@@ -11,6 +11,8 @@ namespace {
 constexpr std::size_t npos = std::string_view::npos;
 /// The search for a row of numbers alone gives up after this many rows that also hold text.
 constexpr std::size_t mixed_rows = 1000;
+/// A file that has no number in this many rows is no table.
+constexpr std::size_t most_rows = 100000;
 
 using Cells = std::vector<Cell>;
 
@@ -33,6 +35,7 @@ std::vector<Row> top_rows(const SourceFile& file, Dialect dialect, std::uint32_t
     Row row{line_of(file, line), {}};
     split_cells(file, row.line.content, dialect, row.cells);
     if (row.cells.empty()) continue;
+    if (rows.size() == most_rows) break;
     const Cells& cells = rows.emplace_back(std::move(row)).cells;
     if (std::ranges::none_of(cells, is_number)) continue;
     ++with_numbers;

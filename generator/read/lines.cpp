@@ -18,7 +18,7 @@ bool is_spreadsheet_error(std::string_view text) {
     if (text.starts_with(error)) return true;
   }
   // A column that is too narrow shows as ####.
-  const std::size_t end = text.find_first_not_of('#');
+  const std::size_t end = text.substr(0, 32).find_first_not_of('#');
   return end >= 3 && end != npos && end + 1 < text.size() && is_one_of(text[end], ",;\t") &&
          (is_digit(text[end + 1]) || text[end + 1] == '-');
 }

@@ -1,8 +1,11 @@
 #include "read/numeral.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cctype>
 #include <charconv>
+#include <cmath>
 #include <limits>
 #include <optional>
 
@@ -132,6 +135,11 @@ Number parse_numeral(std::string_view text, Notation notation, std::uint32_t off
   if (negative && number.kind == Number::Kind::integer) number.negative = true;
   if (negative && number.kind == Number::Kind::real) number.bits = std::bit_cast<std::uint64_t>(-number.real());
   return number;
+}
+
+std::string to_text(const Number& number) {
+  if (number.kind != Number::Kind::real) return fmt::to_string(number.integer());
+  return std::isnan(number.real()) ? "nan" : fmt::to_string(number.real());
 }
 
 std::size_t blank_at(std::string_view text, std::size_t index) {

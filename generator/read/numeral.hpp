@@ -20,6 +20,9 @@ struct Notation {
 /// and no text at all is Kind::unset.
 Number parse_numeral(std::string_view text, Notation notation = {}, std::uint32_t offset = 0);
 
+/// An integer in full, and a real with the fewest digits that read back as the same double. NaN has no sign.
+std::string to_text(const Number& number);
+
 /// The length of the space, tab or no-break space at `index`, or 0.
 std::size_t blank_at(std::string_view text, std::size_t index);
 std::string_view trim_blanks(std::string_view text);

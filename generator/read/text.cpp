@@ -38,6 +38,11 @@ std::string without_unit(std::string_view name) {
 
 void add_notes(TextTable& table, const Heading& heading) {
   if (table.dialect.notation.decimal == ',') table.notes.emplace_back("read commas as decimal marks");
+  for (std::size_t extra = 1; extra < heading.names.size(); ++extra) {
+    const std::uint32_t line = table.where(heading.names[extra].front().value).line();
+    if (line_of(*table.file, line).content.empty()) continue;
+    table.notes.push_back(fmt::format("took line {} for part of the header", line));
+  }
   if (heading.titles.size() == 1) {
     table.notes.push_back(fmt::format("took line {} for a title", heading.titles.front()));
   } else if (!heading.titles.empty()) {
@@ -68,7 +73,7 @@ const Number& TextTable::refuse(const Number& cell) const {
   if (parse_numeral(text, {comma ? '.' : ',', true}).is_number()) {
     remedy = comma ? "the decimal mark of this file is taken to be a comma; the key decimal chooses"
                    : "the decimal mark of this file is taken to be a point; the key decimal chooses";
-  } else if (names.empty() && where(cell).line() == rows.front().line) {
+  } else if (names.empty() && !rows.empty() && where(cell).line() == rows.front().line) {
     remedy =
         "correct the cell; or set header = true if this line names the columns, or start it with # if it is a title";
   }

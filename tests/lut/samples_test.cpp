@@ -213,6 +213,42 @@ TEST_F(Sampling, PointsAtEveryBadCell) {
   EXPECT_CONTAINS(of("x,y\n"), "holds no rows of numbers");
 }
 
+TEST_F(Sampling, ADamagedFileGivesAWholeGridOrAnError) {
+  struct Seed {
+    std::string name, text, keys;
+  };
+  const std::vector<Seed> seeds = {
+      {"t.csv", "Title,\nx,\"y, z\",note\n-,m,\n1,2.5,a # b\n2,3D-1,\n2,0x10,c\n4,1,\n", ""},
+      {"t.csv", "sep=;\nx\\y;6;5,5\n1;1.000,5;2\n2;3;4\n", ""},
+      {"t.csv", "4\n0 5 1\n0 6 2\n1 5 3\n1 6 4\n", "outside=wrap endpoint=false"},
+      {"t.csv", "\t1\t2\n1\t2\t3\n2\t4\t5\n", "layout=matrix header=true"},
+      {"t.csv", "a,b\n1,2\n3,4\n", "domain=0,1 outputs=b"},
+      {"t.csv", "1 2\n3 4\n", "layout=array type=int8"},
+      {"t.csv", "# x\n1 2\n5 6\n1 2\n3 4\n", "axes=2,3 blocks=4-5"},
+      {"t.cube", "TITLE \"a\"\nLUT_1D_SIZE 2\nDOMAIN_MAX 1 2 3\n0 0 0\n1 1 1\n", ""},
+      {"t.npy", testing::npy_file("'<f2'", "(2, 2)", "abcdefgh", "True"), "domain=0,1"}};
+  const std::string letters = "0123456789\n\n\n,,;;\t\t  \"\"#%!|.-+eDxn()'\xa0\xe2";
+  std::mt19937 random(3);
+  for (int trial = 0; trial < 4000; ++trial) {
+    Seed seed = seeds[trial % seeds.size()];
+    for (auto edits = 1 + random() % 4; edits > 0; --edits) {
+      const std::size_t at = random() % (seed.text.size() + 1);
+      const std::size_t removed = random() % 2 == 0 ? random() % 12 : 0;
+      const std::size_t added = random() % 2;
+      seed.text.replace(at, removed, added, letters[random() % letters.size()]);
+    }
+    if (of(seed.text, seed.keys, seed.name).find(": error: ") != std::string::npos) continue;
+    const Samples samples = load(seed.name, seed.keys);
+    std::size_t size = samples.axes.empty() ? 0 : samples.outputs.size();
+    for (const Axis& axis : samples.axes) {
+      ASSERT_TRUE(std::ranges::is_sorted(axis.knots)) << seed.text;
+      size *= axis.knots.size();
+    }
+    ASSERT_EQ(samples.values.size(), size) << seed.text;
+    ASSERT_TRUE(std::ranges::all_of(samples.values, &read::Number::is_number)) << seed.text;
+  }
+}
+
 TEST_F(Sampling, RefusesKeysThatCannotApply) {
   EXPECT_CONTAINS(of("0,1\n1,2\n", "symbol=a"), "symbol does not apply to a file that is not source code");
   EXPECT_CONTAINS(of("0,1\n1,2\n", "endpoint=false"), "endpoint does not apply");

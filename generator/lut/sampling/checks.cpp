@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "lut/axes.hpp"
+#include "read/numeral.hpp"
 
 namespace warptab::lut {
 namespace {
@@ -17,10 +18,6 @@ using read::Scalar;
 
 bool is_integer(Scalar type) { return type >= Scalar::i8; }
 std::string_view name_of(Scalar type) { return manifest::choice_name("type", type); }
-
-std::string text_of(const Number& number) {
-  return number.kind == Number::Kind::integer ? fmt::to_string(number.integer()) : fmt::to_string(number.real());
-}
 
 /// The least magnitude that rounds to infinity, and the greatest that rounds to zero.
 double overflow_of(Scalar type) {
@@ -78,7 +75,7 @@ void check_knots(const SourceAxis& axis, const Use& use) {
   for (std::size_t i = 0; i < axis.knots.size(); ++i) {
     const double knot = axis.at(i);
     const auto refuse = [&](std::string_view why) {
-      fail(axis.where(i), "{} is {}, {}", axis.name, text_of(axis.knots[i]), why);
+      fail(axis.where(i), "{} is {}, {}", axis.name, to_text(axis.knots[i]), why);
     };
     if (use.interpolation == Interpolation::index) {
       if (knot != i) refuse("but the interpolation index needs the knots 0, 1, 2 and so on; choose nearest");
@@ -141,7 +138,7 @@ std::string misfit(const Number& number, const Use& use) {
     knots.push_back(fmt::format("{} = {}", axis.name, axis.at(index / grid.stride(knots.size()) % axis.knots.size())));
   }
   fail(grid.file->at(grid.values[index].offset), "at {}, {} is {}, {}", fmt::join(knots, ", "),
-       grid.outputs[index % grid.outputs.size()], text_of(grid.values[index]), why);
+       grid.outputs[index % grid.outputs.size()], to_text(grid.values[index]), why);
 }
 
 /// A tail may fade to zero, but an output that is tiny throughout would lose its digits.

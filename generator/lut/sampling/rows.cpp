@@ -26,29 +26,6 @@ void drop_row_count(TextTable& table) {
   table.rows.erase(table.rows.begin());
 }
 
-/// With fewer names than columns, a name could select the wrong column.
-void align_names(TextTable& table) {
-  const std::size_t width = usual_width(table);
-  if (table.names.empty() || table.names.size() >= width) return;
-  const auto is_integer = [](const Number& cell) { return cell.kind == Number::Kind::integer; };
-  if (table.dialect.delimiter == ',' && std::ranges::all_of(table.cells, is_integer)) {
-    fail(table.where(table.headers[0][0].value),
-         "this line names {} columns, but the rows have {}\n"
-         "note: if some commas are decimal marks, save the file with semicolons; if the line is a title, start it with "
-         "#",
-         table.names.size(), width);
-  }
-  // R gives the column of row names no name.
-  if (table.names.size() + 1 == width && (counts_rows(table, 0) || column_contents(table)[0] == Content::text)) {
-    table.names.insert(table.names.begin(), "");
-    table.headers[0].insert(table.headers[0].begin(), read::Cell{});
-    table.headers.resize(1);
-  } else {
-    table.names.clear();
-    table.headers.clear();
-  }
-}
-
 bool has_numbers_for_names(const TextTable& table) {
   if (table.headers.empty()) return false;
   const std::size_t numbers = std::ranges::count_if(table.headers[0], &Number::is_number, &read::Cell::value);

@@ -84,7 +84,7 @@ std::vector<read::Number> numbers_in(const read::TextTable& table, std::span<con
   return numbers;
 }
 
-void require_aligned_rows(const read::TextTable& table) {
+void require_aligned_rows(const read::TextTable& table, std::string_view remedy) {
   const std::size_t usual = usual_width(table);
   const std::size_t most = std::max(usual, table.names.size());
   const std::vector<Content> contents = column_contents(table);
@@ -98,11 +98,32 @@ void require_aligned_rows(const read::TextTable& table) {
     for (const read::Number& cell : cells.first(std::min(cells.size(), most))) {
       if (contents[&cell - cells.data()] == Content::numbers) table.number(cell);
     }
-    fail(
-        table.where(table.cell(row, too_long ? most : cells.size())),
-        "this row has {} cells, but most have {}\n"
-        "note: correct the row; or, if the file holds several axes and matrices, name their lines with axes and blocks",
-        cells.size(), usual);
+    fail(table.where(table.cell(row, too_long ? most : cells.size())),
+         "this row has {} cells, but most have {}\n"
+         "note: {}",
+         cells.size(), usual, remedy);
+  }
+}
+
+void align_names(read::TextTable& table) {
+  const std::size_t width = usual_width(table);
+  if (table.names.empty() || table.names.size() >= width) return;
+  const auto is_integer = [](const read::Number& cell) { return cell.kind == read::Number::Kind::integer; };
+  if (table.dialect.delimiter == ',' && std::ranges::all_of(table.cells, is_integer)) {
+    fail(table.where(table.headers[0][0].value),
+         "this line names {} columns, but the rows have {}\n"
+         "note: if some commas are decimal marks, save the file with semicolons; if the line is a title, start it with "
+         "#",
+         table.names.size(), width);
+  }
+  // R gives the column of row names no name.
+  if (table.names.size() + 1 == width && (counts_rows(table, 0) || column_contents(table)[0] == Content::text)) {
+    table.names.insert(table.names.begin(), "");
+    table.headers[0].insert(table.headers[0].begin(), read::Cell{});
+    table.headers.resize(1);
+  } else {
+    table.names.clear();
+    table.headers.clear();
   }
 }
 

@@ -32,7 +32,13 @@ std::vector<Content> column_contents(const read::TextTable& table);
 std::vector<read::Number> numbers_in(const read::TextTable& table, std::span<const std::size_t> columns);
 
 /// Fails at a row whose cells cannot be trusted to stand in their columns.
-void require_aligned_rows(const read::TextTable& table);
+void require_aligned_rows(const read::TextTable& table,
+                          std::string_view remedy =
+                              "correct the row; or, if the file holds several axes and matrices, "
+                              "name their lines with axes and blocks");
+
+/// Puts each name over its column, or drops the names: if they are too few, one could select the wrong column.
+void align_names(read::TextTable& table);
 
 /// Whether a column counts the rows, from 0 or from 1.
 bool counts_rows(const read::TextTable& table, std::size_t column);

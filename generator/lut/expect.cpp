@@ -1,0 +1,147 @@
+#include "lut/expect.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cfloat>
+#include <cmath>
+
+#include "lut/queries.hpp"
+#include "lut/sampling/grid.hpp"
+#include "read/numeral.hpp"
+
+namespace warptab::lut {
+namespace {
+
+using read::Number;
+
+/// How finely a column was printed. %g drops trailing zeros, so 0.5 beside 0.333333 means 0.500000.
+class Precision {
+ public:
+  void take(const Number& cell) {
+    if (cell.kind != Number::Kind::real || !std::isfinite(cell.real()) || cell.real() == 0) return;
+    finest_ = std::min<int>(finest_, cell.last_digit);
+    digits_ = std::max(digits_, leading_digit(cell) - cell.last_digit + 1);
+  }
+
+  int digits() const { return digits_; }
+
+  /// How far the number that was printed as `cell` may lie from it. A column of integers is exact.
+  double slack(const Number& cell) const {
+    if (digits_ == 0 || !std::isfinite(cell.real())) return 0;
+    const int last = cell.real() == 0 ? finest_ : std::max(finest_, leading_digit(cell) - digits_ + 1);
+    return std::pow(10.0, std::min<int>(last, cell.last_digit)) / 2;
+  }
+
+ private:
+  static int leading_digit(const Number& cell) {
+    return static_cast<int>(std::floor(std::log10(std::abs(cell.real()))));
+  }
+
+  int finest_ = 0;
+  int digits_ = 0;
+};
+
+class Comparison {
+ public:
+  Comparison(const Table& table, const manifest::Settings& settings, std::span<const Query> rows)
+      : table_(table),
+        form_(table.forms.front()),
+        evaluate_(form_),
+        inputs_(form_.inputs()),
+        outputs_(form_.outputs()),
+        tolerance_(form_.error ? settings.real("tolerance").value_or(0) : 0),
+        relative_tolerance_(form_.error ? settings.real("relative_tolerance").value_or(0) : 0) {
+    for (const Query& row : rows) {
+      for (std::size_t i = 0; i < inputs_.size(); ++i) inputs_[i].take(row.inputs[i]);
+      for (std::size_t i = 0; i < outputs_.size(); ++i) outputs_[i].take(row.outputs[i]);
+    }
+  }
+
+  void check(const Query& row) const {
+    const std::vector<Number> found = answer(evaluate_, row);
+    for (std::size_t output = 0; output < found.size(); ++output) {
+      if (agrees(row, output, found[output])) continue;
+      std::vector<std::string> place;
+      for (const Number& input : row.inputs)
+        place.push_back(table_.input_names[place.size()] + " = " + read::to_text(input));
+      throw CheckFailed(row.where.file->at(row.outputs[output].offset),
+                        fmt::format("at {}, {} is expected to be {}, but the table gives {}\n"
+                                    "note: check that interpolation, outside and type are those of the old program",
+                                    fmt::join(place, ", "), table_.output_names[output],
+                                    read::to_text(row.outputs[output]), read::to_text(found[output])));
+    }
+  }
+
+ private:
+  bool agrees(const Query& row, std::size_t output, const Number& found) const {
+    const Number& wanted = row.outputs[output];
+    if (found.kind == Number::Kind::integer && wanted.kind == Number::Kind::integer)
+      return found.integer() == wanted.integer();
+    if (found.real() == wanted.real() || (std::isnan(found.real()) && std::isnan(wanted.real()))) return true;
+    if (!std::isfinite(found.real()) || !std::isfinite(wanted.real())) return false;
+    const double size = std::abs(found.real());
+    const double excess = std::abs(found.real() - wanted.real()) - outputs_[output].slack(wanted) -
+                          std::max(tolerance_, relative_tolerance_ * size);
+    if (found.kind == Number::Kind::integer) return excess <= 0;
+    return excess <= stored_rounding() * size || (!evaluate_.is_indexed() && excess <= rounding(row, output, size));
+  }
+
+  double epsilon() const { return form_.is_double ? DBL_EPSILON : FLT_EPSILON; }
+  double stored_rounding() const {
+    return table_.samples && table_.samples->type == read::Scalar::f16 ? 0x1p-11 : epsilon() / 2;
+  }
+
+  /// What rounding explains: that of the values nearby, and that of the inputs, by way of the slope.
+  double rounding(const Query& row, std::size_t output, double size) const {
+    // Another program orders its operations differently, and solves for a spline in its own way.
+    const double operations = form_.is_double ? 4096 : 16;
+    // Inputs printed with fewer digits than %g gives were chosen so, not rounded.
+    constexpr int rounded_digits = 6;
+    double from_inputs = 0;
+    for (std::size_t input = 0; input < row.inputs.size(); ++input) {
+      const lookup::axis& axis = form_.input_axis(input);
+      const double x = std::clamp(row.inputs[input].real(), axis.low, axis.high);
+      const double printed = inputs_[input].digits() >= rounded_digits ? inputs_[input].slack(row.inputs[input]) : 0;
+      const double shift =
+          (x == row.inputs[input].real() ? printed : 0) + 2 * epsilon() * std::max(std::abs(x), x - axis.low);
+      from_inputs += shift * std::abs(answer(evaluate_, row, static_cast<int>(input))[output].real());
+      for (const double side : {-1, 1}) {
+        Query near = row;
+        near.inputs[input] = Number::of_real(std::clamp(x + side * cell_width(input, x), axis.low, axis.high), 0);
+        size = std::max(size, std::abs(answer(evaluate_, near)[output].real()));
+      }
+    }
+    return from_inputs + (stored_rounding() + operations * epsilon()) * size;
+  }
+
+  double cell_width(std::size_t input, double x) const {
+    const GridAxis& axis = form_.shapers.empty() ? form_.main.axes[input] : form_.shapers[input].axes[0];
+    const auto above = std::ranges::upper_bound(axis.knots, x);
+    if (axis.knots.empty()) return axis.shape.spacing == lookup::spacing::uniform ? 1 / axis.shape.density : 0;
+    return above == axis.knots.begin() || above == axis.knots.end() ? 0 : above[0] - above[-1];
+  }
+
+  const Table& table_;
+  const Form& form_;
+  Evaluator evaluate_;
+  std::vector<Precision> inputs_;
+  std::vector<Precision> outputs_;
+  double tolerance_;
+  double relative_tolerance_;
+};
+
+}  // namespace
+
+void check_expected(Table& table, const manifest::Settings& settings, Inputs& inputs) {
+  refuse_keys(settings, {"expect_far"}, "a lookup table");
+  const std::optional<std::filesystem::path> path = settings.path("expect");
+  if (!path) return;
+  const std::vector<Query> rows =
+      read_queries(inputs.text(*path, settings.where("expect")), table, QueryColumns::inputs_and_outputs, table.notes);
+  const Comparison comparison(table, settings, rows);
+  for (const Query& row : rows) comparison.check(row);
+  table.notes.push_back(fmt::format("reproduces all {} rows of {}", rows.size(), path->filename().string()));
+}
+
+}  // namespace warptab::lut

@@ -1,0 +1,14 @@
+// Compares a table with the output of the program that it replaces.
+#pragma once
+
+#include "inputs.hpp"
+#include "lut/table.hpp"
+#include "manifest/settings.hpp"
+
+namespace warptab::lut {
+
+/// Does nothing without the key `expect`. Throws CheckFailed at the first row that differs by more than its printed
+/// digits, the rounding of the table's type and any tolerance explain. Otherwise adds a note to the table.
+void check_expected(Table& table, const manifest::Settings& settings, Inputs& inputs);
+
+}  // namespace warptab::lut
