@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cmath>
 #include <nlohmann/json.hpp>
@@ -45,6 +46,19 @@ nlohmann::json literal_rows(std::span<const std::string> literals, std::size_t p
     entry["literals"] = fmt::to_string(fmt::join(row, ", "));
   }
   return rows;
+}
+
+std::string string_lines(std::span<const std::byte> bytes) {
+  // Every byte is an octal escape, so none can join its neighbour.
+  std::array<std::string, 256> escapes;
+  for (std::size_t byte = 0; byte < escapes.size(); ++byte) escapes[byte] = fmt::format("\\{:o}", byte);
+  std::string text = "  \"";
+  text.reserve(bytes.size() * 9 / 2);
+  for (std::size_t i = 0; i < bytes.size(); ++i) {
+    if (i > 0 && i % 64 == 0) text += "\" \\\n  \"";
+    text += escapes[std::to_integer<std::size_t>(bytes[i])];
+  }
+  return text += '"';
 }
 
 }  // namespace warptab::emit

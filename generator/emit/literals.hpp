@@ -23,4 +23,8 @@ std::string comment_text(std::string_view text);
 /// Literals in lines of `per_row`, as a list of {"first_index": "  8", "literals": "a, b, c"}.
 nlohmann::json literal_rows(std::span<const std::string> literals, std::size_t per_row);
 
+/// The lines of a macro that is one string literal of these bytes. Compilers read that several times as fast as a
+/// list of numbers.
+std::string string_lines(std::span<const std::byte> bytes);
+
 }  // namespace warptab::emit

@@ -53,38 +53,18 @@ json blocks(const Arrangement& words) {
   return all;
 }
 
-/// The lines of a macro that is one string literal. Every byte is an octal escape, so none can join its neighbour.
-class ByteLines {
- public:
-  explicit ByteLines(std::size_t word_bytes) : word_bytes_(word_bytes) {
-    for (std::size_t byte = 0; byte < escapes_.size(); ++byte) escapes_[byte] = fmt::format("\\{:o}", byte);
-  }
-
-  void add(std::span<const std::uint64_t> words) {
-    for (const std::uint64_t word : words) {
-      for (std::size_t i = 0; i < word_bytes_; ++i, ++bytes_) {
-        if (bytes_ > 0 && bytes_ % 64 == 0) text_ += "\" \\\n  \"";
-        text_ += escapes_[word >> 8 * i & 0xff];
-      }
-    }
-  }
-
-  std::string text() const { return "  \"" + text_ + '"'; }
-  /// With the literal's closing zero.
-  std::size_t bytes() const { return bytes_ + 1; }
-
- private:
-  std::array<std::string, 256> escapes_;
-  std::string text_;
-  std::size_t word_bytes_;
-  std::size_t bytes_ = 0;
-};
-
 json whole_table(const Arrangement& words, std::span<const std::uint64_t> shifts) {
-  ByteLines lines(word_bytes(words.matrices.bits));
-  for (std::size_t i = 0; i < words.rows(); ++i) lines.add(words.row(i));
-  lines.add(shifts);
-  return {{"stride", words.stride()}, {"bytes", lines.bytes()}, {"lines", lines.text()}};
+  std::vector<std::byte> bytes;
+  const std::size_t width = word_bytes(words.matrices.bits);
+  const auto add = [&](std::span<const std::uint64_t> row) {
+    for (const std::uint64_t word : row) {
+      for (std::size_t i = 0; i < width; ++i) bytes.push_back(static_cast<std::byte>(word >> 8 * i));
+    }
+  };
+  for (std::size_t i = 0; i < words.rows(); ++i) add(words.row(i));
+  add(shifts);
+  // The literal has a closing zero.
+  return {{"stride", words.stride()}, {"bytes", bytes.size() + 1}, {"lines", string_lines(bytes)}};
 }
 
 std::string step_text(const mapping::step& step) {

@@ -163,6 +163,53 @@ std::vector<double> index_offsets(const lookup::axis& axis, bool is_double) {
   return offsets;
 }
 
+SearchWork search_work(const lookup::axis& axis, std::span<const double> knots, bool is_double) {
+  const std::vector<std::uint32_t> entries = bucket_entries(axis, knots, is_double);
+  const auto start = [&](std::uint64_t bucket) {
+    const std::uint64_t piece = bucket + axis.first_piece;
+    const double edge = is_double ? std::bit_cast<double>(piece << (52 - axis.split))
+                                  : std::bit_cast<float>(static_cast<std::uint32_t>(piece << (23 - axis.split)));
+    return std::clamp(edge - axis.offset, axis.low, axis.high);
+  };
+  SearchWork work;
+  for (std::size_t bucket = 0; bucket + 1 < entries.size(); ++bucket) {
+    if (entries[bucket] % 4 == 0) continue;
+    const std::uint32_t first = entries[bucket] / 4;
+    const std::uint32_t last = entries[bucket + 1] / 4;
+    const double width = start(bucket + 1) - start(bucket);
+    const double around = knots[std::min<std::size_t>(last + 1, knots.size() - 1)] - knots[first];
+    const double cells = (last - first + 1) * std::min(1.0, width / around);
+    // Never 0, so that no crowded bucket goes unnoticed.
+    const double share = std::max(1e-30, width / (axis.high - axis.low) / 2 + cells / knots.size() / 2);
+    (entries[bucket] % 4 == 1 ? work.compared : work.bisected) += share;
+    if (entries[bucket] % 4 == 2) work.steps += share * std::bit_width(last - first);
+  }
+  if (work.bisected > 0) work.steps /= work.bisected;
+  return work;
+}
+
+BucketIndex best_index(const GridAxis& axis, bool is_double, std::uint32_t most) {
+  BucketIndex best{axis.shape};
+  lookup::axis trial = axis.shape;
+  trial.spacing = spacing::indexed;
+  trial.buckets.type = axis.knots.size() <= 1 << 14 ? lookup::scalar::u16 : lookup::scalar::u32;
+  double least = std::numeric_limits<double>::infinity();
+  for (const double offset : index_offsets(trial, is_double)) {
+    trial.offset = offset;
+    // Pieces are counted in 32 bits, of which a double's exponent takes 11.
+    trial.split = 20;
+    while (trial.split > 0 && count_pieces(trial, is_double) > most) --trial.split;
+    trial.buckets.records = count_pieces(trial, is_double) + 1;
+    const SearchWork work = search_work(trial, axis.knots, is_double);
+    trial.crowded = work.steps > 0;
+    // A warp waits for its slowest lane, so even a rare bisection weighs heavily.
+    const double cost = work.compared + std::min(1.0, 16 * work.bisected) * 2 * work.steps + work.bisected;
+    if (cost < least) best = {trial, work};
+    least = std::min(least, cost);
+  }
+  return best;
+}
+
 }  // namespace
 
 GridAxis sampled_axis(std::span<const double> knots, bool is_double, bool logarithmic) {
@@ -238,51 +285,11 @@ std::vector<std::uint32_t> bucket_entries(const lookup::axis& axis, std::span<co
   return held;
 }
 
-SearchWork search_work(const lookup::axis& axis, std::span<const double> knots, bool is_double) {
-  const std::vector<std::uint32_t> entries = bucket_entries(axis, knots, is_double);
-  const auto start = [&](std::uint64_t bucket) {
-    const std::uint64_t piece = bucket + axis.first_piece;
-    const double edge = is_double ? std::bit_cast<double>(piece << (52 - axis.split))
-                                  : std::bit_cast<float>(static_cast<std::uint32_t>(piece << (23 - axis.split)));
-    return std::clamp(edge - axis.offset, axis.low, axis.high);
-  };
-  SearchWork work;
-  for (std::size_t bucket = 0; bucket + 1 < entries.size(); ++bucket) {
-    if (entries[bucket] % 4 == 0) continue;
-    const std::uint32_t first = entries[bucket] / 4;
-    const std::uint32_t last = entries[bucket + 1] / 4;
-    const double width = start(bucket + 1) - start(bucket);
-    const double around = knots[std::min<std::size_t>(last + 1, knots.size() - 1)] - knots[first];
-    const double cells = (last - first + 1) * std::min(1.0, width / around);
-    const double share = width / (axis.high - axis.low) / 2 + cells / knots.size() / 2;
-    (entries[bucket] % 4 == 1 ? work.compared : work.bisected) += share;
-    if (entries[bucket] % 4 == 2) work.steps += share * std::bit_width(last - first);
-  }
-  if (work.bisected > 0) work.steps /= work.bisected;
-  return work;
-}
-
-void add_index(lookup::axis& axis, std::span<const double> knots, bool is_double, std::uint32_t most) {
-  if (!(axis.high > axis.low)) return;
-  lookup::axis trial = axis;
-  trial.spacing = spacing::indexed;
-  trial.buckets.type = knots.size() <= 1 << 14 ? lookup::scalar::u16 : lookup::scalar::u32;
-  double least = std::numeric_limits<double>::infinity();
-  for (const double offset : index_offsets(axis, is_double)) {
-    trial.offset = offset;
-    // Pieces are counted in 32 bits, of which a double's exponent takes 11.
-    trial.split = 20;
-    while (trial.split > 0 && count_pieces(trial, is_double) > most) --trial.split;
-    trial.buckets.records = count_pieces(trial, is_double) + 1;
-    const SearchWork work = search_work(trial, knots, is_double);
-    // A warp waits for its slowest lane, so even a rare bisection weighs heavily.
-    const double cost = work.compared + std::min(1.0, 16 * work.bisected) * 2 * work.steps + work.bisected;
-    if (cost >= least) continue;
-    least = cost;
-    axis = trial;
-  }
-  if (axis.spacing != spacing::indexed) return;
-  axis.crowded = std::ranges::any_of(bucket_entries(axis, knots, is_double), [](u32 entry) { return entry % 4 == 2; });
+const BucketIndex& bucket_index(const GridAxis& axis, bool is_double, std::uint32_t per_knot) {
+  const std::uint32_t most = std::min<std::uint64_t>(per_knot * std::bit_ceil(axis.knots.size()), 1 << 20);
+  const auto [known, is_new] = axis.indexes.try_emplace(most, BucketIndex{axis.shape});
+  if (is_new && axis.shape.high > axis.shape.low) known->second = best_index(axis, is_double, most);
+  return known->second;
 }
 
 }  // namespace warptab::lut

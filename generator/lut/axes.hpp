@@ -2,17 +2,35 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <span>
 #include <vector>
 #include <warptab/lut/shape.hpp>
 
 namespace warptab::lut {
 
+/// What an index leaves to do, for inputs of which half are spread evenly over the axis and half over its cells.
+struct SearchWork {
+  /// The share of inputs that need one comparison, and the share that need a bisection.
+  double compared = 0;
+  double bisected = 0;
+  /// The mean length of those bisections.
+  double steps = 0;
+};
+
+struct BucketIndex {
+  /// Only the fields that an index sets count.
+  lookup::axis shape;
+  SearchWork work;
+};
+
 struct GridAxis {
   /// Strides and arrays are left to the layout, which may also index an axis that is searched.
   lookup::axis shape;
   /// Rounded to the type that the table computes in. Empty for uniform axes and binades.
   std::vector<double> knots;
+  /// What bucket_index() has found, by the most buckets allowed. A plan asks for each many times.
+  mutable std::map<std::uint32_t, BucketIndex> indexes;
 };
 
 /// The nearest float, or the number itself in a table of doubles.
@@ -39,20 +57,10 @@ struct Place {
 /// Where the runtime finds x, after clamping.
 Place locate(const GridAxis& axis, bool is_double, double x);
 
-/// Gives a searched axis the bucket index, of at most `most` buckets, that leaves the least to search.
-void add_index(lookup::axis& axis, std::span<const double> knots, bool is_double, std::uint32_t most);
+/// The bucket index for a searched axis that leaves the least to search, with up to `per_knot` buckets a knot.
+const BucketIndex& bucket_index(const GridAxis& axis, bool is_double, std::uint32_t per_knot);
 
 /// The entries of an indexed axis's `buckets`.
 std::vector<std::uint32_t> bucket_entries(const lookup::axis& axis, std::span<const double> knots, bool is_double);
-
-/// What an index leaves to do, for inputs of which half are spread evenly over the axis and half over its cells.
-struct SearchWork {
-  /// The share of inputs that need one comparison, and the share that need a bisection.
-  double compared = 0;
-  double bisected = 0;
-  /// The mean length of those bisections.
-  double steps = 0;
-};
-SearchWork search_work(const lookup::axis& axis, std::span<const double> knots, bool is_double);
 
 }  // namespace warptab::lut

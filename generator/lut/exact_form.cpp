@@ -77,18 +77,12 @@ class GridBuilder {
     if (kind == index) grid_.method = method::index;
     if (kind == nearest) grid_.method = method::nearest;
     if (kind == tetrahedral) grid_.method = method::simplex;
-    if (kind == tetrahedral && grid_.axes.size() != 3) refuse("tetrahedral", "three inputs", "linear");
     if (grid_.method == method::linear && grid_.axes.size() == 1) grid_.axes[0].shape.absolute = has_moderate_slopes();
     for (const read::Number& number : samples_.values) append_number(grid_, number);
     return std::move(grid_);
   }
 
  private:
-  [[noreturn]] void refuse(std::string_view kind, std::string_view needs, std::string_view other) const {
-    fail(samples_.where, "interpolation = \"{}\" needs {}, but this table has {}; use \"{}\"", kind, needs,
-         grid_.axes.size(), other);
-  }
-
   GridAxis make_axis(const Axis& axis) const {
     if (samples_.interpolation == Interpolation::index) {
       return {{.high = axis.knots.back(), .records = static_cast<u32>(axis.knots.size())}};
@@ -218,8 +212,10 @@ class GridBuilder {
   /// Several axes: the tensor-product spline, as its mixed derivatives at the knots. A cell's own polynomial would
   /// take 4^axes numbers, and these take 2^axes.
   void store_mixed_slopes() {
-    if (samples_.interpolation == Interpolation::pchip) refuse("pchip", "one input", "notaknot\" or \"natural");
-    if (samples_.interpolation == Interpolation::akima) refuse("akima", "one input", "notaknot\" or \"natural");
+    if (samples_.interpolation == Interpolation::pchip || samples_.interpolation == Interpolation::akima) {
+      fail(samples_.where, "interpolation = \"{}\" needs one input, but this table has {}; use \"notaknot\" or \"natural\"",
+           manifest::choice_name("interpolation", samples_.interpolation), grid_.axes.size());
+    }
     std::vector<std::vector<double>> fields = {all_values()};
     for (std::size_t input = grid_.axes.size(); input-- > 0;) {
       const double density = grid_.axes[input].knots.empty() ? 1 : grid_.axes[input].shape.density;
@@ -264,8 +260,14 @@ Form exact_form(const Samples& samples, read::Scalar type) {
   if (!samples.axes.empty()) form.main = GridBuilder(samples, type).build();
   // A shaper's output is an input, which is never coarser than a float.
   const read::Scalar real = form.is_double ? read::Scalar::f64 : read::Scalar::f32;
+  if (samples.axes.empty() && samples.interpolation != Interpolation::linear) {
+    fail(samples.where, "a 1-D .cube file is interpolated linearly; remove the interpolation key");
+  }
   for (const Samples& shaper : samples.shapers) {
     form.shapers.push_back(GridBuilder(shaper, samples.axes.empty() ? type : real).build());
+    // The domain that the user sees is the shapers'.
+    form.shapers.back().outside = samples.outside;
+    if (samples.outside != Outside::extrapolate) form.main.outside = Outside::clamp;
   }
   return form;
 }

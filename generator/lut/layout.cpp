@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <tuple>
+#include <utility>
 #include <warptab/lut/interpolate.hpp>
 
 namespace warptab::lut {
@@ -25,10 +27,12 @@ lookup::grid describe(const Grid& grid, std::size_t members, bool is_double, con
     lookup::axis& axis = shape.axes[input] = grid.axes[input].shape;
     axis.stride = records;
     records *= axis.records;
-    const std::vector<double>& knots = grid.axes[input].knots;
-    if (axis.spacing == lookup::spacing::searched && layout.buckets != 0) {
-      add_index(axis, knots, is_double, std::min<std::uint64_t>(layout.buckets * std::bit_ceil(knots.size()), 1 << 22));
-    }
+    if (axis.spacing != lookup::spacing::searched || layout.buckets == 0) continue;
+    const lookup::axis& indexed = bucket_index(grid.axes[input], is_double, layout.buckets).shape;
+    const auto index_fields = [](auto& of) {
+      return std::tie(of.spacing, of.offset, of.split, of.first_piece, of.buckets, of.crowded);
+    };
+    index_fields(axis) = index_fields(indexed);
   }
   if (members > 1) shape.member_stride = records;
   if (grid.method == lookup::method::linear) shape.gathered = std::min(layout.gathered, shape.inputs);

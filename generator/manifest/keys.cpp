@@ -78,6 +78,9 @@ std::span<const Key> keys() {
        {"float", "double", "half", "int8", "uint8", "int16", "uint16", "int32", "uint32", "int64", "uint64"}},
       {"access", lut_table, choice, "how the threads of a warp read the table; default: random",
        {"random", "clustered", "uniform"}},
+      {"storage_layout", lut_table, text, "layout in memory, by the name that generate prints; default: the planner's"},
+      {"filter", lut_table, choice, "hardware lets a texture interpolate, with 8-bit weights; default: exact",
+       {"exact", "hardware"}},
 
       {"formula", lut_table, text, "function to tabulate, in one to three variables"},
       {"variables", lut_table, text, "names of the formula's variables; default: x, y, z", {}, true},

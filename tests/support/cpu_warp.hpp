@@ -36,6 +36,8 @@ struct warp {
   static constexpr int size = WarpSize;
 
   static u32 lane() { return grid::thread() % size; }
+  /// Threads do not diverge here, but the last group of a block may be short.
+  static bool is_whole() { return grid::thread() - lane() + size <= grid::block_size(); }
   static void sync() { testing::exchange(size, 0); }
 
   template <class T>

@@ -38,6 +38,9 @@ struct warp {
   /// Waits for the group, and orders its reads and writes. The last group of a block may be short.
   WARPTAB_HOST_DEVICE static void sync() { __syncwarp(members()); }
 
+  /// Whether all of the group is here, so that it may shuffle even where threads can diverge.
+  WARPTAB_HOST_DEVICE static bool is_whole() { return (__activemask() & members()) == members(); }
+
   /// The `value` of the thread whose lane is `source` modulo `size`, which must exist. `T` has 4 or 8 bytes.
   template <class T>
   WARPTAB_HOST_DEVICE static T shuffle(T value, u32 source) {
@@ -85,6 +88,7 @@ struct warp {
 
   WARPTAB_HOST_DEVICE static u32 lane() { return 0; }
   WARPTAB_HOST_DEVICE static void sync() {}
+  WARPTAB_HOST_DEVICE static bool is_whole() { return true; }
   template <class T>
   WARPTAB_HOST_DEVICE static T shuffle(T value, u32 /*source*/) {
     return value;

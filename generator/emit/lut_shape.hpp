@@ -1,0 +1,12 @@
+// A lookup table's shape as C++ statements.
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+#include <warptab/lut/shape.hpp>
+
+namespace warptab::emit {
+
+/// The fields that differ from their defaults, as a list of {"part": "table.main", "fields": [{"name", "value"}]}.
+nlohmann::json shape_parts(const lookup::shape& shape);
+
+}  // namespace warptab::emit

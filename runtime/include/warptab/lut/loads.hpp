@@ -1,0 +1,86 @@
+// One load of 1 to 16 bytes from each of a GPU's memories.
+//
+// A lookup asks for its numbers one at a time, and each is taken from the whole aligned chunk around it. The loads are
+// assembly with no side effects, so the compiler makes one of all that are alike, and cannot narrow it. On the host
+// they are copies, which lets tests run the same code.
+#pragma once
+
+#include <warptab/lut/shape.hpp>
+
+namespace warptab::lookup {
+
+struct alignas(16) chunk {
+  u32 word[4];
+};
+
+#ifdef __CUDA_ARCH__
+
+using shared_address = u32;
+
+WARPTAB_HOST_DEVICE shared_address address_in_shared(const unsigned char* pointer) {
+  return static_cast<u32>(__cvta_generic_to_shared(pointer));
+}
+
+// Each load keeps `into` as it is unless `wanted`. A predicate costs less than a branch, and nothing if it is constant.
+// clang-format off
+#define WARPTAB_LOAD(space, constraint, address)                                                                     \
+  u32* const w = into.word;                                                                                          \
+  const u32 on = wanted;                                                                                             \
+  if (bytes == 1) asm("{ .reg .pred p; setp.ne.u32 p, %2, 0; @p ld." space ".u8 %0, [%1]; }"                         \
+                      : "+r"(w[0]) : constraint(address), "r"(on));                                                  \
+  if (bytes == 2) asm("{ .reg .pred p; setp.ne.u32 p, %2, 0; @p ld." space ".u16 %0, [%1]; }"                        \
+                      : "+r"(w[0]) : constraint(address), "r"(on));                                                  \
+  if (bytes == 4) asm("{ .reg .pred p; setp.ne.u32 p, %2, 0; @p ld." space ".u32 %0, [%1]; }"                        \
+                      : "+r"(w[0]) : constraint(address), "r"(on));                                                  \
+  if (bytes == 8) asm("{ .reg .pred p; setp.ne.u32 p, %3, 0; @p ld." space ".v2.u32 {%0, %1}, [%2]; }"               \
+                      : "+r"(w[0]), "+r"(w[1]) : constraint(address), "r"(on));                                      \
+  if (bytes == 16) asm("{ .reg .pred p; setp.ne.u32 p, %5, 0; @p ld." space ".v4.u32 {%0, %1, %2, %3}, [%4]; }"      \
+                       : "+r"(w[0]), "+r"(w[1]), "+r"(w[2]), "+r"(w[3]) : constraint(address), "r"(on))
+// clang-format on
+
+WARPTAB_HOST_DEVICE void load_global(chunk& into, const char* from, u32 bytes, bool wanted = true) {
+  WARPTAB_LOAD("global.nc", "l", __cvta_generic_to_global(from));
+}
+
+WARPTAB_HOST_DEVICE void load_shared(chunk& into, shared_address from, u32 bytes, bool wanted = true) {
+  WARPTAB_LOAD("shared", "r", from);
+}
+
+#undef WARPTAB_LOAD
+
+WARPTAB_HOST_DEVICE chunk fetch_texel(u64 texture, u32 index) {
+  chunk texel;
+  asm("tex.1d.v4.u32.s32 {%0, %1, %2, %3}, [%4, {%5}];"
+      : "=r"(texel.word[0]), "=r"(texel.word[1]), "=r"(texel.word[2]), "=r"(texel.word[3])
+      : "l"(texture), "r"(index));
+  return texel;
+}
+
+#else
+
+using shared_address = const unsigned char*;
+
+WARPTAB_HOST_DEVICE shared_address address_in_shared(const unsigned char* pointer) { return pointer; }
+
+WARPTAB_HOST_DEVICE void load_global(chunk& into, const void* from, u32 bytes, bool wanted = true) {
+  if (wanted) __builtin_memcpy(into.word, from, bytes);
+}
+
+WARPTAB_HOST_DEVICE void load_shared(chunk& into, shared_address from, u32 bytes, bool wanted = true) {
+  load_global(into, from, bytes, wanted);
+}
+
+#endif
+
+/// Writes the first `bytes` of a chunk, which is 4, 8 or 16, to an address that is aligned to as many.
+WARPTAB_HOST_DEVICE void store_chunk(unsigned char* to, const chunk& from, u32 bytes) {
+#ifdef __CUDA_ARCH__
+  if (bytes == 4) *reinterpret_cast<u32*>(to) = from.word[0];
+  if (bytes == 8) *reinterpret_cast<uint2*>(to) = {from.word[0], from.word[1]};
+  if (bytes == 16) *reinterpret_cast<uint4*>(to) = {from.word[0], from.word[1], from.word[2], from.word[3]};
+#else
+  __builtin_memcpy(to, from.word, bytes);
+#endif
+}
+
+}  // namespace warptab::lookup
