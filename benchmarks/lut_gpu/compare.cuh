@@ -105,12 +105,14 @@ class Comparison {
     check(cudaMemcpy(data_.get(), values.data(), bytes, cudaMemcpyHostToDevice));
     cudaResourceDesc resource{};
     resource.resType = cudaResourceTypeLinear;
-    resource.res.linear = {data_.get(), cudaCreateChannelDesc<typename TextbookTable<Job, Memory::texture>::Texel>(), bytes};
+    resource.res.linear = {data_.get(), cudaCreateChannelDesc<typename TextbookTable<Job, Memory::texture>::Texel>(),
+                           bytes};
     const cudaTextureDesc sampling{};
     check(cudaCreateTextureObject(&texture_, &resource, &sampling, nullptr));
 
     if constexpr (bytes <= 227 << 10) {
-      if (bytes <= detail::device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin)) try_textbook<Memory::shared>("shared");
+      if (bytes <= detail::device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin))
+        try_textbook<Memory::shared>("shared");
     }
     try_textbook<Memory::global>("global");
     try_textbook<Memory::texture>("texture fetches");
@@ -164,7 +166,8 @@ class Comparison {
       if (std::is_integral_v<Sum>) return a == b;
       return std::abs(a - b) <= tolerance_ * Job::members + (sizeof(Sum) == 4 ? 2e-6 : 1e-14) * std::abs(b);
     };
-    require(std::equal(sums.begin(), sums.end(), expected_.begin(), agree), name + " differs from the first textbook kernel");
+    require(std::equal(sums.begin(), sums.end(), expected_.begin(), agree),
+            name + " differs from the first textbook kernel");
   }
 
   /// A kernel that takes four times as long as `to_beat` is not tried on further shapes.

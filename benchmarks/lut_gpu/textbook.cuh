@@ -97,7 +97,9 @@ struct Multilinear : Reads {
     for (int i = 0; i < size; ++i) {
       double x[4] = {};
       for (int axis = 0; axis < Axes; ++axis) x[axis] = i / power_of(Knots, Axes - 1 - axis) % Knots / (Knots - 1.0);
-      const auto value = [&](int output) { return static_cast<Real>(sampled(i / member_size + output, x[0], x[1], x[2], x[3])); };
+      const auto value = [&](int output) {
+        return static_cast<Real>(sampled(i / member_size + output, x[0], x[1], x[2], x[3]));
+      };
       if constexpr (std::is_same_v<Element, float4>) {
         values.push_back({value(0), value(1), value(2), 0});
       } else {
@@ -160,7 +162,8 @@ struct Spline : Multilinear<1, Knots> {
   __device__ static float look_up(const Table& table, int /*member*/, const float* x) {
     const auto [i, b] = uniform_cell<Knots>(x[0]);
     const float a = 1 - b;
-    return a * table[i] + b * table[i + 1] + (a * a * a - a) * table[Knots + i] + (b * b * b - b) * table[Knots + i + 1];
+    return a * table[i] + b * table[i + 1] + (a * a * a - a) * table[Knots + i] +
+           (b * b * b - b) * table[Knots + i + 1];
   }
 };
 

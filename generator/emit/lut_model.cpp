@@ -23,9 +23,9 @@ using plan::Storage;
 
 /// In the order of lookup::scalar. A half is held as its bits.
 std::string_view type_name(scalar type) {
-  constexpr std::array<std::string_view, 11> names = {
-      "float",        "double",       "warptab::u16", "warptab::i8",  "warptab::u8", "warptab::i16",
-      "warptab::u16", "warptab::i32", "warptab::u32", "warptab::i64", "warptab::u64"};
+  constexpr std::array<std::string_view, 11> names = {"float",        "double",       "warptab::u16", "warptab::i8",
+                                                      "warptab::u8",  "warptab::i16", "warptab::u16", "warptab::i32",
+                                                      "warptab::u32", "warptab::i64", "warptab::u64"};
   return names.at(static_cast<std::size_t>(type));
 }
 
@@ -56,16 +56,19 @@ std::string record_text(const lookup::grid& grid) {
   if (grid.method == method::index) return "The entries" + each;
   if (grid.method == method::hermite) return "At each knot, the value and its mixed derivatives" + each;
   if (grid.method == method::polynomial) {
-    return fmt::format("Each cell's coefficients, lowest first{}{}", grid.values.type > scalar::f64 ? " and packed" : "", each);
+    return fmt::format("Each cell's coefficients, lowest first{}{}",
+                       grid.values.type > scalar::f64 ? " and packed" : "", each);
   }
   if (grid.gathered > 1) return "At each knot, the corners of its cell" + each;
-  if (grid.gathered == 1) return fmt::format("At each knot, the value and the {}{}", grid.slopes ? "slope" : "next", each);
+  if (grid.gathered == 1)
+    return fmt::format("At each knot, the value and the {}{}", grid.slopes ? "slope" : "next", each);
   return "The value at each knot" + each;
 }
 
 std::string array_comment(const lut::NamedArray& part, const lookup::shape& shape) {
   if (part.name.find("knots") != std::string::npos) return "The knots";
-  if (part.name.find("buckets") != std::string::npos) return "For each bucket, 4 times its first cell, plus its knots up to 2";
+  if (part.name.find("buckets") != std::string::npos)
+    return "For each bucket, 4 times its first cell, plus its knots up to 2";
   const lookup::grid& grid = part.name == "values" ? shape.main : shape.shapers[0];
   return record_text(grid) + (grid.inputs > 1 ? ". The last input varies fastest" : "");
 }
@@ -77,14 +80,18 @@ json array_model(const lut::NamedArray& part, const lookup::shape& shape, std::s
   // Infinities and NaNs have no literals.
   scalar written = array.type;
   for (std::size_t i = 0; i < size && written <= scalar::f64; ++i) {
-    if (!std::isfinite(real_of(word_at(data, array, i), written))) written = written == scalar::f64 ? scalar::u64 : scalar::u32;
+    if (!std::isfinite(real_of(word_at(data, array, i), written)))
+      written = written == scalar::f64 ? scalar::u64 : scalar::u32;
   }
   if (written != array.type || written == scalar::f16) comment += ", as bits";
   std::vector<std::string> literals;
   for (std::size_t i = 0; i < size; ++i) literals.push_back(number_literal(word_at(data, array, i), written));
   const std::size_t most = written == scalar::f32 ? 6 : size_of(written) == 8 ? 4 : size_of(written) == 4 ? 8 : 12;
   const std::size_t per_row = array.width <= most ? std::bit_floor(most / array.width) * array.width : 4;
-  return {{"name", part.name}, {"type", type_name(written)}, {"size", size}, {"comment", comment + '.'},
+  return {{"name", part.name},
+          {"type", type_name(written)},
+          {"size", size},
+          {"comment", comment + '.'},
           {"rows", literal_rows(literals, per_row)}};
 }
 
@@ -131,9 +138,11 @@ std::vector<std::string> summary(const lut::Table& table, const plan::LutPlaceme
     lines.push_back(fmt::format("  member: from {} to {}", form.first_member, form.first_member + form.members - 1));
   }
   for (std::size_t i = 0; i < form.inputs(); ++i) {
-    lines.push_back(fmt::format("  input:  {}, {}", name_or(table.input_names, i, "number"), axis_text(form.input_axis(i), form)));
+    lines.push_back(
+        fmt::format("  input:  {}, {}", name_or(table.input_names, i, "number"), axis_text(form.input_axis(i), form)));
   }
-  for (std::size_t i = 0; i < form.outputs(); ++i) lines.push_back("  output: " + name_or(table.output_names, i, "number"));
+  for (std::size_t i = 0; i < form.outputs(); ++i)
+    lines.push_back("  output: " + name_or(table.output_names, i, "number"));
   constexpr std::array<std::string_view, 4> rules = {"is moved to its nearer end", "continues the end cell",
                                                      "is moved by whole periods", "gives NaN"};
   const lut::Outside outside = form.shapers.empty() ? form.main.outside : form.shapers[0].outside;
@@ -141,7 +150,8 @@ std::vector<std::string> summary(const lut::Table& table, const plan::LutPlaceme
   if (form.error) {
     for (const std::string& sentence : form.error->statement) lines.push_back(comment_text(sentence));
   }
-  lines.push_back(fmt::format("Storage: {}, {}.", plan::describe(placement.candidate), byte_size(placement.candidate.bytes)));
+  lines.push_back(
+      fmt::format("Storage: {}, {}.", plan::describe(placement.candidate), byte_size(placement.candidate.bytes)));
   if (placement.filtered) {
     const lut::MeasuredError::Worst worst = lut::filter_error(form);
     lines.emplace_back("After stage(), the texture unit interpolates, so results differ from a direct call's.");

@@ -18,16 +18,22 @@ std::string enumerator(std::string_view type, const std::array<std::string_view,
 }
 
 std::string literal(lookup::scalar value) {
-  return enumerator("scalar", std::to_array<std::string_view>({"f32", "f64", "f16", "i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64"}), value);
+  return enumerator(
+      "scalar",
+      std::to_array<std::string_view>({"f32", "f64", "f16", "i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64"}),
+      value);
 }
 std::string literal(lookup::outside value) {
   return enumerator("outside", std::to_array<std::string_view>({"clamp", "extrapolate", "wrap", "nan"}), value);
 }
 std::string literal(lookup::spacing value) {
-  return enumerator("spacing", std::to_array<std::string_view>({"uniform", "binades", "guessed", "indexed", "searched"}), value);
+  return enumerator("spacing",
+                    std::to_array<std::string_view>({"uniform", "binades", "guessed", "indexed", "searched"}), value);
 }
 std::string literal(lookup::method value) {
-  return enumerator("method", std::to_array<std::string_view>({"index", "nearest", "linear", "simplex", "hermite", "polynomial"}), value);
+  return enumerator("method",
+                    std::to_array<std::string_view>({"index", "nearest", "linear", "simplex", "hermite", "polynomial"}),
+                    value);
 }
 
 /// Decimal where that is short, and else hexadecimal. Both are exact.
@@ -58,7 +64,8 @@ class Part {
     if (array.records == 0) return *this;
     const std::string staging =
         array.staged == 0 ? "" : fmt::format(", {}, {}, {}", array.staged, array.copies, array.staged_offset);
-    return add(field, fmt::format("{{{}, {}, {}, {}{}}}", literal(array.type), array.offset, array.records, array.width, staging));
+    return add(field, fmt::format("{{{}, {}, {}, {}{}}}", literal(array.type), array.offset, array.records, array.width,
+                                  staging));
   }
 
   Part& add(std::string_view field, const std::string& value) {

@@ -213,7 +213,8 @@ class GridBuilder {
   /// take 4^axes numbers, and these take 2^axes.
   void store_mixed_slopes() {
     if (samples_.interpolation == Interpolation::pchip || samples_.interpolation == Interpolation::akima) {
-      fail(samples_.where, "interpolation = \"{}\" needs one input, but this table has {}; use \"notaknot\" or \"natural\"",
+      fail(samples_.where,
+           "interpolation = \"{}\" needs one input, but this table has {}; use \"notaknot\" or \"natural\"",
            manifest::choice_name("interpolation", samples_.interpolation), grid_.axes.size());
     }
     std::vector<std::vector<double>> fields = {all_values()};

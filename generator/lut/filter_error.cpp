@@ -20,7 +20,8 @@ MeasuredError::Worst filter_error(const Form& form) {
       for (int input = 0; input < grid.inputs; ++input) {
         const lookup::axis& axis = grid.axes[input];
         const double shift = point == corners ? 0 : (point >> input) % 2 == 0 ? half_step : -half_step;
-        points.push_back(axis.low + (record / axis.stride % axis.records + shift) * (axis.high - axis.low) / (axis.records - 1));
+        points.push_back(axis.low +
+                         (record / axis.stride % axis.records + shift) * (axis.high - axis.low) / (axis.records - 1));
       }
     }
     const std::vector<double> values = exact(points);

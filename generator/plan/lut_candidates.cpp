@@ -92,7 +92,8 @@ class Placements {
     const std::size_t first_staged = found_.size();
     for (const Arrangement& arrangement : all) add_staged(form, arrangement);
     std::stable_sort(found_.begin() + first_staged, found_.end(), [](const LutPlacement& a, const LutPlacement& b) {
-      return std::pair(a.candidate.shared_bytes, a.candidate.cost) < std::pair(b.candidate.shared_bytes, b.candidate.cost);
+      return std::pair(a.candidate.shared_bytes, a.candidate.cost) <
+             std::pair(b.candidate.shared_bytes, b.candidate.cost);
     });
     double least = HUGE_VAL;
     for (std::size_t i = first; i < found_.size(); ++i) {
@@ -175,7 +176,8 @@ class Placements {
     const lookup::array& values = arrangement.shape.main.values;
     if (values.staged <= values.records / 4) return;
     arrangement.name += "-part";
-    add(form, arrangement, Storage::shared, fmt::format("{}% staged", std::uint64_t{100} * values.staged / values.records));
+    add(form, arrangement, Storage::shared,
+        fmt::format("{}% staged", std::uint64_t{100} * values.staged / values.records));
   }
 
   const Manifest& manifest_;
@@ -190,13 +192,15 @@ void check_uploadable(const lut::Table& table, const Settings& settings) {
   const lut::Form& form = table.forms.front();
   const bool computed = form.main.method == method::polynomial || form.main.method == method::hermite;
   if (table.forms.size() != 1 || !table.samples || computed || form.main.axes.empty()) {
-    fail(settings.where("upload"), "upload needs a table that stores its own values, which a spline, a fit and a "
-                                   "1-D .cube file do not; remove it, and the header holds the data");
+    fail(settings.where("upload"),
+         "upload needs a table that stores its own values, which a spline, a fit and a "
+         "1-D .cube file do not; remove it, and the header holds the data");
   }
   const std::span values = std::span(table.samples->values).first(table.samples->values.size() / form.members);
   if (!std::ranges::is_sorted(values, {}, &read::Number::offset)) {
-    fail(settings.where("upload"), "upload needs values in the order in which they are stored: axes ascending, the "
-                                   "last input fastest, a knot's outputs together; reorder the source, or remove upload");
+    fail(settings.where("upload"),
+         "upload needs values in the order in which they are stored: axes ascending, the "
+         "last input fastest, a knot's outputs together; reorder the source, or remove upload");
   }
 }
 

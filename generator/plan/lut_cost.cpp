@@ -85,7 +85,7 @@ class Estimate {
       spread *= spread_over(shape.axes[input].records);
     }
     const bool whole_cell = shape.method == method::linear || shape.method == method::hermite;
-    const double corners = whole_cell                       ? 1 << (shape.inputs - shape.gathered)
+    const double corners = whole_cell                        ? 1 << (shape.inputs - shape.gathered)
                            : shape.method == method::simplex ? shape.inputs + 1
                                                              : 1;
     const u32 used = shape.terms * shape.outputs * size_of(shape.values.type);
@@ -165,7 +165,8 @@ class Estimate {
     } else if (storage_ == Storage::shared) {
       const double share = static_cast<double>(reads.array.staged) / reads.array.records;
       load_cycles_ += loads * bank_passes(partly(reads, share), reads.array.copies);
-      if (share < 1) add_global(partly(reads, 1 - share), bytes * (1 - share), l1_bytes - std::min(shape_.shared_bytes, 192U << 10));
+      if (share < 1)
+        add_global(partly(reads, 1 - share), bytes * (1 - share), l1_bytes - std::min(shape_.shared_bytes, 192U << 10));
     } else {
       add_global(reads, bytes, l1_bytes);
       if (storage_ == Storage::texture) load_cycles_ += loads * 8;
@@ -187,7 +188,8 @@ class Estimate {
     instructions_ += reads.records;
 
     const double run = reads.paired ? 2 * record : record;
-    const double sectors = (run + 32 - std::min(reads.array.chunk_bytes() * (reads.paired ? 1 : reads.array.chunks()), 32U)) / 32;
+    const double sectors =
+        (run + 32 - std::min(reads.array.chunk_bytes() * (reads.paired ? 1 : reads.array.chunks()), 32U)) / 32;
     const double runs = distinct(reads.spread * std::min(run, 32.0) / 32, reads.active) * reads.records * record / run;
     const auto missed = [&](double capacity) { return 1 - std::min(1.0, capacity / footprint); };
     miss_cycles_ += runs * sectors * (missed(cache) * l2_cycles + missed(l2_bytes) * memory_cycles);
@@ -206,7 +208,8 @@ class Estimate {
 
 double lookup_cost(const lut::Form& form, const lookup::shape& shape, Storage storage, const Surroundings& around) {
   Estimate estimate(shape, storage, around);
-  for (std::size_t input = 0; input < form.shapers.size(); ++input) estimate.add(form.shapers[input], shape.shapers[input]);
+  for (std::size_t input = 0; input < form.shapers.size(); ++input)
+    estimate.add(form.shapers[input], shape.shapers[input]);
   if (shape.main.inputs != 0) estimate.add(form.main, shape.main);
   return estimate.cycles();
 }

@@ -120,7 +120,7 @@ struct tables : detail::table_set<typename detail::first_indexes<sizeof...(Table
   /// The argument for a launch by other means, on the current device. That launch must ask for `shared_offset +
   /// shared_bytes` of dynamic shared memory, of which the first `own_shared_bytes` are the kernel's own.
   static tables on_device(u32 own_shared_bytes = 0) {
-    return {{{{detail::staging_of<Table>::device_view()}...}, (own_shared_bytes + 15) / 16 * 16}};
+    return {{ {{detail::staging_of<Table>::device_view()}...}, (own_shared_bytes + 15) / 16 * 16 }};
   }
 #endif
 

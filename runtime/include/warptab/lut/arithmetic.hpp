@@ -95,11 +95,14 @@ WARPTAB_HOST_DEVICE lanes_of<Bits, float> from_half(Bits half) {
 
 #ifdef __CUDA_ARCH__
 
+/// The bits of the float 2^23.
+inline constexpr u32 floor_bias = 0x4b000000u;
+
 // Adding 2^23 or 2^52 while rounding down leaves the floor in the low bits, and spares the slow conversion unit.
 WARPTAB_HOST_DEVICE whole_and_part<float> split_product(float a, float b, u32) {
   float shifted;
   asm("fma.rm.f32 %0, %1, %2, 0f4b000000;" : "=f"(shifted) : "f"(a), "f"(b));
-  return {__float_as_uint(shifted) - 0x4b000000u, fma(a, b, sub(0x1p23f, shifted))};
+  return {__float_as_uint(shifted) - floor_bias, fma(a, b, sub(0x1p23f, shifted))};
 }
 
 WARPTAB_HOST_DEVICE whole_and_part<double> split_product(double a, double b, u32) {

@@ -12,38 +12,48 @@ WARPTAB_HOST_DEVICE V slope_between(const axis& along, V a, V b, V width) {
   return along.absolute ? div(sub(b, a), width) : sub(b, a);
 }
 
-template <class T>
-struct type_tag {
-  using type = T;
-};
-
 /// Whether a Memory gives reals itself, whatever type is stored. That spares compiling a load of each type.
 template <class Memory>
 inline constexpr bool reads_reals = false;
 
-/// Two stored numbers as reals. `read` takes a type_tag, and loads them as that type.
+/// Names the type that holds a scalar.
+template <scalar Type, class T>
+struct stored_as {
+  using type = T;
+};
+
+/// Two stored numbers as reals. `read(stored_as<...>{})` loads them as that type, which is one of those listed.
+template <class V, class Memory, class Read, scalar Type, class T, class... Others>
+WARPTAB_HOST_DEVICE exact::record<V, 2> converted([[maybe_unused]] scalar type, [[maybe_unused]] Read read,
+                                                  [[maybe_unused]] stored_as<Type, T> tag, Others... others) {
+  using namespace exact;
+  if constexpr (features_of<Memory>::value.has(Type)) {
+    if (type == Type) {
+      const auto stored = read(tag);
+      if constexpr (Type == scalar::f32) return stored;
+      if constexpr (Type == scalar::f16) return {{from_half(stored.at[0]), from_half(stored.at[1])}};
+      if constexpr (Type > scalar::f16) return {{convert<float>(stored.at[0]), convert<float>(stored.at[1])}};
+    }
+  }
+  if constexpr (sizeof...(Others) == 0) {
+    return {{V(0), V(0)}};
+  } else {
+    return converted<V, Memory>(type, read, others...);
+  }
+}
+
 template <class V, class Memory, class Read>
 WARPTAB_HOST_DEVICE exact::record<V, 2> as_reals([[maybe_unused]] scalar type, Read read) {
-  using namespace exact;
-  if constexpr (sizeof(element_of<V>) == 8 || reads_reals<Memory>) {
-    return read(type_tag<element_of<V>>{});
+  if constexpr (sizeof(exact::element_of<V>) == 8) {
+    return read(stored_as<scalar::f64, double>{});
+  } else if constexpr (reads_reals<Memory>) {
+    return read(stored_as<scalar::f32, float>{});
   } else {
-    if (type == scalar::f32) return read(type_tag<float>{});
-    if (type == scalar::f16) {
-      const auto halves = read(type_tag<u16>{});
-      return {{from_half(halves.at[0]), from_half(halves.at[1])}};
-    }
-    const auto integers = [&](auto tag) {
-      const auto stored = read(tag);
-      return record<V, 2>{{convert<float>(stored.at[0]), convert<float>(stored.at[1])}};
-    };
-    if (type == scalar::i8) return integers(type_tag<i8>{});
-    if (type == scalar::u8) return integers(type_tag<u8>{});
-    if (type == scalar::i16) return integers(type_tag<i16>{});
-    if (type == scalar::u16) return integers(type_tag<u16>{});
-    if (type == scalar::i32) return integers(type_tag<i32>{});
-    if (type == scalar::u32) return integers(type_tag<u32>{});
-    return type == scalar::i64 ? integers(type_tag<i64>{}) : integers(type_tag<u64>{});
+    return converted<V, Memory>(type, read, stored_as<scalar::f32, float>{}, stored_as<scalar::f16, u16>{},
+                                stored_as<scalar::i8, i8>{}, stored_as<scalar::u8, u8>{}, stored_as<scalar::i16, i16>{},
+                                stored_as<scalar::u16, u16>{}, stored_as<scalar::i32, i32>{},
+                                stored_as<scalar::u32, u32>{}, stored_as<scalar::i64, i64>{},
+                                stored_as<scalar::u64, u64>{});
   }
 }
 
@@ -53,6 +63,8 @@ struct interpolator {
   using Real = exact::element_of<V>;
   using Index = index_of<V>;
   using Pair = exact::record<V, 2>;
+
+  static constexpr features may = features_of<Memory>::value;
 
   const grid& records;
   const Memory& memory;
@@ -82,17 +94,23 @@ struct interpolator {
 
   /// The value at the start of a cell's edge along the last axis, and its slope. In a logarithmic table both are
   /// of log(value / base).
-  WARPTAB_HOST_DEVICE Pair edge(Index record, u32 k, V base) const {
+  WARPTAB_HOST_DEVICE Pair edge(Index record, u32 k, [[maybe_unused]] V base) const {
     using namespace exact;
     Pair ends = as_reals<V, Memory>(records.values.type, [&](auto tag) {
       using T = typename decltype(tag)::type;
-      if (records.gathered != 0) return memory.template read<T, 2>(records.values, record, k);
-      return memory.template read_ends<T>(records.values, record, record + step(Axes - 1), k);
+      if constexpr (!may.separate_ends) {
+        return memory.template read<T, 2>(records.values, record, k);
+      } else {
+        if constexpr (may.gathered) {
+          if (records.gathered != 0) return memory.template read<T, 2>(records.values, record, k);
+        }
+        return memory.template read_ends<T>(records.values, record, record + step(Axes - 1), k);
+      }
     });
     if (records.slopes) return {{records.logarithmic ? V(0) : ends.at[0], ends.at[1]}};
-    if (records.logarithmic) {
+    if constexpr (may.logarithms) {
       WARPTAB_UNROLL
-      for (V& end : ends.at) end = distance(base, end, true);
+      for (V& end : ends.at) end = records.logarithmic ? distance(base, end, true) : end;
     }
     return {{ends.at[0], slope_between(records.axes[Axes - 1], ends.at[0], ends.at[1], at[Axes - 1].width)}};
   }
@@ -220,11 +238,13 @@ struct interpolator {
   template <int Input = 0>
   WARPTAB_HOST_DEVICE V polynomial(Index record, u32 first, int by, int term = 0) const {
     if constexpr (Input == Axes) {
-      if (records.values.type == scalar::f32 || records.values.type == scalar::f64) {
-        return memory.template read<Real, 1>(records.values, record, first + term).at[0];
+      if constexpr (may.has(scalar::u32) || may.has(scalar::u64)) {
+        if (records.values.type > scalar::f64) {
+          return detail::packed_coefficient<Real>(packed_words{*this, record, first}, records.terms,
+                                                  records.term_bits[term]);
+        }
       }
-      return detail::packed_coefficient<Real>(packed_words{*this, record, first}, records.terms,
-                                              records.term_bits[term]);
+      return memory.template read<Real, 1>(records.values, record, first + term).at[0];
     } else {
       const int degree = records.axes[Input].degree;
       return horner(Input, degree, by,
@@ -257,7 +277,10 @@ struct interpolator {
     if constexpr (Method == method::hermite) return hermite(record, first, by);
     if constexpr (Method == method::polynomial) return polynomial(record, first, by);
     if constexpr (Method == method::linear) {
-      return records.logarithmic ? power_law(record, first, by) : linear(record, first, by, V(0));
+      if constexpr (may.logarithms) {
+        if (records.logarithmic) return power_law(record, first, by);
+      }
+      return linear(record, first, by, V(0));
     }
   }
 };

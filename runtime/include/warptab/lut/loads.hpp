@@ -22,26 +22,34 @@ WARPTAB_HOST_DEVICE shared_address address_in_shared(const unsigned char* pointe
 }
 
 // Each load keeps `into` as it is unless `wanted`. A predicate costs less than a branch, and nothing if it is constant.
+// `Sizes` is the sum of the values that `bytes` can have.
 // clang-format off
 #define WARPTAB_LOAD(space, constraint, address)                                                                     \
   u32* const w = into.word;                                                                                          \
   const u32 on = wanted;                                                                                             \
-  if (bytes == 1) asm("{ .reg .pred p; setp.ne.u32 p, %2, 0; @p ld." space ".u8 %0, [%1]; }"                         \
-                      : "+r"(w[0]) : constraint(address), "r"(on));                                                  \
-  if (bytes == 2) asm("{ .reg .pred p; setp.ne.u32 p, %2, 0; @p ld." space ".u16 %0, [%1]; }"                        \
-                      : "+r"(w[0]) : constraint(address), "r"(on));                                                  \
-  if (bytes == 4) asm("{ .reg .pred p; setp.ne.u32 p, %2, 0; @p ld." space ".u32 %0, [%1]; }"                        \
-                      : "+r"(w[0]) : constraint(address), "r"(on));                                                  \
-  if (bytes == 8) asm("{ .reg .pred p; setp.ne.u32 p, %3, 0; @p ld." space ".v2.u32 {%0, %1}, [%2]; }"               \
-                      : "+r"(w[0]), "+r"(w[1]) : constraint(address), "r"(on));                                      \
-  if (bytes == 16) asm("{ .reg .pred p; setp.ne.u32 p, %5, 0; @p ld." space ".v4.u32 {%0, %1, %2, %3}, [%4]; }"      \
-                       : "+r"(w[0]), "+r"(w[1]), "+r"(w[2]), "+r"(w[3]) : constraint(address), "r"(on))
+  if constexpr ((Sizes & 1) != 0) if (bytes == 1)                                                                    \
+    asm("{ .reg .pred p; setp.ne.u32 p, %2, 0; @p ld." space ".u8 %0, [%1]; }"                                       \
+        : "+r"(w[0]) : constraint(address), "r"(on));                                                                \
+  if constexpr ((Sizes & 2) != 0) if (bytes == 2)                                                                    \
+    asm("{ .reg .pred p; setp.ne.u32 p, %2, 0; @p ld." space ".u16 %0, [%1]; }"                                      \
+        : "+r"(w[0]) : constraint(address), "r"(on));                                                                \
+  if constexpr ((Sizes & 4) != 0) if (bytes == 4)                                                                    \
+    asm("{ .reg .pred p; setp.ne.u32 p, %2, 0; @p ld." space ".u32 %0, [%1]; }"                                      \
+        : "+r"(w[0]) : constraint(address), "r"(on));                                                                \
+  if constexpr ((Sizes & 8) != 0) if (bytes == 8)                                                                    \
+    asm("{ .reg .pred p; setp.ne.u32 p, %3, 0; @p ld." space ".v2.u32 {%0, %1}, [%2]; }"                             \
+        : "+r"(w[0]), "+r"(w[1]) : constraint(address), "r"(on));                                                    \
+  if constexpr ((Sizes & 16) != 0) if (bytes == 16)                                                                  \
+    asm("{ .reg .pred p; setp.ne.u32 p, %5, 0; @p ld." space ".v4.u32 {%0, %1, %2, %3}, [%4]; }"                     \
+        : "+r"(w[0]), "+r"(w[1]), "+r"(w[2]), "+r"(w[3]) : constraint(address), "r"(on))
 // clang-format on
 
+template <u32 Sizes>
 WARPTAB_HOST_DEVICE void load_global(chunk& into, const char* from, u32 bytes, bool wanted = true) {
   WARPTAB_LOAD("global.nc", "l", __cvta_generic_to_global(from));
 }
 
+template <u32 Sizes>
 WARPTAB_HOST_DEVICE void load_shared(chunk& into, shared_address from, u32 bytes, bool wanted = true) {
   WARPTAB_LOAD("shared", "r", from);
 }
@@ -62,12 +70,14 @@ using shared_address = const unsigned char*;
 
 WARPTAB_HOST_DEVICE shared_address address_in_shared(const unsigned char* pointer) { return pointer; }
 
+template <u32 Sizes>
 WARPTAB_HOST_DEVICE void load_global(chunk& into, const void* from, u32 bytes, bool wanted = true) {
   if (wanted) __builtin_memcpy(into.word, from, bytes);
 }
 
+template <u32 Sizes>
 WARPTAB_HOST_DEVICE void load_shared(chunk& into, shared_address from, u32 bytes, bool wanted = true) {
-  load_global(into, from, bytes, wanted);
+  load_global<Sizes>(into, from, bytes, wanted);
 }
 
 #endif

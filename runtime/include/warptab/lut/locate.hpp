@@ -7,8 +7,8 @@
 
 #include <warptab/exact_math.hpp>
 #include <warptab/lut/arithmetic.hpp>
+#include <warptab/lut/features.hpp>
 #include <warptab/lut/polynomial.hpp>
-#include <warptab/lut/shape.hpp>
 
 namespace warptab::lookup {
 
@@ -34,10 +34,13 @@ struct position {
   V rate;
 };
 
-template <class V>
-WARPTAB_HOST_DEVICE V distance(V from, V to, bool logarithmic) {
+template <class V, bool MayBeLogarithmic = true>
+WARPTAB_HOST_DEVICE V distance(V from, V to, [[maybe_unused]] bool logarithmic) {
   using namespace exact;
-  return logarithmic ? log(div(to, from)) : sub(to, from);
+  if constexpr (MayBeLogarithmic) {
+    if (logarithmic) return log(div(to, from));
+  }
+  return sub(to, from);
 }
 
 /// x less a whole number of periods. A step is exact, but its quotient is not, so a far input takes several.
@@ -97,14 +100,20 @@ struct knot_search {
 
   WARPTAB_HOST_DEVICE Index cell() const {
     using namespace exact;
-    if (along.spacing == spacing::indexed) return indexed();
-    if (along.spacing == spacing::guessed) {
-      const auto guess = uniform_place(along, inside);
-      return settled(guess.whole, less_equal(constant<V>(along.doubt), guess.part));
+    if constexpr (features_of<Memory>::value.has(spacing::indexed)) {
+      if (along.spacing == spacing::indexed) return indexed();
+    }
+    if constexpr (features_of<Memory>::value.has(spacing::guessed)) {
+      if (along.spacing == spacing::guessed) {
+        const auto guess = uniform_place(along, inside);
+        return settled(guess.whole, less_equal(constant<V>(along.doubt), guess.part));
+      }
     }
     Index found(0);
-    WARPTAB_UNROLL
-    for (u32 left = along.knots.records - 1; left != 0; left >>= 1) found = advanced(found, Index((left + 1) >> 1));
+    if constexpr (features_of<Memory>::value.has(spacing::searched)) {
+      WARPTAB_UNROLL
+      for (u32 left = along.knots.records - 1; left != 0; left >>= 1) found = advanced(found, Index((left + 1) >> 1));
+    }
     return found;
   }
 
@@ -189,6 +198,7 @@ template <class V, class Memory>
 WARPTAB_HOST_DEVICE position<V> locate_among_knots(const axis& along, const Memory& memory, V x, outside rule,
                                                    bool derivative, bool needs_width) {
   using namespace exact;
+  constexpr bool logarithms = features_of<Memory>::value.logarithms;
   const V inside = clamped(along, x);
   index_of<V> cell = knot_search<V, Memory>{along, memory, inside}.cell();
   if (along.records < along.knots.records) cell = at_most(cell, along.records - 1);
@@ -203,9 +213,9 @@ WARPTAB_HOST_DEVICE position<V> locate_among_knots(const axis& along, const Memo
   } else {
     const auto ends = memory.template read_ends<element_of<V>>(along.knots, cell, found.next, 0);
     knot = ends.at[0];
-    found.width = select(found.next == cell, V(1), distance(knot, ends.at[1], along.logarithmic));
+    found.width = select(found.next == cell, V(1), distance<V, logarithms>(knot, ends.at[1], along.logarithmic));
   }
-  found.t = distance(knot, x, along.logarithmic);
+  found.t = distance<V, logarithms>(knot, x, along.logarithmic);
   if (!along.absolute) found.t = div(found.t, found.width);
   if (derivative && !along.absolute) found.rate = div(found.rate, found.width);
   if (derivative && along.logarithmic) found.rate = div(found.rate, x);
@@ -217,14 +227,21 @@ template <class V, class Memory>
 WARPTAB_HOST_DEVICE position<V> locate_on(const axis& along, const Memory& memory, V x, outside rule, bool derivative,
                                           bool needs_width) {
   using namespace exact;
-  if (rule == outside::wrap) x = wrapped(along, x);
+  constexpr features may = features_of<Memory>::value;
+  if constexpr (may.wraps) {
+    if (rule == outside::wrap) x = wrapped(along, x);
+  }
   if (rule == outside::nan) {
     const auto beyond = less(x, constant<V>(along.low)) || less(constant<V>(along.high), x);
     x = select(beyond, V(canonical_nan<element_of<V>>()), x);
   }
-  if (along.spacing == spacing::uniform) return locate_uniform(along, x, rule, derivative);
-  if (along.spacing == spacing::binades) return locate_in_binades(along, x, rule, derivative);
-  return locate_among_knots(along, memory, x, rule, derivative, needs_width);
+  if constexpr (may.has(spacing::binades)) {
+    if (along.spacing == spacing::binades) return locate_in_binades(along, x, rule, derivative);
+  }
+  if constexpr (may.has(spacing::guessed) || may.has(spacing::indexed) || may.has(spacing::searched)) {
+    if (along.spacing != spacing::uniform) return locate_among_knots(along, memory, x, rule, derivative, needs_width);
+  }
+  return locate_uniform(along, x, rule, derivative);
 }
 
 /// The record of an integer on an axis of a table that is only indexed.

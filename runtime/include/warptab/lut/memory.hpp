@@ -14,7 +14,7 @@ namespace warptab::lookup {
 enum class storage { constant_expression, constant, global, shared, warp, texture, filtered };
 
 struct form_defaults {
-  static constexpr lookup::storage storage = storage::global;
+  static constexpr lookup::storage held_in = storage::global;
   static constexpr int warp_size = 32;
   /// NAME.cu holds the data, and `on_device()` finds it for the host.
   static constexpr bool linked = false;
@@ -56,7 +56,15 @@ template <>
 struct handles<false> {};
 
 template <class Form>
-inline constexpr bool needs_handles = Form::linked || Form::storage >= storage::texture;
+inline constexpr bool needs_handles = Form::linked || Form::held_in >= storage::texture;
+
+template <class Form, bool Attached>
+class form_memory;
+
+template <class Form, bool Attached>
+struct features_of<form_memory<Form, Attached>> {
+  static constexpr features value = features_in(Form::describe());
+};
 
 /// Reads a form's data. Before stage() has attached it, that is from constant or global memory.
 ///
@@ -107,13 +115,14 @@ class form_memory {
     const u32 slot = as_it_lies ? 16 : from.slot_bytes();
     // A thread fills as many of a chunk's copies as one store can.
     const u32 stored = from.copies * slot < 16 ? from.copies * slot : 16;
-    const u32 stores = as_it_lies ? from.staged_bytes() / 16 : from.chunks() * from.staged * from.copies * slot / stored;
+    const u32 stores =
+        as_it_lies ? from.staged_bytes() / 16 : from.chunks() * from.staged * from.copies * slot / stored;
     const char* source = base(from) + from.offset;
     for (u32 i = thread_; i < stores; i += warptab::grid::block_size()) {
       const u32 place = i / (from.copies * slot / stored);
       const u32 byte = as_it_lies ? 16 * i : place % from.staged * from.record_bytes() + place / from.staged * slot;
       chunk bytes{};
-      load_global(bytes, source + byte, as_it_lies ? 16 : from.chunk_bytes());
+      load_global<may.chunk_sizes | 16>(bytes, source + byte, as_it_lies ? 16 : from.chunk_bytes());
       WARPTAB_UNROLL
       for (u32 word = slot / 4; word < 4; ++word) bytes.word[word] = bytes.word[word - slot / 4];
       store_chunk(shared + from.staged_offset + i * stored, bytes, stored);
@@ -122,11 +131,12 @@ class form_memory {
 
  private:
   using lanes = warp<Form::warp_size>;
+  static constexpr features may = features_of<form_memory>::value;
 
   template <storage Storage>
-  static constexpr bool is = Attached && Form::storage == Storage;
+  static constexpr bool is = Attached&& Form::held_in == Storage;
 #ifdef __CUDA_ARCH__
-  static constexpr bool reads_plainly = Form::storage <= storage::constant;
+  static constexpr bool reads_plainly = Form::held_in <= storage::constant;
 #else
   static constexpr bool reads_plainly = !is<storage::shared> && !is<storage::warp>;
 #endif
@@ -149,7 +159,7 @@ class form_memory {
 
   WARPTAB_HOST_DEVICE static u32 word_of_data(u32 word) {
     chunk bytes{};
-    load_global(bytes, static_cast<const char*>(data_of<Form>()) + 4 * word, 4);
+    load_global<4>(bytes, static_cast<const char*>(data_of<Form>()) + 4 * word, 4);
     return bytes.word[0];
   }
 
@@ -158,8 +168,29 @@ class form_memory {
     if (!lanes::is_whole()) return word_of_data(word);
     u32 found = lanes::shuffle(held_[0], word);
     WARPTAB_UNROLL
-    for (u32 k = 1; k < held_words; ++k) found = exact::select(word / lanes::size == k, lanes::shuffle(held_[k], word), found);
+    for (u32 k = 1; k < held_words; ++k)
+      found = exact::select(word / lanes::size == k, lanes::shuffle(held_[k], word), found);
     return found;
+  }
+
+  /// own + record * row. On a uniform axis the record is a float's bits less a constant. Taking that from `own`
+  /// instead, once and out of the compiler's sight, leaves one instruction for each lookup where there were three.
+  WARPTAB_HOST_DEVICE static shared_address row_address(shared_address own, [[maybe_unused]] const array& from,
+                                                        u32 record, u32 row) {
+#ifdef __CUDA_ARCH__
+    const grid& records = shape_of<Form>().main;
+    u32 bias = 0;
+    WARPTAB_UNROLL
+    for (int input = 0; input < records.inputs; ++input) {
+      if (records.axes[input].spacing == spacing::uniform) bias += exact::floor_bias * records.axes[input].stride;
+    }
+    if (from.offset == 0 && sizeof(typename Form::real) == 4 && records.method != method::index) {
+      own -= bias * row;
+      asm("" : "+r"(own));
+      record += bias;
+    }
+#endif
+    return own + record * row;
   }
 
   WARPTAB_HOST_DEVICE chunk load(const array& from, u32 record, u32 which) const {
@@ -174,10 +205,13 @@ class form_memory {
     if constexpr (is<storage::shared>) {
       const u32 row = from.copies * from.slot_bytes();
       const shared_address own = shared_ + thread_ % from.copies * from.slot_bytes();
-      load_shared(bytes, own + record * row + (from.staged_offset + which * from.staged * row), size, staged);
-      if (from.staged == from.records) return bytes;
+      load_shared<may.chunk_sizes>(
+          bytes, row_address(own, from, record, row) + (from.staged_offset + which * from.staged * row), size, staged);
     }
-    load_global(bytes, base(from) + u64{record} * from.record_bytes() + (from.offset + which * size), size, !staged);
+    if constexpr (!is<storage::shared> || may.partly_staged) {
+      const char* whole = base(from) + u64{record} * from.record_bytes();
+      load_global<may.chunk_sizes>(bytes, whole + (from.offset + which * size), size, !staged);
+    }
     return bytes;
   }
 

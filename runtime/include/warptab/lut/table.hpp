@@ -31,7 +31,7 @@ struct results {
 template <class Form, bool Attached>
 class accessor {
   static constexpr shape description = Form::describe();
-  static constexpr lookup::method method = description.main.method;
+  static constexpr method combined_by = description.main.method;
 
  public:
   static constexpr int inputs = description.inputs;
@@ -39,7 +39,7 @@ class accessor {
   static constexpr bool family = description.family;
   static constexpr u32 members = description.members;
   static constexpr u32 first_member = description.first_member;
-  static constexpr bool indexed = method == method::index;
+  static constexpr bool indexed = combined_by == method::index;
 
   /// What interpolation computes in.
   using real = typename Form::real;
@@ -153,12 +153,12 @@ class accessor {
   WARPTAB_HOST_DEVICE void interpolate_main([[maybe_unused]] u32 member, [[maybe_unused]] const real* x,
                                             [[maybe_unused]] real* y, [[maybe_unused]] int by) const {
 #ifdef __CUDA_ARCH__
-    if constexpr (Attached && Form::storage == storage::filtered) {
+    if constexpr (Attached && Form::held_in == storage::filtered) {
       if (by == no_derivative) return filter(x, y);
     }
 #endif
     if constexpr (description.main.inputs != 0) {
-      interpolate<method, inputs>(shape_of<Form>().main, memory_, member, x, y, by);
+      interpolate<combined_by, inputs>(shape_of<Form>().main, memory_, member, x, y, by);
     }
   }
 
@@ -180,7 +180,8 @@ class accessor {
                                        : tex3D<float4>(texture, place[0], place[1], place[2]);
     const float channels[] = {texel.x, texel.y, texel.z, texel.w};
     WARPTAB_UNROLL
-    for (int output = 0; output < outputs; ++output) y[output] = valid ? channels[output] : exact::canonical_nan<float>();
+    for (int output = 0; output < outputs; ++output)
+      y[output] = valid ? channels[output] : exact::canonical_nan<float>();
   }
 #endif
 
@@ -209,11 +210,11 @@ class table : public accessor<Direct, false> {
     view_type found{};
 #ifdef __CUDACC__
     if constexpr (Staged::linked) found.data = Staged::on_device();
-    if constexpr (Staged::storage >= storage::texture) {
+    if constexpr (Staged::held_in >= storage::texture) {
       static texture_cache cache;
       found.texture = cache.find([] {
         const grid& records = shape_of<Staged>().main;
-        return Staged::storage == storage::filtered ? make_filtered_texture(records, &Staged::data)
+        return Staged::held_in == storage::filtered ? make_filtered_texture(records, &Staged::data)
                                                     : make_fetched_texture(records.values, &Staged::data);
       });
     }

@@ -29,9 +29,12 @@ inline cudaTextureObject_t make_fetched_texture(const array& values, const void*
 inline cudaTextureObject_t make_filtered_texture(const grid& records, const void* data) {
   const int bits = 8 * size_of(records.values.type);
   const int wide = records.values.width == 4 ? bits : 0;
-  const cudaChannelFormatDesc format{bits, records.values.width >= 2 ? bits : 0, wide, wide, cudaChannelFormatKindFloat};
+  const cudaChannelFormatDesc format{bits, records.values.width >= 2 ? bits : 0, wide, wide,
+                                     cudaChannelFormatKindFloat};
   const auto extent = [&](size_t absent) {
-    const auto size = [&](int back) { return back < records.inputs ? records.axes[records.inputs - 1 - back].records : absent; };
+    const auto size = [&](int back) {
+      return back < records.inputs ? records.axes[records.inputs - 1 - back].records : absent;
+    };
     return cudaExtent{size(0), size(1), size(2)};
   };
   cudaMemcpy3DParms copy{};
