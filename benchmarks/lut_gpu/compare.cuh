@@ -111,7 +111,7 @@ class Comparison {
     check(cudaCreateTextureObject(&texture_, &resource, &sampling, nullptr));
 
     if constexpr (bytes <= 227 << 10) {
-      if (bytes <= detail::device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin))
+      if (int{bytes} <= detail::device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin))
         try_textbook<Memory::shared>("shared");
     }
     try_textbook<Memory::global>("global");
