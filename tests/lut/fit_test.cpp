@@ -109,10 +109,17 @@ TEST(Fit, InfiniteSlopesAtTheEnds) {
 TEST(Fit, RelativeToleranceOverDecadesAndThroughZeros) {
   const std::string key = "relative_tolerance";
   expect_fits({"1 / sqrt(x)", [](long double x) { return 1 / sqrtl(x); }, 1e-12, 1e12}, false, 1e-6, key);
+  expect_fits({"log(x + 1e-100)", [](long double x) { return logl(x + 1e-100L); }, 0, 0.5}, true, 1e-6, key);
   expect_fits({"exp(x)", ::expl, -40, 40}, false, 1e-5, key);
   expect_fits({"sin(x)", ::sinl, -4, 4}, false, 1e-6, key);
   expect_fits({"log(x)", ::logl, 0.25, 4, 1}, true, 1e-12, key);
   expect_fits({"tanh(x)", ::tanhl, -5, 5}, true, 1e-12, key);
+}
+
+TEST(Fit, ABranchThatIsNotTakenDoesNoHarm) {
+  expect_fits({"x < 1 ? x : floor(3 / x) + log(x - 0.5)",
+               [](long double x) { return x < 1 ? x : floorl(3 / x) + logl(x - 0.5); }, 0, 2, 1.5},
+              false, 1e-4);
 }
 
 TEST(Fit, CancellationBesideAPointDoesNoHarm) {
@@ -242,7 +249,8 @@ TEST(FitRefuses, PolesAndNaNsByTheirPlace) {
   EXPECT_CONTAINS(refusal("log(abs(x - 1/3))", "0,1"), "pole at x = 0.333333");
   EXPECT_CONTAINS(refusal("1 / (exp(x) - 1)", "-1,2"), "pole at x = 0\n");
   EXPECT_CONTAINS(refusal("lgamma(x)", "-1.5,-0.5"), "pole at x = -1\n");
-  EXPECT_CONTAINS(refusal("y / (x - 0.5)", "0,1,0,1"), "pole at x = 0.5\n");
+  EXPECT_CONTAINS(refusal("y / (x - 0.5)", "0,1,0,1"), "pole at x = 0.5, y = ");
+  EXPECT_CONTAINS(refusal("1 / (x + y - 1.2)", "0,1,0,1"), "pole at x = ");
   EXPECT_CONTAINS(refusal("sqrt((x - 0.4)^2 - 1e-14)", "0,1"), "(NaN) at x = 0.39999");
   EXPECT_CONTAINS(refusal("sin(x) / x", "-1,1"), "(NaN) at x = 0\n");
   EXPECT_CONTAINS(refusal("exp(x)", "0,100"), "outgrows a float");

@@ -101,7 +101,9 @@ class Fitting {
       : target_(target),
         options_(options),
         recipes_(recipes_for(target, options)),
-        progress_("fitting " + options.table, 2 * recipes_.size()) {}
+        progress_("fitting " + options.table, recipes_.size() + richest_recipes().size()) {
+    for (std::size_t axis = 0; axis < target.axes.size(); ++axis) last_failure_.hardest[axis] = target.axes[axis].low;
+  }
 
   std::vector<Form> alternatives(const Form& blank, std::uint64_t most_bytes) {
     const Target aim = scaled(target_, first_margin);
@@ -128,11 +130,12 @@ class Fitting {
 
   /// Whether some fit would meet the tolerance times `factor`.
   bool can_meet(double factor) {
-    progress_.advance();
     const Target aim = scaled(target_, first_margin * factor);
-    return std::ranges::any_of(richest_recipes(), [&](const Recipe& recipe) {
-      return search(recipe, aim, {most_fitted_bytes, true}).has_value();
-    });
+    // A sample of a grid's cells would miss a line that crosses it.
+    const Effort effort = target_.axes.size() == 1 ? Effort{most_fitted_bytes, true} : Effort{most_fitted_bytes / 16};
+    progress_.advance();
+    return std::ranges::any_of(richest_recipes(),
+                               [&](const Recipe& recipe) { return search(recipe, aim, effort).has_value(); });
   }
 
   Refinement last_failure() const { return last_failure_; }
@@ -211,6 +214,12 @@ std::vector<Form> fit_alternatives(const Target& target, const FitOptions& optio
 
 void refuse_tolerance(const Target& target, const FitOptions& options, Location where) {
   Fitting fitting(target, options);
+  fitting.can_meet(1);
+  const Refinement failure = fitting.last_failure();
+  const Estimate hardest = target.at(0, failure.hardest);
+  if (hardest.doubt > std::max(target.allowed(hardest.size()) / 4, hardest.size() * 0x1p-60)) {
+    refuse_cancellation(target, failure.hardest);
+  }
   double missed = 1;
   double met = 2;
   while (std::isfinite(met) && !fitting.can_meet(met)) missed = std::exchange(met, met * std::min(met, 1e3));
@@ -218,8 +227,6 @@ void refuse_tolerance(const Target& target, const FitOptions& options, Location 
     const double middle = std::sqrt(met) * std::sqrt(missed);
     (fitting.can_meet(middle) ? met : missed) = middle;
   }
-  fitting.can_meet(missed);
-  const Refinement failure = fitting.last_failure();
   const Tolerance best = scaled(target, met).tolerance;
   std::vector<std::string> keys;
   if (best.absolute > 0) keys.push_back("tolerance = " + error_text(best.absolute));

@@ -67,7 +67,8 @@ Point along(const Target& target, std::size_t axis, double x) {
   Point point{};
   for (std::size_t i = 0; i < target.axes.size(); ++i) {
     const Range& range = target.axes[i];
-    point[i] = i == axis ? x : range.low + (range.high - range.low) * (0.6180339887 - 0.1414213562 * i);
+    point[i] =
+        i == axis ? x : target.precision.nearest(range.low + (range.high - range.low) * (0.618034 - 0.141421 * i));
   }
   return point;
 }
@@ -78,7 +79,10 @@ bool grows_towards(const Target& target, std::size_t axis, double x, double side
   const Range& range = target.axes[axis];
   const auto at = [&](double distance) { return target.at(0, along(target, axis, x + side * distance)); };
   const double room = side < 0 ? x - range.low : range.high - x;
-  for (double rung = std::max(doubles.half_ulp(std::abs(x)) * 0x1p13, 0x1p-300); rung * 0x1p12 < room; rung *= 0x1p6) {
+  // 0 is a double, so a pole there shows in the value itself, unless rounding hides it.
+  const bool at_zero = std::abs(x) < doubles.smallest_normal();
+  if (at_zero && std::isfinite(at(-side * x).doubt)) return false;
+  for (double rung = at_zero ? 0x1p-300 : doubles.half_ulp(std::abs(x)) * 0x1p13; rung * 0x1p12 < room; rung *= 0x1p6) {
     const Estimate near = at(rung);
     if (near.doubt > std::max(near.size() * 0x1p-30, target.allowed(0))) continue;
     const Estimate middle = at(rung * 0x1p6);
@@ -100,41 +104,40 @@ void refuse_lost_digits(const Target& target, std::size_t axis) {
     const Estimate y = target.at(0, point);
     const bool lost = y.doubt > target.allowed(y.size()) / 4 && y.doubt > y.size() * 0x1p-60;
     in_a_row = lost ? in_a_row + 1 : 0;
-    if (in_a_row == 3) {
-      fail(target.where,
-           "near {} the formula subtracts numbers that agree in nearly all of its 27 digits\n"
-           "note: rewrite it, as with erfc, expm1 or log1p, or give an absolute 'tolerance'",
-           target.place(point));
-    }
+    if (in_a_row == 3) refuse_cancellation(target, point);
   }
 }
 
 /// Each landmark and its neighbours, and a ladder that leads away on each side, to meet a feature of any width.
-std::vector<double> probes_around(const std::vector<double>& landmarks, const Range& range, Precision precision) {
+std::vector<double> probes_around(const std::vector<double>& landmarks, const Range& range, const Target& target) {
+  const Precision precision = target.precision;
+  // On a grid, every combination of probes is checked.
+  const double ratio = target.axes.size() > 1 || landmarks.size() > 512 ? 32 : 4;
   std::vector<double> probes;
   for (std::size_t i = 0; i < landmarks.size(); ++i) {
     const double x = landmarks[i];
     probes.insert(probes.end(), {precision.step(x, -1), precision.nearest(x), precision.step(x, 1)});
     for (const double neighbour : {landmarks[i - (i > 0)], landmarks[i + (i + 1 < landmarks.size())]}) {
-      for (double share = 0.25; share > 0x1p-60; share /= 4) {
+      for (double share = 0.25; share > 0x1p-60; share /= ratio) {
         probes.push_back(precision.nearest(x + (neighbour - x) * share));
       }
     }
   }
   std::erase_if(probes, [&](double x) { return x < range.low || x > range.high; });
-  sort_unique(probes);
   return probes;
 }
 
 void survey(Formula& formula, std::size_t axis, Target& target) {
   Range& range = target.axes[axis];
-  Landmarks landmarks = find_landmarks(formula, axis, range.low, range.high, target.where);
+  const Point line = along(target, axis, 0);
+  Landmarks landmarks = find_landmarks(formula, {line[0], line[1], line[2]}, axis, range.low, range.high);
   landmarks.all.insert(landmarks.all.end(), {range.low, range.high});
   sort_unique(landmarks.all);
   for (const double x : landmarks.all) {
     if (grows_towards(target, axis, x, -1) || grows_towards(target, axis, x, 1)) {
-      fail(target.where, "the formula has a pole at {} = {:.9g}\nnote: end the domain short of it", range.name,
-           std::abs(x) < (range.high - range.low) * 0x1p-60 && range.low <= 0 ? 0 : x);
+      const bool is_zero = std::abs(x) < (range.high - range.low) * 0x1p-60 && range.low <= 0;
+      fail(target.where, "the formula has a pole at {}\nnote: end the domain short of it",
+           target.place(along(target, axis, is_zero ? 0 : x)));
     }
     target.at(0, along(target, axis, x));
   }
@@ -145,7 +148,10 @@ void survey(Formula& formula, std::size_t axis, Target& target) {
   }
   for (const double x : landmarks.breaks) range.breaks.push_back(target.precision.at_least(x));
   sort_unique(range.breaks);
-  range.probes = probes_around(landmarks.all, range, target.precision);
+  range.probes = probes_around(landmarks.all, range, target);
+  // The other axes are surveyed along lines through this input.
+  range.probes.push_back(along(target, most_fitted_axes, 0)[axis]);
+  sort_unique(range.probes);
 }
 
 [[noreturn]] void refuse_value(const Target& target, const Point& point, double value) {

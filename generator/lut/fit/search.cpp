@@ -26,6 +26,7 @@ class Refiner {
   Refinement run() {
     Point corner{};
     for (std::size_t axis = 0; axis < axes(); ++axis) corner[axis] = target_.axes[axis].low;
+    if (too_big()) return {Refinement::Outcome::too_big, corner};
     std::optional<Miss> miss = first_miss(cell_at(corner), 0);
     while (miss) {
       const Point worst = miss->piece.worst;
@@ -41,7 +42,7 @@ class Refiner {
       miss = try_cell(cell_at(worst), series, 1);
       if (!miss) miss = first_miss(cell_at(corner), series);
     }
-    return {too_big() ? Refinement::Outcome::too_big : Refinement::Outcome::met};
+    return {Refinement::Outcome::met};
   }
 
  private:

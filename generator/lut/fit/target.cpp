@@ -45,6 +45,13 @@ std::string Target::place(const Point& point) const {
   return fmt::to_string(fmt::join(inputs, ", "));
 }
 
+void refuse_cancellation(const Target& target, const Point& point) {
+  fail(target.where,
+       "near {} the formula subtracts numbers that agree in nearly all of its 27 digits\n"
+       "note: rewrite it, as with erfc, expm1 or log1p, or give an absolute 'tolerance'",
+       target.place(point));
+}
+
 void sort_unique(std::vector<double>& numbers) {
   std::ranges::sort(numbers);
   numbers.erase(std::unique(numbers.begin(), numbers.end()), numbers.end());

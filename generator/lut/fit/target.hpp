@@ -84,6 +84,9 @@ struct Target {
   std::string place(const Point& point) const;
 };
 
+/// For a point where the target's own doubt is beyond the tolerance.
+[[noreturn]] void refuse_cancellation(const Target& target, const Point& point);
+
 void sort_unique(std::vector<double>& numbers);
 
 }  // namespace warptab::lut

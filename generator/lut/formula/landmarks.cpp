@@ -11,7 +11,9 @@ using Kind = Term::Kind;
 
 constexpr Precision doubles{.single = false};
 constexpr int grid_steps = 2048;
-constexpr std::size_t most_landmarks = 1 << 16;
+/// A term such as floor(1 / x) changes without end, perhaps in a branch that is not taken.
+constexpr int changes_in_a_step = 16;
+constexpr std::size_t plenty = 1 << 13;
 
 /// Even in x, and even in the logarithm of x too where the range spans many decades.
 std::vector<double> starting_grid(double low, double high) {
@@ -38,12 +40,12 @@ bool has_poles_at_integers(const Term& term) {
 
 class Search {
  public:
-  Search(Formula& formula, std::size_t variable, double low, double high, Location where)
-      : formula_(formula), variable_(variable), where_(where), grid_(starting_grid(low, high)) {}
+  Search(Formula& formula, const Formula::Arguments& line, std::size_t variable, double low, double high)
+      : formula_(formula), line_(line), variable_(variable), grid_(starting_grid(low, high)) {}
 
   Landmarks run() && {
     for (std::size_t index = 0; index < formula_.terms().size(); ++index) {
-      if (formula_.terms()[index].variables == 1U << variable_) examine(index);
+      if ((formula_.terms()[index].variables >> variable_ & 1) != 0) examine(index);
     }
     for (std::vector<double>* list : {&found_.breaks, &found_.zeros, &found_.all}) sort_unique(*list);
     return std::move(found_);
@@ -51,15 +53,15 @@ class Search {
 
  private:
   Estimate at(std::size_t term, double x) {
-    Formula::Arguments arguments;
-    arguments[variable_] = x;
-    return formula_.value_of(term, arguments);
+    line_[variable_] = x;
+    return formula_.value_of(term, line_);
   }
 
   void examine(std::size_t index) {
     const Term& term = formula_.terms()[index];
+    const bool on_every_line = term.variables == 1U << variable_;
     if (makes_steps(term)) {
-      keep(changes([&](double x) { return at(index, x).value.high; }), &found_.breaks);
+      keep(changes([&](double x) { return at(index, x).value.high; }), on_every_line ? &found_.breaks : nullptr);
       return;
     }
     if (has_poles_at_integers(term)) {
@@ -70,7 +72,7 @@ class Search {
       const Estimate y = at(index, x);
       return y.size() <= y.doubt ? 0 : y.value.high / y.size();
     };
-    keep(changes(sign), index == formula_.result ? &found_.zeros : nullptr);
+    keep(changes(sign), index == formula_.result && on_every_line ? &found_.zeros : nullptr);
   }
 
   void keep(const std::vector<double>& places, std::vector<double>* also_in = nullptr) {
@@ -90,15 +92,13 @@ class Search {
       return other_label != label && !(std::isnan(label) && std::isnan(other_label));
     };
     for (const double next : grid_) {
-      while (x < next && differs(next)) {
+      for (int left = places.size() < plenty ? changes_in_a_step : 1; left > 0 && x < next && differs(next); --left) {
         x = doubles.first_where(x, next, differs);
         label = label_of(x);
         places.push_back(x);
-        if (places.size() > most_landmarks) {
-          fail(where_, "the formula has more than {} jumps, kinks or zeros; narrow its domain", most_landmarks);
-        }
       }
       x = next;
+      if (!places.empty()) label = label_of(x);
     }
     return places;
   }
@@ -142,16 +142,17 @@ class Search {
   }
 
   Formula& formula_;
+  Formula::Arguments line_;
   std::size_t variable_;
-  Location where_;
   std::vector<double> grid_;
   Landmarks found_;
 };
 
 }  // namespace
 
-Landmarks find_landmarks(Formula& formula, std::size_t variable, double low, double high, Location where) {
-  return Search(formula, variable, low, high, where).run();
+Landmarks find_landmarks(Formula& formula, const Formula::Arguments& line, std::size_t variable, double low,
+                         double high) {
+  return Search(formula, line, variable, low, high).run();
 }
 
 }  // namespace warptab::lut

@@ -18,8 +18,10 @@ struct Landmarks {
 };
 
 /// A peak, pole or gap too narrow for any grid still sits at a zero or an extremum of some inner term that is not
-/// narrow at all: exp(-1e12 * (x - 0.3)^2) at that of x - 0.3. So every term that depends on this variable alone is
-/// searched, from the innermost outwards, each on a grid that includes what the earlier ones showed.
-Landmarks find_landmarks(Formula& formula, std::size_t variable, double low, double high, Location where);
+/// narrow at all: exp(-1e12 * (x - 0.3)^2) at that of x - 0.3. So every term that depends on this variable is
+/// searched, from the innermost outwards, each on a grid that includes what the earlier ones showed. The other
+/// variables keep their values in `line`, and only terms that are free of them give `breaks` and `zeros`.
+Landmarks find_landmarks(Formula& formula, const Formula::Arguments& line, std::size_t variable, double low,
+                         double high);
 
 }  // namespace warptab::lut
