@@ -15,7 +15,7 @@ template <class T>
 struct fill_plan {
   T* buffer;
   fill_shape shape;
-  /// Stores by each lane in a dimension-major tile.
+  /// Stores by each lane in a tile.
   u32 steps;
   /// Tiles for each dimension, and in all.
   u32 tiles_across;
@@ -28,17 +28,18 @@ WARPTAB_HOST_DEVICE u32 lead_of(const T* address) {
   return reinterpret_cast<u64>(address) % line_bytes / sizeof(T);
 }
 
-/// Divides a fill that is not empty into tiles, for warps of `lanes`.
+/// Divides a fill that is not empty into tiles, for warps of `lanes`. A row's tiles are of equal length.
 template <class T>
-WARPTAB_HOST_DEVICE fill_plan<T> plan_fill(T* buffer, const fill_shape& shape, u32 lanes, u32 steps) {
-  u64 length = lanes * point_major_steps;
-  u64 lead = shape.first_index % length;
+WARPTAB_HOST_DEVICE fill_plan<T> plan_fill(T* buffer, const fill_shape& shape, u32 lanes, u32 most_steps) {
+  u64 across = (shape.first_index % (lanes * point_major_steps) + shape.count - 1) / (lanes * point_major_steps) + 1;
+  u32 steps = point_major_steps;
   if (!shape.point_major) {
-    length = lanes * steps * (16 / sizeof(T));
     const bool alike = shape.dimensions == 1 || shape.stride * sizeof(T) % line_bytes == 0;
-    lead = alike ? lead_of(buffer) : line_bytes / sizeof(T) - 1;
+    const u64 lead = alike ? lead_of(buffer) : line_bytes / sizeof(T) - 1;
+    const u64 last_step = (lead + shape.count - 1) / (lanes * 16 / sizeof(T));
+    across = last_step / most_steps + 1;
+    steps = static_cast<u32>(last_step / across + 1);
   }
-  const u64 across = (lead + shape.count - 1) / length + 1;
   require(across <= 0x7fffffffu / shape.dimensions, status::invalid_argument,
           "the size of %llu points in %llu dimensions overflows what a GPU can hold", shape.count, shape.dimensions);
   return {buffer, shape, steps, static_cast<u32>(across), static_cast<u32>(across) * shape.dimensions};
@@ -81,8 +82,16 @@ class warp_columns {
     }
   }
 
-  WARPTAB_HOST_DEVICE word_type operator[](int column) const {
-    return Warp::shuffle(words_[column / Warp::size], column);
+  /// The XOR of the columns of the lane's own code, which is below `Limit`.
+  template <u32 Limit>
+  WARPTAB_HOST_DEVICE word_type combine_own(u32 code) const {
+    word_type word = 0;
+    WARPTAB_UNROLL
+    for (int column = 0; column < log2_of(Limit); ++column) {
+      const word_type direction = Warp::shuffle(words_[column / Warp::size], column);
+      if ((code >> column & 1) != 0) word ^= direction;
+    }
+    return word;
   }
 
   /// The XOR of the columns of a code that all lanes share, in one reduction.
@@ -128,20 +137,18 @@ WARPTAB_HOST_DEVICE void fill_dimension_major(const Table& table, const fill_pla
   const warp_columns<Warp, Table> columns(table, dimension, scrambling, plan.shape.first_index + plan.shape.count - 1);
   const auto first_index = static_cast<index_type>(plan.shape.first_index + start - lead);
   const u32 offset = first_index % span + Warp::lane() * width;
+  const word_type start_word = scrambling.linear(table.shift(dimension)) ^ scrambling.offset();
+  const word_type own = start_word ^ columns.template combine_own<span>(index_code(Warp::lane() * width, sequence));
   word_type lower[width];
   WARPTAB_UNROLL
-  for (u32 i = 0; i < width; ++i) lower[i] = scrambling.linear(table.shift(dimension)) ^ scrambling.offset();
-  WARPTAB_UNROLL
-  for (int column = 0; column < log2_of(span); ++column) {
-    const word_type direction = columns[column];
-    WARPTAB_UNROLL
-    for (u32 i = 0; i < width; ++i) {
-      if ((index_code((offset + i) % span, sequence) >> column & 1) != 0) lower[i] ^= direction;
-    }
+  for (u32 i = 0; i < width; ++i) {
+    lower[i] = Warp::shuffle(own, (offset + i) / width) ^
+               columns.template combine_own<width>(index_code((offset + i) % width, sequence));
   }
 
   index_type index = first_index / span * span;
   word_type upper = columns.combine(index_code(index, sequence));
+  const bool whole = window.size() == plan.steps * span;
   T* to = row + start - lead + Warp::lane() * width;
   for (u32 done = 0; done < window.end(); done += span, to += span) {
     index += span;
@@ -153,7 +160,7 @@ WARPTAB_HOST_DEVICE void fill_dimension_major(const Table& table, const fill_pla
     upper = next;
 
     const u32 element = done + Warp::lane() * width;
-    if (window.contains(element) && window.contains(element + width - 1)) {
+    if (whole || (window.contains(element) && window.contains(element + width - 1))) {
       *reinterpret_cast<pack<T>*>(to) = values;
     } else {
       WARPTAB_UNROLL
