@@ -79,30 +79,31 @@ std::string step_text(const mapping::step& step) {
   return step.what == multiply_add ? fmt::format("{}, {}", text, real_literal(step.addend)) : text;
 }
 
-json mappings(const convention& rules) {
-  json all = json::array();
-  for (const auto& [name, steps] : {std::pair("to_float", &rules.to_float), std::pair("to_double", &rules.to_double)}) {
-    std::vector<std::string> texts;
-    std::transform(steps->steps, steps->steps + steps->size, std::back_inserter(texts), step_text);
-    if (!texts.empty()) all.push_back({{"name", name}, {"steps", texts}});
-  }
-  return all;
+json field(std::string_view name, std::string_view value) {
+  return {{"name", name}, {"value", value}, {"steps", json::array()}};
 }
 
+json field(std::string_view name, const mapping& steps) {
+  json entry = field(name, "{} /* truncate */");
+  std::transform(steps.steps, steps.steps + steps.size, std::back_inserter(entry["steps"]), step_text);
+  return entry;
+}
+
+/// In the order of the struct's members.
 json fields(const convention& rules) {
   constexpr std::array outputs = {"uniform_double", "uniform_float", "raw", "normal_float", "normal_double"};
-  json all = json::array();
-  const auto add = [&](const char* name, const std::string& value) {
-    all.push_back({{"name", name}, {"value", value}});
+  return {
+      field("bits", fmt::to_string(rules.bits)),
+      field("order", fmt::format("warptab::order::{}", manifest::choice_name("order", rules.order))),
+      field("first_index", fmt::format("{}u", rules.first_index)),
+      field("last_index", fmt::format("{:#x}u", rules.last_index)),
+      field("output", fmt::format("warptab::output::{}", outputs.at(static_cast<std::size_t>(rules.output)))),
+      field("normal", fmt::format("warptab::normal_method::{}", manifest::choice_name("normal", rules.normal))),
+      field("to_float", rules.to_float),
+      field("to_double", rules.to_double),
+      field("first_dimension", fmt::to_string(rules.first_dimension)),
+      field("float_first_point", fmt::to_string(rules.float_first_point)),
   };
-  add("bits", fmt::to_string(rules.bits));
-  add("order", fmt::format("warptab::order::{}", manifest::choice_name("order", rules.order)));
-  add("first_index", fmt::format("{}u", rules.first_index));
-  add("last_index", fmt::format("{:#x}u", rules.last_index));
-  if (rules.first_dimension != 0) add("first_dimension", fmt::to_string(rules.first_dimension));
-  add("output", fmt::format("warptab::output::{}", outputs.at(static_cast<std::size_t>(rules.output))));
-  add("normal", fmt::format("warptab::normal_method::{}", manifest::choice_name("normal", rules.normal)));
-  return all;
 }
 
 /// The kind of memory of the device array that the header declares, or "" if it needs none.
@@ -137,7 +138,7 @@ json model(const sobol::Table& table, const plan::Candidate& chosen, const manif
       {"dimensions", whole.dimensions},
       {"columns", matrices.columns},
       {"convention", fields(table.convention)},
-      {"mappings", mappings(table.convention)},
+      {"mapped", table.convention.to_float.size + table.convention.to_double.size > 0},
       {"owen_seed", table.owen_seed ? fmt::format("{}u", *table.owen_seed) : ""},
       {"storage", manifest::choice_name("storage", chosen.storage)},
       // A large table's global array is the one in NAME.cu.

@@ -52,29 +52,44 @@ auto for_fill(const rescrambled<Table, Kind>& table) {
   return rescrambled<decltype(for_fill(static_cast<const Table&>(table))), Kind>{inner, table.kind, table.seed};
 }
 
-/// Long tiles spread the cost of finding their first point; short ones give a small fill enough warps.
-inline u32 fill_steps(u64 bytes) { return bytes >= 32 << 20 ? 8 : bytes >= 4 << 20 ? 4 : 1; }
+/// Long tiles spread the cost of finding their first point, but a small fill needs `warps` of them to use the GPU,
+/// and a large one is written fastest by warps that stay close together.
+inline u32 fill_steps(u64 bytes, u32 warps) {
+  const u64 steps = bytes / (u64{warps} * 512);
+  return steps < 1 ? 1 : steps <= 16 ? static_cast<u32>(steps) : 8;
+}
 
-/// Copying the normal's table into every multiprocessor pays from about this many numbers.
-inline constexpr u64 least_staged_count = 1 << 21;
+/// Copying the normal's table into shared memory pays from about this many bytes of output.
+inline constexpr u64 least_staged_bytes = 16 << 20;
+
+template <class Table>
+inline constexpr u32 fill_lanes = Table::warp_size < 32 ? Table::warp_size : 32;
+
+template <class Table, class Real>
+void launch_staged_fill(const Table& table, Real* buffer, const fill_shape& shape, cudaStream_t stream) {
+  // Where memory is the limit, short-lived blocks share it most evenly. Where arithmetic is, one block for each
+  // multiprocessor stages the table only once.
+  const bool memory_bound = is_same<Real, float> && !shape.point_major;
+  const fill_plan<Real> plan = plan_fill(buffer, shape, fill_lanes<Table>, memory_bound ? 8 : 32);
+  const u32 threads = memory_bound ? staged_fill_threads / 2 : staged_fill_threads;
+  const u32 blocks = memory_bound ? (plan.tiles - 1) / (threads / fill_lanes<Table>)+1
+                                  : device_attribute(cudaDevAttrMultiProcessorCount);
+  launch_kernel(shape.point_major ? staged_fill_kernel<true, Table, Real> : staged_fill_kernel<false, Table, Real>,
+                blocks, threads, normals<Real>::shared_bytes, stream, table, plan);
+}
 
 template <bool Normal, class Table, class T>
 void launch_fill(const Table& table, T* buffer, const fill_shape& shape, cudaStream_t stream) {
-  constexpr u32 lanes = Table::warp_size < 32 ? Table::warp_size : 32;
-  const u64 count = shape.count * shape.dimensions;
-  const fill_plan<T> plan = plan_fill(buffer, shape, lanes, fill_steps(count * sizeof(T)));
+  const u64 bytes = shape.count * shape.dimensions * sizeof(T);
   if constexpr (Normal) {
-    constexpr int shared_bytes = normals<T>::shared_bytes;
-    if (table.rules().normal == normal_method::table && count >= least_staged_count &&
-        shared_bytes <= device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin)) {
-      const auto kernel = shape.point_major ? staged_fill_kernel<true, Table, T> : staged_fill_kernel<false, Table, T>;
-      const int blocks = device_attribute(cudaDevAttrMultiProcessorCount);
-      launch_kernel(kernel, blocks, staged_fill_threads, shared_bytes, stream, table, plan);
-      return;
+    if (table.rules().normal == normal_method::table && bytes >= least_staged_bytes &&
+        int{normals<T>::shared_bytes} <= device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin)) {
+      return launch_staged_fill(table, buffer, shape, stream);
     }
   }
-  const auto kernel = shape.point_major ? fill_kernel<true, Normal, Table, T> : fill_kernel<false, Normal, Table, T>;
-  launch_kernel(kernel, (plan.tiles - 1) / (fill_threads / lanes) + 1, fill_threads, 0, stream, table, plan);
+  const fill_plan<T> plan = plan_fill(buffer, shape, fill_lanes<Table>, fill_steps(bytes, Normal ? 4096 : 1024));
+  launch_kernel(shape.point_major ? fill_kernel<true, Normal, Table, T> : fill_kernel<false, Normal, Table, T>,
+                (plan.tiles - 1) / (fill_threads / fill_lanes<Table>)+1, fill_threads, 0, stream, table, plan);
 }
 
 template <class T>

@@ -12,9 +12,10 @@ namespace form {
 
 /// Chooses from the size of a point: registers up to 128 words of 32 bits, then shared, then direct.
 struct automatic {};
-/// An instruction for each coordinate, and a register. The body is compiled `Unroll` times over, a power of two.
-/// A dimension that is not a constant once loops are unrolled moves the point to local memory.
-template <int Unroll = 1>
+/// An instruction for each coordinate, and a register. A dimension that is not a constant once loops are unrolled
+/// moves the point to local memory.
+/// More copies of the body speed up a short one, and slow down one whose copies overflow the instruction cache.
+template <int Copies = 1>
 struct registers {};
 /// About three instructions for each coordinate, no registers, and up to 16 KiB of static shared memory.
 struct shared {};
@@ -61,6 +62,9 @@ class sobol_point {
 
 namespace detail {
 
+template <class Table>
+inline constexpr int point_registers = Table::fixed_dimensions * sizeof(typename Table::word_type) / 4;
+
 /// From `first` to `last`, both included, since the count of a whole table does not fit its index type.
 template <class Index>
 struct interval {
@@ -97,37 +101,52 @@ struct row_order {
   WARPTAB_HOST_DEVICE Index step_to(Index row) const { return code(row ^ (row - 1)); }
 };
 
-/// Visits one lane of some rows. Between rows, all but one step in `Unroll` use constants alone.
+/// Visits one lane of the `Rows` rows from `first`, a multiple of that, through `Copies` copies of the body.
+/// The steps between these rows are constants.
 WARPTAB_CALLS_USER_CODE
-template <int Lanes, int Unroll, class Table, class Index, class Body>
+template <int Rows, int Copies, class Table, class Walk, class Index, class Body>
+WARPTAB_HOST_DEVICE void walk_block(const Table& table, register_state<Table>& state, Walk walk, Index first, u32 lane,
+                                    Body& body) {
+  if constexpr (Rows == 1) {
+    body(sobol_point<Table, register_state<Table>>(table, state, walk.index(first, lane)));
+  } else {
+#ifdef __CUDA_ARCH__
+#pragma unroll(Rows <= Copies ? 2 : 1)
+#endif
+    for (int half = 0; half < 2; ++half) {
+      walk_block<Rows / 2, Copies, Table, Walk, Index>(table, state, walk, first + half * (Rows / 2), lane, body);
+      if (half == 0) state.flip_known(walk.step_to(Rows / 2));
+    }
+  }
+}
+
+/// Visits one lane of some rows, in blocks where it can.
+template <int Lanes, int Copies, class Table, class Index, class Body>
 WARPTAB_HOST_DEVICE void walk_rows(const Table& table, interval<Index> wanted, interval<Index> rows, u32 lane,
                                    Body& body) {
-  using point = sobol_point<Table, register_state<Table>>;
+  constexpr int least_block = point_registers<Table> <= 64 ? 8 : 4;
+  constexpr int block = !Table::is_known || Lanes == 1 ? 1 : Copies > least_block ? Copies : least_block;
   const row_order<Lanes, Index> walk{table.rules().order};
   register_state<Table> state(table, walk.code(rows.first) ^ walk.lane_code(lane));
   for (Index row = rows.first;; ++row) {
-    if constexpr (Unroll > 1) {
+    if constexpr (block > 1) {
       // These rows are whole: they start in the range, and a later one is in it too.
-      if (row % Unroll == 0 && row * Lanes >= wanted.first) {
-        for (; rows.last - row >= Unroll; row += Unroll) {
-          WARPTAB_UNROLL
-          for (int step = 0; step < Unroll; ++step) {
-            if (step > 0) state.flip_known(walk.step_to(step));
-            body(point(table, state, walk.index(row + step, lane)));
-          }
-          state.flip(walk.step_to(row + Unroll), walk.step_to(Unroll) % (Unroll * Lanes));
+      if (row % block == 0 && row * Lanes >= wanted.first) {
+        for (; rows.last - row >= block; row += block) {
+          walk_block<block, Copies>(table, state, walk, row, lane, body);
+          state.flip(walk.step_to(row + block), walk.step_to(block) % (block * Lanes));
         }
       }
     }
-    if (wanted.contains(walk.index(row, lane))) body(point(table, state, walk.index(row, lane)));
+    if (wanted.contains(walk.index(row, lane))) walk_block<1, 1>(table, state, walk, row, lane, body);
     if (row == rows.last) return;
     state.flip(walk.step_to(row + 1), 0);
   }
 }
 
-template <class Warp, int Unroll, class Table, class Index, class Body>
-WARPTAB_HOST_DEVICE void visit(form::registers<Unroll>, const Table& table, interval<Index> wanted, Body& body) {
-  static_assert(Unroll >= 1 && Unroll <= 64 && (Unroll & (Unroll - 1)) == 0, "Unroll is a power of two, up to 64");
+template <class Warp, int Copies, class Table, class Index, class Body>
+WARPTAB_HOST_DEVICE void visit(form::registers<Copies>, const Table& table, interval<Index> wanted, Body& body) {
+  static_assert(Copies >= 1 && Copies <= 16 && (Copies & (Copies - 1)) == 0, "Copies is 1, 2, 4, 8 or 16");
   constexpr int lanes = Warp::size;
   const interval<Index> rows = wanted.template rows<lanes>();
   // Any consecutive threads of the grid serve as a warp. A grid smaller than one takes its lanes in turn.
@@ -135,8 +154,7 @@ WARPTAB_HOST_DEVICE void visit(form::registers<Unroll>, const Table& table, inte
   const u64 warps = threads < lanes ? 1 : threads / lanes;
   for (u64 thread = grid::block() * grid::block_size() + grid::thread(); thread < warps * lanes; thread += threads) {
     if (!rows.reaches(thread / lanes)) return;
-    walk_rows<lanes, Table::is_known ? Unroll : 1>(table, wanted, rows.part(thread / lanes, warps), thread % lanes,
-                                                   body);
+    walk_rows<lanes, Copies>(table, wanted, rows.part(thread / lanes, warps), thread % lanes, body);
   }
 }
 
@@ -190,15 +208,15 @@ WARPTAB_HOST_DEVICE void visit(form::direct, const Table& table, interval<Index>
 
 template <class Warp, class Table, class Index, class Body>
 WARPTAB_HOST_DEVICE void visit(form::automatic, const Table& table, interval<Index> wanted, Body& body) {
-  constexpr int size = Table::fixed_dimensions * sizeof(typename Table::word_type) / 4;
+  constexpr int size = point_registers<Table>;
   if constexpr (size == 0 || (size > 4096 && Warp::size > 1)) {
     visit<Warp>(form::direct{}, table, wanted, body);
-  } else if constexpr (Warp::size == 1) {
-    visit<Warp>(form::registers<1>{}, table, wanted, body);
-  } else if constexpr (size > 128) {
+  } else if constexpr (size > 128 && Warp::size > 1) {
     visit<Warp>(form::shared{}, table, wanted, body);
   } else {
-    visit<Warp>(form::registers<(size <= 16 ? 8 : size <= 64 ? 4 : 2)>{}, table, wanted, body);
+    // At most 64 coordinates' worth of code, which the instruction cache holds even if each becomes a normal.
+    constexpr int copies = size <= 4 ? 16 : size <= 8 ? 8 : size <= 16 ? 4 : size <= 32 ? 2 : 1;
+    visit<Warp>(form::registers<copies>{}, table, wanted, body);
   }
 }
 

@@ -86,9 +86,9 @@ class register_state {
   WARPTAB_HOST_DEVICE static word_type known_word([[maybe_unused]] u32 dimension, [[maybe_unused]] u32 code) {
     word_type word = 0;
     if constexpr (Table::is_known) {
-      // 64 lanes and 64 unrolled rows take 12 columns.
+      // 64 lanes and a block of 16 rows take 10 columns.
       WARPTAB_UNROLL
-      for (int column = 0; column < (Table::columns() < 12 ? Table::columns() : 12); ++column) {
+      for (int column = 0; column < (Table::columns() < 10 ? Table::columns() : 10); ++column) {
         if ((code >> column & 1) != 0) word ^= Table::known_direction(dimension, column);
       }
     }
@@ -116,14 +116,15 @@ class lane_offsets {
   static constexpr int word_bits = 8 * sizeof(word_type);
   static constexpr int group = 16 / sizeof(word_type);
 
-  static constexpr bool fits_a_byte = [] {
+  WARPTAB_HOST_DEVICE static constexpr bool fit_a_byte(const word_type* directions) {
     word_type used = 0;
     for (int i = 0; i < columns * dimensions; ++i) {
-      used |= data::directions.at[i / dimensions * data::header_stride + i % dimensions];
+      used |= directions[i / dimensions * data::header_stride + i % dimensions];
     }
     return bits >= 8 && static_cast<word_type>(used << (word_bits - bits)) << 8 == 0;
-  }();
-  static constexpr int field_bits = fits_a_byte ? 8 : word_bits;
+  }
+
+  static constexpr int field_bits = fit_a_byte(data::directions.at) ? 8 : word_bits;
   static constexpr int fields = word_bits / field_bits;
   static constexpr int groups = (dimensions + fields * group - 1) / (fields * group);
 
@@ -131,11 +132,11 @@ class lane_offsets {
     word_type at[groups][Lanes][group];
   };
 
-  static constexpr packed_words packed = [] {
+  WARPTAB_HOST_DEVICE static constexpr packed_words pack(const word_type* directions) {
     packed_words words{};
     for (int d = 0; d < dimensions; ++d) {
       for (int column = 0; column < columns; ++column) {
-        const word_type aligned = data::directions.at[column * data::header_stride + d] << (word_bits - bits);
+        const word_type aligned = directions[column * data::header_stride + d] << (word_bits - bits);
         words.at[d / fields / group][1 << column][d / fields % group] |= aligned >> d % fields * field_bits;
       }
     }
@@ -146,7 +147,9 @@ class lane_offsets {
       }
     }
     return words;
-  }();
+  }
+
+  static constexpr packed_words packed = pack(data::directions.at);
 
  public:
   WARPTAB_HOST_DEVICE static word_type at(u32 dimension, u32 lane_code) {

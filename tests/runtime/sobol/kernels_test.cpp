@@ -1,0 +1,170 @@
+// The bodies of the fill kernels and of for_each_point, run on CPU warps of every size.
+#include <algorithm>
+#include <vector>
+#include <warptab/sobol/fill_tiles.hpp>
+
+#include "large.cuh"
+#include "linear.cuh"
+#include "natural.cuh"
+#include "plain.cuh"
+#include "reference.hpp"
+#include "support/support.hpp"
+#include "tiny.cuh"
+#include "wide.cuh"
+
+namespace warptab::testing {
+namespace {
+
+constexpr u64 two_to_32 = u64{1} << 32;
+
+/// Fills from `skew` elements past a line, and checks every element, the gaps and both ends included.
+template <int WarpSize, class Word>
+void check_fill(const sobol_view<Word>& table, range points, buffer_layout layout, u32 skew) {
+  SCOPED_TRACE(::testing::Message() << points.count << " points from " << points.first << ", stride " << layout.stride
+                                    << (layout.point_major ? " by point" : " by dimension"));
+  const detail::fill_shape shape = detail::checked_shape(table, points, layout, sizeof(Word));
+  std::vector<Word> memory(shape.extent + 1024, 0x5a5a5a5a);
+  std::vector<Word> expected = memory;
+  const u32 start = 512 - detail::lead_of(memory.data()) + skew;
+  for (u64 i = 0; i < points.count * shape.dimensions; ++i) {
+    const u64 point = i / shape.dimensions;
+    const u32 d = i % shape.dimensions;
+    expected[start + (layout.point_major ? point * shape.stride + d : d * shape.stride + point)] =
+        defined_word(table, points.first + point, d);
+  }
+
+  const auto plan = detail::plan_fill(memory.data() + start, shape, WarpSize, 3);
+  const auto same = [](Word word) { return word; };
+  run_on_cpu(2, 2 * WarpSize, [&] {
+    if (layout.point_major) return detail::fill_tiles<warp<WarpSize>, true>(table, plan, same);
+    detail::fill_tiles<warp<WarpSize>, false>(table, plan, same);
+  });
+  EXPECT_EQ(std::ranges::mismatch(memory, expected).in1 - memory.begin(), memory.size());
+}
+
+struct Launch {
+  u32 blocks;
+  u32 block_size;
+};
+
+/// Checks that each position comes once, with the right words, to a body that returns early for some.
+template <class Form, class Table>
+void check_points(const Table& table, range points, Launch launch) {
+  SCOPED_TRACE(::testing::Message() << points.count << " points from " << points.first << " on " << launch.blocks
+                                    << " x " << launch.block_size << " threads");
+  const auto view = table.view();
+  std::vector<int> visits(points.count);
+  u64 wrong = 0;
+  run_on_cpu(launch.blocks, launch.block_size, [&] {
+    for_each_point<Form>(table, points, [&](auto point) {
+      ++visits.at(point.position() - points.first);
+      if (point.position() % 7 == 3) return;
+      for (u32 d = 0; d < table.dimensions(); ++d) wrong += point.word(d) != defined_word(view, point.position(), d);
+    });
+  });
+  EXPECT_EQ(wrong, 0u);
+  EXPECT_EQ(std::ranges::count(visits, 1), points.count);
+}
+
+template <class Form, class Table>
+void check_launches(const Table& table) {
+  const u64 last = table.rules().last_index - table.rules().first_index;
+  const u64 count = std::min<u64>(last, 1500);
+  for (const Launch launch : {Launch{1, 1}, Launch{1, 64}, Launch{2, 71}, Launch{3, 3}}) {
+    check_points<Form>(table, {0, count}, launch);
+    check_points<Form>(table, {last - count + 1, count}, launch);
+  }
+  check_points<Form>(table, {5, 1}, {2, 130});
+  check_points<Form>(table, {5, 0}, {1, 2});
+}
+
+template <class Size>
+class CpuWarp : public ::testing::Test {};
+using Sizes = ::testing::Types<constant<4>, constant<8>, constant<16>, constant<32>, constant<64>>;
+TYPED_TEST_SUITE(CpuWarp, Sizes);
+
+TYPED_TEST(CpuWarp, FillsAnyRangeLayoutAndAlignment) {
+  constexpr int size = TypeParam::value;
+  for (const bool by_point : {false, true}) {
+    const auto layout = [by_point](u64 gap, u64 count, u32 dimensions) {
+      return buffer_layout{by_point, gap + (by_point ? dimensions : count), dimensions};
+    };
+    check_fill<size>(tested::plain<>::view(), {0, 1024}, layout(0, 1024, 2), 0);
+    check_fill<size>(tested::plain<>::view(), {12345, 701}, layout(0, 701, 3), 1);
+    check_fill<size>(tested::plain<>::view(), {two_to_32 - 9, 9}, layout(2, 9, 7), 31);
+    check_fill<size>(tested::natural<>::view(), {2040, 130}, layout(5, 130, 5), 6);
+    check_fill<size>(tested::tiny<>::view(), {1, 7}, layout(0, 7, 3), 3);
+    check_fill<size>(tested::wide<>::view(), {two_to_32 - 2, 4}, layout(0, 4, 3), 1);
+    check_fill<size>(tested::wide<>::view(), {~u64{0} - 99, 100}, layout(1, 100, 2), 0);
+    for (const scramble kind : {scramble::shift, scramble::lms, scramble::owen}) {
+      check_fill<size>(tested::large<>::scrambled(kind, 9).view(), {77, 150}, layout(0, 150, 2), 2);
+    }
+  }
+}
+
+TYPED_TEST(CpuWarp, VisitsEachPointOnceFromRegisters) {
+  check_launches<form::automatic>(tested::plain<3, TypeParam::value>{});
+  check_launches<form::registers<4>>(tested::natural<2, TypeParam::value>{});
+}
+
+TYPED_TEST(CpuWarp, VisitsEachPointOnceFromSharedMemory) {
+  check_launches<form::shared>(tested::plain<21, TypeParam::value>{});
+  check_launches<form::shared>(tested::natural<2, TypeParam::value>{});
+}
+
+template <class Table>
+void check_forms(const Table& table) {
+  check_launches<form::registers<2>>(table);
+  check_launches<form::shared>(table);
+}
+
+TEST(ForEachPoint, TakesTablesOfAnyWidthAndLength) {
+  check_forms(tested::wide<3, 8>{});
+  check_forms(tested::tiny<3, 32>{});
+}
+
+TEST(ForEachPoint, TakesScrambledTables) {
+  check_forms(tested::linear<5, 8>{});
+  for (const scramble kind : {scramble::shift, scramble::lms, scramble::owen}) {
+    check_forms(tested::plain<2, 8>::scrambled(kind, 11));
+  }
+}
+
+TEST(ForEachPoint, TakesDimensionsBeyondTheHeader) {
+  check_points<form::shared>(tested::large<101, 4>{}, {3, 900}, {2, 200});
+  check_points<form::registers<2>>(tested::large<66, 4>{}, {3, 200}, {2, 8});
+  check_points<form::direct>(tested::large<101, 4>{}, {3, 200}, {2, 7});
+}
+
+TEST(ForEachPoint, RefusesARangePastTheEndBeforeAnyCall) {
+  int calls = 0;
+  EXPECT_EQ(error_of([&] {
+              for_each_point<tested::tiny<>>({4, 5}, [&](auto) { ++calls; });
+            }),
+            "5 points from position 4 go past the table's last position, 7");
+  EXPECT_EQ(calls, 0);
+}
+
+TEST(Stage, SharedCopyGivesTheSameWords) {
+  using Large = tested::large<50>;
+  std::vector<u32> shared(Large::shared_bytes / sizeof(u32));
+  auto* bytes = reinterpret_cast<unsigned char*>(shared.data());
+  run_on_cpu(1, 7, [&] { Large::copy_to_shared({}, bytes); });
+  const auto staged = Large::attach({}, bytes);
+  for (u32 d = 0; d < 50; ++d) EXPECT_EQ(staged.word(0xaaaaaaaa, d), Large::word(0xaaaaaaaa, d));
+  EXPECT_EQ(staged.words, shared.data());
+}
+
+TEST(FillShape, RefusesWhatCannotBeWritten) {
+  const auto refusal = [](range points, buffer_layout layout) {
+    return error_of([&] { detail::checked_shape(tested::wide<>{}, points, layout, 8); });
+  };
+  EXPECT_CONTAINS(refusal({~u64{0}, 2}, {}), "go past the table's last position");
+  EXPECT_CONTAINS(refusal(u64{1} << 62, {}), "overflows");
+  EXPECT_CONTAINS(refusal(3, point_major(u64{1} << 63)), "overflows");
+  EXPECT_EQ(refusal(10, dimension_major(9)), "a stride of 9 is shorter than a row, of 10 elements");
+  EXPECT_EQ(refusal(10, point_major().leading(4)), "cannot fill 4 dimensions: the table has 3");
+}
+
+}  // namespace
+}  // namespace warptab::testing
