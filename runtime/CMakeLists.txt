@@ -18,7 +18,7 @@ target_include_directories(warptab_runtime SYSTEM PRIVATE "${highway_headers}")
 
 # Adds the kernels, compiled for one instruction set with the flags that follow.
 function(warptab_kernels name vectors)
-  add_library(warptab_${name} OBJECT src/kernels/compiled.cpp src/kernels/any_lookup.cpp)
+  add_library(warptab_${name} OBJECT src/kernels/any_lookup.cpp src/kernels/common_lookups.cpp src/kernels/sobol.cpp)
   set_target_properties(warptab_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
   target_link_libraries(warptab_${name} PRIVATE warptab::core)
   target_include_directories(warptab_${name} PRIVATE src)

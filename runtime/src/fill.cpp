@@ -11,7 +11,8 @@ namespace {
 
 /// A larger buffer would only push the caller's data out of the cache.
 constexpr u64 streaming_bytes = 32 << 20;
-constexpr u64 staging_bytes = 16 << 10;
+/// Shorter rows are made several at a time, and then copied to their places.
+constexpr u64 long_row_bytes = 1024;
 
 u64 bytes_of(detail::value_kind kind) {
   using detail::value_kind;
@@ -77,10 +78,14 @@ struct filler {
 
   /// For rows with gaps between them.
   void write_rows(word_source<Word>& source, char* out, u64 rows, u64 length) const {
-    alignas(64) char staged[staging_bytes];
     const u64 row_bytes = length * bytes;
+    if (row_bytes >= long_row_bytes) {
+      for (u64 row = 0; row < rows; ++row) write(source, out + row * shape.stride * bytes, length, large);
+      return;
+    }
+    alignas(64) char staged[4 * long_row_bytes];
     for (u64 row = 0; row < rows;) {
-      const u64 batch = std::min(rows - row, staging_bytes / row_bytes);
+      const u64 batch = std::min(rows - row, sizeof staged / row_bytes);
       write(source, staged, batch * length, false);
       for (u64 i = 0; i < batch; ++i, ++row) {
         std::memcpy(out + row * shape.stride * bytes, staged + i * row_bytes, row_bytes);

@@ -8,6 +8,10 @@ namespace warptab::cpu {
 /// The Sobol kernels take whole blocks of this many values. It is a multiple of every target's width.
 inline constexpr u32 block = 16;
 
+/// The words of a run stay in the first-level cache.
+template <class Word>
+inline constexpr u32 longest_run = 8192 / sizeof(Word);
+
 /// Word i of a run is pattern[i] ^ base[(phase + i) % period]. `base` and `keys` repeat for a block past the period.
 template <class Word>
 struct word_run {
@@ -41,8 +45,8 @@ struct lookup_run {
 };
 
 struct kernels {
-  void (*map_narrow)(const word_run<u32>& words, const convention& rules, const destination& out);
-  void (*map_wide)(const word_run<u64>& words, const convention& rules, const destination& out);
+  void (*map_narrow)(word_run<u32> words, const convention& rules, const destination& out);
+  void (*map_wide)(word_run<u64> words, const convention& rules, const destination& out);
   void (*look_up)(const lookup_run& run);
 };
 

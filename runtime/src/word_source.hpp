@@ -48,8 +48,8 @@ class word_source {
   }
 
  private:
-  // With the caller's, these buffers must suit a small stack, and the pattern must stay in the first-level cache.
-  static constexpr u32 pattern_words = 8192 / sizeof(Word);
+  // These buffers must suit a small stack.
+  static constexpr u32 pattern_words = longest_run<Word>;
   static constexpr u32 row_words = 49152 / sizeof(Word);
   /// The rows, of a word for each dimension, are three of Owen keys, the base, and a step for each bit of the index.
   static constexpr int base_row = 3;

@@ -1,4 +1,4 @@
-// Array lookups in a table of any shape. The build compiles this file once for each target.
+// Array lookups in a table of any shape.
 //
 // Locating an input and reading a record are calls here, so that all the interpolants together stay small.
 #include "kernels/rows.hpp"

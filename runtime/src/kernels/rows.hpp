@@ -1,8 +1,7 @@
 // Between rows of inputs or outputs, one for each point, and vectors that hold a column of them.
 #pragma once
 
-#include "kernels.hpp"
-#include "kernels/lanes.hpp"
+#include "kernels/target.hpp"
 
 namespace warptab::cpu::WARPTAB_TARGET {
 
@@ -27,8 +26,5 @@ template <class Real>
     for (int lane = 0; lane < width; ++lane) rows[lane * stride + k] = column[lane];
   }
 }
-
-/// Serves every table that is interpolated.
-void look_up_any(const lookup_run& run);
 
 }  // namespace warptab::cpu::WARPTAB_TARGET

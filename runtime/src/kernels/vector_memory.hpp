@@ -90,21 +90,27 @@ HWY_INLINE lanes<T> gather_one(const T* data, lanes<u32> first) {
   }
 }
 
+/// gather, for records of 16 bytes or more, with each lane's index in memory.
+template <int Size, class T>
+HWY_INLINE exact::record<lanes<T>, Size> gather_listed(const T* data, const u32* firsts) {
+  constexpr int in_block = 16 / sizeof(T);
+  static_assert(sizeof(T) >= 4 && Size % in_block == 0);
+  exact::record<lanes<T>, Size> result;
+  for (int k = 0; k < Size; k += in_block) gather_block(data + k, firsts, result.at + k);
+  return result;
+}
+
 /// The records must lie within 2^31 numbers of `data`.
 template <int Size, class T, class Index>
 HWY_INLINE exact::record<lanes<T>, Size> gather(const T* data, lanes<Index> index) {
-  constexpr int in_block = 16 / sizeof(T);
   const lanes<u32> first = convert<u32>(index);
   exact::record<lanes<T>, Size> result;
-  if constexpr (sizeof(T) >= 4 && Size >= in_block) {
+  if constexpr (sizeof(T) >= 4 && Size * sizeof(T) % 16 == 0) {
     u32 firsts[width];
     store(first, firsts);
     // Reading an index from memory is cheaper than the extraction that the compiler would put in its place.
     asm("" : "+m"(firsts));
-    for (int k = 0; k < Size; k += in_block) {
-      const int start = k + in_block <= Size ? k : Size - in_block;
-      gather_block(data + start, firsts, result.at + start);
-    }
+    result = gather_listed<Size>(data, firsts);
   } else {
     constexpr int paired = sizeof(T) == 4 && Size >= 2 ? 2 : 0;
     if constexpr (paired != 0) gather_pair(data, first, result.at);

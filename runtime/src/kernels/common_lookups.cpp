@@ -1,7 +1,5 @@
 // Array lookups in the commonest tables. Each loop runs the core's interpolant on a copy of the table's shape in which
 // what the loop assumes is a constant, so the compiler drops the other cases, as it does in a generated header.
-#pragma once
-
 #include "kernels/rows.hpp"
 
 namespace warptab::cpu::WARPTAB_TARGET {
@@ -101,7 +99,7 @@ bool tried_common_tables(const lookup_run& run) {
          common_table<Real, method::linear, 2, 0, true>::tried(run);
 }
 
-inline void look_up(const lookup_run& run) {
+void look_up(const lookup_run& run) {
 #if WARPTAB_VECTORS
   if (tried_common_tables<float>(run) || tried_common_tables<double>(run) ||
       common_table<float, lookup::method::linear, 3, 0, true>::tried(run) ||

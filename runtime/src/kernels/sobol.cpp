@@ -1,0 +1,169 @@
+// From runs of words to words, uniforms and normals, through the core's own mappings.
+#include <warptab/static_for.hpp>
+
+#include "kernels/target.hpp"
+
+namespace warptab::cpu::WARPTAB_TARGET {
+namespace {
+
+/// Where some words are: in their run, and in its period.
+struct place {
+  u64 index;
+  u64 phase;
+};
+
+/// Stores map(words, place) for a whole run, taking `Step` words a turn. The arguments are copies, so the compiler
+/// knows that no store changes them.
+template <class Value, u64 Step = width, class Word, class Map>
+[[gnu::flatten, gnu::noinline]] void map_run(const word_run<Word> run, const destination out, Map map) {
+  auto* values = static_cast<Value*>(out.values);
+  for (u64 first = 0, phase = run.phase; first < run.count; first += Step) {
+    for (u64 i = 0; i < Step; i += width) {
+      const place at{first + i, phase + i};
+      const lanes<Value> value = map(load(run.pattern + at.index) ^ load(run.base + at.phase), at);
+      out.streaming ? stream(value, values + at.index) : store(value, values + at.index);
+    }
+    phase = phase < run.period - Step ? phase + Step : phase - (run.period - Step);
+  }
+}
+
+/// For a map so short that the loop's own instructions would show.
+constexpr u64 long_step = width > 1 ? block : 1;
+
+template <class Value, class Word>
+void map_raw(const word_run<Word>& run, const destination& out) {
+  using namespace exact;
+  map_run<Value, long_step>(run, out, [](lanes<Word> word, place) { return convert<Value>(word); });
+}
+
+/// The steps of every library's mapping are among these, in this order. Their operands here change no value.
+template <class Real>
+constexpr mapping usual_mapping() {
+  using operation = mapping::operation;
+  return {7,
+          {{operation::shift_right},
+           {operation::add_integer},
+           {sizeof(Real) == 4 ? operation::to_float : operation::to_double},
+           {operation::add, 0, -0.0},
+           {operation::multiply_add, 0, 1, -0.0},
+           {operation::add, 0, -0.0},
+           {operation::minimum, 0, __builtin_inf()}}};
+}
+
+/// Puts the operands of `steps` into usual_mapping. Returns false if they do not fit it.
+bool fit_usual_mapping(const mapping& steps, mapping& usual) {
+  constexpr int conversion = 2;
+  bool converted = false;
+  for (int i = 0, slot = 0; i < steps.size; ++i) {
+    mapping::step step = steps.steps[i];
+    if (step.what == mapping::operation::multiply) step = {mapping::operation::multiply_add, 0, step.real, -0.0};
+    if (converted && step.what == usual.steps[conversion].what) continue;
+    while (slot < usual.size && usual.steps[slot].what != step.what) ++slot;
+    if (slot == usual.size) return false;
+    converted = converted || slot == conversion;
+    usual.steps[slot++] = step;
+  }
+  return true;
+}
+
+/// Mappings whose steps the compiler can see get loops of their own, with nothing left to interpret.
+template <class Real, class Word>
+void map_uniform(const word_run<Word>& run, const convention& rules, const destination& out) {
+  const mapping& steps = sizeof(Real) == 4 ? rules.to_float : rules.to_double;
+  if (steps.size == 0) {
+    const auto truncate = [bits = rules.bits](lanes<Word> word, place) { return detail::truncated<Real>(word, bits); };
+    return map_run<Real, long_step>(run, out, truncate);
+  }
+  mapping usual = usual_mapping<Real>();
+  if (!fit_usual_mapping(steps, usual)) {
+    return map_run<Real>(run, out, [&rules](lanes<Word> word, place) { return to_uniform<Real>(word, rules); });
+  }
+  map_run<Real>(run, out, [usual](lanes<Word> word, place) {
+    constexpr mapping known = usual_mapping<Real>();
+    detail::mapped_value<lanes<Word>> value(word);
+    static_for<known.size>([&](auto i) {
+      const mapping::step& given = usual.steps[i];
+      value.apply({known.steps[i].what, given.integer, given.real, given.addend});
+    });
+    return value.template as<Real>();
+  });
+}
+
+/// Notes where the default normal's records start, and reads nothing.
+template <class Real>
+struct noted_records {
+  using pieces = detail::normal_pieces<Real>;
+  lanes<u32>& first;
+
+  template <int Bits, class Piece>
+  auto load(Piece piece) const {
+    using namespace exact;
+    first = convert<u32>(piece) * u32{pieces::words};
+    return record<Piece, pieces::words>{};
+  }
+};
+
+template <class Real>
+struct listed_records {
+  using pieces = detail::normal_pieces<Real>;
+  const u32* firsts;
+
+  template <int Bits, class Piece>
+  auto load(Piece /*piece*/) const {
+    return gather_listed<pieces::words>(pieces::records(), firsts);
+  }
+};
+
+/// The default normal takes two passes, so that its loads do not wait for their addresses.
+template <class Real, class Word>
+void map_normal(const word_run<Word>& run, const convention& rules, const destination& out) {
+  if (rules.normal != normal_method::table) {
+    return map_run<Real>(run, out, [&rules](lanes<Word> word, place) { return to_normal<Real>(word, rules); });
+  }
+  const auto quantile = [bits = rules.bits](lanes<Word> word, const auto& records) {
+    return detail::table_normal<Real>(word << (8 * static_cast<int>(sizeof(Word)) - bits), bits, records);
+  };
+  alignas(64) u32 firsts[longest_run<Word>];
+  map_run<u32>(run, {firsts}, [quantile](lanes<Word> word, place) {
+    lanes<u32> first;
+    quantile(word, noted_records<Real>{first});
+    return first;
+  });
+  map_run<Real>(run, out, [quantile, &firsts](lanes<Word> word, place at) {
+    return quantile(word, listed_records<Real>{firsts + at.index});
+  });
+}
+
+template <class Word>
+void map_words(word_run<Word> run, const convention& rules, const destination& out) {
+  alignas(64) Word scrambled[longest_run<Word>];
+  if (run.keys.multiplier != nullptr) {
+    map_run<Word>(run, {scrambled}, [keys = run.keys, bits = rules.bits](lanes<Word> word, place at) {
+      const owen_keys<lanes<Word>> here{load(keys.first_addend + at.phase), load(keys.multiplier + at.phase),
+                                        load(keys.second_addend + at.phase)};
+      return owen_scrambled(word, here, bits);
+    });
+    static constexpr Word zeros[2 * block] = {};
+    run = {scrambled, zeros, {}, block, 0, run.count};
+  }
+  switch (out.kind) {
+    case detail::value_kind::word32:
+      return map_raw<u32>(run, out);
+    case detail::value_kind::word64:
+      return map_raw<u64>(run, out);
+    case detail::value_kind::uniform_float:
+      return map_uniform<float>(run, rules, out);
+    case detail::value_kind::uniform_double:
+      return map_uniform<double>(run, rules, out);
+    case detail::value_kind::normal_float:
+      return map_normal<float>(run, rules, out);
+    case detail::value_kind::normal_double:
+      return map_normal<double>(run, rules, out);
+  }
+}
+
+}  // namespace
+
+const kernels compiled{map_words<u32>, map_words<u64>, look_up};
+
+}  // namespace warptab::cpu::WARPTAB_TARGET
