@@ -26,7 +26,9 @@ WARPTAB_HOST_DEVICE exact::lanes_of<W, Real> truncated(W word, int bits) {
   constexpr int digits = is_same<Real, float> ? 24 : 53;
   const int kept = bits < digits ? bits : digits;
   const lanes_of<W, Real> scale(static_cast<Real>(inverse_power_of_two(kept)));
-  return mul(convert<Real>(word >> (bits - kept)), scale);
+  // Most CPUs convert only signed integers.
+  using Signed = conditional<is_same<Real, float>, i32, conditional<sizeof(element_of<W>) == 8, i64, u32>>;
+  return mul(convert<Real>(convert<Signed>(word >> (bits - kept))), scale);
 }
 
 template <class W>
@@ -77,9 +79,6 @@ class mapped_value {
     }
   }
 
- private:
-  enum class held { word, narrow, wide };
-
   WARPTAB_HOST_DEVICE void apply(const mapping::step& step) {
     if (step.what == mapping::operation::to_float) {
       narrow_ = as<float>();
@@ -95,6 +94,9 @@ class mapped_value {
       wide_ = real_step(step, wide_);
     }
   }
+
+ private:
+  enum class held { word, narrow, wide };
 
   held held_ = held::word;
   W word_;
