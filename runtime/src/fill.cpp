@@ -110,6 +110,9 @@ void fill_any(const sobol_view<Word>& table, detail::value_kind kind, void* buff
   } else {
     share_work(shape.dimensions, values, how.threads, [&](range part) { job.fill(shape.count, part); });
   }
+  if (kind == detail::value_kind::uniform_double && detail::has_float_point(table.rules(), shape)) {
+    detail::round_first_point(static_cast<double*>(buffer), shape);
+  }
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 // Logarithm and exponential with the same bits on CPU and GPU, in float or double, for one number or a vector.
 //
-// Errors are below 1 ulp. The double logarithm is within 0.52 ulp, so it nearly always equals a good libm's.
+// Errors are below 1 ulp. The double logarithm is within 0.54 ulp, so it nearly always equals a good libm's.
 // Zeros, subnormals, infinities and NaN give what the C functions give.
 #pragma once
 

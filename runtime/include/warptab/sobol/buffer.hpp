@@ -38,9 +38,23 @@ struct fill_shape {
   bool point_major;
 };
 
+/// Whether a fill of uniform doubles holds a point that `float_first_point` rounds.
+WARPTAB_HOST_DEVICE bool has_float_point(const convention& rules, const fill_shape& shape) {
+  return rules.float_first_point && shape.first_index == 0;
+}
+
+/// Rounds that point afterwards, so that the fill's own loops need not look for it.
+WARPTAB_HOST_DEVICE void round_first_point(double* buffer, const fill_shape& shape) {
+  for (u32 d = 0; d < shape.dimensions; ++d) {
+    double& value = buffer[shape.point_major ? d : d * shape.stride];
+    value = exact::to_double(exact::to_float(value));
+  }
+}
+
 /// Throws unless the table has these points and a buffer of `element_bytes` elements could hold them.
 template <class Table>
-WARPTAB_HOST_DEVICE fill_shape checked_shape(const Table& table, range points, buffer_layout layout, u64 element_bytes) {
+WARPTAB_HOST_DEVICE fill_shape checked_shape(const Table& table, range points, buffer_layout layout,
+                                             u64 element_bytes) {
   const u64 first_index = checked_index(table.rules(), points);
   const u32 dimensions = layout.dimensions != 0 ? layout.dimensions : table.dimensions();
   require(dimensions <= table.dimensions(), status::out_of_range, "cannot fill %llu dimensions: the table has %llu",
@@ -49,8 +63,8 @@ WARPTAB_HOST_DEVICE fill_shape checked_shape(const Table& table, range points, b
   const u64 rows = layout.point_major ? points.count : dimensions;
   const u64 length = layout.point_major ? dimensions : points.count;
   const u64 stride = layout.stride != 0 ? layout.stride : length;
-  require(stride >= length, status::invalid_argument, "a stride of %llu is shorter than a row, of %llu elements", stride,
-          length);
+  require(stride >= length, status::invalid_argument, "a stride of %llu is shorter than a row, of %llu elements",
+          stride, length);
   if (rows == 0 || length == 0) return {first_index, 0, stride, 0, dimensions, layout.point_major};
 
   const u64 most = (~u64{0} >> 1) / element_bytes;

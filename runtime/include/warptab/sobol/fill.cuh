@@ -28,6 +28,11 @@ __global__ void __launch_bounds__(staged_fill_threads)
   fill_tiles<warp<Table::warp_size>, PointMajor>(table, plan, [&](auto word) { return staged(word, table.rules()); });
 }
 
+template <class Real>
+__global__ void round_first_point_kernel(Real* buffer, fill_shape shape) {
+  round_first_point(buffer, shape);
+}
+
 // A table as a fill reads it: always from global memory, since its lanes read different words.
 
 template <class Data, int Dimensions, int WarpSize, bool Declared>
@@ -102,6 +107,10 @@ void checked_fill(const Table& table, T* buffer, range points, cudaStream_t stre
   if (shape.count == 0) return;
   check_device_array(buffer, shape.extent, "the buffer");
   launch_fill<Normal>(for_fill(table), buffer, shape, stream);
+  if constexpr (!Normal && is_same<T, double>) {
+    if (has_float_point(table.rules(), shape))
+      launch_kernel(round_first_point_kernel<T>, 1, 1, 0, stream, buffer, shape);
+  }
 }
 
 }  // namespace detail

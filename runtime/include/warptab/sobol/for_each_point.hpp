@@ -42,7 +42,7 @@ class sobol_point {
   }
   template <class Real = float>
   WARPTAB_HOST_DEVICE Real uniform(u64 dimension) const {
-    return to_uniform<Real>(word(dimension), table_.rules());
+    return to_uniform_at<Real>(index_, word(dimension), table_.rules());
   }
   template <class Real = float>
   WARPTAB_HOST_DEVICE Real normal(u64 dimension) const {

@@ -239,7 +239,11 @@ class sobol_table : public detail::placed_table<Data, Dimensions, WarpSize> {
     return stream{}.template normal<Real>(position, dimension);
   }
   WARPTAB_HOST_DEVICE static value_type value(u64 position, u64 dimension) {
-    return detail::converted<value_type, detail::is_normal(kind)>(word(position, dimension), placed::rules());
+    if constexpr (kind == output::uniform_double) {
+      return uniform<double>(position, dimension);
+    } else {
+      return detail::converted<value_type, detail::is_normal(kind)>(word(position, dimension), placed::rules());
+    }
   }
 
   /// See sobol_stream::scrambled.

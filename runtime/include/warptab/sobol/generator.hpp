@@ -33,7 +33,8 @@ class sobol_generator {
   }
   template <class Real = float>
   WARPTAB_HOST_DEVICE Real uniform() {
-    return to_uniform<Real>(word(), table_.rules());
+    const u64 index = index_;
+    return to_uniform_at<Real>(index, word(), table_.rules());
   }
   template <class Real = float>
   WARPTAB_HOST_DEVICE Real normal() {

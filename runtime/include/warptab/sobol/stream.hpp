@@ -181,7 +181,7 @@ struct sobol_stream : Table {
 
   template <class Real>
   WARPTAB_HOST_DEVICE Real uniform(u64 position, u64 dimension) const {
-    return to_uniform<Real>(word(position, dimension), this->rules());
+    return to_uniform_at<Real>(position + this->rules().first_index, word(position, dimension), this->rules());
   }
 
   template <class Real>
