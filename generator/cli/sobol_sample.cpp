@@ -10,7 +10,12 @@ constexpr std::size_t bytes_per_write = 1 << 16;
 void check_range(range points, const sobol::Table& table, const manifest::Settings& settings) {
   const convention& rules = table.convention;
   const std::uint64_t last = rules.last_index - rules.first_index;
-  if (points.first <= last && (points.count == 0 || points.count - 1 <= last - points.first)) return;
+  std::uint64_t known = points.first <= last ? last - points.first : 0;
+  while (known < points.count && points.first + known >= known &&
+         table.reaches(points.first + known, rules.first_index)) {
+    ++known;
+  }
+  if (known >= points.count) return;
   const bool limited = settings.whole("last_index") == rules.last_index;
   fail(limited ? settings.where("last_index") : Location{}, "{} past the table's last position, {}\nnote: {}",
        points.first > last ? fmt::format("position {} is", points.first)

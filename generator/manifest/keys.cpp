@@ -47,6 +47,7 @@ std::span<const Key> keys() {
       {"order", sobol_table, choice, "order of the points; default: gray", {"gray", "natural"}},
       {"first_index", sobol_table, whole, "index of the point at position 0; default: 0"},
       {"last_index", sobol_table, whole, "refuse every later index; default: the last that the columns reach"},
+      {"far_indices", sobol_table, whole, "indices past last_index that sample and verify still give", {}, true},
       {"first_point", sobol_table, choice, "float: round the doubles at index 0 to float, as PyTorch does; default: exact",
        {"exact", "float"}},
       {"output", sobol_table, choice, "what a coordinate is given as; default: double",

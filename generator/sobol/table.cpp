@@ -84,7 +84,7 @@ std::optional<std::string> suggestion(const Trial& failed, const Stream& stream,
   const auto [point, d] = *trial.result.difference;
   const convention& rules = trial.rules;
   const std::uint64_t position = stream.position(point);
-  if (position > rules.last_index - rules.first_index) {
+  if (!trial.table.reaches(position, rules.first_index)) {
     throw CheckFailed(stream.where(point, d), fmt::format("position {} is past the table's last position, {}", position,
                                                           rules.last_index - rules.first_index));
   }
@@ -157,6 +157,11 @@ Table settle(std::vector<Reading> readings, const Settings& settings, Inputs& in
 }
 
 }  // namespace
+
+bool Table::reaches(std::uint64_t position, std::uint64_t first_index) const {
+  const std::uint64_t index = position + first_index;
+  return index >= position && (index <= convention.last_index || std::ranges::binary_search(far_indices, index));
+}
 
 Table load_table(const Settings& settings, Inputs& inputs) {
   std::vector<Reading> readings = read_like(settings, inputs);

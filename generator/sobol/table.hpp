@@ -21,12 +21,17 @@ struct Table {
   std::vector<std::uint64_t> shift;
   /// The seed of an Owen scramble that was asked for at generation.
   std::optional<std::uint64_t> owen_seed;
+  /// Single indices past the convention's last that are known all the same, in order. A header refuses them.
+  std::vector<std::uint64_t> far_indices;
   /// Sentences for the header's comment: where the table is from, and the range of its values.
   std::vector<std::string> summary;
   /// What was inferred from the source.
   std::vector<std::string> inferred;
   /// All of `inferred`, then the conventions and which of them no evidence confirms.
   std::vector<std::string> notes;
+
+  /// Whether the point at `position` is known, in a stream that starts at `first_index`.
+  bool reaches(std::uint64_t position, std::uint64_t first_index) const;
 };
 
 /// Throws CheckFailed if the table does not reproduce `expect` or `expect_far`.

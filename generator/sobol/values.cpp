@@ -3,17 +3,21 @@
 #include <array>
 #include <charconv>
 
+#include "sobol/gf2.hpp"
+
 namespace warptab::sobol {
 
 sobol_view<u64> view_of(const Table& table) {
   const Matrices& matrices = table.matrices;
+  convention rules = table.convention;
+  rules.last_index = low_bits(matrices.columns);
   return {{matrices.words.data(),
            static_cast<u32>(matrices.columns),
            1,
            static_cast<u32>(matrices.dimensions()),
            matrices.columns,
            table.shift.empty() ? nullptr : table.shift.data(),
-           table.convention,
+           rules,
            {table.owen_seed ? scramble::owen : scramble::none, table.owen_seed.value_or(0)}}};
 }
 

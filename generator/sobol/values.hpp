@@ -9,7 +9,7 @@
 
 namespace warptab::sobol {
 
-/// The table must outlive it.
+/// The table must outlive it. It goes as far as the columns do, so check positions with Table::reaches.
 sobol_view<u64> view_of(const Table& table);
 
 /// What the convention's output makes of a word. A float is widened, and a raw word may be rounded.

@@ -126,6 +126,10 @@ Table apply_conventions(const Reading& reading, const Settings& settings, Inputs
     fail(settings.where("first_index"), "first_index is {}, but the table's last index is {}", rules.first_index,
          rules.last_index);
   }
+  for (const manifest::Value& index : settings.list("far_indices")) {
+    if (index.whole() <= low_bits(table.matrices.columns)) table.far_indices.push_back(index.whole());
+  }
+  std::ranges::sort(table.far_indices);
   summarise(table, settings);
   return table;
 }

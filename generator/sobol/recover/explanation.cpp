@@ -42,7 +42,7 @@ bool Explainer::add_dimension(Explanation& explanation, const Observations& obse
 }
 
 void Explainer::record_failure(const Explanation& explanation, std::size_t dimension, Footing weakest) {
-  if (dimension >= sample_size) hard_dimension_ = dimension;
+  hard_dimension_ = std::max(hard_dimension_, dimension);
   if (weakest != Footing::searched || dimension < failed_dimension_) return;
   if (dimension > std::exchange(failed_dimension_, dimension)) failures_.clear();
   failures_.push_back({explanation.model, explanation.first_index});
@@ -78,9 +78,16 @@ std::optional<Explanation> Explainer::best_start(const Model& model, std::span<c
     const std::size_t whole = sample.size() - (is_whole(sample.back(), near) ? 0 : 1);
     candidates = first_index_candidates(sample.first(std::max<std::size_t>(whole, 1)), continuer_);
   }
+  // The dimension that other models failed at is the quickest test of this one.
+  std::optional<Observations> hard;
+  if (near == stream_.near_size() && hard_dimension_ != 0) hard = observe(stream_, hard_dimension_, model, near);
   std::optional<Explanation> best;
   for (const std::uint64_t first_index : candidates) {
     Explanation trial{model, first_index};
+    if (hard && !(is_whole(*hard, near) && fit_dimension(*hard, first_index, weakest))) {
+      record_failure(trial, hard_dimension_, weakest);
+      continue;
+    }
     if (!std::ranges::all_of(sample, [&](const auto& seen) { return add_dimension(trial, seen, near, weakest); })) {
       continue;
     }
@@ -104,14 +111,6 @@ std::optional<Explanation> Explainer::explain(const Model& model, Footing weakes
   const std::vector<Observations> first = sample(model, near);
   std::optional<Explanation> explanation = best_start(model, first, near, weakest);
   if (!explanation) return std::nullopt;
-  // The dimension that other models failed at is the quickest test of this one.
-  if (hard_dimension_ != 0) {
-    const Observations hard = observe(stream_, hard_dimension_, model, near);
-    if (!is_whole(hard, near) || !fit_dimension(hard, explanation->first_index, weakest)) {
-      record_failure(*explanation, hard_dimension_, weakest);
-      return std::nullopt;
-    }
-  }
   Progress progress("recovering dimensions", stream_.dimensions() - first.size());
   for (std::size_t d = first.size(); d < stream_.dimensions(); ++d, progress.advance()) {
     if (!add_dimension(*explanation, observe(stream_, d, model, near), near, weakest)) return std::nullopt;

@@ -65,7 +65,7 @@ class Explainer {
   const Stream& stream_;
   Hints hints_;
   Continuer continuer_;
-  /// The last dimension past the sample that a model failed at, or 0.
+  /// The furthest dimension that a model has failed at.
   std::size_t hard_dimension_ = 0;
   /// The searches that gave the most dimensions, and the one at which they failed.
   std::vector<Attempt> failures_;

@@ -13,7 +13,7 @@ namespace {
 constexpr std::string_view format_mark = "# warptab recovered table, format ";
 constexpr int format_version = 1;
 constexpr std::size_t comment_width = 110;
-constexpr std::size_t shifts_per_line = 6;
+constexpr std::size_t values_per_line = 6;
 
 std::string comments(const Recovery& recovery) {
   std::string text;
@@ -32,10 +32,11 @@ std::string whole_number(std::uint64_t value) {
   return value > INT64_MAX ? fmt::format("\"{}\"", value) : std::to_string(value);
 }
 
-std::string shift_key(const std::vector<std::uint64_t>& shift) {
-  std::string text = "shift = [";
-  for (std::size_t d = 0; d < shift.size(); ++d) {
-    text += fmt::format("{}{},", d % shifts_per_line == 0 ? "\n  " : " ", whole_number(shift[d]));
+std::string list_key(std::string_view key, const std::vector<std::uint64_t>& values) {
+  if (values.empty()) return "";
+  std::string text = fmt::format("{} = [", key);
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    text += fmt::format("{}{},", i % values_per_line == 0 ? "\n  " : " ", whole_number(values[i]));
   }
   return text + "\n]\n";
 }
@@ -63,9 +64,10 @@ std::vector<std::string> recovered_keys(const Recovery& recovery) {
 
 std::string recovered_manifest(const Recovery& recovery, std::string_view name, std::string_view table_file) {
   const Table& table = recovery.table;
-  return fmt::format("{}\n[sobol.{}]\nsource = \"{}\"\nvalues = \"as-written\"\n{}\nlast_index = {}\n{}",
+  return fmt::format("{}\n[sobol.{}]\nsource = \"{}\"\nvalues = \"as-written\"\n{}\nlast_index = {}\n{}{}",
                      comments(recovery), name, table_file, fmt::join(recovered_keys(recovery), "\n"),
-                     whole_number(table.convention.last_index), table.shift.empty() ? "" : shift_key(table.shift));
+                     whole_number(table.convention.last_index), list_key("far_indices", table.far_indices),
+                     list_key("shift", table.shift));
 }
 
 void check_recovered_format(const SourceFile& file) {

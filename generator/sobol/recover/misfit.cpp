@@ -31,39 +31,56 @@ std::size_t fitting_run(const Observations& observed, std::uint64_t first_index,
 }
 
 /// A damaged point that brings in a new column fits, and makes a later one fail. Without it, the rest would fit.
-std::size_t culprit(const Observations& observed, std::uint64_t first_index, std::size_t misfit) {
+std::optional<std::size_t> culprit(const Observations& observed, std::uint64_t first_index, std::size_t misfit,
+                                   std::size_t points) {
+  const std::size_t trial_length = std::min(2 * misfit + 4 * few_points, points);
+  if (observed.points.size() < trial_length) return std::nullopt;
   std::vector<std::size_t> suspects = {misfit};
   Basis changes;
   for (std::size_t p = 0; p < misfit; ++p) {
     if (p == 0 || changes.add((observed.points[p].position + first_index) ^ first_index)) suspects.push_back(p);
   }
   for (const std::size_t suspect : suspects) {
-    Observations rest = leading(observed, 2 * misfit + 4 * few_points);
-    if (suspect >= rest.points.size()) break;
+    Observations rest = leading(observed, trial_length);
     rest.points[suspect].words = {0, low_bits(rest.bits)};
     if (fits(rest, first_index)) return suspect;
   }
-  return misfit;
+  return std::nullopt;
+}
+
+struct Misfit {
+  /// The points that fit before it shows.
+  std::size_t run = 0;
+  /// The one point without which the rest would fit, if there is one.
+  std::optional<std::size_t> damaged;
+};
+
+Misfit locate(const Stream& stream, std::size_t dimension, std::span<const Attempt> attempts) {
+  Misfit best;
+  for (const auto& [model, first_index] : attempts) {
+    const Observations observed = observe(stream, dimension, model, stream.near_size());
+    // After a lost or repeated line, the pattern of the later points suggests another first index than the true one.
+    for (const std::uint64_t first : std::set<std::uint64_t>{0, 1, first_index}) {
+      // Among very short runs, the longest is no likelier than the others.
+      const std::size_t known = best.damaged || best.run > few_points ? best.run : 0;
+      const std::size_t length = fitting_run(observed, first, known);
+      if (length == known || length == stream.size()) continue;
+      const std::optional<std::size_t> damaged = culprit(observed, first, length, stream.size());
+      if (damaged || length > best.run + (best.damaged ? few_points : 0)) best = {length, damaged};
+    }
+  }
+  return best;
 }
 
 }  // namespace
 
 void refuse_stream(const Stream& stream, std::size_t dimension, std::span<const Attempt> attempts) {
-  std::size_t run = 0, point = 0;
-  for (const auto& [model, first_index] : attempts) {
-    const Observations observed = observe(stream, dimension, model, stream.near_size());
-    // After a lost or repeated line, the pattern of the later points suggests another first index than the true one.
-    for (const std::uint64_t first : std::set<std::uint64_t>{0, 1, first_index}) {
-      const std::size_t length = fitting_run(observed, first, run);
-      if (length == run || length == stream.size()) continue;
-      run = length;
-      point = culprit(observed, first, run);
-    }
-  }
+  const auto [run, damaged] = locate(stream, dimension, attempts);
+  const std::size_t point = damaged.value_or(run);
   std::string_view advice = "check this line, and that no line before it is lost or repeated";
   if (point >= stream.near_size()) {
     advice = "check this far point and its position; if the old program skipped points, give --first-index";
-  } else if (run <= few_points && point == run) {
+  } else if (run <= few_points && !damaged) {
     advice =
         "the stream is no digital sequence in base 2, one point a line, under any common mapping or normal method\n"
         "note: Owen-scrambled and pseudo-random numbers cannot be recovered; for another mapping, give --mapping";

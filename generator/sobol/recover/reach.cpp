@@ -45,6 +45,12 @@ int columns_in_agreement(const Explanation& a, const Explanation& b, const Strea
   };
   int depth = std::max(static_cast<int>(std::bit_width(a.first_index + stream.near_size() - 1)) - 1, 1);
   double allowed = 2 * gap(depth);
+  if (a.first_index == 0) {
+    const auto first_number = [](const Explanation& e) {
+      return number_of(e.dimensions.front().shift, e.model.style.rules);
+    };
+    allowed = std::max(allowed, 2 * std::abs(first_number(a) - first_number(b)));
+  }
   if (stream.digits() <= 7 && stream.kind() == Stream::Kind::uniforms) allowed = std::max(allowed, 0x1p-30);
   while (depth < 64 && gap(depth + 1) <= allowed) ++depth;
   return depth;

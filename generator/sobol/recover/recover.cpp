@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "sobol/recover/reach.hpp"
 #include "sobol/verify/compare.hpp"
@@ -10,10 +11,10 @@
 namespace warptab::sobol {
 namespace {
 
-Table table_of(const Explanation& explanation, std::uint64_t last_index) {
+Table table_of(const Explanation& explanation, std::uint64_t last_index, std::uint64_t farthest_index) {
   const Continuation& continuation = explanation.continuation;
   // In a file, rows of one column would look like more of the header.
-  const int columns = std::max(static_cast<int>(std::bit_width(last_index)), 2);
+  const int columns = std::max(static_cast<int>(std::bit_width(last_index | farthest_index)), 2);
   Table table{.convention = explanation.model.style.rules};
   table.convention.order = continuation.order;
   table.convention.first_index = explanation.first_index;
@@ -31,6 +32,18 @@ Table table_of(const Explanation& explanation, std::uint64_t last_index) {
   }
   if (!explanation.shifted()) table.shift.clear();
   return table;
+}
+
+/// The far points past the reach that the table gives all the same, because it was fitted to them.
+std::vector<std::uint64_t> far_indices_of(const Explanation& explanation, std::uint64_t last_index,
+                                          const Stream& stream) {
+  const Table table = table_of(explanation, UINT64_MAX, 0);
+  std::set<std::uint64_t> indices;
+  for (std::size_t point = stream.near_size(); point < stream.size(); ++point) {
+    const std::uint64_t index = stream.position(point) + explanation.first_index;
+    if (index > last_index && !compare(table, table.convention, stream, {point, 1}).difference) indices.insert(index);
+  }
+  return {indices.begin(), indices.end()};
 }
 
 void describe_columns(const Explanation& explanation, int columns, std::vector<std::string>& account) {
@@ -51,7 +64,7 @@ void describe_columns(const Explanation& explanation, int columns, std::vector<s
 std::vector<std::string> account_of(const Explanation& explanation, const Table& table, const Reach& reach,
                                     const Stream& stream) {
   std::vector account = {fmt::format("Recovered from the {} points of {}.", stream.size(), stream.names())};
-  describe_columns(explanation, table.matrices.columns, account);
+  describe_columns(explanation, static_cast<int>(std::bit_width(reach.last_index)), account);
   if (stream.kind() != Stream::Kind::words && stream.digits() <= 7) {
     account.push_back(fmt::format("The numbers are confirmed to the {} digits that were printed.", stream.digits()));
   }
@@ -61,7 +74,9 @@ std::vector<std::string> account_of(const Explanation& explanation, const Table&
   if (explanation.continuation.count() == 0) {
     account.emplace_back("The order is a choice: other columns give the same stream in the other order.");
   }
-  account.push_back(fmt::format("Positions past {} are refused.", reach.last_index - explanation.first_index));
+  account.push_back(
+      fmt::format("Positions past {} are refused{}.", reach.last_index - explanation.first_index,
+                  table.far_indices.empty() ? "" : ", though `sample` and `verify` still give the far points"));
   account.insert(account.end(), reach.reasons.begin(), reach.reasons.end());
   return account;
 }
@@ -69,11 +84,13 @@ std::vector<std::string> account_of(const Explanation& explanation, const Table&
 std::optional<Recovery> conclude(const Explanation& explanation, std::span<const Explanation> rivals,
                                  const Stream& stream) {
   const Reach reach = reach_of(explanation, rivals, stream);
-  Table table = table_of(explanation, reach.last_index);
-  // The runtime has the last word. It may stop only at a far point that the table refuses.
-  const std::optional<Place> difference = compare(table, table.convention, stream).difference;
-  if (difference && stream.position(difference->point) <= reach.last_index - explanation.first_index) {
-    return std::nullopt;
+  const std::vector<std::uint64_t> far = far_indices_of(explanation, reach.last_index, stream);
+  Table table = table_of(explanation, reach.last_index, far.empty() ? 0 : far.back());
+  table.far_indices = far;
+  // The runtime has the last word on every point that is not refused.
+  for (std::size_t point = 0; point < stream.size(); ++point) {
+    if (!table.reaches(stream.position(point), explanation.first_index)) continue;
+    if (compare(table, table.convention, stream, {point, 1}).difference) return std::nullopt;
   }
   std::vector<std::string> account = account_of(explanation, table, reach, stream);
   return Recovery{std::move(table), explanation.model.style.mapping, std::move(account)};

@@ -130,7 +130,8 @@ class Search {
   std::uint64_t unknowns_ = 0;
   std::array<std::uint64_t, 64> rows_{};
   std::mt19937_64 random_;
-  std::ptrdiff_t budget_ = 1 << 21;
+  /// In points looked at. Ranges that have a solution seldom need a twentieth of it.
+  std::ptrdiff_t budget_ = (1 << 15) + 48 * std::ssize(points_);
 };
 
 }  // namespace

@@ -8,18 +8,22 @@
 namespace warptab::sobol {
 
 Comparison compare(const Table& table, const convention& rules, const Stream& stream) {
+  return compare(table, rules, stream, stream.size());
+}
+
+Comparison compare(const Table& table, const convention& rules, const Stream& stream, range points) {
   sobol_view<u64> view = view_of(table);
   view.convention.order = rules.order;
   view.convention.first_index = rules.first_index;
-  const std::uint64_t last_index = table.convention.last_index;
+
   const std::size_t dimensions = std::min(table.matrices.dimensions(), stream.dimensions());
   const bool raw = rules.output == output::raw;
-  if (rules.first_index > last_index || (raw && stream.kind() != Stream::Kind::words)) return {Place{0, 0}};
+  if (raw && stream.kind() != Stream::Kind::words) return {Place{points.first, 0}};
 
   Comparison result;
-  for (std::size_t point = 0; point < stream.size(); ++point) {
+  for (std::size_t point = points.first; point < points.first + points.count; ++point) {
     const std::uint64_t position = stream.position(point);
-    if (position > last_index - rules.first_index) return {Place{point, 0}, result.inexact};
+    if (!table.reaches(position, rules.first_index)) return {Place{point, 0}, result.inexact};
     for (std::size_t d = 0; d < dimensions; ++d) {
       const std::uint64_t word = realigned(view.word(position, d), table.matrices.bits, rules.bits);
       if (raw) {

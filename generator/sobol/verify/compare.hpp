@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <warptab/sobol/stream.hpp>
 
 #include "sobol/table.hpp"
 #include "sobol/verify/stream.hpp"
@@ -27,5 +28,8 @@ struct Comparison {
 /// Compares the dimensions that both have, under `rules` in place of the table's convention. If their widths differ,
 /// the table's words are cut or extended.
 Comparison compare(const Table& table, const convention& rules, const Stream& stream);
+
+/// The same for some of the stream's points, counted as it lists them.
+Comparison compare(const Table& table, const convention& rules, const Stream& stream, range points);
 
 }  // namespace warptab::sobol

@@ -128,7 +128,7 @@ void Stream::load(const manifest::Value& name, bool far, const manifest::Setting
     fail(start, "a point has {} dimensions, and the limit is 2^17 dimensions; print one point a line", length);
   }
   if (far && (length == 1 || (dimensions_ != 0 && length != dimensions_ + 1))) {
-    fail(start, "this line has {} numbers, but a far point is its position and then {} coordinates", length,
+    fail(start, "this line has {} numbers, but a far line starts with its position and then has {} coordinates", length,
          dimensions_ == 0 ? "its" : std::to_string(dimensions_));
   }
   dimensions_ = length - skipped;

@@ -1,0 +1,1 @@
+warptab_test(conversions "${CMAKE_CURRENT_SOURCE_DIR}" LINK warptab_sobol)
