@@ -32,6 +32,13 @@ TEST_F(SobolTables, ExportPrintsOneDimensionALine) {
   EXPECT_EQ(scratch.run("warptab sobol export old.txt --dimensions 3 --bits 4").out, "8,4,2,1\n8,12,10,15\n8,12,6,9\n");
 }
 
+TEST_F(SobolTables, ATableMayBeSpreadOverFiles) {
+  scratch.write("p.c", "int p[] = {3, 7, 11, 13, 19, 25};");
+  scratch.write("m.py", "M = [[1], [1, 3], [1, 3, 1], [1, 1, 1], [1, 1, 3, 3], [1, 3, 5, 13]]");
+  scratch.write("t.toml", "[sobol.t]\nsource = ['p.c', 'm.py']\n");
+  EXPECT_EQ(scratch.run("warptab sobol export t.toml").out, scratch.run("warptab sobol export old.txt").out);
+}
+
 TEST_F(SobolTables, FindingsAloneGiveStatusZero) {
   const json report = inspect("new.txt");
   EXPECT_EQ(report["matches"], nullptr);

@@ -119,6 +119,15 @@ TEST_F(Inspection, WrongAndEvenM) {
   EXPECT_CONTAINS(sobol::report_text(inspect(words_of(lines)), "t"), "the first 8 points fall in only 4 of 8");
 }
 
+TEST_F(Inspection, OneDimensionIsNotBlamedForAnothersHarm) {
+  rows[4][26] ^= 1 << 20;
+  const sobol::Projection alone = *inspect(rows).harms.at(0).projection;
+  rows[10].assign(32, 0);
+  const sobol::Projection beside_a_ruin = *inspect(rows).harms.at(0).projection;
+  EXPECT_NE(beside_a_ruin.first, 10U);
+  EXPECT_LE(beside_a_ruin.loss(), alone.loss());
+}
+
 TEST_F(Inspection, WrongPolynomials) {
   lines[7].a = 4;
   expect_findings(lines, "8 wrong-polynomial 32 @8", "joe-kuo has its mirror image, x^5 + x^2 + 1 (37)");

@@ -39,9 +39,9 @@ auto each_line(const Lines& lines, std::size_t first, Field field) {
   return all;
 }
 
-Rows padded_m(const Lines& lines, std::size_t first) {
+Rows padded_m(const Lines& lines, std::size_t first, std::uint64_t padding = 0) {
   Rows rows = each_line(lines, first, &Line::m);
-  for (Row& row : rows) row.resize(lines.back().s);
+  for (Row& row : rows) row.resize(lines.back().s, padding);
   return rows;
 }
 
@@ -95,6 +95,8 @@ std::vector<Form> starting_value_forms(const Lines& lines) {
       {"packed.c", stated + c_array("m", flattened(each_line(lines, 1, &Line::m)))},
       {"by-length.c", inner + c_array("m", padded_m(lines, 1))},
       {"interleaved.c", stated + c_array("m", flattened(interleaved))},
+      {"ones.c", full + c_array("m", padded_m(lines, 0, 1))},
+      {"run.c", c_array("t", flattened(records))},
       {"pointers.c", grouped_with_pointers(lines)},
   };
 }
@@ -106,6 +108,9 @@ std::vector<Form> matrix_forms(const Rows& rows, int bits) {
     numbered.push_back(flattened({{numbered.size() + 1}, row}));
     one_based.push_back(flattened({{0}, row}));
   }
+  std::string wrapped;
+  std::size_t count = 0;
+  for (const std::uint64_t word : flattened(rows)) wrapped += fmt::format("{}{}", word, ++count % 8 == 0 ? '\n' : ' ');
   const int bytes = bits > 32 ? 8 : 4;
   const std::string shape = fmt::format("({}, {})", rows.size(), rows[0].size());
   return {
@@ -117,6 +122,7 @@ std::vector<Form> matrix_forms(const Rows& rows, int bits) {
       {"rows.csv", text_lines(rows)},
       {"columns.txt", text_lines(transposed(rows), " ")},
       {"numbered.csv", text_lines(numbered)},
+      {"wrapped.txt", wrapped},
       {"little.bin", raw_bytes(rows, bytes)},
       {"big.dat", raw_bytes(rows, bytes, true)},
       {"signed.npy", npy_file(fmt::format("'<i{}'", bytes), shape, raw_bytes(rows, bytes))},
@@ -161,7 +167,7 @@ TEST_F(Reader, RandomStartingValuesSurviveEveryLayoutAndMutation) {
     const std::size_t k = 1 + random() % (line.s - 1);
     if (round % 3 == 1) line.m[k] = std::max<std::uint64_t>(line.m[k] - 1, 2);
     if (round % 3 == 2) line.a ^= 1U << (k - 1);
-    SCOPED_TRACE(joe_kuo_text(table));
+    SCOPED_TRACE(fmt::format("round {}: {} dimensions", round, table.size()));
     expect_all_give(starting_value_forms(table), words_of(table));
   }
 }
@@ -180,6 +186,18 @@ TEST_F(Reader, RandomMatricesSurviveEveryLayoutAndMutation) {
     SCOPED_TRACE(fmt::format("round {}: {} x {} x {}", round, rows.size(), columns, bits));
     expect_all_give(matrix_forms(rows, bits), rows);
   }
+}
+
+TEST_F(Reader, ATableIsFoundAmongAThousandOtherArrays) {
+  std::mt19937_64 random(4);
+  std::string text = c_array("t", sound);
+  for (int i = 0; i < 1000; ++i) {
+    Row small(4 + random() % 20);
+    std::ranges::generate(small, [&, below = 2U << i % 6] { return random() % below; });
+    if (i % 2 == 0) std::ranges::sort(small);
+    text += c_array(fmt::format("other{}", i), small);
+  }
+  EXPECT_EQ(read("t.c", text), sound);
 }
 
 TEST_F(Reader, MValuesAreAligned) {
@@ -286,6 +304,7 @@ TEST_F(Reader, DamageIsALocatedError) {
   EXPECT_CONTAINS(error("t.txt", joe_kuo_text(lines) + "9 5 4 1 1 5\n"), "t.txt:9:11: error: dimension 9 ends here");
   EXPECT_CONTAINS(error("t.csv", "2.14748E+09,1\n3,4\n"), "t.csv:1:1: error: this is not exactly a whole number");
   EXPECT_CONTAINS(error("t.bin", raw_bytes(sound, 4).substr(0, 1023)), "these 1023 bytes");
+  EXPECT_CONTAINS(error("t.csv", text_lines(random_net(64, 32, 1))), "neither a table of starting values nor");
   EXPECT_CONTAINS(error("t.txt", "# dshift\n2\n1\n32\n77\n"), "give it as the key shift");
 }
 
@@ -311,13 +330,9 @@ TEST_F(Reader, SeveralCandidatesAreListedWithTheirShapes) {
   EXPECT_CONTAINS(error("t.c", two_sets), "symbol = [\"m2\", \"p\"]");
   EXPECT_EQ(read("t.c", two_sets, {{"symbol", "p,m2"}}), words_of(other));
   EXPECT_EQ(read("t.c", two_sets, {{"symbol", "m"}}), sound);
-}
-
-TEST_F(Reader, ATableMayBeSpreadOverFiles) {
-  manifest::Settings settings(manifest::sobol_table);
-  settings.set("source", {{scratch.write("p.c", c_array("p", each_line(lines, 1, &Line::full)))},
-                          {scratch.write("m.c", c_array("m", padded_m(lines, 1)))}});
-  EXPECT_EQ(rows_of(sobol::read_matrices(settings, inputs).at(0).matrices), sound);
+  const std::string by_column =
+      c_array("p", each_line(lines, 0, &Line::full)) + c_array("m", transposed(padded_m(lines, 0)));
+  EXPECT_EQ(read("t.c", by_column, {{"symbol", "m"}}), sound);
 }
 
 }  // namespace

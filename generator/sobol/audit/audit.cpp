@@ -11,11 +11,14 @@ constexpr std::size_t pair_budget = 30000;
 
 class Projector {
  public:
-  explicit Projector(const Audit& audit) : audit_(audit), ours_(audit.reading.matrices) {
+  explicit Projector(const Audit& audit)
+      : audit_(audit), ours_(audit.reading.matrices), faulty_(audit.reading.matrices.dimensions()) {
+    for (const Finding& finding : audit.findings) faulty_[finding.dimension] = true;
     if (audit.reference) theirs_.emplace(audit.reference->matrices);
   }
 
-  /// The worst pair of a dimension with one of the `partners` nearest others.
+  /// The worst pair of a dimension with one of the `partners` nearest others. Faultless partners go first, for
+  /// the blame is then this dimension's alone.
   std::optional<Projection> worst(std::size_t dimension, int m, std::size_t partners) {
     const Matrices& matrices = audit_.reading.matrices;
     const std::size_t end = std::min(matrices.dimensions(), std::max(dimension + 1 + partners / 2, partners + 1));
@@ -23,7 +26,9 @@ class Projector {
     for (std::size_t other = end - std::min(end, partners + 1); other < end; ++other) {
       if (other == dimension) continue;
       const Projection pair = measure(other, dimension, std::min({m, matrices.columns, matrices.bits}));
-      if (!found || severity(pair) > severity(*found)) found = pair;
+      if (!found || std::pair(!faulty_[other], severity(pair)) > std::pair(!faulty_[found->first], severity(*found))) {
+        found = pair;
+      }
     }
     return found;
   }
@@ -42,6 +47,7 @@ class Projector {
   const Audit& audit_;
   TValues ours_;
   std::optional<TValues> theirs_;
+  std::vector<bool> faulty_;
 };
 
 /// Where the table equals its reference, that supplies polynomials that too few columns cannot show.

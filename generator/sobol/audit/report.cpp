@@ -232,16 +232,21 @@ std::string report_text(const Audit& audit, const std::string& source) {
 
 std::string report_json(const Audit& audit, const std::string& source) {
   const Matrices& matrices = audit.reading.matrices;
-  json findings = json::array();
+  const auto dump = [](const json& value, int indent) {
+    return value.dump(indent, ' ', false, json::error_handler_t::replace);
+  };
+  // One finding a line, and never all of them as a tree, which would take gigabytes for a ruined table.
+  std::string findings;
   for (std::size_t i = 0; i < audit.findings.size(); ++i) {
     const Finding& finding = audit.findings[i];
-    findings.push_back({{"dimension", number(audit, finding.dimension)},
+    const json entry = {{"dimension", number(audit, finding.dimension)},
                         {"kind", finding.kind},
                         {"first_index", or_null(first_index(finding.column))},
                         {"column", finding.column ? json(*finding.column + 1) : json()},
                         {"line", finding.where.line() == 0 ? json() : json(finding.where.line())},
                         {"message", finding.message},
-                        {"harm", harm_json(audit, audit.harms[i])}});
+                        {"harm", harm_json(audit, audit.harms[i])}};
+    findings += (i == 0 ? "\n    " : ",\n    ") + dump(entry, -1);
   }
   json summary = json::array();
   for (const Group& group : groups(audit)) {
@@ -259,10 +264,11 @@ std::string report_json(const Audit& audit, const std::string& source) {
                  {"nearest", or_null(audit.nearest)},
                  {"property_a", {{"holds_to", holds_to}, {"first_fails", fails_next ? json(holds_to + 1) : json()}}},
                  {"remarks", remarks(audit)},
-                 {"summary", std::move(summary)},
-                 {"findings", std::move(findings)}};
+                 {"summary", std::move(summary)}};
   if (audit.compared) report["against"] = {{"source", audit.reference->name}, {"same", !audit.differs()}};
-  return report.dump(2, ' ', false, json::error_handler_t::replace) + '\n';
+  const std::string text = dump(report, 2);
+  return fmt::format("{},\n  \"findings\": [{}{}]\n}}\n", text.substr(0, text.rfind('\n')), findings,
+                     findings.empty() ? "" : "\n  ");
 }
 
 json report_page(const Audit& audit, const std::string& source) {

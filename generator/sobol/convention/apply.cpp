@@ -63,8 +63,8 @@ std::string range_sentence(const Table& table, output kind, const Settings& sett
 void summarise(Table& table, const Settings& settings) {
   const convention& rules = table.convention;
   const Library* library = library_of(settings);
-  const std::string source =
-      settings.has("source") ? settings.path("source")->filename().string() : std::string(library->source);
+  const std::string source = settings.has("source") ? settings.list("source").front().path().filename().string()
+                                                    : std::string(library->source);
   table.summary.insert(table.summary.begin(),
                        {fmt::format("Dimensions {} to {} of {}{}, with {} columns of {} bits.",
                                     rules.first_dimension + 1, rules.first_dimension + table.matrices.dimensions(),
@@ -87,7 +87,7 @@ std::vector<Reading> read_like(const Settings& settings, Inputs& inputs) {
   Settings filled = settings;
   if (!settings.has("source")) take_source(filled, *library);
   if (settings.has("bits")) return read_matrices(filled, inputs);
-  if (find_built_in(*filled.text("source")) == nullptr) {
+  if (find_built_in(filled.list("source").front().text) == nullptr) {
     std::vector<Reading> readings = read_matrices(filled, inputs);
     // Whole matrices have a width of their own; only starting values take the library's.
     if (readings.front().recipes.empty() || readings.front().matrices.bits == library->bits) return readings;

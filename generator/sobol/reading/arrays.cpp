@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <map>
 #include <set>
 
 #include "read/source.hpp"
@@ -13,12 +14,14 @@ namespace {
 
 using Arrays = std::vector<const read::Array*>;
 
+/// How seldom an unrelated array looks like this by chance.
+enum class Strength { slight, fair, convincing };
+
 struct Candidate {
   Arrays arrays;
   /// Empty for whole matrices.
   std::optional<StartsLayout> starts;
-  /// An unrelated array does not look like this by chance.
-  bool convincing = false;
+  Strength strength = Strength::slight;
 };
 
 bool uses(const Arrays& arrays, const read::Array* array) { return std::ranges::count(arrays, array) != 0; }
@@ -34,6 +37,22 @@ Arrays usable(std::span<const read::Array> arrays) {
     }
   }
   return found;
+}
+
+Strength strength_of(const StartsLayout& layout) {
+  if (layout.tested < fewest_entries) return Strength::slight;
+  // Four flawless entries convince, and each further one makes up for a failed test.
+  return 3 * layout.tested - layout.passed + 4 <= layout.tested || layout.tested >= 12 ? Strength::convincing
+                                                                                       : Strength::fair;
+}
+
+Strength strongest(std::span<const Candidate> candidates) {
+  return candidates.empty() ? Strength::slight
+                            : std::ranges::max_element(candidates, {}, &Candidate::strength)->strength;
+}
+
+void keep_strongest(std::vector<Candidate>& candidates) {
+  std::erase_if(candidates, [best = strongest(candidates)](const Candidate& other) { return other.strength < best; });
 }
 
 /// Drops a layout if another makes far better use of one of its arrays. Two sets of m values for the same
@@ -56,37 +75,40 @@ std::vector<Candidate> starts_candidates(const Arrays& arrays) {
   std::vector<Candidate> candidates;
   for (const StartsLayout& layout : layouts) {
     if (std::ranges::any_of(layouts, [&](const StartsLayout& other) { return outdoes(other, layout); })) continue;
-    candidates.push_back({layout.arrays, layout, layout.tested >= 3});
+    candidates.push_back({layout.arrays, layout, strength_of(layout)});
   }
   return candidates;
 }
 
 /// A net with no structure of Sobol's is still a block of words.
 bool may_be_net(const MatrixLayout& layout) {
-  return layout.structured() ? layout.grid.columns > 1 : layout.bits >= 8 && layout.grid.columns >= 4;
+  return layout.structured() ? layout.grid.columns > 1 : fills_its_words(layout) && layout.grid.columns >= 4;
 }
 
 std::vector<Candidate> find_candidates(std::span<const read::Array> all, const manifest::Settings& settings) {
   const Arrays arrays = usable(all);
   std::vector<Candidate> candidates = starts_candidates(arrays);
-  std::set<const read::Array*> taken;
+  std::map<const read::Array*, Strength> taken;
   for (const Candidate& candidate : candidates) {
-    if (candidate.convincing) taken.insert(candidate.arrays.begin(), candidate.arrays.end());
+    for (const read::Array* array : candidate.arrays) taken[array] = std::max(taken[array], candidate.strength);
   }
   for (const read::Array* array : arrays) {
-    if (taken.contains(array) || lacks_polynomials(*array)) continue;
+    const auto use = taken.find(array);
+    if ((use != taken.end() && use->second == Strength::convincing) || lacks_polynomials(*array)) continue;
     const std::vector<MatrixLayout> layouts = matrix_layouts(*array, settings);
-    if (!layouts.empty() && may_be_net(layouts[0])) candidates.push_back({{array}, {}, is_convincing(layouts[0])});
+    if (layouts.empty() || !may_be_net(layouts[0])) continue;
+    const Strength strength = is_convincing(layouts[0]) ? Strength::convincing : Strength::slight;
+    if (use == taken.end() || strength > use->second) candidates.push_back({{array}, {}, strength});
   }
-  if (std::ranges::none_of(candidates, &Candidate::convincing)) return candidates;
+  keep_strongest(candidates);
+  if (strongest(candidates) == Strength::slight) return candidates;
 
-  std::erase_if(candidates, [](const Candidate& candidate) { return !candidate.convincing; });
   // An array of the same shape as a sound matrix may be a copy that is damaged beyond recognition.
   for (const read::Array& array : all) {
     const auto is_it = [&](const Candidate& other) { return uses(other.arrays, &array); };
     const auto is_twin = [&](const Candidate& other) { return !other.starts && other.arrays[0]->shape == array.shape; };
     const bool words =
-        array.problem || (array.shape.size() > 1 && uses(arrays, &array) && !Slice::all(array).all_zero());
+        array.problem || (array.shape.size() > 1 && first_fraction(array) == nullptr && !Slice::all(array).all_zero());
     if (words && std::ranges::none_of(candidates, is_it) && std::ranges::any_of(candidates, is_twin)) {
       candidates.push_back({{&array}});
     }
@@ -131,6 +153,14 @@ std::string listing(const Arrays& arrays) {
        "the arrays are " + listing(all));
 }
 
+void require_net(const MatrixLayout& layout, const manifest::Settings& settings) {
+  if (layout.structured() || fills_its_words(layout) || settings.has("values")) return;
+  fail(layout.grid.array->declared,
+       "{} is neither a table of starting values nor one of direction numbers: most of its numbers are too small\n"
+       "note: to take each row as a dimension's words all the same, set {} and bits",
+       read::describe(*layout.grid.array), setting("values", Values::as_written));
+}
+
 std::vector<Reading> read_named(std::span<const read::Array> all, const manifest::Settings& settings) {
   Arrays named;
   for (const manifest::Value& symbol : settings.list("symbol")) {
@@ -144,9 +174,10 @@ std::vector<Reading> read_named(std::span<const read::Array> all, const manifest
   for (const Arrays& arrays : {named, is_matrix ? Arrays{} : with_others}) {
     std::vector<Candidate> candidates = starts_candidates(arrays);
     std::erase_if(candidates, [&](const Candidate& candidate) {
-      return (!candidate.convincing && arrays != named) ||
+      return (candidate.strength == Strength::slight && arrays != named) ||
              !std::ranges::all_of(named, [&](const auto* array) { return uses(candidate.arrays, array); });
     });
+    keep_strongest(candidates);
     if (candidates.size() > 1) refuse_several(candidates, settings.where("symbol"));
     if (!candidates.empty()) return read_starting_values(*candidates[0].starts, settings);
   }
@@ -169,10 +200,15 @@ void require_whole_numbers(const read::Array& array) {
   }
 }
 
-std::vector<Reading> read_matrix_array(const read::Array& array, const manifest::Settings& settings) {
+std::vector<Reading> read_matrix_array(const read::Array& array, const manifest::Settings& settings,
+                                       bool rows_are_dimensions) {
   if (lacks_polynomials(array)) refuse_lone_m(array);
-  const std::vector<MatrixLayout> layouts = matrix_layouts(array, settings);
-  if (!layouts.empty()) return read_whole_matrices(layouts, settings);
+  std::vector<MatrixLayout> layouts = matrix_layouts(array, settings);
+  if (!layouts.empty()) {
+    require_net(layouts[0], settings);
+    if (rows_are_dimensions) layouts.resize(1);
+    return read_whole_matrices(layouts, settings);
+  }
   if (Grid::of(array) || array.values.empty()) {
     fail(array.declared, "{} has no side of 1 to 64 columns", read::describe(array));
   }
@@ -186,14 +222,16 @@ std::vector<Reading> read_arrays(std::span<const read::Array> arrays, Location w
                                  const manifest::Settings& settings) {
   if (settings.has("symbol")) return read_named(arrays, settings);
   const std::vector<Candidate> candidates = find_candidates(arrays, settings);
-  if (std::ranges::none_of(candidates, &Candidate::convincing)) {
+  if (strongest(candidates) != Strength::convincing) {
     // The table is then more likely an array that cannot be evaluated.
     for (const read::Array& array : arrays) {
       if (array.problem) throw Error(*array.problem);
     }
   }
   if (candidates.size() > 1) refuse_several(candidates, whole);
-  if (candidates.empty() && arrays.size() != 1) refuse_none(arrays, whole);
+  // Among other arrays, a few numbers that happen to fit are no table.
+  const bool slight = candidates.empty() || (!candidates[0].starts && candidates[0].arrays[0]->values.size() < 30);
+  if (slight && arrays.size() != 1) refuse_none(arrays, whole);
   if (!candidates.empty() && candidates[0].starts) return read_starting_values(*candidates[0].starts, settings);
   const read::Array& array = candidates.empty() ? arrays[0] : *candidates[0].arrays[0];
   require_whole_numbers(array);

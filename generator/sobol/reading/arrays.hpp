@@ -13,8 +13,10 @@ namespace warptab::sobol {
 std::vector<Reading> read_arrays(std::span<const read::Array> arrays, Location whole,
                                  const manifest::Settings& settings);
 
-/// An array that is known to be the table, and to hold whole matrices.
-std::vector<Reading> read_matrix_array(const read::Array& array, const manifest::Settings& settings);
+/// An array that is known to be the table, and to hold whole matrices. `rows_are_dimensions` settles what the
+/// structure and the shape leave open.
+std::vector<Reading> read_matrix_array(const read::Array& array, const manifest::Settings& settings,
+                                       bool rows_are_dimensions = false);
 
 /// Throws a located error unless all the array's numbers are whole.
 void require_whole_numbers(const read::Array& array);

@@ -8,6 +8,7 @@
 #include "sobol/reading/arrays.hpp"
 #include "sobol/reading/ld_data.hpp"
 #include "sobol/reading/matrix.hpp"
+#include "sobol/reading/records.hpp"
 #include "sobol/reading/starts.hpp"
 
 namespace warptab::sobol {
@@ -79,20 +80,20 @@ bool has_count_line(const read::TextTable& table, std::size_t singles) {
 std::vector<Reading> read_rows(const read::TextTable& table, const manifest::Settings& settings) {
   const std::size_t singles = single_rows(table);
   if ((singles == 3 || singles == 4) && singles < table.rows.size()) return read_dnet(table, singles, settings);
+  if (singles > 4 && is_format(table, "dnet")) return read_dnet(table, 4, settings);
   read::Array array = to_array(table, has_count_line(table, singles) ? 1 : 0);
   if (read::lower_ascii(table.file->path.extension().string()) == ".col") return read_col(array, settings);
 
-  const read::Array* const only = &array;
-  const std::vector<StartsLayout> layouts = starts_layouts({&only, 1});
-  const std::optional<StartsLayout> implied = implied_layout(array);
-  if (implied && (layouts.empty() || implied->passed > layouts[0].passed)) {
+  const std::optional<StartsLayout> records = record_layout(array);
+  const std::optional<StartsLayout> implied = implied_layout(array, is_format(table, "sobol"));
+  if (implied && (!records || implied->passed > records->passed)) {
     std::vector<Reading> readings = read_starting_values(*implied, settings);
     for (Reading& reading : readings) {
       reading.notes[0] = "read " + array.name + " as starting values for the primitive polynomials in increasing order";
     }
     return readings;
   }
-  if (!layouts.empty()) return read_starting_values(layouts[0], settings);
+  if (records) return read_starting_values(*records, settings);
 
   // One long line or column is a flat array.
   if (array.values.size() > 64 && (array.rows() == 1 || array.rows() == array.values.size())) {
@@ -100,9 +101,7 @@ std::vector<Reading> read_rows(const read::TextTable& table, const manifest::Set
     array.row_ends.clear();
   }
   // A line is a dimension, as `sobol export` prints it, unless the structure says otherwise.
-  const std::vector<MatrixLayout> open = matrix_layouts(array, settings);
-  if (open.size() > 1 && array.ragged()) return read_whole_matrices({open.data(), 1}, settings);
-  return read_matrix_array(array, settings);
+  return read_matrix_array(array, settings, array.ragged());
 }
 
 struct Encoding {

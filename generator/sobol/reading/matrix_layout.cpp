@@ -9,17 +9,18 @@ namespace warptab::sobol {
 namespace {
 
 constexpr std::size_t most_columns = 64;
-constexpr std::size_t sampled_dimensions = 24;
 
 using Words = std::vector<std::uint64_t>;
 
 int width(std::uint64_t word) { return static_cast<int>(std::bit_width(word)); }
 
-/// Dimensions from all over the table, at no regular step that a wrong layout could share. Zero fill is left out.
+/// Runs of dimensions from all over the table, which a wrong layout cannot pass by luck. Zero fill is left out.
 std::vector<Words> sample(const Grid& grid, std::uint64_t mask) {
+  constexpr std::size_t runs = 4;
+  constexpr std::size_t run = 8;
   std::vector<Words> rows;
-  for (std::size_t i = 0; i < std::min(grid.rows, sampled_dimensions); ++i) {
-    const Slice row = grid.row(i < 2 || grid.rows <= sampled_dimensions ? i : i * i * 2654435761 % grid.rows);
+  for (std::size_t i = 0; i < std::min(grid.rows, runs * run); ++i) {
+    const Slice row = grid.row(i / run * std::max(run, grid.rows / runs) + i % run);
     if (row.all_zero()) continue;
     Words& words = rows.emplace_back(grid.columns);
     for (std::size_t k = 0; k < row.size; ++k) words[k] = static_cast<std::uint64_t>(row[k]) & mask;
@@ -91,13 +92,16 @@ MatrixLayout judge(const Grid& grid, StoredBy stored_by, std::uint64_t mask, int
   MatrixLayout best{grid, stored_by, Values::as_written, usual, evidence(rows, Values::as_written, usual)};
   const auto consider = [&](Values values, int bits) {
     const MatrixLayout layout{grid, stored_by, values, bits, evidence(rows, values, bits)};
-    if (layout.structured() && layout.evidence > best.evidence) best = layout;
+    // Many a list of growing odd numbers passes for m values or mirrored words in part.
+    const double least = values == Values::m ? 0.7 : values == Values::mirrored ? 0.4 : 0;
+    if (layout.structured() && layout.evidence > std::max(least, best.evidence)) best = layout;
   };
   // A first column is 1/2, so it shows the width even if later words are too wide.
-  std::set<int> widths;
-  for (const Words& words : rows) widths.insert(width(words.front()));
-  for (const int bits : widths) {
-    if (bits > 0 && bits != usual) consider(Values::as_written, bits);
+  std::array<int, 65> starts{};
+  for (const Words& words : rows) ++starts[width(words.front())];
+  const int commonest = static_cast<int>(std::ranges::max_element(starts) - starts.begin());
+  for (const int bits : std::set{commonest, rows.empty() ? 0 : width(rows[0][0])}) {
+    if (bits >= std::min<int>(grid.columns, 8) && bits != usual) consider(Values::as_written, bits);
   }
   const int bits = right_aligned_width(rows, static_cast<int>(grid.columns), usual);
   consider(Values::mirrored, bits);
@@ -124,22 +128,26 @@ struct Arrangement {
   StoredBy stored_by;
 };
 
-std::vector<Arrangement> arrangements(const read::Array& array) {
+std::vector<Arrangement> arrangements(const read::Array& array, bool flat, std::uint64_t mask, int usual) {
   std::vector<Arrangement> all;
   const auto add = [&](const Grid& stored, StoredBy stored_by) {
     for (const Grid& grid : without_margins(stored)) {
       if (grid.columns <= most_columns) all.push_back({grid, stored_by});
     }
   };
-  if (const std::optional<Grid> grid = Grid::of(array)) {
+  if (const std::optional<Grid> grid = Grid::of(array); !flat) {
     add(*grid, StoredBy::dimension);
     if (!grid->ragged()) add(grid->transposed(), StoredBy::column);
     return all;
   }
   for (std::size_t offset = 0; offset <= (Slice::all(array)[0] == 0 ? 1 : 0); ++offset) {
     const std::size_t size = array.values.size() - std::min(offset, array.values.size());
-    for (std::size_t columns = std::min(size, most_columns + 1); columns > 1; --columns) {
+    Grid opening = Grid::cut(array, 16, offset);
+    opening.rows = 1;
+    const bool opens_soundly = judge(opening, StoredBy::dimension, mask, usual).structured();
+    for (std::size_t columns = std::min(size, most_columns + 1); columns >= 4; --columns) {
       // A short last row is kept, so that a table that lacks words is reported and not cut in some other way.
+      if (size % columns != 0 && !opens_soundly) continue;
       Grid rows = Grid::cut(array, columns, offset);
       if (size % columns != 0 && rows.row(rows.rows - 1).all_zero()) --rows.rows;
       add(rows, StoredBy::dimension);
@@ -151,7 +159,8 @@ std::vector<Arrangement> arrangements(const read::Array& array) {
 }
 
 /// Cutting true rows in half leaves every second half looking sound, so of near equals the longer rows win.
-MatrixLayout soundest(const std::vector<MatrixLayout>& layouts, bool flat) {
+std::optional<MatrixLayout> soundest(const std::vector<MatrixLayout>& layouts, bool flat) {
+  if (std::ranges::none_of(layouts, &MatrixLayout::structured)) return std::nullopt;
   const MatrixLayout& top = *std::ranges::max_element(layouts, {}, &MatrixLayout::evidence);
   const MatrixLayout* best = &top;
   for (const MatrixLayout& layout : layouts) {
@@ -210,13 +219,34 @@ std::vector<MatrixLayout> matrix_layouts(const read::Array& array, const manifes
   const std::uint64_t mask = word_mask(array);
   const int usual = usual_width(Slice::all(array), mask);
   const std::optional<StoredBy> wanted = settings.choice<StoredBy>("stored_by");
-  std::vector<MatrixLayout> layouts;
-  for (const auto& [grid, stored_by] : arrangements(array)) {
-    if (stored_by == wanted.value_or(stored_by)) layouts.push_back(judge(grid, stored_by, mask, usual));
-  }
+  const auto judge_all = [&](bool flat) {
+    std::vector<MatrixLayout> layouts;
+    for (const auto& [grid, stored_by] : arrangements(array, flat, mask, usual)) {
+      if (stored_by == wanted.value_or(stored_by)) layouts.push_back(judge(grid, stored_by, mask, usual));
+    }
+    return layouts;
+  };
   const bool flat = !Grid::of(array);
-  if (std::ranges::any_of(layouts, &MatrixLayout::structured)) return {soundest(layouts, flat)};
+  std::vector<MatrixLayout> layouts = judge_all(flat);
+  std::optional<MatrixLayout> best = soundest(layouts, flat);
+  if (!flat && (!best || best->evidence < 0.6)) {
+    // The rows may be no more than the lines, or the short vectors, into which a flat table was wrapped.
+    const std::optional<MatrixLayout> unwrapped = soundest(judge_all(true), true);
+    if (unwrapped && unwrapped->grid.columns >= 16 && (!best || unwrapped->evidence > 1.5 * best->evidence))
+      best = unwrapped;
+  }
+  if (best) return {*best};
   return by_shape(std::move(layouts), flat, settings);
+}
+
+bool fills_its_words(const MatrixLayout& layout) {
+  const std::vector<Words> rows = sample(layout.grid, word_mask(*layout.grid.array));
+  std::size_t wide = 0;
+  for (const Words& words : rows) {
+    wide += std::ranges::count_if(words, [&](std::uint64_t word) { return width(word) > layout.bits - 3; });
+  }
+  const std::size_t columns = layout.grid.columns;
+  return 2 * static_cast<std::size_t>(layout.bits) >= columns && wide > 0 && 4 * wide >= rows.size() * columns;
 }
 
 bool is_convincing(const MatrixLayout& layout) {
@@ -224,7 +254,10 @@ bool is_convincing(const MatrixLayout& layout) {
   for (const Words& words : sample(layout.grid, word_mask(*layout.grid.array))) {
     mixed += std::ranges::count_if(words, [](std::uint64_t word) { return std::popcount(word) > 1; });
   }
-  return layout.structured() && layout.grid.rows > 1 && layout.grid.columns >= 8 && mixed >= 7;
+  // Small numbers stand in the right place by chance.
+  const Grid& grid = layout.grid;
+  const bool clear = layout.evidence >= 0.9 || (layout.structured() && layout.bits >= 16 && grid.columns >= 16);
+  return clear && grid.rows > 1 && grid.columns >= 8 && mixed >= 7;
 }
 
 }  // namespace warptab::sobol

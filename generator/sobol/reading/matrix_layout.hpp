@@ -34,6 +34,9 @@ std::uint64_t word_mask(const read::Array& array);
 /// `stored_by` leave open, which may be none.
 std::vector<MatrixLayout> matrix_layouts(const read::Array& array, const manifest::Settings& settings);
 
+/// Whether a fair share of the words are nearly as wide as the widest, as in any net and few other arrays.
+bool fills_its_words(const MatrixLayout& layout);
+
 /// Whether the layout holds more than an array of bit masks or powers of two would.
 bool is_convincing(const MatrixLayout& layout);
 

@@ -55,15 +55,23 @@ bool contradicts(const Entry& entry) {
   return with != without;
 }
 
+/// Whether most of the rows that have room for values beyond their degree hold some.
+bool is_filled(std::span<const Entry> entries) {
+  std::size_t longest = 0;
+  for (const Entry& entry : entries) longest = std::max(longest, entry.listed());
+  const auto roomy = std::ranges::count_if(entries, [&](const Entry& entry) { return longest > entry.degree(); });
+  const auto longer =
+      std::ranges::count_if(entries, [](const Entry& entry) { return entry.listed() > entry.degree(); });
+  return longer > 1 && 2 * longer > roomy;
+}
+
 /// A value that a few rows list beyond their degree was put there on purpose. Where most rows have such values
 /// they only fill the array, unless they make up whole matrices.
-std::vector<Surplus> surplus_choices(std::span<const Entry> entries, const manifest::Settings& settings,
+std::vector<Surplus> surplus_choices(std::span<const Entry> entries, bool filled, const manifest::Settings& settings,
                                      std::vector<std::string>& notes) {
   if (const std::optional<Surplus> asked = settings.choice<Surplus>("surplus")) return {*asked};
   const auto first = std::ranges::find_if(entries, contradicts);
   if (first == entries.end()) return {Surplus::ignore};
-  const auto longer = std::ranges::count_if(entries, [](const Entry& e) { return e.listed() > e.degree(); });
-  const bool filled = 2 * static_cast<std::size_t>(longer) > entries.size();
   if (filled && first->listed() >= whole_row) return {Surplus::keep, Surplus::ignore};
   notes.push_back(fmt::format("{}: {} starting values beyond the polynomial's degree; {} {} them",
                               first->m.where(first->degree()).text(), filled ? "ignored the" : "kept the",
@@ -141,7 +149,7 @@ std::vector<Reading> read_starting_values(const StartsLayout& layout, const mani
   const bool follows_degrees = layout.arrays.size() == 1 || settings.list("symbol").size() > 2;
   for (std::size_t i = 0; i < entries.size(); ++i) check(entries[i], first + i + 1, follows_degrees);
 
-  const std::vector<Surplus> choices = surplus_choices(entries, settings, common.notes);
+  const std::vector<Surplus> choices = surplus_choices(entries, is_filled(all), settings, common.notes);
   std::vector<Reading> readings;
   for (const Surplus surplus : choices) {
     Reading reading = common;

@@ -39,4 +39,16 @@ StartsFit::StartsFit(std::span<const Entry> sample) : entries(sample.size()) {
   }
 }
 
+void Contest::offer(StartsLayout layout, const std::function<bool(const StartsFit&)>& holds) {
+  const StartsFit fit(layout.entries(sampled_entries));
+  if (!holds(fit) || (best_ && fit.passed() <= best_->passed)) return;
+  layout.tested = fit.entries;
+  layout.passed = fit.passed();
+  best_ = std::move(layout);
+}
+
+void drop_unused(std::vector<Entry>& entries) {
+  while (!entries.empty() && (entries.back().m.all_zero() || entries.back().is_blank())) entries.pop_back();
+}
+
 }  // namespace warptab::sobol

@@ -2,7 +2,10 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
+#include <optional>
 #include <span>
+#include <vector>
 
 #include "sobol/reading/starts_layout.hpp"
 
@@ -25,14 +28,35 @@ struct StartsFit {
   explicit StartsFit(std::span<const Entry> sample);
 
   bool mostly(std::size_t count) const { return entries > 0 && 2 * count >= entries; }
-  bool nearly_all(std::size_t count) const { return entries > 0 && 10 * count >= 9 * entries; }
+  bool nearly_all(std::size_t count) const { return count > 0 && entries - count <= 1 + entries / 10; }
   /// Half of the small odd numbers are primitive by chance, so that test asks for more.
   bool holds() const {
     const bool polynomials = primitive > 0 && (3 * primitive >= 2 * entries || primitive + 1 == entries);
-    return polynomials && mostly(valid) &&
-           (mostly(delimited) || (filled && nearly_all(primitive) && nearly_all(valid)));
+    return polynomials && mostly(valid) && mostly(delimited);
   }
   std::size_t passed() const { return primitive + valid + delimited; }
 };
+
+/// The best layout offered so far.
+class Contest {
+ public:
+  void offer(StartsLayout layout, const std::function<bool(const StartsFit&)>& holds);
+  const std::optional<StartsLayout>& best() const { return best_; }
+
+ private:
+  std::optional<StartsLayout> best_;
+};
+
+/// Pairing every array with every other would take hours in a file of thousands, so only the likeliest compete.
+template <class T, class Likelihood>
+void keep_likeliest(std::vector<T>& all, Likelihood likelihood) {
+  constexpr std::size_t most = 24;
+  if (all.size() <= most) return;
+  std::ranges::stable_sort(all, std::greater(), likelihood);
+  all.resize(most);
+}
+
+/// Drops the empty entries at the end, for arrays are often declared larger than the table that they hold.
+void drop_unused(std::vector<Entry>& entries);
 
 }  // namespace warptab::sobol

@@ -40,6 +40,11 @@ enum class Lead {
   padding,
 };
 
+/// A padding slot and the identity's.
+inline constexpr std::size_t most_blanks = 2;
+/// Fewer fit by chance.
+inline constexpr std::size_t fewest_entries = 3;
+
 struct StartsLayout {
   /// The array of m values, that of the polynomials, and that of their degrees if there is one. They may be the same.
   std::vector<const read::Array*> arrays;
@@ -53,9 +58,6 @@ struct StartsLayout {
 
 /// The best layout for each pair of polynomials and m values that fit together.
 std::vector<StartsLayout> starts_layouts(std::span<const read::Array* const> arrays);
-
-/// Rows of m values alone, as long as the degrees of the primitive polynomials in increasing order.
-std::optional<StartsLayout> implied_layout(const read::Array& array);
 
 /// Whether the array looks like starting values that lack their polynomials.
 bool lacks_polynomials(const read::Array& array);

@@ -1,0 +1,103 @@
+#include "sobol/reading/records.hpp"
+
+#include <string_view>
+
+#include "limits.hpp"
+#include "sobol/reading/starts_fit.hpp"
+
+namespace warptab::sobol {
+namespace {
+
+/// `head` names the fields before the m values: the dimension d, the degree s, and the polynomial, inner a or full p.
+Entry record(const Slice& row, std::string_view head) {
+  const std::size_t field = head.find_first_of("ap");
+  Entry entry{row[field], head[field] == 'a', std::nullopt, row.where(field), row.from(head.size())};
+  if (head.find('s') != std::string_view::npos) entry.stated_degree = row[head.find('s')];
+  return entry;
+}
+
+bool is_numbered(const Grid& grid) {
+  std::size_t steps = 0;
+  const std::size_t rows = std::min(grid.rows, sampled_entries);
+  for (std::size_t r = 1; r < rows; ++r) steps += grid.row(r)[0] == grid.row(r - 1)[0] + 1 ? 1 : 0;
+  return 2 * steps >= rows - 1;
+}
+
+/// Rows that state their degree and stop there are recognised even if all their values or polynomials are bad.
+bool holds_with_degree(const StartsFit& fit) {
+  return fit.holds() || (fit.mostly(fit.delimited) && (fit.mostly(fit.valid) || fit.mostly(fit.primitive)));
+}
+
+void offer_rows(Contest& contest, const Grid& grid, bool cut) {
+  for (const std::string_view head : {"dsa", "das", "dsp", "dps", "sa", "as", "sp", "ps", "da", "dp", "a", "p"}) {
+    if (head.front() == 'd' && !is_numbered(grid)) continue;
+    std::size_t blanks = 0;
+    while (blanks < std::min(most_blanks, grid.rows) && record(grid.row(blanks), head).is_blank()) ++blanks;
+    const Grid rows = grid.without(blanks, 0);
+    const auto entries = [rows, head](std::size_t limit) {
+      std::vector<Entry> all;
+      for (std::size_t r = 0; r < std::min(limit, rows.rows); ++r) all.push_back(record(rows.row(r), head));
+      if (!rows.ragged()) drop_unused(all);
+      return all;
+    };
+    contest.offer({{grid.array}, entries, blanks > 0 ? Lead::identity : Lead::nothing}, [&](const StartsFit& fit) {
+      if (fit.entries < fewest_entries && (cut || fit.entries < rows.rows || blanks == most_blanks)) return false;
+      return !cut && head.find('s') != std::string_view::npos ? holds_with_degree(fit) : fit.holds();
+    });
+  }
+}
+
+/// Each record is as long as its degree calls for, and the next follows at once.
+void offer_run(Contest& contest, const read::Array& array, std::string_view head) {
+  const Entry first = record(Slice::all(array), head);
+  const auto entries = [&array, head, start = first.is_blank() ? head.size() : 0](std::size_t limit) {
+    std::vector<Entry> all;
+    for (Slice rest = Slice::all(array).from(start); rest.size > 0 && all.size() < limit && !rest.all_zero();) {
+      Entry& entry = all.emplace_back(record(rest, head));
+      const auto degree = static_cast<std::size_t>(std::clamp<Integer>(entry.degree(), 0, highest_degree));
+      rest = entry.m.from(degree);
+      entry.m = entry.m.front(degree);
+    }
+    return all;
+  };
+  contest.offer({{&array}, entries, first.is_blank() ? Lead::identity : Lead::nothing}, [](const StartsFit& fit) {
+    return fit.entries > fewest_entries && fit.holds() && 4 * fit.valid >= 3 * fit.entries;
+  });
+}
+
+}  // namespace
+
+std::optional<StartsLayout> record_layout(const read::Array& array) {
+  Contest contest;
+  if (const std::optional<Grid> grid = Grid::of(array)) {
+    offer_rows(contest, *grid, false);
+    return contest.best();
+  }
+  const std::size_t size = array.values.size();
+  for (std::size_t columns = 4; columns <= highest_degree && columns * fewest_entries <= size; ++columns) {
+    if (size % columns == 0) offer_rows(contest, Grid::cut(array, columns), true);
+  }
+  for (const std::string_view head : {"dsa", "sa", "as", "sp"}) offer_run(contest, array, head);
+  return contest.best();
+}
+
+std::optional<StartsLayout> implied_layout(const read::Array& array, bool declared) {
+  const std::optional<Grid> grid = Grid::of(array);
+  Contest contest;
+  for (std::size_t top = 0; grid && top < std::min(most_blanks, grid->rows); ++top) {
+    const auto entries = [rows = grid->without(top, 0)](std::size_t limit) {
+      std::vector<Entry> all;
+      for (const Polynomial polynomial : primitive_polynomials(std::min({limit, rows.rows, limits::dimensions + 1}))) {
+        const Slice row = rows.row(all.size());
+        all.push_back({polynomial, false, std::nullopt, row.where(0), row});
+      }
+      return all;
+    };
+    contest.offer({{&array}, entries, top > 0 ? Lead::identity : Lead::nothing}, [&](const StartsFit& fit) {
+      return (declared || !fit.filled) && fit.mostly(fit.valid) && fit.mostly(fit.delimited);
+    });
+  }
+  return contest.best();
+}
+
+}  // namespace warptab::sobol
