@@ -124,7 +124,9 @@ Samples samples_of(std::span<SourceGrid> members, const Use& use) {
     samples.axes.push_back({axis.name, {}, axis.named});
     std::ranges::transform(axis.knots, std::back_inserter(samples.axes.back().knots), &Number::real);
   }
-  const Use linear{use.type == Scalar::f64 ? Scalar::f64 : Scalar::f32, use.type_chosen, Interpolation::linear};
+  // Curves that feed a lattice are stored as what it computes in.
+  const Use linear{first.axes.empty() || use.type == Scalar::f64 ? use.type : Scalar::f32, use.type_chosen,
+                   Interpolation::linear};
   for (SourceGrid& shaper : members.front().shapers) samples.shapers.push_back(samples_of({&shaper, 1}, linear));
   return samples;
 }

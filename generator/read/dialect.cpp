@@ -1,7 +1,9 @@
 #include "read/dialect.hpp"
 
 #include <algorithm>
+#include <map>
 #include <optional>
+#include <set>
 
 namespace warptab::read {
 namespace {
@@ -126,8 +128,29 @@ struct Evidence {
        cell.text, reason);
 }
 
+/// No format prints 1.500 and 925 in one column, unless the point stands between thousands.
+void refuse_points_among_integers(const SourceFile& file) {
+  std::map<std::size_t, Cell> padded;
+  std::set<std::size_t> with_integers;
+  std::vector<Cell> cells;
+  for (std::uint32_t line = 1; line <= file.line_starts.size(); ++line) {
+    split_cells(file, line_of(file, line).content, {';', {}}, cells);
+    for (std::size_t column = 0; column < cells.size(); ++column) {
+      const Number::Kind kind = cells[column].value.kind;
+      if (kind == Number::Kind::integer && cells[column].value.bits != 0) with_integers.insert(column);
+      if (kind == Number::Kind::real && cells[column].text.ends_with('0') && cells[column].text.find('.') != npos) {
+        padded.emplace(column, cells[column]);
+      }
+    }
+  }
+  for (const auto& [column, cell] : padded) {
+    if (with_integers.contains(column)) refuse_marks(file, cell, ", since its column also has whole numbers");
+  }
+}
+
 Notation infer_notation(const SourceFile& file, char delimiter) {
-  if (file.text.find(delimiter == ',' ? '"' : ',') == npos && delimiter != ';') return {};
+  const bool commas_in_cells = file.text.find(delimiter == ',' ? '"' : ',') != npos;
+  if (!commas_in_cells && delimiter != ';') return {};
   Evidence point;
   Evidence comma;
   std::vector<Cell> cells;
@@ -138,10 +161,12 @@ Notation infer_notation(const SourceFile& file, char delimiter) {
       point.weigh(cell, '.', ',');
       comma.weigh(cell, ',', '.');
     }
+    if (!commas_in_cells && point.decimal) return {};
   }
   if (point.decimals + comma.decimals == 0) {
     // Spreadsheets write semicolons where the comma is the decimal mark.
     if (comma.either && (delimiter != ';' || point.either)) refuse_marks(file, *comma.either, "");
+    if (point.either && delimiter == ';') refuse_points_among_integers(file);
     return {comma.either ? ',' : '.'};
   }
   const bool by_comma = comma.decimals > point.decimals;

@@ -54,6 +54,10 @@ bool follows(const Cells& cells, const Cells& model) {
   return std::ranges::any_of(cells, is_number);
 }
 
+bool has_stray_word(const Cells& cells) {
+  return std::ranges::count_if(cells, is_word) == 1 && std::ranges::any_of(cells, is_number);
+}
+
 /// A slip of the hand spoils one cell. Two words where the model has numbers make a title or a header.
 bool may_be_data(const Cells& cells, const Cells& model) {
   if (std::ranges::none_of(cells, is_word)) return std::ranges::any_of(cells, is_numeric);
@@ -65,7 +69,7 @@ bool may_be_data(const Cells& cells, const Cells& model) {
   }
   if (words == 0) return std::ranges::any_of(cells, is_numeric);
   if (cells.size() == model.size()) return words == 1 && numbers > 0;
-  return is_number(cells.front()) && std::ranges::count_if(cells, is_word) == 1;
+  return is_number(cells.front()) && has_stray_word(cells);
 }
 
 /// Makes one cell of `first`, `last` and what lies between them.
@@ -195,11 +199,15 @@ Heading find_heading(const SourceFile& file, Dialect dialect, std::optional<bool
   Heading heading;
   for (; first > 0; --first) {
     const Cells& cells = rows[first - 1].cells;
-    const bool under_names = first > 1 && all_words(rows[first - 2].cells, width) && dialect.delimiter != ' ';
+    const bool names_precede = first > 1 && all_words(rows[first - 2].cells, width);
+    // Between blanks, a title may have as many words as the table has columns.
+    const bool under_names = names_precede && dialect.delimiter != ' ';
     const auto axis =
         header == false || under_names || !is_number(model.front()) ? std::nullopt : as_axis(cells, width);
     if (axis) heading.names = {*axis};
-    if (axis || (header == true && !under_names) || !may_be_data(cells, model)) break;
+    if (axis || (header == true && !under_names) ||
+        !(may_be_data(cells, model) || (names_precede && has_stray_word(cells))))
+      break;
   }
   if (header == false && first > 0 && rows[first - 1].cells.size() == width) --first;
   heading.data_line = rows[first].line.number;

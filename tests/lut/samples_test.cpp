@@ -54,7 +54,7 @@ class Sampling : public ::testing::Test {
 
 TEST_F(Sampling, TakesTheFirstColumnForTheInputAndTheOtherNumericOnesForOutputs) {
   EXPECT_EQ(of("x,a,note,b,spare\n0,1,so,2,\n5,3,,4,\n"), "0 5 : 1 2 3 4");
-  EXPECT_EQ(load("t.csv").notes, std::vector<std::string>{"left out what holds no numbers: note, spare"});
+  EXPECT_EQ(load("t.csv").notes.back(), "left out what holds no numbers: note, spare");
   EXPECT_EQ(of("a,X [m],b\n1,0,\n3,5,4\n", "inputs=x outputs=1"), "0 5 : 1 3");
   EXPECT_EQ(of("2\n0 1\n5 3\n"), "0 5 : 1 3");
   EXPECT_EQ(of("\"x\",\"y\"\n\"1\",7,3\n\"2\",8.5,4\n", "inputs=x outputs=y"), "7 8.5 : 3 4");

@@ -119,6 +119,7 @@ TEST_F(Text, NeverTakesADamagedRowForATitleOrAComment) {
   EXPECT_EQ(cells("x,y\n1,about 5\n3,6\n"), "1 <about 5>/3 6");
   EXPECT_EQ(cells("x,y,z\nabc,5,6\n3,6,7\n"), "<abc> 5 6/3 6 7");
   EXPECT_EQ(cells("x y\n1 about 5\n3 6\n"), "1 <about> 5/3 6");
+  EXPECT_EQ(cells("x\nabout 5\n3\n"), "<about> 5/3");
   EXPECT_EQ(cells("x,y\nn/a,n/a\n3,6\n"), "<n/a> <n/a>/3 6");
   EXPECT_EQ(cells("x,y\n1;2\n3,6\n4,7\n"), "<1;2>/3 6/4 7");
   EXPECT_EQ(cells("1,2\n#N/A,3\n4,#DIV/0!\n5,6%\nTotal,9\n"), "1 2/<#N/A> 3/4 <#DIV/0!>/5 <6%>/<Total> 9");
@@ -156,6 +157,8 @@ TEST_F(Text, ReadsThousandsOnlyWhereTheFileShowsThem) {
   EXPECT_EQ(cells("1,000;2\n3;4,125\n"), "1 2/3 4.125");
   EXPECT_CONTAINS(error_of([&] { read("1,000\t2\n3\t4,125\n"); }), "t.csv:1:1: error: the mark in '1,000' may");
   EXPECT_CONTAINS(error_of([&] { read("1;2,5\n3;4.125\n"); }), "t.csv:2:3: error: the mark in '4.125' may");
+  EXPECT_CONTAINS(error_of([&] { read("925;2\n1.000;3\n"); }), "t.csv:2:1: error: the mark in '1.000' may");
+  EXPECT_EQ(cells("1.000;2\n2.500;3\n"), "1 2/2.5 3");
   EXPECT_EQ(cells("1,000\t2\n", {{"decimal", "."}}), "1000 2");
 }
 

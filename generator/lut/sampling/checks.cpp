@@ -38,7 +38,8 @@ void check_order(const SourceAxis& axis, bool descending) {
     if (descending ? axis.at(i) > axis.at(i - 1) : axis.at(i) < axis.at(i - 1)) {
       fail(axis.where(i),
            "{} is {} after {}, but an axis must rise or fall throughout\n"
-           "note: correct the knot; rows that are only out of order can be read with layout = \"long\"",
+           "note: correct the knot; for a table in columns, inputs chooses another column, and layout = \"long\" sorts "
+           "the rows",
            axis.name, axis.at(i), axis.at(i - 1));
     }
     if (i >= 2 && axis.at(i) == axis.at(i - 2)) {

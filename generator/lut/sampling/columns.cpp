@@ -208,8 +208,10 @@ SourceGrid grid_of_columns(const TextTable& table, const manifest::Settings& set
   grid.values = numbers_in(table, outputs);
   if (long_form) fill_long_form(grid, table, inputs);
 
-  if (inputs.size() > 1 && !settings.has("inputs")) {
-    grid.notes.push_back("read as long form, with the inputs " + names_of(table, inputs));
+  if (!settings.has("inputs") && (inputs.size() > 1 || !table.names.empty())) {
+    grid.notes.push_back(
+        (inputs.size() > 1 ? "read as long form, with the inputs " : "read as columns, with the input ") +
+        names_of(table, inputs));
   }
   Columns left_out = columns_with(Content::text, contents, {});
   for (const std::size_t column : columns_with(Content::nothing, contents, {})) {

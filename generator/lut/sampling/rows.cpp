@@ -108,7 +108,14 @@ SourceGrid grid_of_values(const TextTable& table, const manifest::Settings& sett
     grids.push_back(bare_grid(*table.file, {table.rows.size()}, numbers_in(table, {&column, 1}), settings));
     if (column < table.names.size()) grids.back().outputs = {column_name(table, column)};
   }
-  return join_outputs(std::move(grids));
+  SourceGrid grid = join_outputs(std::move(grids));
+  // In a single column an empty cell is an empty line, and the entries after it move up.
+  const auto gap = std::ranges::adjacent_find(table.rows, [&](const auto& row, const auto& next) {
+    return next.line > row.line + 1 && read::line_of(*table.file, row.line + 1).comment.empty();
+  });
+  if (gap != table.rows.end())
+    grid.notes.push_back(fmt::format("line {} is empty, and counts as no entry", gap->line + 1));
+  return grid;
 }
 
 FileLayout infer_layout(const TextTable& table, const manifest::Settings& settings) {
