@@ -1,0 +1,49 @@
+// warptab lut inspect: a table's axes, size and measured error, and a page that plots it.
+#include <nlohmann/json.hpp>
+
+#include "cli/command.hpp"
+#include "emit/files.hpp"
+#include "emit/literals.hpp"
+#include "emit/lut_report.hpp"
+#include "emit/render.hpp"
+#include "plan/lut_candidates.hpp"
+#include "plan/planned_lut.hpp"
+
+namespace warptab::cli {
+namespace {
+
+int inspect(Arguments& arguments) {
+  const manifest::Settings settings = arguments.table(manifest::lut_table);
+  const plan::PlannedLut planned = plan::plan_lut(settings, arguments.inputs);
+  const lut::Form& form = plan::form_of(*planned.table, planned.chosen);
+  const nlohmann::json report = emit::lut_report(*planned.table, form, planned.chosen, settings);
+  const nlohmann::json facts = emit::lut_facts(report);
+
+  if (const auto page = arguments.text("--html")) {
+    const std::string name = settings.where().file != nullptr || !settings.has("source")
+                                 ? settings.name()
+                                 : settings.list("source").front().path().filename().string();
+    emit::write_page(*page, "lut.html.j2",
+                     {{"name", name}, {"facts", facts}, {"sections", emit::lut_sections(*planned.table, form)}});
+  }
+  std::string text;
+  for (const nlohmann::json& fact : facts)
+    text += fmt::format("{:8} {}\n", fact[0].get<std::string>(), emit::comment_text(fact[1].get<std::string>()));
+  emit::print(arguments.has("--json") ? report.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n'
+                                      : text);
+  return 0;
+}
+
+const Registration registration({
+    .name = "lut inspect",
+    .help = "Show a table's axes, size and measured error",
+    .example = "warptab lut inspect gamma.csv --html gamma.html",
+    .options = {{"SOURCE", "a table file or a manifest", Option::Kind::required},
+                {"--json", "print the facts as JSON", Option::Kind::flag},
+                {"--html", "also write a page that plots the table"}},
+    .run = inspect,
+    .keys = manifest::lut_table,
+});
+
+}  // namespace
+}  // namespace warptab::cli
