@@ -65,7 +65,7 @@ TEST_F(Streams, VerifyReadsPointsAsPeopleSaveThem) {
     EXPECT_EQ(outcome.status, 0) << outcome.err;
   }
   // Position 22369621 as Python prints a float, with fewer digits than its neighbour in the file.
-  scratch.write("far.csv", "22369621,0.99999994\n1023,0.0009765625\n1025,0.50146484\n");
+  scratch.write("far.csv", "22369621,0.99999994\n1023,0.0009765625\n1025,0.50146484\n258,0.25585938\n");
   EXPECT_EQ(verify("0\n0.5\n", "--far far.csv --output float").status, 0);
 }
 

@@ -137,6 +137,17 @@ TEST(Recover, AnAlteredTableDoesNotBorrowUnseenStartingValues) {
   EXPECT_EQ(last_position(recovered(old.points(256))), 255U);
 }
 
+TEST(Recover, FloatsThatShowAChangedLowBitAreNotTakenForTheKnownTable) {
+  OldProgram old = OldProgram::joe_kuo(2);
+  old.matrices[0][9] ^= 1;
+  old.gray = false;
+  old.mapping = rounded_float;
+  old.format = "%.9g";
+  const sobol::Recovery recovery = recovered(old.points(1024));
+  EXPECT_EQ(last_position(recovery), 1023U);
+  expect_no_wrong_number(old, recovery, 1024);
+}
+
 TEST(Recover, StopsWhereMappingsThatFitPartWays) {
   OldProgram old = OldProgram::joe_kuo(4);
   old.mapping = rounded_float;

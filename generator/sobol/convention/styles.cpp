@@ -69,8 +69,8 @@ double largest_gap(Shifted a, Shifted b, int depth) {
   const std::uint64_t lowest = realigned(a.shift, a.rules.bits, 64);
   const std::uint64_t step = std::uint64_t{1} << (64 - std::max(depth, 1));
   for (const std::uint64_t offset : {std::uint64_t{0}, step, 3 * step, std::uint64_t{1} << 63}) {
-    // Index 0 lies at the shift, and the first points have shown whether the two agree there.
-    if (offset != lowest) probe(lowest ^ offset);
+    // Unshifted, the word 0 belongs to index 0 alone: a stream has either shown it or passed it.
+    if (offset != 0 || lowest != 0) probe(lowest ^ offset);
     probe(~lowest ^ offset);
   }
   for (std::uint64_t i = 1; i <= 48; ++i) probe(i * 0x9e3779b97f4a7c15);

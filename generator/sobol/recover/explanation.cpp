@@ -6,11 +6,6 @@
 #include "sobol/recover/first_index.hpp"
 
 namespace warptab::sobol {
-namespace {
-
-constexpr std::size_t sketched_points = 1024;
-
-}  // namespace
 
 bool Explanation::shifted() const {
   return std::ranges::any_of(dimensions, [](const Dimension& dimension) { return dimension.shift != 0; });

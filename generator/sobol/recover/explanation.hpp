@@ -41,8 +41,9 @@ struct Explanation {
 
 class Explainer {
  public:
-  /// How many dimensions decide among models and first indices.
+  /// How many dimensions decide among models and first indices, and how many points among models.
   static constexpr std::size_t sample_size = 8;
+  static constexpr std::size_t sketched_points = 1024;
 
   Explainer(const Stream& stream, Hints hints, Inputs& inputs) : stream_(stream), hints_(hints), continuer_(inputs) {}
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "sobol/values.hpp"
 
@@ -31,6 +32,19 @@ std::string describe(const Style& style) {
   return style.mapping.empty() ? text : fmt::format("{} with the mapping \"{}\"", text, style.mapping);
 }
 
+double gap_at_points(const Explanation& a, const Explanation& b, std::size_t count) {
+  double largest = 0;
+  for (std::size_t d = 0; d < a.dimensions.size(); ++d) {
+    for (std::uint64_t position = 0; position < count; ++position) {
+      const auto number = [&](const Explanation& side) {
+        return number_of(side.dimensions[d].word_at(position + side.first_index), side.model.style.rules);
+      };
+      largest = std::max(largest, std::abs(number(a) - number(b)));
+    }
+  }
+  return largest;
+}
+
 /// The number of columns through which two sketches give the same numbers. Where they differ already in digits that
 /// were not printed, that difference may stay but not grow.
 int columns_in_agreement(const Explanation& a, const Explanation& b, const Stream& stream) {
@@ -44,13 +58,8 @@ int columns_in_agreement(const Explanation& a, const Explanation& b, const Strea
     return largest;
   };
   int depth = std::max(static_cast<int>(std::bit_width(a.first_index + stream.near_size() - 1)) - 1, 1);
-  double allowed = 2 * gap(depth);
-  if (a.first_index == 0) {
-    const auto first_number = [](const Explanation& e) {
-      return number_of(e.dimensions.front().shift, e.model.style.rules);
-    };
-    allowed = std::max(allowed, 2 * std::abs(first_number(a) - first_number(b)));
-  }
+  double allowed =
+      2 * std::max(gap(depth), gap_at_points(a, b, std::min(stream.near_size(), Explainer::sketched_points)));
   if (stream.digits() <= 7 && stream.kind() == Stream::Kind::uniforms) allowed = std::max(allowed, 0x1p-30);
   while (depth < 64 && gap(depth + 1) <= allowed) ++depth;
   return depth;

@@ -190,7 +190,7 @@ Interval Stream::interval(std::size_t point, std::size_t dimension) const {
   }
   // Python and others print a float with just the digits that tell it from its neighbours.
   const double narrow = static_cast<float>(value);
-  if (file.digits <= 9 && std::abs(narrow - value) <= half_unit(printed.last_digit)) {
+  if (file.digits <= 9 && std::abs(narrow - value) <= half_unit(printed.last_digit) * 1.0001) {
     result = {std::min(result.low, narrow), std::max(result.high, narrow)};
   }
   return result;
