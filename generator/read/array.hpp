@@ -30,6 +30,7 @@ struct Array {
   /// The arrays that a table of pointers points to.
   std::vector<std::string> parts;
   /// Why the array cannot be evaluated. It is thrown only when this array is the one wanted.
+  /// Such an array has no values, and a shape only if its declaration gives one.
   std::optional<Error> problem;
   /// Where code changes the array at run time, as a recurrence extends starting values. `values` are those before it.
   std::optional<Location> changed;

@@ -27,7 +27,7 @@ constexpr std::array<FrontEnd, 4> front_ends{{
 }};
 
 const FrontEnd* front_end_of(const std::filesystem::path& path) {
-  const std::string ending = code::lower_case(path.extension().string());
+  const std::string ending = lower_ascii(path.extension().string());
   const auto* found =
       std::ranges::find_if(front_ends, [&](const auto& row) { return code::among(ending, row.endings); });
   return found == front_ends.end() ? nullptr : found;
@@ -42,10 +42,10 @@ bool ends_in(std::string_view name, std::string_view symbol) {
 /// The arrays that fit the symbol best: by their whole names or their last parts, then in any letter case.
 std::vector<const Array*> best_matches(std::span<const Array> arrays, std::string_view symbol) {
   if (symbol.starts_with("::")) symbol.remove_prefix(2);
-  const std::string folded = code::lower_case(std::string(symbol));
+  const std::string folded = lower_ascii(symbol);
   std::array<std::vector<const Array*>, 3> matches;
   for (const Array& array : arrays) {
-    const std::string name = code::lower_case(array.name);
+    const std::string name = lower_ascii(array.name);
     if (array.name == symbol) matches[0].push_back(&array);
     if (ends_in(array.name, symbol)) matches[1].push_back(&array);
     if (name == folded || ends_in(name, folded)) matches[2].push_back(&array);

@@ -66,12 +66,13 @@ const CType& Initialiser::read(const CType& declared) {
   if (type->kind == Kind::vector && !tokens_.peek().is("{")) tokens_.unexpected("'{'");
   if (type->kind == Kind::vector) type = type->element;
   if (!type->unwrapped().count && type->is_wrapper()) type = &type->unwrapped();
-  // Even a type that cannot be read tells whether this is meant as a table.
+  // A list that fails before its first number may still be meant as a table.
   for (std::size_t ahead = 0; ahead < 8; ++ahead) {
     const Token token = tokens_.peek(ahead);
     if (token.is(";")) break;
+    const bool number = token.kind == Token::Kind::number && !token.is("0");
     has_numbers_ =
-        has_numbers_ || (token.kind == Token::Kind::number && !token.is("0")) || (ahead == 7 && token.opens());
+        has_numbers_ || number || token.painted || token.doubtful || (ahead == 7 && !token.text.starts_with('"'));
   }
   if (type->problem) throw Error(*type->problem);
   if (!type->is_aggregate()) fail(where, "the type '{}' is not known{}", type->name, tokens_.missing_header_note());
@@ -138,13 +139,9 @@ void Initialiser::designate(std::vector<Cursor>& path) {
   tokens_.accept("=");
 }
 
-/// Takes the type in front of a list, as in Row{1, 2} or uvec2(1, 2), and says whether a list comes next.
-bool Initialiser::starts_aggregate() {
-  const Token first = tokens_.peek();
-  if (first.is("{")) return true;
-  if (!first.is_name() || !types_.starts_aggregate_type()) return false;
-  types_.type_id();
-  return true;
+/// Takes the type in front of a list, as in Row{1, 2} or uvec2(1, 2), if there is one.
+const CType* Initialiser::written_type() {
+  return tokens_.peek().is_name() && types_.starts_aggregate_type() ? &types_.type_id() : nullptr;
 }
 
 bool Initialiser::copy_named_array(const CType& type, Value& leaves, std::size_t first) {
@@ -161,13 +158,14 @@ bool Initialiser::copy_named_array(const CType& type, Value& leaves, std::size_t
 }
 
 void Initialiser::element(std::vector<Cursor>& path, Value& leaves) {
-  if (path.back().element().is_aggregate() && starts_aggregate()) {
-    braces(path.back().element(), leaves, path.back().position());
-    return;
-  }
+  const CType* written = path.back().element().is_aggregate() ? written_type() : nullptr;
   // With no braces of its own, an aggregate takes as many items as it holds.
   while (path.back().element().is_aggregate()) {
     const CType& type = path.back().element();
+    if (written != nullptr ? written->height >= type.height : tokens_.peek().is("{")) {
+      braces(type, leaves, path.back().position());
+      return;
+    }
     const bool text = tokens_.peek().text.starts_with('"') && type.element != nullptr && type.element->bytes == 1;
     while (text && tokens_.peek().kind == Token::Kind::string) tokens_.take();
     if (text || copy_named_array(type, leaves, path.back().position())) return;
@@ -178,7 +176,8 @@ void Initialiser::element(std::vector<Cursor>& path, Value& leaves) {
 
 void Initialiser::object(const CType& type, Value& leaves, std::size_t position) {
   if (type.kind == Kind::vector || type.kind == Kind::pointer) {
-    if (type.kind == Kind::vector && (!starts_aggregate() || !tokens_.peek().is("{"))) tokens_.unexpected("'{'");
+    if (type.kind == Kind::vector) written_type();
+    if (type.kind == Kind::vector && !tokens_.peek().is("{")) tokens_.unexpected("'{'");
     Part part = type.kind == Kind::vector ? vector(*type.element) : pointee();
     leaves.set(position, {parts_.size(), 0, Number::Kind::text});
     parts_.push_back(std::move(part));

@@ -46,7 +46,7 @@ class Initialiser {
   std::size_t braces(const CType& type, Value& leaves, std::size_t first);
   void designate(std::vector<Cursor>& path);
   void element(std::vector<Cursor>& path, Value& leaves);
-  bool starts_aggregate();
+  const CType* written_type();
   bool copy_named_array(const CType& type, Value& leaves, std::size_t first);
   void object(const CType& type, Value& leaves, std::size_t first);
   void scalar(const CType& type, Value& leaves, std::size_t position);

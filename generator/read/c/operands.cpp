@@ -48,7 +48,9 @@ std::optional<Node> Types::operand() {
   }
   if (!first.is_name() && !first.is("::")) return std::nullopt;
   if (first.is("sizeof")) return size_of();
-  if (first.painted) fail(first.where(), "the macro '{}' expands to itself, so it has no value", first.text);
+  if (first.painted && program_.scopes.find(first.text) == nullptr) {
+    fail(first.where(), "the macro '{}' expands to itself, so it has no value", first.text);
+  }
 
   const bool named_cast = tokens_.accept("static_cast");
   if (!named_cast && !starts_type()) return Node(Node::Kind::name, {take_name(), first.file, first.offset});

@@ -177,9 +177,9 @@ void Preprocessor::include(const Line& line) {
     if (own && missing_header_note_.empty() && !name.starts_with("sys/")) {
       missing_header_note_ = fmt::format("\nnote: the header {} was not found; put it beside this file", spelling);
     }
-    // A missing file may hold part of an initialiser.
-    if (depth() > 0) doubt_ = Error(line[1].where(), fmt::format("cannot find {} beside this file", spelling));
-    after_doubt_ = after_doubt_ || depth() > 0;
+    // It may hold part of an initialiser, which the next token then shows.
+    doubt_ = Error(line[1].where(), fmt::format("cannot find {} beside this file", spelling));
+    after_doubt_ = true;
     return;
   }
   if (read_once_.contains(*path)) return;

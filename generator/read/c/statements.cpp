@@ -222,12 +222,15 @@ class Reader {
         type = &types_.pointers(*type);
       }
       const Token first = tokens_.peek();
+      if (first.is("(") && innermost_is(End::members)) {
+        // A constructor may store its arguments in any order.
+        record_->problem = Error(first.where(), "this struct has a constructor, and warptab never runs code");
+        return function({});
+      }
       const std::string_view name = types_.declarator_name();
       if (bracketed) tokens_.close_to(depth);
-      if (!bracketed && !scopes_.in_function() && tokens_.peek().is("(") && !tokens_.peek(1).is("{")) {
-        if (specifiers.type == nullptr || type->kind == Kind::unknown) forbid_rows(first);
+      if (!bracketed && !scopes_.in_function() && tokens_.peek().is("(") && !tokens_.peek(1).is("{"))
         return function(name);
-      }
       while (bracketed && among(tokens_.peek().text, "[ (")) tokens_.skip();
       type = &types_.extents(*type);
       while (tokens_.peek().is_name()) {
@@ -238,12 +241,6 @@ class Reader {
       writes_.scan(depth, true);
     } while (tokens_.accept(","));
     return false;
-  }
-
-  /// A constructor may store its arguments in any order.
-  void forbid_rows(const Token& constructor) {
-    if (!innermost_is(End::members) || !scopes_.block().scope.ends_with(std::string(constructor.text) + "::")) return;
-    record_->problem = Error(constructor.where(), "this struct has a constructor, and warptab never runs code");
   }
 
   bool function(std::string_view name) {
@@ -288,9 +285,10 @@ class Reader {
     symbol.is_constant = specifiers.is_const && type.kind != Kind::pointer;
     const bool listed = among(tokens_.peek().text, "{ (") || types_.starts_aggregate_type();
     const bool single = type.kind == Kind::scalar || type.kind == Kind::deduced || type.kind == Kind::unknown;
+    if (!type.problem && type.unwrapped().count && !type.holds_parts && (listed || !initialised))
+      symbol.value = zeros_of(type, first.where());
     if (!initialised) {
-      if (type.problem) symbol.problem = type.problem;
-      if (!type.problem && type.unwrapped().count && !type.holds_parts) symbol.value = zeros_of(type, first.where());
+      symbol.problem = type.problem;
     } else if (type.kind == Kind::pointer) {
       writes_.note_pointer(symbol);
     } else if (listed &&

@@ -12,7 +12,8 @@ using Kind = CType::Kind;
 
 constexpr std::string_view type_words = "unsigned int long char short signed float double bool _Bool void auto";
 constexpr std::string_view const_words = "const constexpr constant __constant";
-constexpr std::string_view other_words = "static extern typedef inline volatile register typename constinit mutable";
+constexpr std::string_view other_words =
+    "static extern typedef inline volatile register typename constinit mutable explicit";
 constexpr std::string_view attributes = "__attribute__ __declspec alignas _Alignas __align__ layout __launch_bounds__";
 
 std::string_view last_part(std::string_view name) { return name.substr(name.rfind(':') + 1); }

@@ -6,7 +6,7 @@ namespace warptab::read::code {
 
 Writes::Writes(Preprocessor& tokens, Program& program) : tokens_(tokens), program_(program) {
   for (const char* name : {"memcpy", "memmove", "memset", "fread", "qsort", "reverse", "sort", "rotate", "shuffle",
-                           "random_shuffle", "fill", "fill_n", "iota", "generate", "cudaMemcpyToSymbol"}) {
+                           "random_shuffle", "fill", "fill_n", "iota", "cudaMemcpyToSymbol"}) {
     writers_[name] = 0b1;
   }
   writers_["swap"] = 0b11;
@@ -62,17 +62,17 @@ void Writes::variable(Symbol& symbol, const Token& name) {
   if (symbol.is_type || (symbol.type != nullptr && symbol.type->kind == CType::Kind::scalar)) return;
   const bool passed =
       !calls_.empty() && tokens_.depth() == calls_.back().depth && (calls_.back().arguments_written & 1) != 0;
-  bool entry = previous_.is("*") || (symbol.type == nullptr && symbol.target != nullptr);
-  if (entry && among(tokens_.peek().text, "++ --") && assignment_operation(tokens_.peek(1))) tokens_.take();
-  while (tokens_.peek().is("[") || (among(tokens_.peek().text, ". ->") && tokens_.peek(1).is_name())) {
+  const bool through = previous_.is("*") || (symbol.type == nullptr && symbol.target != nullptr);
+  if (through && among(tokens_.peek().text, "++ --")) tokens_.take();
+  bool entry = false;
+  for (; tokens_.peek().is("[") || (among(tokens_.peek().text, ". ->") && tokens_.peek(1).is_name()); entry = true) {
     if (!tokens_.peek().opens()) tokens_.take();
     tokens_.skip();
-    entry = true;
   }
   const Token next = tokens_.peek();
-  const bool stepped = among(next.text, "++ --") || among(previous_.text, "++ --");
-  if (passed && !entry) return mark_changed(symbol, name.where());
-  if (passed || (entry && (stepped || assignment_operation(next)))) program_.disturb(symbol, name.where());
+  const bool stepped = entry && (among(next.text, "++ --") || among(previous_.text, "++ --"));
+  if (passed && (!entry || next.is("("))) return mark_changed(symbol, name.where());
+  if (passed || stepped || ((entry || through) && assignment_operation(next))) program_.disturb(symbol, name.where());
 }
 
 void Writes::parameters() {
@@ -94,7 +94,7 @@ void Writes::end_function(const Scopes::Block& body) {
     if (parameters_[i] != nullptr && parameters_[i]->changed) written |= 1U << i;
   }
   parameters_.clear();
-  if (written == 0 || body.scope.empty()) return;
+  if (body.scope.empty()) return;
   const std::string name = body.scope.substr(0, body.scope.size() - 2);
   writers_[name.substr(name.rfind(':') + 1)] = written;
 }

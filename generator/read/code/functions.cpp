@@ -202,6 +202,17 @@ Value size(const Call& call) {
   return call.integer(value.size());
 }
 
+/// An array's shape is known before its values are, as in `t = reshape(..., shape(t))`.
+Value shape(const Call& call) {
+  call.takes(1);
+  const Symbol* symbol = call.evaluator.find(call.evaluator.reference(call.node(0)));
+  if (symbol == nullptr || call.node(0).kind != Kind::name || !symbol->is_fixed || !symbol->value) call.refuse();
+  Value extents(Shape{symbol->value->shape.size()}, call.where);
+  for (const std::size_t extent : symbol->value->shape)
+    extents.entries.push_back(Number::of_integer(extent, call.where.offset));
+  return extents;
+}
+
 Value operation(const Call& call) {
   constexpr std::array<std::pair<std::string_view, std::string_view>, 6> operators{{{"iand bitand", "&"},
                                                                                     {"ior bitor", "|"},
@@ -278,7 +289,7 @@ struct Function {
   Value (*evaluate)(const Call&);
 };
 
-constexpr std::array<Function, 15> functions{{
+constexpr std::array<Function, 16> functions{{
     {{"", "", "single double int8 uint8 int16 uint16 int32 uint32 int64 uint64",
       "int float float32 float64 int8 uint8 int16 uint16 int32 uint32 int64 uint64"},
      convert},
@@ -291,6 +302,7 @@ constexpr std::array<Function, 15> functions{{
     {{"", "", "", "range arange"}, range},
     {{"size", "size", "size numel", "len size"}, size},
     {{"pow", "iand ior ieor mod shiftl lshift", "bitand bitor bitxor mod power", "pow power"}, operation},
+    {{"", "shape", "", ""}, shape},
     {{"", "ishft", "bitshift", ""}, shift},
     {{"min max", "min max", "min max", "min max"}, extreme},
     {{"sqrt sqrtf", "sqrt dsqrt", "sqrt", "sqrt"}, square_root},

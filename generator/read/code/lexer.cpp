@@ -5,7 +5,7 @@
 namespace warptab::read::code {
 namespace {
 
-bool is_word(char c) { return is_letter(c) || is_digit(c); }
+bool is_word(char c) { return is_letter(c) || is_digit(c) || c == '_' || (c & 0x80) != 0; }
 bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\f' || c == '\v' || c == '\x1a'; }
 
 /// Symbols of two or three characters.
@@ -34,11 +34,6 @@ bool among(std::string_view word, std::string_view words) {
     if ((at == 0 || words[at - 1] == ' ') && (end == words.size() || words[end] == ' ')) return true;
   }
   return false;
-}
-
-std::string lower_case(std::string text) {
-  for (char& c : text) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c | 0x20) : c;
-  return text;
 }
 
 Token Tokens::take() {
@@ -170,7 +165,7 @@ Token::Kind Lexer::scan(bool after_space) {
     scan_number();
     return Token::Kind::number;
   }
-  if (is_letter(c)) return scan_name();
+  if (is_word(c)) return scan_name();
   if (c == '"' || c == '\'') {
     const char before = next_ == 0 || after_space ? ' ' : text_[next_ - 1];
     const bool transposes = language_ == Language::matlab && c == '\'' &&

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "inputs.hpp"
+#include "read/numeral.hpp"
 
 namespace warptab::read::code {
 
@@ -38,12 +39,6 @@ struct Token {
 
 /// Whether `word` is one of the blank-separated `words`.
 bool among(std::string_view word, std::string_view words);
-
-/// In any locale.
-std::string lower_case(std::string text);
-
-inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
-inline bool is_letter(char c) { return ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '_' || (c & 0x80) != 0; }
 
 /// A stream of tokens with look-ahead. After the last token it yields `end` for ever.
 class Tokens {

@@ -109,7 +109,7 @@ int base_of(char mark) { return mark == 'x' || mark == 'z' ? 16 : mark == 'o' ? 
 Constant literal_value(Language language, std::string_view spelling, Location where, int kind) {
   const Literal literal{language, spelling, where};
   if (spelling.empty()) literal.malformed();
-  std::string text = lower_case(std::string(spelling));
+  std::string text = lower_ascii(spelling);
   std::erase_if(text, [&](char c) { return c == '\'' || c == '"' || (c == '_' && language != Language::c); });
 
   // Fortran's z'ff' has no zero before its mark.

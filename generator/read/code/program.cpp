@@ -66,7 +66,7 @@ void count_included(std::uint64_t& bytes_read, const SourceFile& file, Location 
 
 std::string spelling_of(std::string_view name, Location where) {
   std::string written = where.file->text.substr(where.offset, name.size());
-  return lower_case(written) == name ? written : std::string(name);
+  return lower_ascii(written) == name ? written : std::string(name);
 }
 
 void Program::spoil(Symbol& symbol, const Error& error, bool has_numbers) {
@@ -122,7 +122,8 @@ void Program::assign(const Node& target, std::string_view operation, const Node&
   const bool whole = assignment.target.subscripts.empty();
   Symbol* symbol = resolve(assignment.target, whole);
   if (symbol == nullptr) return disturb(target);
-  if (symbol->target != nullptr && (!whole || !operation.empty())) mark_changed(*symbol->target, target.where);
+  const bool in_place = !whole || (!operation.empty() && symbol->is_table);
+  if (symbol->target != nullptr && in_place) mark_changed(*symbol->target, assignment.target.where);
   if (whole && !symbol->is_fixed) return replace(*symbol, assignment);
   if (symbol->value && !symbol->problem) return patch(*symbol, assignment);
   // Its shape is not known, which matters only if it is meant as a table.
@@ -197,7 +198,8 @@ void Program::replace(Symbol& symbol, const Assignment& assignment) {
     define(symbol, std::move(*value));
   } catch (const Error& error) {
     const bool derived = !assignment.operation.empty() || mentions(assignment.value, assignment.target.name);
-    if (symbol.is_table && derived && !assignment.has_numbers) return mark_changed(symbol, where);
+    if (symbol.is_table && derived && (!assignment.has_numbers || scopes.block().loop != 0))
+      return mark_changed(symbol, where);
     spoil(symbol, error, assignment.has_numbers);
   }
   // In Python an array, or a row of one, is shared and not copied.
@@ -280,6 +282,7 @@ Array Program::finish(Symbol& symbol) {
   array.file = symbol.declared.file;
   array.changed = symbol.changed;
   array.problem = symbol.problem;
+  if (array.problem && symbol.value && symbol.value->row_ends.empty()) array.shape = symbol.value->shape;
   if (array.problem || !symbol.value) return array;
 
   Value& value = *symbol.value;

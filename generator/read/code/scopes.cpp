@@ -95,8 +95,9 @@ Symbol* Scopes::find(std::string_view name) const {
 Symbol* Scopes::find_at(std::string_view name, std::size_t level) const {
   const auto found = visible_.find(name);
   if (found == visible_.end()) return nullptr;
-  const auto binding = std::ranges::find(found->second, blocks_[level].scope, &Binding::scope);
-  return binding == found->second.end() ? nullptr : binding->symbol;
+  const auto binding =
+      std::ranges::find(found->second.rbegin(), found->second.rend(), blocks_[level].scope, &Binding::scope);
+  return binding == found->second.rend() ? nullptr : binding->symbol;
 }
 
 bool Scopes::is_current(const Symbol& symbol) const {

@@ -10,7 +10,7 @@ void spoil_all(const Node& object, const Error& error, Program& program) {
   if (object.kind == Kind::loop) {
     for (const Node& item : std::span(object.operands).subspan(1)) spoil_all(item, error, program);
   } else if (Symbol* symbol = program.evaluator.find(program.evaluator.reference(object))) {
-    Program::spoil(*symbol, error, symbol->is_fixed && symbol->value);
+    Program::spoil(*symbol, error, symbol->is_fixed && (symbol->value || symbol->problem));
   }
 }
 

@@ -99,11 +99,11 @@ void join_digits(std::string& text) {
 }  // namespace
 
 bool is_fixed_form(const std::filesystem::path& path) {
-  return among(lower_case(path.extension().string()), ".f .for .ftn .f77 .fpp");
+  return among(lower_ascii(path.extension().string()), ".f .for .ftn .f77 .fpp");
 }
 
 std::string joined_statements(const std::string& text, bool fixed_form) {
-  const std::string lower = lower_case(text);
+  const std::string lower = lower_ascii(text);
   const bool long_lines = fixed_form && has_long_lines(lower);
   std::string joined(lower.size(), ' ');
   Code last;

@@ -1,0 +1,168 @@
+// Fortran, MATLAB and Python. The expected values follow each language's reference.
+#include "source_support.hpp"
+
+namespace warptab::testing {
+namespace {
+
+std::string f77(const std::string& text) { return values_in("a.f", text); }
+std::string f90(const std::string& text) { return values_in("a.f90", text + "\nend\n"); }
+std::string matlab(const std::string& text) { return values_in("a.m", text); }
+std::string python(const std::string& text) { return values_in("a.py", text); }
+
+std::string card(std::string code, const std::string& number) {
+  code.resize(72, ' ');
+  return code + number + "\n";
+}
+
+TEST(FortranSource, FixedFormIgnoresCommentsCardNumbersAndBlanks) {
+  EXPECT_EQ(f77(card("      INTEGER T(4)", "00000010") + card("      DATA T/1 000,2", "00000020") +
+                "C     9, 9\n\n     !3, ! 9\n\t1 4,5/\n      END\n"),
+            "1000 23 4 5");
+  EXPECT_EQ(f77("      INTEGER T(3)\n" + card("      DATA T/1,", "22,3/") + "      END\n"), "1 22 3");
+}
+
+TEST(FortranSource, FreeFormJoinsLinesAndTokens) {
+  EXPECT_EQ(f90("integer :: t(3) = (/ 1& ! it's split\n! 9\n  &2, 3, &\n 4 /); character :: s = '!&'"), "12 3 4");
+}
+
+TEST(FortranSource, DataFillsColumnsFirstWithRepeatsAndImpliedLoops) {
+  EXPECT_EQ(f90("integer t(2,3)\nparameter (n = 2)\ndata t /1, 2, n*3, -4, z'f'/"), "1 3 -4 | 2 3 15");
+  EXPECT_EQ(f90("dimension t(0:1,2:3)\ninteger*8 t\ndata ((t(i,j), j=2,3), i=1,0,-1) /1,2,3,4/, x /1.5/"), "3 4 | 1 2");
+  EXPECT_EQ(f90("integer t(3) /1, 2*2/"), "1 2 2");
+  EXPECT_CONTAINS(f90("integer t(2)\ndata t /1, 2, 3/"), "a.f90:2:15: error: too many values");
+  EXPECT_CONTAINS(f90("integer t(3)\ndata t /1, 2/"), "2 values for 3 entries");
+}
+
+TEST(FortranSource, ReadsConstructorsAndReshape) {
+  EXPECT_EQ(f90("integer, parameter :: t(2,3) = reshape([(2**k, k=0,5)], [2,3])"), "1 4 16 | 2 8 32");
+  EXPECT_EQ(f90("integer, dimension(2,3) :: t = reshape([1,2,3,4,5,6], shape(t), order=[2,1])"), "1 2 3 | 4 5 6");
+  EXPECT_EQ(f90("integer(int64), parameter :: t(*) = [integer(8) :: ishft(1_8, 40), int(z'ff', 8), 7/2]"),
+            "1099511627776 255 3");
+}
+
+TEST(FortranSource, RealsHaveTheKindOfTheirLiteral) {
+  EXPECT_EQ(f90("integer, parameter :: dp = kind(1d0)\nreal(dp) :: t(3)\ndata t /0.1, 0.1d0, 0.1_dp/"),
+            "0.10000000149011612 0.1 0.1");
+  EXPECT_EQ(f77("      IMPLICIT DOUBLE PRECISION (A-H,O-Z)\n      DIMENSION T(2)\n      DATA T/1.D-1,1.5E 02/\n"),
+            "0.1 150");
+  EXPECT_CONTAINS(f90("use kinds\nreal(wp) :: t(2) = [1.0, 2.0]"), "'wp' is not defined");
+  EXPECT_CONTAINS(f90("integer(4) :: t(2) = [1_8, 4294967296_8]"), "too wide");
+}
+
+TEST(FortranSource, FollowsAssignmentsToSections) {
+  EXPECT_EQ(f90("integer, allocatable :: t(:,:)\nallocate(t(2,0:2))\nt = 0\nt(:,0) = 1\nt(2,2:1:-1) = [5, 3]"),
+            "1 0 0 | 1 3 5");
+  EXPECT_CONTAINS(f90("integer t(3)\nt(1:3) = [1, 2]"), "assigns 2 numbers to 3 entries");
+  EXPECT_CONTAINS(f90("integer :: t(2) = [1, 2]\nif (fix) t(2) = 5"), "decided at run time");
+  EXPECT_CONTAINS(f90("integer :: t(2) = [1, 2]\nif (ok) go to 9\nt(2) = 5\n9 continue"), "decided at run time");
+  EXPECT_EQ(f90("integer :: t(2) = [1, 2]\ndo 9 i = 1, 2\n9 t(i) = 2 * t(i)\nt(1) = 7"), "7 2 *");
+}
+
+TEST(FortranSource, FollowsCommonBlocksModulesAndIncludes) {
+  EXPECT_EQ(f90("subroutine fix\ninteger t(2)\ncommon /c/ t\nt(2) = 9\nend\n"
+                "block data\ncommon /c/ t(2)\ninteger t\ndata t /1, 2/"),
+            "1 9");
+  const Scratch scratch;
+  scratch.write("Sizes.inc", "integer, parameter :: n = 2\n");
+  EXPECT_EQ(values_in(scratch / "a.f90",
+                      "module m\ninclude 'Sizes.inc'\nend module\n"
+                      "pure integer(4) function f()\nuse m\ninteger :: T(n) = 7\nend function\n"),
+            "7 7");
+}
+
+TEST(MatlabSource, BlanksSeparateElementsAndLinesSeparateRows) {
+  EXPECT_EQ(matlab("t = [1 -2, 3 - 1 2^3 (4) ... 9\n 5 % 9\n%{\n9\n%}\n 0x1F +1 1e1 2.*3 -2^2 7/2];"),
+            "1 -2 2 8 4 5 | 31 1 10 6 -4 3.5");
+  EXPECT_CONTAINS(matlab("t = [1 2\n 3];"), "a.m:2:2: error: this row has 1 entries");
+}
+
+TEST(MatlabSource, ReshapesAndJoinsColumnsFirst) {
+  EXPECT_EQ(matlab("a = reshape(1:6, 2, []); s = 'it''s [';\nt = [a' [7; 8; 9]];"), "1 2 7 | 3 4 8 | 5 6 9");
+  EXPECT_EQ(matlab("t = {[1], [1 3]};"), "1 | 1 3");
+  EXPECT_CONTAINS(matlab("t = uint8([1 256]);"), "a.m:1:14: error: 256 is too wide");
+  EXPECT_CONTAINS(matlab("t = [1 2; 3 4] * [1 2; 3 4];"), "matrix algebra");
+}
+
+TEST(MatlabSource, AssignmentsGrowTheArray) {
+  EXPECT_EQ(matlab("t(1:2,1) = 1; t(2,2:3) = [3 5]'; t(end+1,:) = [7 8 9];"), "1 0 0 | 1 3 5 | 7 8 9");
+  EXPECT_CONTAINS(matlab("t = [1 2];\nif fix t(2) = 5; end"), "decided at run time");
+  EXPECT_CONTAINS(matlab("if a, t = [1 2]; else, t = [3 4]; end"), "decided at run time");
+  EXPECT_EQ(matlab("t = [1 2];\nfor i = 1:2\n t(i) = 2 * t(i);\nend\nt(1) = 7;"), "7 2 *");
+}
+
+TEST(PythonSource, ReadsListsTuplesAndTheirArithmetic) {
+  EXPECT_EQ(python("'''t = [9]'''\nN: int = 3\nt = [(1,) * N, [0x1_0, -7 // 2] + [2**64 - 1],  # [9]\n"
+                   "  [1 << (N - k) for k in range(N)]]"),
+            "1 1 1 | 16 -4 18446744073709551615 | 8 4 2");
+  EXPECT_EQ(python("t = [(1, 0, [1]), (2, 1, [1, 3])]\nt.append([3])\nt += \\\n [[]]"), "1 0 1 | 2 1 1 3 | 3 |");
+  EXPECT_CONTAINS(python("t = [1, 2 3]"), "a.py:1:11: error: expected ','");
+  EXPECT_CONTAINS(python("t = [1, f(2)]"), "cannot evaluate this call of 'f'");
+}
+
+TEST(PythonSource, ReadsNumpyArrays) {
+  EXPECT_EQ(python("t = np.array([1, 2, 3, 4, 5, 6], dtype=np.uint32).reshape(-1, 2).T * 2"), "2 6 10 | 4 8 12");
+  EXPECT_EQ(python("t = numpy.reshape([1, 2, 3, 4], (2, 2), order='F')"), "1 3 | 2 4");
+  EXPECT_EQ(python("t = np.asarray([0.1, 1], 'float32')"), "0.10000000149011612 1");
+  EXPECT_EQ(python("t = np.zeros((2, 3), int)\nt[:, 0] = 1\nt[-1][1:] = np.transpose([3, 5])"), "1 0 0 | 1 3 5");
+  EXPECT_CONTAINS(python("t = np.array([1, 1 << 32], dtype=np.uint32)"), "too wide");
+}
+
+TEST(PythonSource, FollowsBlocksByIndentation) {
+  EXPECT_EQ(python("class C:\n  t = [1, 2]\n  def f(self, t):\n    t[0] = 9\n    self.t[1] = 5\n"), "1 5");
+  EXPECT_EQ(python("t = [1, 2]\ndef f(i):\n  p = t[i]\n  p >>= 1\n  for t in x: pass\n  t = 0\n"), "1 2");
+  EXPECT_EQ(python("t = [[1], [2]]\nfor row in t:\n  row[0] += 1\nt[0][0] = 7\n"), "7 | 2 *");
+  EXPECT_CONTAINS(python("t = [1, 2]\nif fix: t[1] = 5"), "decided at run time");
+  EXPECT_CONTAINS(python("t = [1, 2]\nt[0], t[1] = t[1], t[0]"), "does not follow");
+  EXPECT_CONTAINS(python("t = [1, 2]\nt.reverse()"), "does not follow");
+  EXPECT_CONTAINS(python("t = [[1, 2]] * 2\nt[0][0] = 5"), "changes them all");
+  EXPECT_CONTAINS(python("n = 1\nif x:\n  n = 2\nt = [1, n]"), "'n' is not a constant");
+}
+
+TEST(SourceLimits, RefusesHugeArraysByName) {
+  const char* limit = "passes the limit of 67108864 entries";
+  EXPECT_CONTAINS(values_in("a.c", "int t[2000000000][32] = {{1}};"), limit);
+  EXPECT_CONTAINS(values_in("a.c", "int t[] = {1, [2000000000] = 1};"), limit);
+  EXPECT_CONTAINS(f90("integer t(2000000000, 32)\ndata t(1,1) /1/"), limit);
+  EXPECT_CONTAINS(matlab("t = [1 2]; t(2000000000, 32) = 1;"), limit);
+  EXPECT_CONTAINS(python("t = [1] * 2000000000"), limit);
+  EXPECT_EQ(python("work = np.zeros((8000, 8000))\nt = [1, 2]"), "1 2");
+}
+
+TEST(SourceLimits, RefusesDeepNestingByName) {
+  const auto nested = [](const char* opener, const char* closer) {
+    return repeated(opener, 100000) + "1" + repeated(closer, 100000);
+  };
+  const char* limit = "nesting limit of 64";
+  EXPECT_CONTAINS(values_in("a.c", "int t[1] = " + nested("{", "}") + ";"), limit);
+  EXPECT_CONTAINS(values_in("a.c", "int t[1] = {" + nested("(", ")") + "};"), limit);
+  EXPECT_CONTAINS(values_in("a.c", "void f() " + nested("{", "}")), limit);
+  EXPECT_EQ(values_in("a.c", nested("struct s {", "};") + "int t[] = {1, 2};"), "1 2");
+  EXPECT_CONTAINS(values_in("a.c", "#define F(x) x\nint t[] = {" + nested("F(", ")") + "};"), "limit of");
+  EXPECT_CONTAINS(f90("integer :: t(1) = " + nested("[", "]")), limit);
+  EXPECT_CONTAINS(matlab("t = " + nested("[", "]")), limit);
+  EXPECT_CONTAINS(python("t = " + nested("[", "]")), limit);
+}
+
+TEST(SourceLimits, RefusesEndlessMacrosAndIncludes) {
+  EXPECT_CONTAINS(values_in("a.c", "#define A B\n#define B A, A\nint t[] = {A};"), "the macro 'A' expands to itself");
+  std::string doubling = "#define M0 0 +\n";
+  for (int i = 1; i < 60; ++i) doubling += fmt::format("#define M{0} M{1} M{1}\n", i, i - 1);
+  EXPECT_CONTAINS(values_in("a.c", doubling + "int t[] = {M59 1};"), "expanding the macro 'M");
+
+  const Scratch scratch;
+  for (const auto& [name, text] : {std::pair("a.c", "#include \"a.c\"\n"), std::pair("a.f90", "include 'a.f90'\n")}) {
+    EXPECT_CONTAINS(values_in(scratch.write(name, text), text), "nesting limit of 64");
+  }
+}
+
+TEST(SourceLimits, ATruncatedArrayIsOneLocatedError) {
+  EXPECT_CONTAINS(values_in("a.c", "int u[] = {1};\nint t[2][2] = {{1, 2}, {3", "u"),
+                  "a.c:2:5: error: the file ends inside 't'");
+  EXPECT_CONTAINS(values_in("a.f90", "integer :: t(4) = [1, 2, &\n"), "the file ends inside 't'");
+  EXPECT_CONTAINS(f77("      INTEGER T(4)\n      DATA T/1,2,\n"), "the file ends inside 't'");
+  EXPECT_CONTAINS(matlab("t = [1 2\n3 4\n"), "a.m:1:1: error: the file ends inside 't'");
+  EXPECT_CONTAINS(python("t = [[1, 2],\n"), "a.py:1:1: error: the file ends inside 't'");
+}
+
+}  // namespace
+}  // namespace warptab::testing

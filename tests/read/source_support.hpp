@@ -1,0 +1,45 @@
+// Source code's arrays as text, so that a test sets an input beside its expected result.
+#pragma once
+
+#include <fmt/format.h>
+
+#include <filesystem>
+#include <string>
+
+#include "read/source.hpp"
+#include "support/support.hpp"
+
+namespace warptab::testing {
+
+/// "1 2 | 3 4", with a bar between rows and a star after an array that is changed at run time.
+inline std::string spelled(const read::Array& array) {
+  std::string text;
+  const bool flat = array.shape.size() == 1 && !array.ragged();
+  for (std::size_t row = 0; row < array.rows(); ++row) {
+    if (row > 0 && !flat) text += "| ";
+    for (const read::Number& number : array.row(row)) {
+      const bool real = number.kind == read::Number::Kind::real;
+      text += real ? fmt::format("{} ", number.real()) : fmt::format("{} ", number.integer());
+    }
+  }
+  return text.substr(0, text.size() - 1) + (array.changed ? " *" : "");
+}
+
+/// The values of the array `symbol` in a file with that name and text, or else the error.
+inline std::string values_in(const std::filesystem::path& name, const std::string& text, const char* symbol = "t") {
+  Inputs inputs;
+  try {
+    const auto arrays = read::read_source(inputs.literal(name.string(), text), inputs);
+    return spelled(read::find_array(arrays, symbol, {}));
+  } catch (const Error& error) {
+    return error.what();
+  }
+}
+
+inline std::string repeated(const std::string& text, int times) {
+  std::string result;
+  while (times-- > 0) result += text;
+  return result;
+}
+
+}  // namespace warptab::testing
