@@ -2,7 +2,7 @@
 // ending, and the rest is the file. Any outcome but a result or an Error is a fault.
 //
 //   CXX=clang++ cmake -B fuzz -DWARPTAB_FUZZ=ON && cmake --build fuzz --target fuzz_parsers
-//   mkdir corpus && fuzz/bin/fuzz_parsers -rss_limit_mb=6000 corpus tests/fuzz/seeds
+//   mkdir corpus && fuzz/bin/fuzz_parsers -rss_limit_mb=6000 corpus tests/fuzz/fixtures
 #include <unistd.h>
 
 #include <cstdint>
@@ -35,7 +35,7 @@ void parse(const std::filesystem::path& path, std::string_view bytes) {
     read::read_source(inputs.literal(path.string(), std::string(bytes)), inputs);
   } else {
     std::ofstream(path, std::ios::binary) << bytes;
-    manifest::Settings settings(reader == "lut" ? manifest::Scope::lut : manifest::Scope::sobol);
+    manifest::Settings settings(reader == "lut" ? manifest::lut_table : manifest::sobol_table);
     settings.set(reader == "stream" ? "expect" : "source", path.string());
     if (reader == "manifest") manifest::load(path, inputs);
     if (reader == "sobol") sobol::read_matrices(settings, inputs);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "limits.hpp"
+
 namespace warptab::read::code {
 namespace {
 
@@ -95,7 +97,12 @@ std::size_t Initialiser::braces(const CType& type, Value& leaves, std::size_t fi
 
   std::vector<Cursor> path{{&type, first, 0}};
   std::size_t count = 0;
-  for (Token next = tokens_.peek(); tokens_.require_certain(next), !next.is(closer); next = tokens_.peek()) {
+  for (;;) {
+    plain_numbers(path.back(), leaves);
+    count = std::max(count, path[0].index);
+    const Token next = tokens_.peek();
+    tokens_.require_certain(next);
+    if (next.is(closer)) break;
     if (next.is("[") || next.is(".")) designate(path);
     for (; path.size() > 1 && path.back().is_full(); ++path.back().index) path.pop_back();
     if (path.back().is_full()) {
@@ -116,6 +123,16 @@ std::size_t Initialiser::braces(const CType& type, Value& leaves, std::size_t fi
     fail(opener.where(), "warptab does not evaluate a constructor with fewer arguments than members");
   }
   return count;
+}
+
+void Initialiser::plain_numbers(Cursor& cursor, Value& leaves) {
+  for (; !cursor.is_full() && cursor.element().kind == Kind::scalar && cursor.position() < limits::entries;
+       ++cursor.index) {
+    const std::optional<Token> number = tokens_.take_listed_number();
+    if (!number) return;
+    store(cursor.element(), literal_value(Language::c, number->text, number->where()), number->where(), leaves,
+          cursor.position());
+  }
 }
 
 void Initialiser::designate(std::vector<Cursor>& path) {
@@ -208,6 +225,10 @@ void Initialiser::scalar(const CType& type, Value& leaves, std::size_t position)
   } else {
     value = program_.evaluator.evaluate(types_.parser().expression()).only();
   }
+  store(type, value, where, leaves, position);
+}
+
+void Initialiser::store(const CType& type, Constant value, Location where, Value& leaves, std::size_t position) {
   has_numbers_ = has_numbers_ || !value.is_zero();
   if (type.kind == Kind::scalar) value = stored_as(Language::c, value, type.scalar, where);
   if (type.kind == Kind::deduced) deduced_ = value.type;
@@ -217,8 +238,8 @@ void Initialiser::scalar(const CType& type, Value& leaves, std::size_t position)
     fail(where, "the type '{}' is not known, so neither is this value in it{}", type.name,
          tokens_.missing_header_note());
   }
-  if (file_ == nullptr) file_ = first.file;
-  leaves.set(position, value.as_number(first.file == file_ ? where : first.file->whole()));
+  if (file_ == nullptr) file_ = where.file;
+  leaves.set(position, value.as_number(where.file == file_ ? where : where.file->whole()));
 }
 
 Initialiser::Part Initialiser::vector(const CType& array) {

@@ -44,12 +44,14 @@ class Initialiser {
   };
 
   std::size_t braces(const CType& type, Value& leaves, std::size_t first);
+  void plain_numbers(Cursor& cursor, Value& leaves);
   void designate(std::vector<Cursor>& path);
   void element(std::vector<Cursor>& path, Value& leaves);
   const CType* written_type();
   bool copy_named_array(const CType& type, Value& leaves, std::size_t first);
   void object(const CType& type, Value& leaves, std::size_t first);
   void scalar(const CType& type, Value& leaves, std::size_t position);
+  void store(const CType& type, Constant value, Location where, Value& leaves, std::size_t position);
   Part pointee();
   Part vector(const CType& array);
   void flatten(std::span<const Number> leaves, std::vector<Number>& row, Symbol& owner);

@@ -68,6 +68,11 @@ Token Preprocessor::fetch() {
   }
 }
 
+std::optional<Token> Preprocessor::fetch_listed_number() {
+  const bool plain = expansions_.empty() && !at_line_start_ && !in_doubt() && !after_doubt_ && !failure_;
+  return plain ? open_files_.back()->fetch_listed_number() : std::nullopt;
+}
+
 Token Preprocessor::from_file() {
   for (;;) {
     Token token = open_files_.back()->fetch();

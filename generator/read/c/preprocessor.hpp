@@ -52,6 +52,7 @@ class Preprocessor final : public Tokens {
   };
 
   Token fetch() override;
+  std::optional<Token> fetch_listed_number() override;
 
   // macros.cpp
   Token unexpanded();

@@ -29,16 +29,16 @@ std::string_view long_symbols(Language language) {
 
 bool among(std::string_view word, std::string_view words) {
   if (word.empty()) return false;
-  for (std::size_t at = words.find(word); at != std::string_view::npos; at = words.find(word, at + 1)) {
-    const std::size_t end = at + word.size();
-    if ((at == 0 || words[at - 1] == ' ') && (end == words.size() || words[end] == ' ')) return true;
+  for (std::size_t at = 0, end = word.size(); end <= words.size(); ++at, ++end) {
+    if (words[at] != word[0] || (at > 0 && words[at - 1] != ' ') || (end < words.size() && words[end] != ' ')) continue;
+    if (words.substr(at, word.size()) == word) return true;
   }
   return false;
 }
 
 Token Tokens::take() {
   const Token token = next_ < ahead_.size() ? ahead_[next_++] : fetch();
-  if (next_ == ahead_.size() || next_ == 256) {
+  if (next_ == ahead_.size() || (next_ >= 256 && 2 * next_ >= ahead_.size())) {
     ahead_.erase(ahead_.begin(), ahead_.begin() + static_cast<std::ptrdiff_t>(next_));
     next_ = 0;
   }
@@ -46,10 +46,8 @@ Token Tokens::take() {
   return token;
 }
 
-bool Tokens::accept(std::string_view spelling) {
-  if (!peek().is(spelling)) return false;
-  take();
-  return true;
+void Tokens::look_ahead(std::size_t ahead) {
+  while (ahead_.size() <= next_ + ahead) ahead_.push_back(fetch());
 }
 
 Token Tokens::expect(std::string_view spelling) {
@@ -158,6 +156,18 @@ Token Lexer::fetch() {
   return token;
 }
 
+std::optional<Token> Lexer::fetch_listed_number() {
+  constexpr std::size_t longest = 80;
+  std::size_t begin = next_;
+  while (at(begin) == ' ') ++begin;
+  if (!is_digit(at(begin))) return std::nullopt;
+  std::size_t end = begin;
+  while (is_word(at(end)) || at(end) == '.') ++end;
+  if (at(end) != ',' || end - begin > longest) return std::nullopt;
+  next_ = end + 1;
+  return Token{{&text_[begin], end - begin}, file_, static_cast<std::uint32_t>(start_ + begin), Token::Kind::number};
+}
+
 Token::Kind Lexer::scan(bool after_space) {
   if (next_ >= text_.size()) return Token::Kind::end;
   const char c = text_[next_];
@@ -240,7 +250,8 @@ void Lexer::scan_string() {
 
 void Lexer::scan_symbol() {
   std::size_t length = std::max<std::size_t>(dotted_operator(next_), 1);
-  if (const char c = text_[next_], second = at(next_ + 1); c != ',' && c != '\n' && !is_word(second) && second > ' ') {
+  if (const char c = text_[next_], second = at(next_ + 1);
+      c != ',' && c != ';' && c != ']' && c != '}' && c != '\n' && !is_word(second) && second > ' ') {
     for (const std::size_t longer : {2, 3}) {
       const std::string_view symbol = std::string_view(text_).substr(next_, longer);
       if (symbol.back() != ' ' && among(symbol, long_symbols(language_))) length = symbol.size();

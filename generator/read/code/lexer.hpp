@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -49,11 +50,17 @@ class Tokens {
   virtual ~Tokens() = default;
 
   Token peek(std::size_t ahead = 0) {
-    while (ahead_.size() <= next_ + ahead) ahead_.push_back(fetch());
+    if (ahead_.size() <= next_ + ahead) look_ahead(ahead);
     return ahead_[next_ + ahead];
   }
   Token take();
-  bool accept(std::string_view spelling);
+  /// The quick way through a table: takes a number and the comma after it, if it can do so at once.
+  std::optional<Token> take_listed_number() { return ahead_.empty() ? fetch_listed_number() : std::nullopt; }
+  bool accept(std::string_view spelling) {
+    if (!peek().is(spelling)) return false;
+    take();
+    return true;
+  }
   Token expect(std::string_view spelling);
   Token expect_name();
   [[noreturn]] void unexpected(std::string_view wanted);
@@ -67,6 +74,8 @@ class Tokens {
 
  private:
   virtual Token fetch() = 0;
+  virtual std::optional<Token> fetch_listed_number() { return std::nullopt; }
+  void look_ahead(std::size_t ahead);
 
   std::vector<Token> ahead_;
   std::size_t next_ = 0;
@@ -85,6 +94,7 @@ class Lexer final : public Tokens {
 
   /// The next token, for a reader that needs no look-ahead.
   Token fetch() override;
+  std::optional<Token> fetch_listed_number() override;
 
  private:
   char at(std::size_t index) const { return index < text_.size() ? text_[index] : '\0'; }

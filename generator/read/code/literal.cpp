@@ -109,6 +109,14 @@ int base_of(char mark) { return mark == 'x' || mark == 'z' ? 16 : mark == 'o' ? 
 Constant literal_value(Language language, std::string_view spelling, Location where, int kind) {
   const Literal literal{language, spelling, where};
   if (spelling.empty()) literal.malformed();
+  // Most of a table's numbers are short decimals, which mean the same in every language.
+  if (std::int32_t value = 0; kind == 0 && is_digit(spelling[0]) && (spelling[0] != '0' || spelling.size() == 1)) {
+    const auto [end, status] = std::from_chars(spelling.data(), spelling.data() + spelling.size(), value);
+    const bool typed = language == Language::c || language == Language::fortran;
+    if (status == std::errc() && end == spelling.data() + spelling.size()) {
+      return Constant::of_integer(value, typed ? std::optional(Scalar::i32) : std::nullopt);
+    }
+  }
   std::string text = lower_ascii(spelling);
   std::erase_if(text, [&](char c) { return c == '\'' || c == '"' || (c == '_' && language != Language::c); });
 

@@ -38,7 +38,7 @@ Node&& Node::add(Node operand) {
   constexpr int longest_chain = 16 * limits::nesting;
   height = std::max(height, operand.height + 1);
   if (height > longest_chain) fail(where, "this expression passes the limit of {} chained operations", longest_chain);
-  if (operands.empty()) operands.reserve(2);
+  if (operands.empty() && kind != Kind::list) operands.reserve(2);
   operands.push_back(std::move(operand));
   return std::move(*this);
 }
@@ -219,6 +219,8 @@ Node Parser::list(Node node, std::string_view closer) {
       if (tokens_.peek().is("for")) return comprehension(std::move(node), closer);
       if (!tokens_.accept(",") && !tokens_.peek().is(closer)) tokens_.unexpected(fmt::format("',' or '{}'", closer));
     }
+    while (const std::optional<Token> number = tokens_.take_listed_number())
+      add_literal(node, *number, number->offset, false);
     if (tokens_.accept(closer)) return node;
     element(node);
   }
@@ -286,11 +288,18 @@ void Parser::element(Node& list) {
     list.add(expression());
     return;
   }
-  ++literals_;
-  if (list.operands.empty() || list.operands.back().kind != Kind::literals) list.add({Kind::literals, first});
-  list.operands.back().run.push_back(
-      {digits.text.data(), first.offset, static_cast<std::uint16_t>(digits.text.size()), digits_at == 1});
+  add_literal(list, digits, first.offset, digits_at == 1);
   for (std::size_t taken = 0; taken <= digits_at; ++taken) tokens_.take();
+}
+
+void Parser::add_literal(Node& list, const Token& digits, std::uint32_t offset, bool negative) {
+  if (list.operands.empty() || list.operands.back().kind != Kind::literals) {
+    list.add({Kind::literals, digits});
+    list.operands.back().run.reserve(8);
+  }
+  list.operands.back().run.push_back(
+      {digits.text.data(), offset, static_cast<std::uint16_t>(digits.text.size()), negative});
+  ++literals_;
 }
 
 }  // namespace warptab::read::code

@@ -96,6 +96,7 @@ class Parser {
   Node comprehension(Node list, std::string_view closer);
   Node matrix(std::string_view closer);
   void element(Node& list);
+  void add_literal(Node& list, const Token& digits, std::uint32_t offset, bool negative);
   bool starts_element(std::size_t ahead);
   /// Parses inside a bracket, where blanks separate elements only if it is a MATLAB matrix.
   template <class Parse>
