@@ -24,7 +24,7 @@ warptab_stage(lut lut "lut/*/*.cpp")
 target_link_libraries(warptab_lut PUBLIC warptab_read)
 
 warptab_stage(plan plan "plan/*/*.cpp")
-target_link_libraries(warptab_plan PUBLIC warptab_sobol warptab_lut PRIVATE tomlplusplus::tomlplusplus)
+target_link_libraries(warptab_plan PUBLIC warptab_sobol warptab_lut PRIVATE tomlplusplus::tomlplusplus ${CMAKE_DL_LIBS})
 
 warptab_stage(emit emit)
 target_link_libraries(warptab_emit PUBLIC warptab_plan)

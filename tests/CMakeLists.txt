@@ -40,6 +40,10 @@ if(TARGET test_cli)
   add_dependencies(test_cli warptab)
 endif()
 
+if(WARPTAB_HAS_CUDA)
+  add_subdirectory(cli/tune)
+endif()
+
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt runtime/*/CMakeLists.txt)
 foreach(suite IN LISTS suites)
   cmake_path(GET suite PARENT_PATH folder)

@@ -1,1 +1,1 @@
-warptab_benchmark(commands LINK warptab_sobol)
+warptab_benchmark(commands LINK warptab_plan)

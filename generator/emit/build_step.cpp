@@ -1,13 +1,8 @@
 #include "emit/build_step.hpp"
 
-#include <fcntl.h>
-#include <sys/file.h>
-#include <unistd.h>
-
 #include <algorithm>
 
 #include "diagnostic.hpp"
-#include "emit/files.hpp"
 
 namespace warptab::emit {
 namespace {
@@ -23,6 +18,13 @@ std::string escaped(const fs::path& path) {
     text += letter;
   }
   return text;
+}
+
+fs::path made(const fs::path& folder) {
+  std::error_code failure;
+  fs::create_directories(folder, failure);
+  if (failure) fail({}, "cannot make the folder '{}': {}", folder.string(), failure.message());
+  return folder;
 }
 
 }  // namespace
@@ -42,16 +44,7 @@ std::string depfile_text(std::span<const fs::path> targets, std::span<const fs::
   return rule + '\n' + empty_rules;
 }
 
-BuildStep::BuildStep(const fs::path& folder) {
-  std::error_code failure;
-  fs::create_directories(folder, failure);
-  if (failure) fail({}, "cannot make the folder '{}': {}", folder.string(), failure.message());
-  folder_ = open(folder.c_str(), O_RDONLY | O_CLOEXEC);
-  flock(folder_, LOCK_EX);
-  started_ = fs::file_time_type::clock::now();
-}
-
-BuildStep::~BuildStep() { close(folder_); }
+BuildStep::BuildStep(const fs::path& folder) : folder_(made(folder)) {}
 
 void BuildStep::write_stamp(const fs::path& stamp, std::span<const fs::path> inputs) const {
   const auto edited = [&](const fs::path& input) {

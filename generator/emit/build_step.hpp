@@ -5,6 +5,8 @@
 #include <span>
 #include <string>
 
+#include "emit/files.hpp"
+
 namespace warptab::emit {
 
 /// A rule in the syntax that Make, Ninja and CMake all read.
@@ -14,16 +16,13 @@ std::string depfile_text(std::span<const std::filesystem::path> targets, std::sp
 class BuildStep {
  public:
   explicit BuildStep(const std::filesystem::path& folder);
-  ~BuildStep();
-  BuildStep(const BuildStep&) = delete;
-  BuildStep& operator=(const BuildStep&) = delete;
 
   /// Marks the run as complete, unless an input was edited during it: then the next build must run it again.
   void write_stamp(const std::filesystem::path& stamp, std::span<const std::filesystem::path> inputs) const;
 
  private:
-  int folder_;
-  std::filesystem::file_time_type started_;
+  ExclusiveUse folder_;
+  std::filesystem::file_time_type started_ = std::filesystem::file_time_type::clock::now();
 };
 
 }  // namespace warptab::emit

@@ -1,5 +1,9 @@
 #include "emit/files.hpp"
 
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
@@ -64,6 +68,12 @@ void write_files(std::span<const File> files) {
   }
   for (const Pending& file : pending) file.commit();
 }
+
+ExclusiveUse::ExclusiveUse(const fs::path& path) : descriptor_(open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
+  flock(descriptor_, LOCK_EX);
+}
+
+ExclusiveUse::~ExclusiveUse() { close(descriptor_); }
 
 void print(std::string_view text) {
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {

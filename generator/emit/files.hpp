@@ -20,6 +20,18 @@ bool is_current(const File& file);
 /// leaves no partial file. A file that is current is not touched. Makes missing folders.
 void write_files(std::span<const File> files);
 
+/// Waits until no other process holds this file or folder, and holds it until destroyed.
+class ExclusiveUse {
+ public:
+  explicit ExclusiveUse(const std::filesystem::path& path);
+  ~ExclusiveUse();
+  ExclusiveUse(const ExclusiveUse&) = delete;
+  ExclusiveUse& operator=(const ExclusiveUse&) = delete;
+
+ private:
+  int descriptor_;
+};
+
 /// Writes to standard output, and reports a failure to do so.
 void print(std::string_view text);
 

@@ -46,9 +46,13 @@ Rendered render(const nlohmann::json& jobs, const std::filesystem::path& overrid
   return rendered;
 }
 
-void write_page(const std::filesystem::path& path, std::string_view template_name, const nlohmann::json& context) {
+std::string render_text(std::string_view template_name, const nlohmann::json& context) {
   const nlohmann::json job = {{"templates", nlohmann::json::array({template_name})}, {"context", context}};
-  const File page{path, std::move(render(nlohmann::json::array({job})).texts.front())};
+  return std::move(render(nlohmann::json::array({job})).texts.front());
+}
+
+void write_page(const std::filesystem::path& path, std::string_view template_name, const nlohmann::json& context) {
+  const File page{path, render_text(template_name, context)};
   write_files({&page, 1});
 }
 

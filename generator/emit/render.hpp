@@ -20,7 +20,10 @@ struct Rendered {
 /// of the same name. Values are escaped in templates named *.html.j2, and in no others.
 Rendered render(const nlohmann::json& jobs, const std::filesystem::path& overrides = {});
 
-/// Renders one page with a shipped template, and writes it whole or not at all.
+/// Renders one shipped template.
+std::string render_text(std::string_view template_name, const nlohmann::json& context);
+
+/// The same, and writes it whole or not at all.
 void write_page(const std::filesystem::path& path, std::string_view template_name, const nlohmann::json& context);
 
 }  // namespace warptab::emit

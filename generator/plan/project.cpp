@@ -3,6 +3,7 @@
 #include <xxhash.h>
 
 #include "lut/table.hpp"
+#include "plan/lut_candidates.hpp"
 #include "progress.hpp"
 #include "sobol/table.hpp"
 
@@ -33,7 +34,36 @@ void add_table(Project& project, const manifest::Settings& settings, Table table
   project.tables.push_back({data, data->notes});
 }
 
+/// A table with a tolerance has several fits. Whatever storage it asks for, it keeps the fit that `auto` would
+/// take, so that the `storage` key never changes a result.
+void settle_forms(Project& project) {
+  const auto has_several_forms = [&](std::size_t table) {
+    const auto* lookup_table = std::get_if<std::shared_ptr<const lut::Table>>(&project.tables[table].data);
+    return lookup_table != nullptr && (*lookup_table)->forms.size() > 1;
+  };
+  std::vector<Offer> automatic = project.offers;
+  std::vector<std::size_t> unsettled;
+  for (std::size_t table = 0; table < automatic.size(); ++table) {
+    if (!has_several_forms(table) || automatic[table].asked == Storage::automatic) continue;
+    automatic[table].asked = Storage::automatic;
+    unsettled.push_back(table);
+  }
+  if (unsettled.empty()) return;
+  const std::vector<Choice> choices = choose(automatic, project.manifest);
+  for (const std::size_t table : unsettled) {
+    const LoadedTable& loaded = project.tables[table];
+    const std::string form = loaded.form_name(automatic[table].candidates[choices[table].candidate]);
+    std::erase_if(project.offers[table].candidates,
+                  [&](const Candidate& candidate) { return loaded.form_name(candidate) != form; });
+  }
+}
+
 }  // namespace
+
+std::string LoadedTable::form_name(const Candidate& candidate) const {
+  const auto* lookup_table = std::get_if<std::shared_ptr<const lut::Table>>(&data);
+  return lookup_table != nullptr ? form_of(**lookup_table, candidate).name : "";
+}
 
 Project load_project(manifest::Manifest manifest, Inputs& inputs) {
   Project project{std::move(manifest)};
@@ -48,6 +78,7 @@ Project load_project(manifest::Manifest manifest, Inputs& inputs) {
     project.tables.back().fingerprint = fingerprint(project.manifest, settings, inputs, first_file);
     progress.advance();
   }
+  settle_forms(project);
   return project;
 }
 

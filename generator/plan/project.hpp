@@ -16,6 +16,9 @@ struct LoadedTable {
   std::vector<std::string> notes;
   /// Changes with the table's keys, its files and the manifest's budgets.
   std::string fingerprint;
+
+  /// Candidates of one form give the same bits. Only a table with a tolerance has more than one form.
+  std::string form_name(const Candidate& candidate) const;
 };
 
 /// `tables` and `offers` are in the order of `manifest.tables`.

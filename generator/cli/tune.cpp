@@ -1,0 +1,121 @@
+// warptab tune: compiles and times the candidate storages, and records the winners.
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "cli/command.hpp"
+#include "emit/files.hpp"
+#include "emit/render.hpp"
+#include "emit/trials.hpp"
+#include "emit/tune_report.hpp"
+#include "plan/lock.hpp"
+#include "plan/tune/gpu.hpp"
+#include "plan/tune/queries.hpp"
+
+namespace warptab::cli {
+namespace {
+
+/// The tables to tune. Each of the others stays as the lock file has it.
+std::vector<std::size_t> select_tables(plan::Project& project, const std::optional<std::string>& name) {
+  std::vector<std::size_t> tables;
+  for (std::size_t table = 0; table < project.offers.size(); ++table) {
+    if (name && project.offers[table].name != *name) continue;
+    project.offers[table].pinned.reset();
+    tables.push_back(table);
+  }
+  if (tables.empty()) fail({}, "'{}' has no table{}", project.manifest.path.string(), name ? " '" + *name + "'" : "");
+  return tables;
+}
+
+int choose_architecture(const Arguments& arguments, const std::optional<plan::Gpu>& gpu) {
+  constexpr int without_gpu = 90;
+  if (!arguments.has("--arch")) return gpu ? gpu->architecture : without_gpu;
+  return plan::parse_architecture(*arguments.text("--arch"));
+}
+
+/// Times these tables, and pins each to its winner.
+std::vector<plan::Contest> hold_contests(plan::Project& project, std::span<const std::size_t> tables,
+                                         const emit::TrialOptions& options) {
+  std::vector<plan::Contest> contests;
+  for (const std::size_t table : tables) contests.push_back(plan::enter(project, table));
+  emit::run_trials(project, contests, options);
+  if (!options.timed) return contests;
+  for (const plan::Contest& contest : contests) {
+    if (plan::check_same_bits(project, contest)) continue;
+    note(fmt::format("{}: the results vary from run to run, so their bits were not compared",
+                     project.offers[contest.table].name));
+  }
+  plan::decide(project, contests);
+  return contests;
+}
+
+void record_winners(const plan::Project& project, std::span<const plan::Contest> contests, int architecture) {
+  const std::filesystem::path path = plan::lock_path(project.manifest);
+  // The file is read afresh, under the folder's lock: another run may have added its winners meanwhile.
+  const emit::ExclusiveUse folder(std::filesystem::absolute(path).parent_path());
+  Inputs inputs;
+  plan::Lock lock = plan::read_lock(path, inputs);
+  for (const plan::Contest& contest : contests) {
+    const plan::Offer& offer = project.offers[contest.table];
+    const plan::Candidate& winner = offer.candidates[contest.winner.value()];
+    lock[architecture][offer.name] = {project.tables[contest.table].fingerprint,
+                                      std::string(plan::storage_name(winner.storage)), winner.layout};
+  }
+  const emit::File file{path, plan::lock_text(lock)};
+  emit::write_files({&file, 1});
+  note(fmt::format("the winners for sm_{} are in {}", architecture, path.string()));
+}
+
+int tune(Arguments& arguments) {
+  Inputs& inputs = arguments.inputs;
+  plan::Project project = plan::load_project(manifest::load(*arguments.text("MANIFEST"), inputs), inputs);
+  const std::optional<plan::Gpu> gpu = plan::find_gpu();
+  emit::TrialOptions options{.architecture = choose_architecture(arguments, gpu),
+                             .kernel = arguments.text("--kernel").value_or("")};
+  if (gpu && gpu->architecture != options.architecture) {
+    fail({},
+         "this GPU is sm_{}, so it cannot time sm_{}\nnote: with CUDA_VISIBLE_DEVICES= set empty, tune only compiles",
+         gpu->architecture, options.architecture);
+  }
+  options.timed = gpu.has_value();
+  plan::follow_lock(plan::read_lock(plan::lock_path(project.manifest), inputs), options.architecture, project);
+  const std::vector<std::size_t> tables = select_tables(project, arguments.text("--table"));
+
+  if (!options.kernel.empty()) inputs.binary(options.kernel);
+  if (const auto queries = arguments.text("--queries")) {
+    if (!options.kernel.empty()) fail({}, "--kernel brings its own queries; leave out --queries");
+    if (tables.size() > 1) fail({}, "queries belong to one table; choose it with --table");
+    options.queries = plan::trial_queries(project, tables.front(), inputs.text(*queries));
+  }
+
+  // In the user's kernel the tables affect each other, so each is tried beside the winners so far.
+  std::vector<plan::Contest> contests;
+  const std::size_t batch = options.kernel.empty() ? tables.size() : 1;
+  for (std::size_t first = 0; first < tables.size(); first += batch) {
+    std::ranges::move(hold_contests(project, std::span(tables).subspan(first, batch), options),
+                      std::back_inserter(contests));
+  }
+  if (gpu) record_winners(project, contests, options.architecture);
+
+  const nlohmann::json report = emit::tune_report(project, contests, gpu ? gpu->name : "", options.architecture);
+  if (const auto page = arguments.text("--html")) emit::write_page(*page, "tune.html.j2", report);
+  emit::print(arguments.has("--json") ? report.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n'
+                                      : emit::render_text("tune.txt.j2", report));
+  return 0;
+}
+
+const Registration registration({
+    .name = "tune",
+    .help = "Compile and time every storage on this GPU, and record the winners in a lock file",
+    .example = "warptab tune tables.toml --table gamma --queries inputs.csv --html report.html",
+    .options = {{"MANIFEST", "the TOML file that lists the tables", Option::Kind::required},
+                {"--table", "tune this table alone; default: all"},
+                {"--queries", "file of real queries, one a line, to use instead of the access pattern"},
+                {"--kernel", "CUDA file that defines warptab_trial(), to time instead of warptab's own kernels"},
+                {"--arch", "architecture to compile for when there is no GPU; default: sm_90"},
+                {"--json", "print the report as JSON", Option::Kind::flag},
+                {"--html", "also write the report as one self-contained page"}},
+    .run = tune,
+});
+
+}  // namespace
+}  // namespace warptab::cli
