@@ -54,7 +54,7 @@ class Consumer {
   void install(const std::string& prefix) const {
     // One install at a time, since each rewrites the build tree's install manifest.
     must("flock " + quoted(build_root()) + " cmake --install " + quoted(build_root()) + " --prefix " +
-         quoted(scratch / prefix));
+         quoted(scratch / prefix) + " >/dev/null");
   }
   void configure(const std::string& prefix, const std::string& options = "-G Ninja") const {
     must("cmake -S . -B build -DCMAKE_PREFIX_PATH=" + quoted(scratch / prefix) + " " + options);
