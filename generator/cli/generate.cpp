@@ -84,7 +84,7 @@ int generate(Arguments& arguments) {
     std::vector<fs::path> targets;
     for (const emit::File& file : files) targets.push_back(file.path);
     if (stamp) targets = {*stamp};
-    files.push_back({*depfile, emit::depfile_text(targets, inputs)});
+    files.push_back(emit::depfile(*depfile, targets, inputs));
   }
 
   if (stamp) remove_stamp(*stamp);

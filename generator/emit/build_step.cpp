@@ -1,5 +1,7 @@
 #include "emit/build_step.hpp"
 
+#include <xxhash.h>
+
 #include <algorithm>
 
 #include "diagnostic.hpp"
@@ -27,21 +29,36 @@ fs::path made(const fs::path& folder) {
   return folder;
 }
 
+fs::path in_real_folder(const fs::path& path) {
+  return fs::weakly_canonical(fs::absolute(path).parent_path()) / path.filename();
+}
+
+bool is_plain(const fs::path& path) {
+  return path.string().find_first_of("\t\n!\"#$%&'()*:;<=>?[\\]^`{|}") == std::string::npos;
+}
+
+fs::path plain_name(const fs::path& input, const fs::path& links) {
+  if (is_plain(input) || !is_plain(links)) return input;
+  fs::path link = made(links) / fmt::format("{:016x}", XXH3_64bits(input.c_str(), input.string().size()));
+  if (!fs::is_symlink(link)) fs::create_symlink(input, link);
+  return link;
+}
+
 }  // namespace
 
-std::string depfile_text(std::span<const fs::path> targets, std::span<const fs::path> inputs) {
+File depfile(const fs::path& path, std::span<const fs::path> targets, std::span<const fs::path> inputs) {
+  const fs::path links = in_real_folder(path) += ".links";
   std::string rule;
   for (const fs::path& target : targets) rule += (rule.empty() ? "" : " ") + escaped(target);
   rule += ':';
   // An empty rule for each input lets Make go on when that file has been renamed.
   std::string empty_rules;
   for (const fs::path& input : inputs) {
-    const fs::path absolute = fs::absolute(input);
-    const std::string name = escaped(fs::weakly_canonical(absolute.parent_path()) / absolute.filename());
+    const std::string name = escaped(plain_name(in_real_folder(input), links));
     rule += " \\\n  " + name;
     empty_rules += name + ":\n";
   }
-  return rule + '\n' + empty_rules;
+  return {path, rule + '\n' + empty_rules};
 }
 
 BuildStep::BuildStep(const fs::path& folder) : folder_(made(folder)) {}

@@ -9,8 +9,10 @@
 
 namespace warptab::emit {
 
-/// A rule in the syntax that Make, Ninja and CMake all read.
-std::string depfile_text(std::span<const std::filesystem::path> targets, std::span<const std::filesystem::path> inputs);
+/// A rule that Make, Ninja and CMake all read. No escape gets a name with `;`, `$` or the like past all three, so
+/// such an input is named by a symbolic link, which this makes beside the depfile.
+File depfile(const std::filesystem::path& path, std::span<const std::filesystem::path> targets,
+             std::span<const std::filesystem::path> inputs);
 
 /// Holds the output folder from before the first input is read, so that the last run to write has read last.
 class BuildStep {

@@ -62,7 +62,7 @@ TEST_P(AddTables, RecoversFromDeletedHeadersRenamedInputsAndChangedManifests) {
   must("rm build/tables/tables.warptab/include/first.cuh");
   EXPECT_EQ(work(), "generate first");
 
-  for (const std::string name : {"renamed.txt", "a$b #c.txt", "a;b.txt"}) {
+  for (const std::string name : {"renamed.txt", "a$b #c.txt", "a;b=(50%) & é?.txt"}) {
     must("rm -f 'tables/second table.txt' tables/renamed.txt tables/a*.txt");
     scratch.write("tables/" + name, small_table(3));
     name_second_source(name);
