@@ -132,6 +132,7 @@ TEST(CSource, AnAssignmentThatDependsOnTheRunIsAProblem) {
   EXPECT_CONTAINS(after("if (x) t[1] = 5;"), "a.cpp:2:8: error: whether this assignment to 't' takes place");
   EXPECT_CONTAINS(after("if (x) {} else if (y) {} else { t[1] = 5; }"), "decided at run time");
   EXPECT_CONTAINS(after("switch (x) { case 1: t[1] = 5; }"), "decided at run time");
+  EXPECT_CONTAINS(after("if (!x) return; t[1] = 5;"), "decided at run time");
   EXPECT_CONTAINS(after("t[1] = x;"), "'x' is not a constant");
   EXPECT_CONTAINS(after("t[x] = 1;"), "'x' is not a constant");
   EXPECT_CONTAINS(after("t[2] = 1;"), "outside the array");

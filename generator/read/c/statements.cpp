@@ -117,6 +117,7 @@ class Reader {
 
   bool control() {
     const Token word = tokens_.peek();
+    if (word.is("return")) scopes_.note_return();
     if (among(word.text, "case default")) {
       while (!tokens_.accept(":") && !among(tokens_.peek().text, "; { }") && !tokens_.peek().at_end()) tokens_.skip();
       if (innermost_is(End::label)) close();

@@ -43,6 +43,8 @@ class Reader {
       scopes_.open(Scopes::Kind::plain, word.where());
     } else if (word.is("function")) {
       function();
+    } else if (word.is("return")) {
+      scopes_.note_return();
     } else if (word.is("global")) {
       globals();
     } else {

@@ -153,10 +153,17 @@ void Program::disturb(const Node& target) {
   if (symbol != nullptr) disturb(*symbol, root_of(target).where);
 }
 
+/// Whether the code here may not run although the code that gave the table its values has.
+bool Program::is_conditional(const Symbol& symbol) const {
+  const Scopes::Block& block = scopes.block();
+  return symbol.is_table &&
+         (symbol.guard != block.guard || (scopes.may_have_returned() && symbol.writer != block.function));
+}
+
 /// Makes the symbol a table that the code here gives values to.
 void Program::claim(Symbol& symbol, Location where) {
   const Scopes::Block& block = scopes.block();
-  if (symbol.is_table && symbol.guard != block.guard) {
+  if (is_conditional(symbol)) {
     fail(where,
          "whether this assignment to '{}' takes place is decided at run time\n"
          "note: write the values that the program really uses into the table, and remove the assignment",
@@ -233,8 +240,7 @@ void Program::patch(Symbol& symbol, const Assignment& assignment) {
       evaluator.spend(symbol.value->entries.size() == before ? 0 : before, where);
     }
     if (value->is_zero() && !symbol.is_table) return;
-    const bool elsewhere = symbol.is_table && symbol.guard != scopes.block().guard;
-    if (elsewhere && value->is_single() && assignment.has_slice()) return mark_changed(symbol, where);
+    if (is_conditional(symbol) && value->is_single() && assignment.has_slice()) return mark_changed(symbol, where);
     claim(symbol, where);
     store(symbol, slices, std::move(*value), assignment);
   } catch (const Error& error) {

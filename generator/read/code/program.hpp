@@ -43,6 +43,7 @@ class Program {
   void replace(Symbol& symbol, const Assignment& assignment);
   void patch(Symbol& symbol, const Assignment& assignment);
   void store(Symbol& symbol, std::span<const Slice> slices, Value value, const Assignment& assignment);
+  bool is_conditional(const Symbol& symbol) const;
   void claim(Symbol& symbol, Location where);
   Array finish(Symbol& symbol);
 };

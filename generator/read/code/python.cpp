@@ -100,6 +100,7 @@ class Reader {
   }
 
   void statement() {
+    if (tokens_.accept("return")) return scopes_.note_return();
     if (tokens_.accept("global")) return globals();
     const bool deletes = tokens_.accept("del");
     const std::size_t literals = parser_.literals();

@@ -39,6 +39,10 @@ void Scopes::close() {
   blocks_.pop_back();
 }
 
+void Scopes::note_return() {
+  if (block().guard != blocks_[unit_level()].guard) returned_ = block().function;
+}
+
 std::size_t Scopes::unit_level() const {
   std::size_t at = level();
   while (blocks_[at].kind != Kind::space && blocks_[at].kind != Kind::function) --at;

@@ -70,6 +70,9 @@ class Scopes {
   /// Does nothing when only the file's own block is open.
   void close();
   const Block& block() const { return blocks_.back(); }
+  /// Notes a return statement. What follows one that is under a condition may not run.
+  void note_return();
+  bool may_have_returned() const { return returned_ != 0 && returned_ == block().function; }
   /// 0 at the level of the file.
   std::size_t level() const { return blocks_.size() - 1; }
   /// The level of the innermost function or space.
@@ -101,6 +104,7 @@ class Scopes {
 
   std::vector<Block> blocks_{1};
   int blocks_opened_ = 0;
+  int returned_ = 0;
   std::deque<Symbol> symbols_;
   std::unordered_map<std::string_view, std::vector<Binding>> visible_;
 };

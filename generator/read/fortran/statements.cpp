@@ -165,6 +165,8 @@ class Reader {
       scopes_.open(Block::condition, word.where());
     } else if (among(word.text, "block associate") || (word.is("type") && !tokens.peek(1).is("("))) {
       scopes_.open(Block::plain, word.where());
+    } else if (word.is("return")) {
+      scopes_.note_return();
     } else if (among(word.text, "do dowhile")) {
       loop(tokens);
     } else if (among(word.text, "if where forall") && tokens.peek(1).is("(")) {
