@@ -1,0 +1,15 @@
+cmake_minimum_required(VERSION 3.24)
+if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+  project(pricer CXX CUDA)
+  find_package(warptab REQUIRED)
+  enable_testing()
+elseif(NOT WARPTAB_HAS_CUDA)
+  return()
+endif()
+
+warptab_add_tables(pricer_tables MANIFEST tables.toml)
+add_executable(pricer main.cu)
+target_link_libraries(pricer PRIVATE pricer_tables)
+
+add_test(NAME example.quickstart COMMAND pricer)
+set_tests_properties(example.quickstart PROPERTIES LABELS gpu SKIP_REGULAR_EXPRESSION "no usable GPU")

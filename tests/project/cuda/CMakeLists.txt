@@ -1,0 +1,1 @@
+warptab_test(cuda_compilers . LINK CUDA::nvrtc)

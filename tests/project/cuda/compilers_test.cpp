@@ -1,0 +1,43 @@
+#include <nvrtc.h>
+
+#include "project/uses_headers.hpp"
+
+namespace warptab::testing {
+namespace {
+
+TEST(Headers, CompileUnderNvccForEveryArchitectureWithNoWarning) {
+  const Scratch scratch;
+  const std::string nvcc = "${CUDACXX:-nvcc} -c -Werror all-warnings -Xcompiler -Wall,-Wextra,-Werror";
+  const auto architectures = split_csv(scratch.run("${CUDACXX:-nvcc} --list-gpu-code").out);
+  ASSERT_FALSE(architectures.empty());
+  std::string targets;
+  for (const auto& line : architectures) {
+    const std::string number = line.at(0).substr(3);
+    if (std::stoi(number) >= 75) targets += " -gencode arch=compute_" + number + ",code=sm_" + number;
+  }
+  for (const std::string& options : {targets, std::string(" -rdc=true")}) {
+    const Outcome outcome = compile_headers(scratch, nvcc + options);
+    EXPECT_EQ(outcome.status, 0) << options << "\n" << outcome.err;
+  }
+}
+
+TEST(Headers, CompileUnderNvrtcWithNoWarning) {
+  for (const char* architecture : {"-arch=sm_75", "-arch=sm_90"}) {
+    nvrtcProgram program = nullptr;
+    ASSERT_EQ(nvrtcCreateProgram(&program, headers_program().c_str(), "uses_headers.cu", 0, nullptr, nullptr),
+              NVRTC_SUCCESS);
+    const std::vector<std::string> includes = include_options();
+    std::vector<const char*> options = {"-std=c++17", architecture};
+    for (const std::string& include : includes) options.push_back(include.c_str());
+    EXPECT_EQ(nvrtcCompileProgram(program, static_cast<int>(options.size()), options.data()), NVRTC_SUCCESS);
+    std::size_t size = 0;
+    nvrtcGetProgramLogSize(program, &size);
+    std::string log(size, '\0');
+    nvrtcGetProgramLog(program, log.data());
+    EXPECT_STREQ(log.c_str(), "");
+    nvrtcDestroyProgram(&program);
+  }
+}
+
+}  // namespace
+}  // namespace warptab::testing

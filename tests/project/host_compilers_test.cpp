@@ -1,0 +1,24 @@
+#include "project/uses_headers.hpp"
+
+namespace warptab::testing {
+namespace {
+
+class HostCompiler : public ::testing::TestWithParam<std::string> {};
+
+TEST_P(HostCompiler, BuildsTheCheckedInHeadersWithNoWarning) {
+  const Scratch scratch;
+  if (scratch.run("command -v " + GetParam()).status != 0) GTEST_SKIP() << GetParam() << " is not installed";
+  const Outcome outcome = compile_headers(scratch, GetParam() + " -O2 -Wall -Wextra -Wpedantic -Werror -x c++");
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_EQ(scratch.run("./a.out").status, 0);
+}
+
+INSTANTIATE_TEST_SUITE_P(Headers, HostCompiler, ::testing::Values("g++", "clang++"));
+
+TEST(Headers, NameTheToolkitThatTheyNeed) {
+  EXPECT_CONTAINS(compile_headers(Scratch(), "c++ -E -x c++ -D__CUDACC_VER_MAJOR__=11").err,
+                  "needs CUDA 12.0 or later");
+}
+
+}  // namespace
+}  // namespace warptab::testing
