@@ -16,9 +16,10 @@ namespace {
 
 constexpr int most_dimensions = 256;
 /// Each run makes about this many coordinates.
-constexpr u64 coordinates = 1 << 30;
+constexpr u64 coordinates = u64{1} << 32;
 
 __device__ u32 total;
+__device__ u64 seed = 2027;
 __device__ unsigned curand_directions32[most_dimensions][32];
 __device__ unsigned long long curand_directions64[32][64];
 __constant__ __align__(16) u32 tuned_columns[30][most_dimensions];
@@ -128,11 +129,22 @@ __global__ void tuned(u32 points) {
   add_to_total(consumer.sum());
 }
 
-template <class Table, class Consumer>
+template <class Table, class Consumer, class Form = form::automatic>
 __global__ void with_for_each_point(u32 points) {
   Consumer consumer;
-  for_each_point<Table>(points, [&](auto point) {
+  for_each_point<Table, Form>(points, [&](auto point) {
     static_for<Table::dimensions()>([&](auto d) { consumer.take(d, point.word(d)); });
+    consumer.end_point();
+  });
+  add_to_total(consumer.sum());
+}
+
+/// cuRAND has no such scrambles, so the peer is random access to the same points.
+template <scramble Kind, class Form>
+__global__ void scrambled(u32 points) {
+  CheapConsumer consumer;
+  for_each_point<Form>(timed::narrow<11>::scrambled<Kind>(seed), points, [&](auto point) {
+    static_for<11>([&](auto d) { consumer.take(d, point.word(d)); });
     consumer.end_point();
   });
   add_to_total(consumer.sum());
@@ -175,7 +187,7 @@ Timing best_timing(Kernel kernel, u32 points, bool any_grid) {
     launch();
     check(cudaMemcpyFromSymbol(&sum, total, sizeof sum));
     require(grid == grids.front() || sum == best.sum, "the sum depends on the grid");
-    best = {std::min(best.seconds, gpu_seconds(launch, 5)), sum};
+    best = {std::min(best.seconds, gpu_seconds(launch, 3)), sum};
   }
   return best;
 }
@@ -216,8 +228,14 @@ const Cases cases([] {
            with_for_each_point<timed::narrow<37>, CheapConsumer>);
   add_race(other, "a consumer of 96 registers, ", 120, tuned_kernel, tuned<120, WideConsumer>,
            with_for_each_point<timed::narrow<120>, WideConsumer>);
+  add_race(other, "form::registers<4>, ", 128, tuned_kernel, tuned<128, CheapConsumer>,
+           with_for_each_point<timed::narrow<128>, CheapConsumer, form::registers<4>>);
   add_race(other, "64 bits, ", 13, device_api, with_curand<13, u64, CheapConsumer>,
            with_for_each_point<timed::wide<13>, CheapConsumer>);
+  add_race(other, "a run-time linear scramble, ", 11, "form::direct", scrambled<scramble::lms, form::direct>,
+           scrambled<scramble::lms, form::automatic>);
+  add_race(other, "a run-time Owen scramble, ", 11, "form::direct", scrambled<scramble::owen, form::direct>,
+           scrambled<scramble::owen, form::automatic>);
   add_race(other, "sobol_generator, ", 16, device_api, with_curand<16, u32, CheapConsumer>,
            with_generators<timed::narrow<16>>, false);
 });

@@ -125,6 +125,7 @@ TEST(ForEachPoint, TakesTablesOfAnyWidthAndLength) {
 
 TEST(ForEachPoint, TakesScrambledTables) {
   check_forms(tested::linear<5, 8>{});
+  check_forms(tested::large<3, 8>::scrambled<scramble::lms>(11));
   for (const scramble kind : {scramble::shift, scramble::lms, scramble::owen}) {
     check_forms(tested::plain<2, 8>::scrambled(kind, 11));
   }

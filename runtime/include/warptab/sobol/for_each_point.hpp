@@ -2,6 +2,7 @@
 #pragma once
 
 #include <warptab/sobol/point_state.hpp>
+#include <warptab/sobol/scrambled_copy.hpp>
 #include <warptab/sobol/staged_normals.hpp>
 #include <warptab/static_for.hpp>
 
@@ -111,7 +112,7 @@ WARPTAB_HOST_DEVICE void walk_block(const Table& table, register_state<Table>& s
     body(sobol_point<Table, register_state<Table>>(table, state, walk.index(first, lane)));
   } else {
 #ifdef __CUDA_ARCH__
-#pragma unroll(Rows <= Copies ? 2 : 1)
+#pragma unroll(Copies > 1 ? 2 : 1)
 #endif
     for (int half = 0; half < 2; ++half) {
       walk_block<Rows / 2, Copies, Table, Walk, Index>(table, state, walk, first + half * (Rows / 2), lane, body);
@@ -124,8 +125,8 @@ WARPTAB_HOST_DEVICE void walk_block(const Table& table, register_state<Table>& s
 template <int Lanes, int Copies, class Table, class Index, class Body>
 WARPTAB_HOST_DEVICE void walk_rows(const Table& table, interval<Index> wanted, interval<Index> rows, u32 lane,
                                    Body& body) {
-  constexpr int least_block = point_registers<Table> <= 64 ? 8 : 4;
-  constexpr int block = !Table::is_known || Lanes == 1 ? 1 : Copies > least_block ? Copies : least_block;
+  constexpr int rolled_block = point_registers<Table> <= 64 ? 8 : 4;
+  constexpr int block = !Table::is_known || Lanes == 1 ? 1 : Copies > 1 ? Copies : rolled_block;
   const row_order<Lanes, Index> walk{table.rules().order};
   register_state<Table> state(table, walk.code(rows.first) ^ walk.lane_code(lane));
   for (Index row = rows.first;; ++row) {
@@ -214,8 +215,8 @@ WARPTAB_HOST_DEVICE void visit(form::automatic, const Table& table, interval<Ind
   } else if constexpr (size > 128 && Warp::size > 1) {
     visit<Warp>(form::shared{}, table, wanted, body);
   } else {
-    // At most 64 coordinates' worth of code, which the instruction cache holds even if each becomes a normal.
-    constexpr int copies = size <= 4 ? 16 : size <= 8 ? 8 : size <= 16 ? 4 : size <= 32 ? 2 : 1;
+    // At most 128 coordinates' worth of code, which the instruction cache holds even if each becomes a normal.
+    constexpr int copies = size <= 8 ? 16 : size <= 16 ? 8 : size <= 32 ? 4 : 1;
     visit<Warp>(form::registers<copies>{}, table, wanted, body);
   }
 }
@@ -234,7 +235,11 @@ WARPTAB_HOST_DEVICE void for_each_point(const Table& table, range points, Body&&
   if (points.count == 0) return;
   const detail::interval<index_type> wanted{static_cast<index_type>(first),
                                             static_cast<index_type>(first + points.count - 1)};
-  detail::visit<warp<Table::warp_size>>(Form{}, table, wanted, body);
+  if constexpr (warp<Table::warp_size>::size > 1 && detail::wants_scrambled_copy(static_cast<const Table*>(nullptr))) {
+    detail::visit<warp<Table::warp_size>>(Form{}, detail::scrambled_copy<Table>(table), wanted, body);
+  } else {
+    detail::visit<warp<Table::warp_size>>(Form{}, table, wanted, body);
+  }
 }
 
 template <class Table, class Form = form::automatic, class Body>

@@ -35,9 +35,6 @@ struct sobol_defaults {
 
 namespace detail {
 
-/// The length of a column's row, so that each row starts where a 16-byte load can.
-WARPTAB_HOST_DEVICE constexpr u32 padded_row(u32 dimensions) { return (dimensions + 3) / 4 * 4; }
-
 /// What does not depend on where a generated table's words are.
 template <class Data, int Dimensions, int WarpSize>
 struct table_facts {
@@ -198,8 +195,10 @@ struct placed_table : table_facts<Data, Dimensions, WarpSize> {
   }
 #endif
 
-#if defined(__CUDACC__) && !defined(__CUDACC_RTC__)
   /// The table as the host finds it on the current device, for a kernel that cannot find it alone.
+#if defined(__CUDACC_RTC__)
+  __device__ static pointed device_view();
+#elif defined(__CUDACC__)
   static pointed device_view() {
     pointed table{};
     if constexpr (!facts::in_header) table = over(Data::whole_on_device());

@@ -39,6 +39,9 @@ struct randomisation {
 
 namespace detail {
 
+/// The length of a column's row, so that each row starts where a 16-byte load can.
+WARPTAB_HOST_DEVICE constexpr u32 padded_row(u32 dimensions) { return (dimensions + 3) / 4 * 4; }
+
 /// `word` must not be 0.
 template <class Word>
 WARPTAB_HOST_DEVICE int lowest_bit(Word word) {
