@@ -27,6 +27,18 @@ class GpuTest : public ::testing::Test {
   }
 };
 
+/// A trap ruins a process's use of the GPU, so `launch` runs in a fresh process.
+template <class Launch>
+void expect_trap(Launch launch) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  EXPECT_EXIT(
+      {
+        launch();
+        std::_Exit(cudaDeviceSynchronize() == cudaErrorLaunchFailure ? 0 : 1);
+      },
+      ::testing::ExitedWithCode(0), "");
+}
+
 template <class T>
 class DeviceArray {
  public:

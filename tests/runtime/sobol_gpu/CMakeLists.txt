@@ -1,0 +1,25 @@
+if(NOT TARGET CUDA::curand)
+  return()
+endif()
+
+warptab_add_tables(sobol_gpu_tables MANIFEST tables.toml)
+warptab_test(sobol_gpu . GPU LINK sobol_gpu_tables CUDA::curand)
+
+# flags/ is compiled once for each set of flags that must not change a bit.
+function(sobol_flags name source)
+  add_library(sobol_${name} OBJECT flags/${source})
+  target_compile_definitions(sobol_${name} PRIVATE WARPTAB_VARIANT=${name})
+  target_compile_options(sobol_${name} PRIVATE ${ARGN})
+  target_link_libraries(sobol_${name} PRIVATE sobol_gpu_tables)
+  target_link_libraries(test_sobol_gpu PRIVATE sobol_${name})
+endfunction()
+
+set(fused_multiply_add "")
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set(fused_multiply_add -mfma)
+endif()
+sobol_flags(host_strict host.cpp -ffp-contract=off)
+sobol_flags(host_contracted host.cpp -O2 -ffp-contract=fast ${fused_multiply_add})
+sobol_flags(device_default device.cu)
+sobol_flags(device_unfused device.cu -fmad=false)
+sobol_flags(device_fast device.cu --use_fast_math)

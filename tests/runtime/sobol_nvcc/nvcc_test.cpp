@@ -1,0 +1,62 @@
+#include <string>
+
+#include "support/support.hpp"
+
+namespace warptab::testing {
+namespace {
+
+Outcome nvcc(const Scratch& scratch, const std::string& arguments) {
+  return scratch.run(quoted(std::filesystem::path(WARPTAB_NVCC)) + " -std=c++17 -I out -I " +
+                     quoted(source_path("runtime/include")) + " " + arguments);
+}
+
+Outcome generate(const Scratch& scratch, const std::string& keys) {
+  scratch.write("t.toml", "inline_limit = 512\n[sobol.paths]\nsource = \"joe-kuo\"\n" + keys);
+  return scratch.run("warptab generate t.toml -o out");
+}
+
+/// Compiles a kernel that reads one coordinate.
+Outcome compile_read(const Scratch& scratch, const std::string& dimension) {
+  scratch.write("k.cu", "#include \"paths.cuh\"\n__global__ void k(unsigned* x) { *x = t::paths<>::word(x[0], " +
+                            dimension + "); }\n");
+  return nvcc(scratch, "-cubin -Xptxas -v k.cu");
+}
+
+TEST(ConstantStorage, Holds512DimensionsAndRefuses513) {
+  const Scratch scratch;
+  ASSERT_EQ(generate(scratch, "storage = \"constant\"\ndimensions = 512\n").status, 0);
+  const Outcome compiled = compile_read(scratch, "x[1]");
+  EXPECT_EQ(compiled.status, 0) << compiled.err;
+  EXPECT_CONTAINS(compiled.err, "65536 bytes cmem[3]");
+  EXPECT_CONTAINS(compiled.err, " 0 bytes stack frame");
+
+  const Outcome refused = generate(scratch, "storage = \"constant\"\ndimensions = 513\n");
+  EXPECT_EQ(refused.status, 2);
+  EXPECT_CONTAINS(refused.err, "65664 bytes");
+  EXPECT_CONTAINS(refused.err, "65536 bytes");
+}
+
+TEST(LargeTable, KernelWithoutStageOrRdcReadsOnlyTheHeader) {
+  const Scratch scratch;
+  ASSERT_EQ(generate(scratch, "dimensions = 9\n").status, 0);
+  EXPECT_EQ(compile_read(scratch, "3").status, 0);
+  const Outcome beyond = compile_read(scratch, "x[1]");
+  EXPECT_NE(beyond.status, 0);
+  EXPECT_CONTAINS(beyond.err, "needs_stage_or_rdc");
+}
+
+TEST(StaticFor, LeavesNoSwitchAndNeverReadsWarpSize) {
+  const Scratch scratch;
+  const Outcome compiled = nvcc(scratch, "-ptx -o main.ptx " + quoted(source_path("examples/operations/main.cu")));
+  ASSERT_EQ(compiled.status, 0) << compiled.err;
+  const std::string ptx = scratch.read("main.ptx");
+  // The multipliers of the first and the last row have become immediates.
+  EXPECT_CONTAINS(ptx, ", 1019421");
+  EXPECT_CONTAINS(ptx, ", 1000499");
+  for (const char* absent : {"bra", "brx", "setp", "ld.const", "ld.global", "ld.local", "WARP_SZ"}) {
+    EXPECT_EQ(ptx.find(absent), std::string::npos) << absent;
+  }
+}
+
+}  // namespace
+}  // namespace warptab::testing
