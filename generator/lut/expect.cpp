@@ -52,6 +52,9 @@ class Comparison {
         outputs_(form_.outputs()),
         tolerance_(form_.error ? settings.real("tolerance").value_or(0) : 0),
         relative_tolerance_(form_.error ? settings.real("relative_tolerance").value_or(0) : 0) {
+    if (!form_.shapers.empty() && table.samples) {
+      for (const Number& value : table.samples->values) least_size_ = std::max(least_size_, std::abs(value.real()));
+    }
     for (const Query& row : rows) {
       for (std::size_t i = 0; i < inputs_.size(); ++i) inputs_[i].take(row.inputs[i]);
       for (std::size_t i = 0; i < outputs_.size(); ++i) outputs_[i].take(row.outputs[i]);
@@ -82,15 +85,15 @@ class Comparison {
     if (!std::isfinite(found.real()) || !std::isfinite(wanted.real())) return false;
     const double size = std::abs(found.real());
     const double excess = std::abs(found.real() - wanted.real()) - outputs_[output].slack(wanted) -
-                          std::max(tolerance_, relative_tolerance_ * size);
+                          std::max({tolerance_, relative_tolerance_ * size, underflow()});
     if (found.kind == Number::Kind::integer) return excess <= 0;
     return excess <= stored_rounding() * size || (!evaluate_.is_indexed() && excess <= rounding(row, output, size));
   }
 
   double epsilon() const { return form_.is_double ? DBL_EPSILON : FLT_EPSILON; }
-  double stored_rounding() const {
-    return table_.samples && table_.samples->type == read::Scalar::f16 ? 0x1p-11 : epsilon() / 2;
-  }
+  bool is_half() const { return table_.samples && table_.samples->type == read::Scalar::f16; }
+  double stored_rounding() const { return is_half() ? 0x1p-11 : epsilon() / 2; }
+  double underflow() const { return is_half() ? 0x1p-25 : form_.is_double ? DBL_MIN : FLT_MIN; }
 
   /// What rounding explains: that of the values nearby, and that of the inputs, by way of the slope.
   double rounding(const Query& row, std::size_t output, double size) const {
@@ -112,7 +115,7 @@ class Comparison {
         size = std::max(size, std::abs(answer(evaluate_, near)[output].real()));
       }
     }
-    return from_inputs + (stored_rounding() + operations * epsilon()) * size;
+    return from_inputs + (stored_rounding() + operations * epsilon()) * std::max(size, least_size_);
   }
 
   double cell_width(std::size_t input, double x) const {
@@ -129,6 +132,8 @@ class Comparison {
   std::vector<Precision> outputs_;
   double tolerance_;
   double relative_tolerance_;
+  /// A shaper's rounding moves the input of the lattice, which any of its values may then magnify.
+  double least_size_ = 0;
 };
 
 }  // namespace

@@ -26,6 +26,14 @@ bool is_text(const Cell& cell) { return cell.value.kind == Number::Kind::text; }
 bool is_numeric(const Cell& cell) { return is_number(cell) || (is_text(cell) && resembles_number(cell.text)); }
 bool is_word(const Cell& cell) { return is_text(cell) && !resembles_number(cell.text); }
 
+/// A lone number above a line of names, such as a year or a count, is a title.
+bool names_follow(const SourceFile& file, Dialect dialect, std::uint32_t line) {
+  Cells cells;
+  while (cells.empty() && line < file.line_starts.size())
+    split_cells(file, line_of(file, ++line).content, dialect, cells);
+  return cells.size() > 1 && std::ranges::all_of(cells, is_word);
+}
+
 /// The rows down to one that is surely data: the first without text, or else the last with a number.
 std::vector<Row> top_rows(const SourceFile& file, Dialect dialect, std::uint32_t first_line) {
   std::vector<Row> rows;
@@ -40,7 +48,8 @@ std::vector<Row> top_rows(const SourceFile& file, Dialect dialect, std::uint32_t
     if (std::ranges::none_of(cells, is_number)) continue;
     ++with_numbers;
     kept = rows.size();
-    if (std::ranges::none_of(cells, is_text)) break;
+    if (std::ranges::any_of(cells, is_text)) continue;
+    if (cells.size() > 1 || !names_follow(file, dialect, line)) break;
   }
   rows.resize(kept);
   return rows;
@@ -186,6 +195,19 @@ bool resembles_number(std::string_view text) {
   if (date || std::ranges::count_if(text, is_letter) > digits) return false;
   // Names such as x1 and v32 start with a letter too.
   return !is_letter(text.front()) || text.find_first_of(".,") != npos || digits > 4;
+}
+
+std::uint32_t find_footer(const SourceFile& file, Dialect dialect) {
+  std::uint32_t footer = file.line_starts.size() + 1;
+  std::uint32_t text = footer;
+  Cells cells;
+  for (std::uint32_t line = file.line_starts.size(); line > 0; --line) {
+    split_cells(file, line_of(file, line).content, dialect, cells);
+    if (std::ranges::any_of(cells, is_numeric)) break;
+    if (cells.empty()) footer = text;
+    if (!cells.empty()) text = line;
+  }
+  return footer;
 }
 
 Heading find_heading(const SourceFile& file, Dialect dialect, std::optional<bool> header) {

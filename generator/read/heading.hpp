@@ -1,4 +1,4 @@
-// Tells the titles and column names at the top of a text file from its data.
+// Tells the titles and column names at the top of a text file, and any footer, from its data.
 #pragma once
 
 #include <cstdint>
@@ -24,6 +24,9 @@ struct Heading {
 /// A line that could be a damaged row of data counts as data, so that it is reported and not lost.
 /// `header` is the key of that name.
 Heading find_heading(const SourceFile& file, Dialect dialect, std::optional<bool> header);
+
+/// The first line of any text without numbers that ends the file, after an empty line. Otherwise one past the last.
+std::uint32_t find_footer(const SourceFile& file, Dialect dialect);
 
 /// Whether text that is no number was probably meant as one, like 2.O or n/a.
 bool resembles_number(std::string_view text);

@@ -112,6 +112,10 @@ TextTable read_text(const SourceFile& file, const manifest::Settings& settings) 
   table.headers = std::move(heading.names);
   if (!table.headers.empty()) std::ranges::transform(table.headers.front(), std::back_inserter(table.names), name_of);
 
+  const std::uint32_t footer = find_footer(file, table.dialect);
+  if (footer <= file.line_starts.size())
+    table.notes.push_back(fmt::format("took the text from line {} on for a footer", footer));
+
   std::vector<Cell> cells;
   for (std::uint32_t number = 1; number <= file.line_starts.size(); ++number) {
     const Line line = line_of(file, number);
@@ -119,7 +123,7 @@ TextTable read_text(const SourceFile& file, const manifest::Settings& settings) 
       table.comments.push_back({number, std::string(trim_blanks(line.content))});
     }
     if (!line.comment.empty()) table.comments.push_back({number, std::string(line.comment)});
-    if (number < heading.data_line) continue;
+    if (number < heading.data_line || number >= footer) continue;
     split_cells(file, line.content, table.dialect, cells);
     if (cells.empty()) continue;
     if (table.cells.size() + cells.size() > limits::entries) {

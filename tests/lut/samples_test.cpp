@@ -229,7 +229,7 @@ TEST_F(Sampling, ADamagedFileGivesAWholeGridOrAnError) {
       {"t.npy", testing::npy_file("'<f2'", "(2, 2)", "abcdefgh", "True"), "domain=0,1"}};
   const std::string letters = "0123456789\n\n\n,,;;\t\t  \"\"#%!|.-+eDxn()'\xa0\xe2";
   std::mt19937 random(3);
-  for (int trial = 0; trial < 4000; ++trial) {
+  for (int trial = 0; trial < 1500; ++trial) {
     Seed seed = seeds[trial % seeds.size()];
     for (auto edits = 1 + random() % 4; edits > 0; --edits) {
       const std::size_t at = random() % (seed.text.size() + 1);

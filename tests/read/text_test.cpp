@@ -98,6 +98,7 @@ TEST_F(Text, GivesTheSameCellsHoweverTheyWereSaved) {
            "% a\n1 2.5 % b\n// 5 6\n! c\n-3 4!d\n# e",
            "1,2.5 # 5, 6\n-3,4, // b\n",
            "1 2.5;\n-3 4;\n",
+           "2024\nx,y\n1,2.5\n-3,4\n,\nSource: a handbook\n",
            "1\u00a02.5\n\u22123\u00a04\u00a0\n",
            "T \xb0\x43;R\n1\xa0;2.5\n-3;4\n",
        }) {
@@ -120,6 +121,8 @@ TEST_F(Text, NeverTakesADamagedRowForATitleOrAComment) {
   EXPECT_EQ(cells("x,y,z\nabc,5,6\n3,6,7\n"), "<abc> 5 6/3 6 7");
   EXPECT_EQ(cells("x y\n1 about 5\n3 6\n"), "1 <about> 5/3 6");
   EXPECT_EQ(cells("x\nabout 5\n3\n"), "<about> 5/3");
+  EXPECT_EQ(cells("1,2\na,b\n\nc\n"), "1 2/<a> <b>");
+  EXPECT_EQ(cells("1,2\n\n2.O,n/a\n"), "1 2/<2.O> <n/a>");
   EXPECT_EQ(cells("x,y\nn/a,n/a\n3,6\n"), "<n/a> <n/a>/3 6");
   EXPECT_EQ(cells("x,y\n1;2\n3,6\n4,7\n"), "<1;2>/3 6/4 7");
   EXPECT_EQ(cells("1,2\n#N/A,3\n4,#DIV/0!\n5,6%\nTotal,9\n"), "1 2/<#N/A> 3/4 <#DIV/0!>/5 <6%>/<Total> 9");
