@@ -56,16 +56,16 @@ TEST_F(Streams, VerifyComparesAtThePrecisionOfTheWholeFile) {
 
 TEST_F(Streams, VerifyReadsPointsAsPeopleSaveThem) {
   for (const char* text : {"\xef\xbb\xbfRun 7\r\n\r\nx;y;z\r\n0;0;0\r\n0,5;0,5;0,5\r\n0,75;0,25;0,25\r\n",
-                           ",a,b,c\n0,0.0,0.0,0.0\n1,0.5,0.5,0.5\n2,0.75,0.25,0.25\n",
+                           ",0,1,2\n0,0.0,0.0,0.0\n1,0.5,0.5,0.5\n2,0.75,0.25,0.25\n",
                            " 0.000D+00 0.000D+00 0.000D+00\n 0.500D+00 0.500D+00 0.500D+00\n",
                            "0 0 0\n-2147483648 -2147483648 -2147483648\n-1073741824 1073741824 1073741824\n",
-                           "0x0\t0x0\t0x0\n0x80000000\t0x80000000\t0x80000000\n",
+                           "0x0\t0x0\t0x0\n0x80000000\t0x80000000\t0x80000000\n", "0,1,2\n0.0,0.0,0.0\n0.5,0.5,0.5\n",
                            "0.0,0.0,0.0\n2147483648.0,2147483648.0,2147483648.0\n"}) {
     const Outcome outcome = verify(text);
     EXPECT_EQ(outcome.status, 0) << outcome.err;
   }
   // Position 22369621 as Python prints a float, with fewer digits than its neighbour in the file.
-  scratch.write("far.csv", "22369621,0.99999994\n1023,0.0009765625\n1025,0.50146484\n258,0.25585938\n");
+  scratch.write("far.csv", "22369621,0.99999994\n1023,0.0009765625\n1025,0.50146484\n259,0.25585938\n");
   EXPECT_EQ(verify("0\n0.5\n", "--far far.csv --output float").status, 0);
 }
 
@@ -75,6 +75,7 @@ TEST_F(Streams, ADamagedFileIsBadInputAndIsLocated) {
     EXPECT_EQ(outcome.status, 2) << line;
     EXPECT_CONTAINS(outcome.err, "points.csv:3:");
   }
+  EXPECT_CONTAINS(verify("o,0,0\n0.5,0.5,0.5\n0.75,0.25,0.25\n").err, "a damaged point");
   EXPECT_CONTAINS(verify("0,0,0\n2.14748E+09,2.14748E+09,2.14748E+09\n").err, "no exact word");
   scratch.write("far.csv", "0.5,0.5,0.5\n");
   EXPECT_CONTAINS(verify(first_points, "--far far.csv").err, "starts with its position");

@@ -12,9 +12,10 @@ bool Explanation::shifted() const {
 }
 
 std::vector<Observations> Explainer::sample(const Model& model, std::size_t near) const {
+  Observer observer(stream_, model);
   std::vector<Observations> dimensions;
   while (dimensions.size() < std::min(sample_size, stream_.dimensions())) {
-    dimensions.push_back(observe(stream_, dimensions.size(), model, near));
+    dimensions.push_back(observer.observe(dimensions.size(), near));
     if (!is_whole(dimensions.back(), near)) break;
   }
   return dimensions;
@@ -75,7 +76,8 @@ std::optional<Explanation> Explainer::best_start(const Model& model, std::span<c
   }
   // The dimension that other models failed at is the quickest test of this one.
   std::optional<Observations> hard;
-  if (near == stream_.near_size() && hard_dimension_ != 0) hard = observe(stream_, hard_dimension_, model, near);
+  if (near == stream_.near_size() && hard_dimension_ != 0)
+    hard = Observer(stream_, model).observe(hard_dimension_, near);
   std::optional<Explanation> best;
   for (const std::uint64_t first_index : candidates) {
     Explanation trial{model, first_index};
@@ -106,9 +108,10 @@ std::optional<Explanation> Explainer::explain(const Model& model, Footing weakes
   const std::vector<Observations> first = sample(model, near);
   std::optional<Explanation> explanation = best_start(model, first, near, weakest);
   if (!explanation) return std::nullopt;
+  Observer observer(stream_, model);
   Progress progress("recovering dimensions", stream_.dimensions() - first.size());
   for (std::size_t d = first.size(); d < stream_.dimensions(); ++d, progress.advance()) {
-    if (!add_dimension(*explanation, observe(stream_, d, model, near), near, weakest)) return std::nullopt;
+    if (!add_dimension(*explanation, observer.observe(d, near), near, weakest)) return std::nullopt;
   }
   judge(*explanation, first);
   return explanation;

@@ -58,7 +58,7 @@ struct Misfit {
 Misfit locate(const Stream& stream, std::size_t dimension, std::span<const Attempt> attempts) {
   Misfit best;
   for (const auto& [model, first_index] : attempts) {
-    const Observations observed = observe(stream, dimension, model, stream.near_size());
+    const Observations observed = Observer(stream, model).observe(dimension, stream.near_size());
     // After a lost or repeated line, the pattern of the later points suggests another first index than the true one.
     for (const std::uint64_t first : std::set<std::uint64_t>{0, 1, first_index}) {
       // Among very short runs, the longest is no likelier than the others.

@@ -1,6 +1,7 @@
 #include "sobol/recover/model.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "sobol/convention/apply.hpp"
 #include "sobol/values.hpp"
@@ -54,14 +55,27 @@ std::vector<Model> models_for(const Stream& stream, const manifest::Settings& se
   return models;
 }
 
-Observations observe(const Stream& stream, std::size_t dimension, const Model& model, std::size_t near) {
-  Observations observed{.bits = model.style.rules.bits};
-  for (std::size_t point = 0; point < stream.size(); ++point) {
-    if (point == near) point = stream.near_size();
-    if (point == stream.size()) break;
-    const auto words = words_behind(stream, point, dimension, model.style.rules, model.allowance);
+Observer::Observer(const Stream& stream, const Model& model)
+    : stream_(stream), model_(model), memories_(std::bit_ceil(std::min<std::size_t>(8 * stream.size(), 1 << 16))) {}
+
+std::optional<WordRange> Observer::words_at(std::size_t point, std::size_t dimension) {
+  const auto read_back = [&] { return words_behind(stream_, point, dimension, model_.style.rules, model_.allowance); };
+  if (stream_.kind() == Stream::Kind::words || stream_.position(point) == 0) return read_back();
+  const Interval printed = stream_.interval(point, dimension);
+  const auto bits = std::bit_cast<std::uint64_t>(printed.low);
+  Memory& memory = memories_[((bits ^ bits >> 32) * 0x9e3779b97f4a7c15 >> 48) & (memories_.size() - 1)];
+  if (memory.printed.low != printed.low || memory.printed.high != printed.high) memory = {printed, read_back()};
+  return memory.words;
+}
+
+Observations Observer::observe(std::size_t dimension, std::size_t near) {
+  Observations observed{.bits = model_.style.rules.bits};
+  for (std::size_t point = 0; point < stream_.size(); ++point) {
+    if (point == near) point = stream_.near_size();
+    if (point == stream_.size()) break;
+    const std::optional<WordRange> words = words_at(point, dimension);
     if (!words) break;
-    observed.points.push_back({stream.position(point), *words});
+    observed.points.push_back({stream_.position(point), *words});
   }
   observed.near = std::min(near, observed.points.size());
   return observed;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <vector>
 
 #include "sobol/convention/styles.hpp"
@@ -19,7 +20,26 @@ struct Model {
 /// The `lenient` ones allow for PyTorch's first point and for the last bits of another build's normals.
 std::vector<Model> models_for(const Stream& stream, const manifest::Settings& settings, bool lenient, Inputs& inputs);
 
-/// The first `near` consecutive points and all far ones, up to the first that the model cannot give.
-Observations observe(const Stream& stream, std::size_t dimension, const Model& model, std::size_t near);
+/// Reads a stream's numbers back into words. It remembers recent ones, since the dimensions of an unscrambled stream
+/// all hold the same numbers.
+class Observer {
+ public:
+  Observer(const Stream& stream, const Model& model);
+
+  /// The first `near` consecutive points and all far ones, up to the first that the model cannot give.
+  Observations observe(std::size_t dimension, std::size_t near);
+
+ private:
+  struct Memory {
+    Interval printed = {1, 0};
+    std::optional<WordRange> words;
+  };
+
+  std::optional<WordRange> words_at(std::size_t point, std::size_t dimension);
+
+  const Stream& stream_;
+  const Model& model_;
+  std::vector<Memory> memories_;
+};
 
 }  // namespace warptab::sobol
