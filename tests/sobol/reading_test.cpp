@@ -308,6 +308,20 @@ TEST_F(Reader, DamageIsALocatedError) {
   EXPECT_CONTAINS(error("t.txt", "# dshift\n2\n1\n32\n77\n"), "give it as the key shift");
 }
 
+TEST_F(Reader, LostCellsAndRowsDoNotPassUnnoticed) {
+  EXPECT_CONTAINS(error("t.csv", text_lines(sound).substr(10)), "t.csv:1:1: error: this cell is empty");
+  EXPECT_CONTAINS(error("t.csv", "v1,v2,v3,v4\n8,4,2,\n8,12,10,\n"), "this cell is empty");
+  EXPECT_CONTAINS(error("t.txt", "d s a\n2 1 0\n3 2 1\n4 3 1\n5 3 2\n"), "each row reads");
+  EXPECT_CONTAINS(error("t.txt", "3 2 1 1 3\n4 3 1 1 3 1\n"), "the table starts at dimension 3");
+  EXPECT_CONTAINS(readings("t.txt", joe_kuo_text(lines) + "10 5 7 1 1 7 11 19\n").at(0).notes.at(1),
+                  "the row numbered 10 follows that numbered 8");
+}
+
+TEST_F(Reader, LabelsAndRemarksAreNoWords) {
+  EXPECT_EQ(read("t.csv", "x,8,4,2,1,identity\ny,8,12,10,15,pascal\n"), (Rows{{8, 4, 2, 1}, {8, 12, 10, 15}}));
+  EXPECT_EQ(read("t.csv", ",0,1,2,3\n0,8,4,2,1\n1,8,12,10,15\n2,8,12,6,9\n"), words_of(joe_kuo_lines(3), 4, 4));
+}
+
 TEST_F(Reader, AFlatTableThatLacksWordsIsNotCutAnotherWay) {
   for (std::size_t missing = 1; missing < 32; ++missing) {
     Row flat = flattened(sound);

@@ -68,7 +68,7 @@ class Examiner {
     for (int k = 0; k < static_cast<int>(std::min(given.m.size(), columns_.size())); ++k) {
       const std::uint64_t m = given.m[k];
       const bool differs = !sound_.empty() && k < sound_starts && columns_[k] != sound_[k];
-      if (k >= s && m != m_of(next_column(given.polynomial, columns_.first(k)), k, bits_) && k < bits_) {
+      if (k >= std::max(s, 1) && k < bits_ && m != m_of(next_column(given.polynomial, columns_.first(k)), k, bits_)) {
         departure({k, next_column(given.polynomial, columns_.first(k)), true}, s);
       } else if (m % 2 == 0) {
         even_m(k, m);

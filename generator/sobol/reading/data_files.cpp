@@ -14,26 +14,33 @@
 namespace warptab::sobol {
 namespace {
 
-/// The rows from `first` on, without a first column of labels.
+/// The rows from `first` on, without a first column of labels or a last one of remarks.
 read::Array to_array(const read::TextTable& table, std::size_t first) {
   const auto rows = std::span(table.rows).subspan(first);
-  const bool labelled = std::ranges::all_of(rows, [&](const read::TextTable::Row& row) {
-    return row.end - row.begin > 1 && !table.cells[row.begin].is_number();
-  });
+  const auto is_text = [&](bool last) {
+    return rows.size() > 1 && std::ranges::all_of(rows, [&](const read::TextTable::Row& row) {
+             return row.end - row.begin > 1 && !table.cells[last ? row.end - 1 : row.begin].is_number();
+           });
+  };
+  const std::size_t labels = is_text(false) ? 1 : 0;
+  const std::size_t remarks = is_text(true) ? 1 : 0;
   read::Array array{.name = table.file->path.filename().string(),
                     .declared = table.where(table.row(first)[0]),
                     .file = table.file,
                     .shape = {rows.size()}};
   array.values.reserve(table.cells.size());
   for (std::size_t r = first; r < table.rows.size(); ++r) {
-    for (const read::Number& cell : table.row(r).subspan(labelled ? 1 : 0)) {
-      // The corner of a table whose rows and columns are both numbered is empty.
+    const std::span<const read::Number> row = table.row(r);
+    for (const read::Number& cell : row.subspan(labels, row.size() - labels - remarks)) {
       const bool corner = &cell == table.cells.data() && cell.kind == read::Number::Kind::unset;
       array.values.push_back(corner ? cell : table.number(cell));
     }
     array.row_ends.push_back(array.values.size());
   }
   require_whole_numbers(array);
+  // Only the corner of a table whose rows and columns are both numbered may be empty.
+  if (!array.values.empty() && !Slice::all(array).front(array.row_ends[0]).from(1).counts_up())
+    table.number(array.values[0]);
   return array;
 }
 
@@ -94,6 +101,15 @@ std::vector<Reading> read_rows(const read::TextTable& table, const manifest::Set
     return readings;
   }
   if (records) return read_starting_values(*records, settings);
+
+  if (table.find_column("s") && table.find_column("a")) {
+    fail(array.declared,
+         "the header names Joe and Kuo's columns, but most rows do not fit them\n"
+         "note: each row reads \"d s a m_1 ... m_s\"");
+  }
+  if (table.names.size() > 3 && table.names.size() == table.row(0).size() + 1 && table.dialect.delimiter != ' ') {
+    table.number(table.cell(0, table.row(0).size()));
+  }
 
   // One long line or column is a flat array.
   if (array.values.size() > 64 && (array.rows() == 1 || array.rows() == array.values.size())) {

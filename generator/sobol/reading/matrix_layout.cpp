@@ -212,7 +212,7 @@ std::uint64_t word_mask(const read::Array& array) {
     least = std::min(least, all[i]);
     most = std::max(most, all[i]);
   }
-  return low_bits(least < 0 && least >= INT32_MIN && most <= UINT32_MAX ? 32 : 64);
+  return low_bits(least < 0 && least >= INT32_MIN && most <= INT32_MAX ? 32 : 64);
 }
 
 std::vector<MatrixLayout> matrix_layouts(const read::Array& array, const manifest::Settings& settings) {

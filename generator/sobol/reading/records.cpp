@@ -13,6 +13,7 @@ Entry record(const Slice& row, std::string_view head) {
   const std::size_t field = head.find_first_of("ap");
   Entry entry{row[field], head[field] == 'a', std::nullopt, row.where(field), row.from(head.size())};
   if (head.find('s') != std::string_view::npos) entry.stated_degree = row[head.find('s')];
+  if (head.front() == 'd') entry.number = row[0];
   return entry;
 }
 

@@ -80,6 +80,24 @@ std::vector<Surplus> surplus_choices(std::span<const Entry> entries, bool filled
   return {filled ? Surplus::ignore : Surplus::keep};
 }
 
+/// A lost line moves all later dimensions, so the table's own numbering is worth a look.
+void check_numbering(std::span<const Entry> entries, const manifest::Settings& settings,
+                     std::vector<std::string>& notes) {
+  const bool late = entries[0].number > 2 && (entries.size() == 1 || entries[1].number > 3);
+  if (late && settings.choice<Identity>("identity").value_or(Identity::automatic) == Identity::automatic) {
+    fail(entries[0].at,
+         "the table starts at dimension {}, where a whole one starts at 1 or 2\n"
+         "note: restore the rows before it, or set {} to take it as it stands",
+         *entries[0].number, setting("identity", Identity::none));
+  }
+  for (std::size_t i = 1; i < entries.size() && entries[i].number; ++i) {
+    if (entries[i].number == *entries[i - 1].number + 1) continue;
+    notes.push_back(fmt::format("{}: the row numbered {} follows that numbered {}; took the rows in their order",
+                                entries[i].at.text(), *entries[i].number, *entries[i - 1].number));
+    break;
+  }
+}
+
 bool starts_with_identity(Lead lead, const manifest::Settings& settings, std::vector<std::string>& notes) {
   const Identity asked = settings.choice<Identity>("identity").value_or(Identity::automatic);
   if (lead == Lead::identity || asked != Identity::automatic)
@@ -139,6 +157,7 @@ std::vector<Reading> read_starting_values(const StartsLayout& layout, const mani
   for (const read::Array* array : std::span(layout.arrays).subspan(1)) array->require_unchanged();
   const std::vector<Entry> all = layout.entries(SIZE_MAX);
   Reading common{.notes = {describe(layout, all)}, .declared = layout.arrays[0]->declared};
+  check_numbering(all, settings, common.notes);
   const std::size_t lead = starts_with_identity(layout.lead, settings, common.notes) ? 1 : 0;
   const auto [begin, end] = select_dimensions(settings, lead + all.size(), layout.arrays[0]->name);
   common.skipped = begin;

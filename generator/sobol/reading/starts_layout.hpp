@@ -21,6 +21,8 @@ struct Entry {
   Location at;
   /// From m_1 on, with any padding.
   Slice m;
+  /// The dimension that a record says it is. Programs go by the order alone.
+  std::optional<Integer> number;
 
   /// The number of m values before the padding.
   std::size_t listed() const;
