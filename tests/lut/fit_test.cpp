@@ -122,9 +122,11 @@ TEST(Fit, ABranchThatIsNotTakenDoesNoHarm) {
               false, 1e-4);
 }
 
-TEST(Fit, CancellationBesideAPointDoesNoHarm) {
+TEST(Fit, CancellationOrUnderflowBesideAPointDoesNoHarm) {
   const auto exact = [](long double x) { return x == 0 ? 0.5L : 2 * powl(sinl(x / 2) / x, 2); };
   expect_fits({"x == 0 ? 0.5 : (1 - cos(x)) / x^2", exact, 0, 3}, true, 1e-12);
+  const auto ratio = [](long double x) { return x == 0 ? 0.5L : j1l(x) / x; };
+  expect_fits({"x == 0 ? 0.5 : j1(x) / x", ratio, 0, 3}, true, 1e-12);
 }
 
 /// A random formula in x, and the same function in long double.

@@ -58,11 +58,11 @@ class Meter {
     state("error", error.absolute);
     state("relative error", error.relative);
     error.statement.push_back(fmt::format("The tolerance is {}.", tolerance_text(target_.tolerance)));
-    error.statement.push_back(fmt::format(
-        "Measured against {}, through the runtime's code in {}, at {}{} points: on both sides of every knot, around "
-        "every extremum and kink, and at random.",
-        target_.name, target_.precision.name(),
-        floats_ == 0 ? "" : fmt::format("all {} floats of the domain and at ", floats_), points_));
+    error.statement.push_back(fmt::format("Measured against {}, through the runtime's code in {}, at {} points.",
+                                          target_.name, target_.precision.name(), points_));
+    error.statement.emplace_back(
+        "They lie on both sides of every knot, around every extremum and kink, and at random.");
+    if (floats_ != 0) error.statement.push_back(fmt::format("Then all {} floats of the domain were checked.", floats_));
     return std::move(result_);
   }
 

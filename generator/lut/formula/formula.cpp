@@ -17,7 +17,7 @@ Estimate sum(Estimate a, Estimate b) {
 Estimate product(Estimate a, Estimate b) {
   // An overflow times a small number could be anything.
   if (std::isinf(a.size() * b.size()) && std::min(a.size(), b.size()) < 0x1p-500) return {not_a_number};
-  const double underflow = a.size() > 0 && b.size() > 0 ? std::numeric_limits<double>::denorm_min() : 0;
+  const double underflow = std::min(underflow_doubt(a), underflow_doubt(b));
   return {a.value * b.value,
           a.doubt * (b.size() + b.doubt) + b.doubt * a.size() + a.size() * b.size() * roundoff + underflow};
 }
@@ -26,7 +26,7 @@ Estimate quotient(Estimate a, Estimate b) {
   if (b.could_be_zero()) return unknown_estimate;
   Estimate result{a.value / b.value};
   if (std::isinf(b.size())) return {a.size() < 0x1p500 ? result.value : not_a_number};
-  result.doubt = (a.doubt + result.size() * b.doubt) / b.size() + result.size() * roundoff;
+  result.doubt = (a.doubt + result.size() * b.doubt) / b.size() + result.size() * roundoff + underflow_doubt(a);
   return result;
 }
 

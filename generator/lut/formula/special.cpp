@@ -69,7 +69,7 @@ Wide Special::from_boost(Wide x) const {
 
 Estimate Special::direct(Estimate x) const {
   Estimate y{from_boost(x.value)};
-  y.doubt = y.size() * 0x1p-100;
+  y.doubt = y.size() * 0x1p-100 + underflow_doubt(x);
   const double step = std::max(x.doubt, x.size() * 0x1p-70);
   if (step == 0) return y;
   const double change = std::abs((from_boost(x.value + step) - y.value).high);

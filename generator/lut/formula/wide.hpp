@@ -84,6 +84,11 @@ struct Estimate {
   bool could_be_zero() const { return doubt > 0 && size() <= doubt && std::isfinite(size()); }
 };
 
+/// What a result may lose by being too small for a double. An exact zero gives an exact result.
+inline double underflow_doubt(Estimate operand) {
+  return operand.size() > 0 ? std::numeric_limits<double>::denorm_min() : 0;
+}
+
 inline constexpr Estimate unknown_estimate{0.0, std::numeric_limits<double>::infinity()};
 
 }  // namespace warptab::lut
