@@ -14,15 +14,16 @@ using normal_pieces = conditional<is_same<Real, float>, normal_float, normal_dou
 /// The unit in which a GPU loads records.
 template <class Real>
 struct alignas(16) normal_chunk {
+  using word_type = typename normal_pieces<Real>::word;
   static constexpr int words = 16 / sizeof(Real);
   static constexpr int per_record = normal_pieces<Real>::words / words;
   static_assert(normal_pieces<Real>::words % words == 0);
 
-  bits_of<Real> word[words];
+  word_type word[words];
 
   /// Chunk `index` of the whole table.
   WARPTAB_HOST_DEVICE static normal_chunk load(u32 index) {
-    const bits_of<Real>* table = normal_pieces<Real>::records();
+    const word_type* table = normal_pieces<Real>::records();
 #ifdef __CUDA_ARCH__
     return bit_cast<normal_chunk>(__ldg(reinterpret_cast<const uint4*>(table) + index));
 #else
@@ -33,7 +34,7 @@ struct alignas(16) normal_chunk {
   /// The record whose chunks are `chunk(0)` and so on.
   template <class Chunk>
   WARPTAB_HOST_DEVICE static auto join(Chunk chunk) {
-    exact::record<bits_of<Real>, normal_pieces<Real>::words> record;
+    exact::record<word_type, normal_pieces<Real>::words> record;
     WARPTAB_UNROLL
     for (int i = 0; i < per_record; ++i) {
       const normal_chunk part = chunk(i);
@@ -103,6 +104,16 @@ class staged_normal_records {
   const unsigned char* own_copy_ = nullptr;
 };
 
+template <class Real, class Record>
+WARPTAB_HOST_DEVICE auto normal_coefficient(const Record& record, int power) {
+  using pieces = normal_pieces<Real>;
+  if constexpr (is_same<typename pieces::word, Real>) {
+    return record.at[power];
+  } else {
+    return packed_coefficient<Real>(record.at, pieces::words, pieces::offset(power));
+  }
+}
+
 /// The standard normal quantile of (w + 1/2) / 2^bits, where w is the leading `bits` bits of `word`, and the rest
 /// are zero. `W` is u32, u64 or a vector of either.
 ///
@@ -126,11 +137,10 @@ WARPTAB_HOST_DEVICE exact::lanes_of<W, Real> table_normal(W word, int bits, cons
 
   const auto place = place_in_binade(tail, pieces::split);
   const auto record = records.template load<width>(place.piece - Bits{pieces::first});
-  V size = packed_coefficient<Real>(record.at, pieces::words, pieces::offset(pieces::degree));
+  V size = normal_coefficient<Real>(record, pieces::degree);
   WARPTAB_UNROLL
-  for (int power = pieces::degree - 1; power >= 0; --power) {
-    size = fma(size, place.t, packed_coefficient<Real>(record.at, pieces::words, pieces::offset(power)));
-  }
+  for (int power = pieces::degree - 1; power >= 0; --power)
+    size = fma(size, place.t, normal_coefficient<Real>(record, power));
   constexpr Bits sign = Bits{1} << (8 * sizeof(Real) - 1);
   return bits_as<Real>(bits_as<Bits>(size) ^
                        (~bits_as<Bits>(convert<conditional<sizeof(Real) == 4, i32, i64>>(upper)) & sign));
