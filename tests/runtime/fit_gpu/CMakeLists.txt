@@ -1,0 +1,5 @@
+if(WARPTAB_HAS_CUDA)
+  warptab_add_tables(test_fit_tables MANIFEST tables.toml)
+  warptab_test(fit_gpu . GPU LINK test_fit_tables)
+  target_compile_options(test_fit_gpu PRIVATE --use_fast_math)
+endif()
