@@ -110,6 +110,19 @@ WARPTAB_HOST_DEVICE whole_and_part<double> split_product(double a, double b, u32
   return {static_cast<u32>(__double2loint(shifted)), fma(a, b, sub(0x1p52, shifted))};
 }
 
+/// Doubles have no saturating form, but their high words compare as integers. A NaN gives 0 or 1.
+WARPTAB_HOST_DEVICE double saturated_fma(double a, double b, double c) {
+  constexpr int one = 0x3ff00000;
+  const double sum = fma(a, b, c);
+  const int high = __double2hiint(sum);
+  return __hiloint2double(::min(::max(high, 0), one), static_cast<u32>(high) < one ? __double2loint(sum) : 0);
+}
+
+/// The high word alone makes a NaN.
+WARPTAB_HOST_DEVICE double with_nan_of(double t, double x) {
+  return __hiloint2double(x == x ? __double2hiint(t) : 0x7ff80000, __double2loint(t));
+}
+
 // clang-format off
 WARPTAB_HOST_DEVICE float saturated_fma(float a, float b, float c) { asm("fma.rn.sat.f32 %0, %0, %1, %2;" : "+f"(a) : "f"(b), "f"(c)); return a; }
 WARPTAB_HOST_DEVICE float from_half(u16 half) { float r; asm("cvt.f32.f16 %0, %1;" : "=f"(r) : "h"(half)); return r; }

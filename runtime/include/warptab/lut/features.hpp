@@ -20,6 +20,10 @@ struct features {
   bool gathered = true;
   bool separate_ends = true;
   bool partly_staged = true;
+  /// The degree of the main grid's polynomials on every axis, or 0. nvcc unrolls Horner's rule only for a constant.
+  int degree = 0;
+  /// grid::term_bits again, four to a word, or zeros. nvcc does not fold an array that an unrolled loop indexes.
+  u64 term_bits[max_packed_terms / 4] = {};
 
   WARPTAB_CONSTEXPR bool has(scalar type) const { return (types >> static_cast<u32>(type)) % 2 == 1; }
   WARPTAB_CONSTEXPR bool has(spacing kind) const { return (spacings >> static_cast<u32>(kind)) % 2 == 1; }
@@ -48,6 +52,13 @@ struct features {
 WARPTAB_CONSTEXPR features features_in(const shape& table) {
   features found{0, 0, 0, false, false, false, false, false};
   found.add(table.main);
+  found.degree = table.main.axes[0].degree;
+  for (int input = 1; input < table.main.inputs; ++input) {
+    if (table.main.axes[input].degree != found.degree) found.degree = 0;
+  }
+  for (int term = 0; term < max_packed_terms; ++term) {
+    found.term_bits[term / 4] |= u64{table.main.term_bits[term]} << term % 4 * 16;
+  }
   for (const grid& shaper : table.shapers) found.add(shaper);
   return found;
 }

@@ -235,18 +235,24 @@ struct interpolator {
     }
   };
 
+  WARPTAB_HOST_DEVICE int term_bit(int term) const {
+    constexpr u64 a = may.term_bits[0], b = may.term_bits[1], c = may.term_bits[2], d = may.term_bits[3];
+    if constexpr (a == 0) return records.term_bits[term];
+    return static_cast<u16>((term < 4 ? a : term < 8 ? b : term < 12 ? c : d) >> term % 4 * 16);
+  }
+
   template <int Input = 0>
   WARPTAB_HOST_DEVICE V polynomial(Index record, u32 first, int by, int term = 0) const {
     if constexpr (Input == Axes) {
       if constexpr (may.has(scalar::u32) || may.has(scalar::u64)) {
         if (records.values.type > scalar::f64) {
-          return detail::packed_coefficient<Real>(packed_words{*this, record, first}, records.terms,
-                                                  records.term_bits[term]);
+          return detail::packed_coefficient<Real>(packed_words{*this, record, first}, records.terms, term_bit(term));
         }
       }
       return memory.template read<Real, 1>(records.values, record, first + term).at[0];
     } else {
-      const int degree = records.axes[Input].degree;
+      constexpr int known = may.degree;
+      const int degree = known != 0 ? known : records.axes[Input].degree;
       return horner(Input, degree, by,
                     [&](int power) { return polynomial<Input + 1>(record, first, by, term * (degree + 1) + power); });
     }

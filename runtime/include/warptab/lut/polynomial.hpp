@@ -19,6 +19,21 @@ inline constexpr int mantissa_bits = sizeof(Real) == 4 ? 23 : 52;
 /// bits of the one before, which the fitter allows for. With a constant offset this is one funnel shift, or nothing.
 template <class Real, class Words>
 WARPTAB_HOST_DEVICE auto packed_coefficient(const Words& word, int words, int offset) {
+#ifdef __CUDA_ARCH__
+  // nvcc finds no funnel shift in the portable form, and spends three instructions on each.
+  constexpr int halves = sizeof(Real) / 4;
+  const auto part = [&](int i) {
+    return i < halves * words ? static_cast<u32>(word[i / halves] >> (halves - 1 - i % halves) * 32) : 0;
+  };
+  const auto shifted = [&](int i) {
+    return offset % 32 == 0 ? part(i) : __funnelshift_l(part(i + 1), part(i), offset);
+  };
+  if constexpr (halves == 1) {
+    return __uint_as_float(shifted(offset / 32));
+  } else {
+    return __hiloint2double(shifted(offset / 32), shifted(offset / 32 + 1));
+  }
+#else
   using namespace exact;
   constexpr int width = 8 * sizeof(Real);
   const int first = offset / width;
@@ -26,6 +41,7 @@ WARPTAB_HOST_DEVICE auto packed_coefficient(const Words& word, int words, int of
   auto bits = word[first] << skipped;
   if (skipped != 0 && first + 1 < words) bits = bits | word[first + 1] >> (width - skipped);
   return bits_as<Real>(bits);
+#endif
 }
 
 /// (bits & kept) | added. Given two constants, nvcc would spend two instructions on it.
