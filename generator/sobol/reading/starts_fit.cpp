@@ -7,6 +7,10 @@
 namespace warptab::sobol {
 namespace {
 
+/// A table reaches this degree after millions of dimensions. Above it lie the random words of unrelated arrays,
+/// which would be slow to test.
+constexpr int highest_first_degree = 27;
+
 bool has_valid_m(const Entry& entry, int degree) {
   for (int k = 0; k < degree; ++k) {
     if (entry.m[k] % 2 != 1 || entry.m[k] >> (k + 1) != 0) return false;
@@ -31,7 +35,8 @@ StartsFit::StartsFit(std::span<const Entry> sample) : entries(sample.size()) {
     if (entry.is_blank() || entry.degree() > highest_degree) continue;
     const int s = static_cast<int>(entry.degree());
     const Polynomial polynomial = entry.polynomial();
-    const bool in_range = entry.coefficients == (entry.inner ? inner_of(polynomial) : polynomial);
+    const bool in_range =
+        s <= highest_first_degree && entry.coefficients == (entry.inner ? inner_of(polynomial) : polynomial);
     primitive += in_range && std::ranges::count(seen, polynomial) == 0 && is_primitive(polynomial) ? 1 : 0;
     seen.push_back(polynomial);
     valid += has_valid_m(entry, s) ? 1 : 0;
