@@ -148,6 +148,17 @@ TEST(Recover, FloatsThatShowAChangedLowBitAreNotTakenForTheKnownTable) {
   expect_no_wrong_number(old, recovery, 1024);
 }
 
+TEST(Recover, OneChangedWordIsNotTakenForAStartingValue) {
+  const OldProgram sound = OldProgram::joe_kuo(24);
+  for (const std::size_t d : {1, 2, 19, 20}) {
+    for (int column = 4; column < 8; ++column) {
+      OldProgram old = sound;
+      old.matrices[d][column] ^= 1U << 28;
+      expect_no_wrong_number(old, recovered(old.points(1024)), 4);
+    }
+  }
+}
+
 TEST(Recover, StopsWhereMappingsThatFitPartWays) {
   OldProgram old = OldProgram::joe_kuo(4);
   old.mapping = rounded_float;

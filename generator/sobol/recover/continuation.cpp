@@ -20,6 +20,22 @@ int free_bits(int from_column, int to_column) {
   return (to_column * (to_column - 1) - from_column * (from_column - 1)) / 2;
 }
 
+/// A bit for each starting value that none of the first `columns` columns is computed from.
+std::uint64_t untested_starts(Polynomial polynomial, std::size_t columns) {
+  const int s = degree(polynomial);
+  std::uint64_t untested = low_bits(s);
+  for (std::size_t k = s; k < columns; ++k) untested &= ~((polynomial & low_bits(s)) << (k - s));
+  return untested;
+}
+
+bool differs_only_in(const Recipe& a, const Recipe& b, std::uint64_t starts) {
+  if (a.polynomial != b.polynomial || a.m == b.m) return false;
+  for (std::size_t k = 0; k < a.m.size(); ++k) {
+    if (a.m[k] != b.m[k] && (starts >> k & 1) == 0) return false;
+  }
+  return true;
+}
+
 bool same_recipe(const Recipe& a, const Recipe& b) { return a.polynomial == b.polynomial && a.m == b.m; }
 
 }  // namespace
@@ -113,6 +129,17 @@ bool Continuer::match_table(const Case& seen, Continuation& result) const {
   return !found.empty();
 }
 
+// One changed word of a sound matrix looks like a starting value until some column is computed from it, and the two
+// have different sequels. It can also make a multiple of the true polynomial fit.
+bool Continuer::may_be_one_changed_word(const Recipe& recipe, std::size_t columns) const {
+  const std::uint64_t untested = untested_starts(recipe.polynomial, columns);
+  if (untested == 0) return false;
+  return !is_primitive(recipe.polynomial) || std::ranges::any_of(tables_, [&](const Known& table) {
+    return std::ranges::any_of(table.recipes,
+                               [&](const Recipe& known) { return differs_only_in(recipe, known, untested); });
+  });
+}
+
 std::optional<Recipe> Continuer::recurrence(const Case& seen, std::size_t dimension) const {
   const std::vector<std::uint64_t> columns = seen.columns(dimension);
   const std::optional<Polynomial> polynomial = find_polynomial(columns);
@@ -127,6 +154,7 @@ std::optional<Recipe> Continuer::recurrence(const Case& seen, std::size_t dimens
   if (free_bits(s, static_cast<int>(columns.size())) + credit < needed_evidence) return std::nullopt;
   Recipe recipe{*polynomial};
   for (int k = 0; k < s; ++k) recipe.m.push_back(m_of(columns[k], k, 64));
+  if (may_be_one_changed_word(recipe, columns.size())) return std::nullopt;
   return seen.follows(dimension, recipe) ? std::optional(std::move(recipe)) : std::nullopt;
 }
 

@@ -45,6 +45,7 @@ class Continuer {
   struct Case;
 
   bool match_table(const Case& seen, Continuation& result) const;
+  bool may_be_one_changed_word(const Recipe& recipe, std::size_t columns) const;
   std::optional<Recipe> recurrence(const Case& seen, std::size_t dimension) const;
 
   std::vector<Known> tables_;

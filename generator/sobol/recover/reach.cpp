@@ -109,6 +109,16 @@ class Limits {
          settled_by(std::max(chosen_.safe_columns, static_cast<int>(std::bit_width(stream_.near_size())) - 1), true)}};
   }
 
+  /// Floats that match only within a few ulp could come from any accurate method. Index 0 would tell, as the methods
+  /// differ most in the tails.
+  Reach by_allowance() const {
+    const Model& model = chosen_.model;
+    if (model.allowance == 0 || !gives_floats(model.style.rules.output) || first_ == 0) return unlimited;
+    const int seen = std::ranges::min_element(chosen_.dimensions, {}, &Dimension::seen)->seen;
+    return {low_bits(seen),
+            {"These normals do not identify their method, and methods differ in the tails.", settled_by(seen, false)}};
+  }
+
   Reach by_rival(const Explanation& own, const Explanation& rival) const {
     const int columns = columns_in_agreement(own, rival, stream_);
     const bool narrow = rival.model.style.rules.bits == 23 && columns == 23;
@@ -136,7 +146,8 @@ class Limits {
 
 Reach reach_of(const Explanation& chosen, std::span<const Explanation> rivals, const Stream& stream) {
   const Limits limits(chosen, stream);
-  std::vector all = {limits.by_width(), limits.by_hidden_bits(), limits.by_columns(), limits.by_first_index()};
+  std::vector all = {limits.by_width(), limits.by_hidden_bits(), limits.by_columns(), limits.by_first_index(),
+                     limits.by_allowance()};
   for (const Explanation& rival : rivals.subspan(1)) all.push_back(limits.by_rival(rivals.front(), rival));
   const std::uint64_t last_seen = chosen.first_index + stream.near_size() - 1;
   for (Reach& reach : all) reach.last_index = std::max(reach.last_index, last_seen);
