@@ -152,12 +152,6 @@ std::vector<std::string> summary(const lut::Table& table, const plan::LutPlaceme
   }
   lines.push_back(
       fmt::format("Storage: {}, {}.", plan::describe(placement.candidate), byte_size(placement.candidate.bytes)));
-  if (placement.filtered) {
-    const lut::MeasuredError::Worst worst = lut::filter_error(form);
-    lines.emplace_back("After stage(), the texture unit interpolates, so results differ from a direct call's.");
-    lines.push_back(fmt::format("Largest error measured, with weights rounded to 8 bits as there: {:.3g}, at {:.7g}.",
-                                worst.error, fmt::join(worst.at, ", ")));
-  }
   return lines;
 }
 
@@ -176,6 +170,7 @@ json model(const lut::Table& table, const plan::Candidate& chosen, const manifes
   json model = {{"summary", summary(table, placement)},
                 {"memory", chosen.storage == Storage::constant ? "__constant__" : "__device__"},
                 {"uploaded", nullptr},
+                {"filter_error", nullptr},
                 {"forms", json::array()}};
 
   // A layout that outgrows the header must not take direct calls away, so a smaller one stays there for them.
@@ -187,6 +182,12 @@ json model(const lut::Table& table, const plan::Candidate& chosen, const manifes
   }
   model["forms"].push_back(form_model("planned", form, placement.shape, storage_enumerator(placement), manifest));
 
+  if (placement.filtered) {
+    const lut::MeasuredError::Worst worst = lut::filter_error(form);
+    // Rounded up to the digits shown.
+    model["filter_error"] = {{"size", fmt::format("{:.2e}", worst.error * 1.005)},
+                             {"at", fmt::format("{:.7g}", fmt::join(worst.at, ", "))}};
+  }
   if (settings.boolean("upload").value_or(false)) {
     const lookup::array& values = placement.shape.main.values;
     const std::size_t bytes = std::size_t{values.records} * values.record_bytes();

@@ -91,7 +91,8 @@ void add_axis(json& parts, std::string name, const lookup::axis& given) {
       ("stride", &axis::stride)("last_cell", &axis::last_cell)("density", &axis::density)("origin", &axis::origin)
       ("scale", &axis::scale)("offset", &axis::offset)("top", &axis::top)("cells", &axis::cells)("doubt", &axis::doubt)
       ("split", &axis::split)("first_piece", &axis::first_piece)("knots", &axis::knots)("buckets", &axis::buckets)
-      ("crowded", &axis::crowded)("logarithmic", &axis::logarithmic)("absolute", &axis::absolute)
+      ("middle", &axis::middle)("crowded", &axis::crowded)
+      ("logarithmic", &axis::logarithmic)("absolute", &axis::absolute)
       ("folded", &axis::folded)("fold", &axis::fold)("mirror", &axis::mirror)
       ("mirror_records", &axis::mirror_records)("inward_cells", &axis::inward_cells)("degree", &axis::degree)
       .append_to(parts);

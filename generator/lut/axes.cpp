@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <limits>
 #include <optional>
 #include <warptab/lut/locate.hpp>
 
@@ -11,13 +10,6 @@ namespace warptab::lut {
 namespace {
 
 using lookup::spacing;
-
-/// The next number of the table's type, below or above.
-double next_real(double value, bool is_double, bool upward) {
-  const double toward = upward ? HUGE_VAL : -HUGE_VAL;
-  return is_double ? std::nextafter(value, toward)
-                   : std::nextafter(static_cast<float>(value), static_cast<float>(toward));
-}
 
 /// Gives the runtime an axis's knots before they have been laid out.
 struct KnotMemory {
@@ -150,66 +142,6 @@ void try_guessing(GridAxis& axis, bool is_double) {
   axis.shape = guessed;
 }
 
-/// The offsets to try for an index. A large one makes the buckets equal, and a small one logarithmic.
-std::vector<double> index_offsets(const lookup::axis& axis, bool is_double) {
-  std::vector<double> offsets;
-  int exponent = 0;
-  std::frexp(axis.high - axis.low, &exponent);
-  for (const int fall : {0, 2, 4, 7, 10, 14, 20, 30}) {
-    offsets.push_back(rounded(std::ldexp(1.0, exponent - fall) - axis.low, is_double));
-  }
-  offsets.push_back(axis.low > 0 ? 0 : 0 - axis.low);
-  std::erase_if(offsets, [&](double offset) { return !std::isfinite(offset) || axis.low + offset < 0; });
-  return offsets;
-}
-
-SearchWork search_work(const lookup::axis& axis, std::span<const double> knots, bool is_double) {
-  const std::vector<std::uint32_t> entries = bucket_entries(axis, knots, is_double);
-  const auto start = [&](std::uint64_t bucket) {
-    const std::uint64_t piece = bucket + axis.first_piece;
-    const double edge = is_double ? std::bit_cast<double>(piece << (52 - axis.split))
-                                  : std::bit_cast<float>(static_cast<std::uint32_t>(piece << (23 - axis.split)));
-    return std::clamp(edge - axis.offset, axis.low, axis.high);
-  };
-  SearchWork work;
-  for (std::size_t bucket = 0; bucket + 1 < entries.size(); ++bucket) {
-    if (entries[bucket] % 4 == 0) continue;
-    const std::uint32_t first = entries[bucket] / 4;
-    const std::uint32_t last = entries[bucket + 1] / 4;
-    const double width = start(bucket + 1) - start(bucket);
-    const double around = knots[std::min<std::size_t>(last + 1, knots.size() - 1)] - knots[first];
-    const double cells = (last - first + 1) * std::min(1.0, width / around);
-    // Never 0, so that no crowded bucket goes unnoticed.
-    const double share = std::max(1e-30, width / (axis.high - axis.low) / 2 + cells / knots.size() / 2);
-    (entries[bucket] % 4 == 1 ? work.compared : work.bisected) += share;
-    if (entries[bucket] % 4 == 2) work.steps += share * std::bit_width(last - first);
-  }
-  if (work.bisected > 0) work.steps /= work.bisected;
-  return work;
-}
-
-BucketIndex best_index(const GridAxis& axis, bool is_double, std::uint32_t most) {
-  BucketIndex best{axis.shape};
-  lookup::axis trial = axis.shape;
-  trial.spacing = spacing::indexed;
-  trial.buckets.type = axis.knots.size() <= 1 << 14 ? lookup::scalar::u16 : lookup::scalar::u32;
-  double least = std::numeric_limits<double>::infinity();
-  for (const double offset : index_offsets(trial, is_double)) {
-    trial.offset = offset;
-    // Pieces are counted in 32 bits, of which a double's exponent takes 11.
-    trial.split = 20;
-    while (trial.split > 0 && count_pieces(trial, is_double) > most) --trial.split;
-    trial.buckets.records = count_pieces(trial, is_double) + 1;
-    const SearchWork work = search_work(trial, axis.knots, is_double);
-    trial.crowded = work.steps > 0;
-    // A warp waits for its slowest lane, so even a rare bisection weighs heavily.
-    const double cost = work.compared + std::min(1.0, 16 * work.bisected) * 2 * work.steps + work.bisected;
-    if (cost < least) best = {trial, work};
-    least = std::min(least, cost);
-  }
-  return best;
-}
-
 }  // namespace
 
 GridAxis sampled_axis(std::span<const double> knots, bool is_double, bool logarithmic) {
@@ -265,31 +197,12 @@ GridAxis binade_pieces(double low, double high, double origin, int split, bool i
   return {axis};
 }
 
+double next_real(double value, bool is_double, bool upward) {
+  const double toward = upward ? HUGE_VAL : -HUGE_VAL;
+  return is_double ? std::nextafter(value, toward)
+                   : std::nextafter(static_cast<float>(value), static_cast<float>(toward));
+}
+
 Place locate(const GridAxis& axis, bool is_double, double x) { return place_on(axis.shape, axis.knots, is_double, x); }
-
-std::vector<std::uint32_t> bucket_entries(const lookup::axis& axis, std::span<const double> knots, bool is_double) {
-  // A knot is to be compared with only if the number just below it falls in the same bucket.
-  std::vector<std::uint32_t> passed(axis.buckets.records);
-  std::vector<std::uint32_t> held(axis.buckets.records);
-  for (const double knot : knots.subspan(1)) {
-    const std::uint32_t bucket = piece_of(axis, is_double, knot);
-    const std::uint32_t start = knot == axis.low ? 0 : piece_of(axis, is_double, next_real(knot, is_double, false)) + 1;
-    ++passed[start];
-    if (start > bucket) ++held[bucket];
-  }
-  std::uint32_t cell = 0;
-  for (std::size_t bucket = 0; bucket < held.size(); ++bucket) {
-    cell += passed[bucket];
-    held[bucket] = 4 * cell + std::min(held[bucket], 2U);
-  }
-  return held;
-}
-
-const BucketIndex& bucket_index(const GridAxis& axis, bool is_double, std::uint32_t per_knot) {
-  const std::uint32_t most = std::min<std::uint64_t>(per_knot * std::bit_ceil(axis.knots.size()), 1 << 20);
-  const auto [known, is_new] = axis.indexes.try_emplace(most, BucketIndex{axis.shape});
-  if (is_new && axis.shape.high > axis.shape.low) known->second = best_index(axis, is_double, most);
-  return known->second;
-}
 
 }  // namespace warptab::lut

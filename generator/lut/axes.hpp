@@ -36,6 +36,9 @@ struct GridAxis {
 /// The nearest float, or the number itself in a table of doubles.
 inline double rounded(double value, bool is_double) { return is_double ? value : static_cast<float>(value); }
 
+/// The next number of the table's type, below or above.
+double next_real(double value, bool is_double, bool upward);
+
 /// The quickest axis that is right for these knots, with a record for each. t is the share of the cell.
 GridAxis sampled_axis(std::span<const double> knots, bool is_double, bool logarithmic);
 

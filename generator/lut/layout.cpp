@@ -30,7 +30,7 @@ lookup::grid describe(const Grid& grid, std::size_t members, bool is_double, con
     if (axis.spacing != lookup::spacing::searched || layout.buckets == 0) continue;
     const lookup::axis& indexed = bucket_index(grid.axes[input], is_double, layout.buckets).shape;
     const auto index_fields = [](auto& of) {
-      return std::tie(of.spacing, of.offset, of.split, of.first_piece, of.buckets, of.crowded);
+      return std::tie(of.spacing, of.origin, of.offset, of.middle, of.split, of.first_piece, of.buckets, of.crowded);
     };
     index_fields(axis) = index_fields(indexed);
   }

@@ -60,7 +60,7 @@ std::vector<Arrangement> arrangements(const lut::Form& form, bool uploaded) {
   std::set<std::pair<int, std::uint64_t>> seen;
   for (const int gathered : {0, 1, lookup::max_axes}) {
     for (const bool padded : {false, true}) {
-      for (const std::uint32_t buckets : {0, 1, 2, 4, 16}) {
+      for (const std::uint32_t buckets : {0, 1, 2, 4, 8, 16}) {
         if (uploaded && (gathered != 0 || padded)) continue;
         Arrangement next = arrange(form, {gathered, padded, buckets});
         const std::uint64_t bytes = lut::data_bytes(next.shape);
@@ -129,6 +129,8 @@ class Placements {
                         .cost = lookup_cost(form, arrangement.shape, storage, around_),
                         .automatic = storage != Storage::texture && storage != Storage::constant_expression,
                         .reason = fmt::to_string(fmt::join(reasons, ", "))};
+    // No GPU could run these. They stand only so that asking for shared memory is refused with the sizes.
+    if (candidate.shared_bytes > std::max(most_shared_bytes, manifest_.shared_budget)) candidate.automatic = false;
     if (storage == Storage::constant) candidate.constant_bytes = candidate.bytes;
     found_.push_back({std::move(candidate), &form, arrangement.shape});
   }
@@ -154,20 +156,22 @@ class Placements {
   void add_staged(const lut::Form& form, const Arrangement& arrangement) {
     const std::uint64_t most = std::max(most_shared_bytes, manifest_.shared_budget);
     if (lut::data_bytes(arrangement.shape) > 32 * most) return;
-    std::set<std::uint32_t> sizes;
+    std::set<std::vector<std::uint32_t>> seen;
     for (const std::uint32_t copies : {1, 2, 4, 8, 16, 32}) {
       for (const std::uint32_t knot_copies : {1, 8, 16, 32}) {
         Arrangement next = arrangement;
         next.shape = lut::staged(arrangement.shape, {copies, knot_copies});
         const bool is_least = copies == 1 && knot_copies == 1;
-        if ((next.shape.shared_bytes > most && !is_least) || !sizes.insert(next.shape.shared_bytes).second) continue;
+        std::vector<std::uint32_t> granted;
+        for (const lut::NamedArray& part : lut::arrays_of(next.shape)) granted.push_back(part.array.copies);
+        if ((next.shape.shared_bytes > most && !is_least) || !seen.insert(granted).second) continue;
         if (copies > 1) next.name += fmt::format("-x{}", copies);
         if (knot_copies > 1) next.name += fmt::format("-knots{}", knot_copies);
         if (copies > 1) next.features.push_back(fmt::format("{} copies against bank conflicts", copies));
         add(form, next, Storage::shared, "staged");
       }
     }
-    if (*sizes.begin() > manifest_.shared_budget) add_partly_staged(form, arrangement);
+    if (lut::data_bytes(arrangement.shape) > manifest_.shared_budget) add_partly_staged(form, arrangement);
   }
 
   /// What does not fit stays in global memory, where it then has the cache to itself.

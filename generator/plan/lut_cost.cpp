@@ -16,14 +16,16 @@ constexpr double lanes = 32;
 /// A clustered warp's inputs lie within this share of each axis.
 constexpr double cluster_share = 1.0 / 64;
 /// What a kernel can count on of each cache.
-constexpr double l1_bytes = 216 << 10;
+constexpr double l1_bytes = 176 << 10;
 constexpr double l2_bytes = 24 << 20;
 constexpr double constant_cache_bytes = 2 << 10;
 /// Cycles for each 128-byte line that a load touches, and for each 32-byte sector that comes from L2 or from memory.
 constexpr double line_cycles = 0.17;
-constexpr double l2_cycles = 1.7;
+constexpr double l2_cycles = 2.1;
 constexpr double memory_cycles = 6;
 constexpr double instructions_a_cycle = 3.6;
+/// Warps go through a family's members, or a manifest's tables, at much the same pace, so only so many are in use.
+constexpr double tables_in_use = 24;
 
 /// By multiplication alone, since a plan must not depend on the host's libm.
 double power(double base, std::uint64_t exponent) {
@@ -50,6 +52,8 @@ struct Reads {
   double active = 1;
   /// Whether the records come in neighbouring pairs.
   bool paired = false;
+  /// The rows of a grid among which `spread` is divided.
+  double rows = 1;
 };
 
 /// The passes that one load makes through the banks: for each 128 bytes of lanes, the most words asked of one bank.
@@ -85,12 +89,14 @@ class Estimate {
       spread *= spread_over(shape.axes[input].records);
     }
     const bool whole_cell = shape.method == method::linear || shape.method == method::hermite;
+    const bool paired = whole_cell && shape.gathered == 0;
     const double corners = whole_cell                        ? 1 << (shape.inputs - shape.gathered)
                            : shape.method == method::simplex ? shape.inputs + 1
                                                              : 1;
     const u32 used = shape.terms * shape.outputs * size_of(shape.values.type);
     const u32 chunks = (used - 1) / shape.values.chunk_bytes() + 1;
-    add({shape.values, corners, static_cast<double>(chunks), spread, 1, whole_cell && shape.gathered == 0});
+    add({shape.values, corners, static_cast<double>(chunks), spread, 1, paired,
+         spread / spread_over(shape.axes[shape.inputs - 1].records)});
 
     double arithmetic = corners * shape.terms * (shape.method == method::hermite ? 2.5 : shape.slopes ? 0.75 : 1);
     if (shape.method == method::index) arithmetic = 0;
@@ -99,7 +105,8 @@ class Estimate {
     }
     if (shape.method == method::linear && shape.axes[0].absolute && !shape.slopes) arithmetic += 10;
     if (shape.logarithmic) arithmetic += shape.slopes ? 20 : 20 + 35 * corners;
-    if (shape.values.alternates() && whole_cell && shape.gathered == 0) arithmetic += corners;
+    if (paired && shape.values.alternates()) arithmetic += corners * (1 + 3.0 / shape.outputs);
+    if (paired) instructions_ += 3;
     if (shape.values.type == lookup::scalar::f16) arithmetic += corners * shape.terms;
     instructions_ += shape.outputs * arithmetic * (shape_.is_double ? 2 : 1) + corners;
   }
@@ -129,11 +136,12 @@ class Estimate {
       probe(axis, spread, 1 - axis.doubt, 1);
     } else {
       add({axis.buckets, 1, 1, spread_over(axis.buckets.records)});
+      instructions_ += 5 + (axis.middle == 0 ? 0 : 5) + (axis.crowded ? 4 : 0);
       lut::SearchWork work;
       for (const auto& [most, index] : planned.indexes) {
         if (index.shape.buckets.records == axis.buckets.records && index.shape.offset == axis.offset) work = index.work;
       }
-      probe(axis, spread, work.compared, 1);
+      probe(axis, spread, axis.absolute ? work.compared / 2 : work.compared, 1);
       probe(axis, spread, work.bisected, 2 + work.steps);
     }
     const bool both_ends = !axis.absolute || (grid.method == method::linear && !grid.slopes);
@@ -152,7 +160,8 @@ class Estimate {
   void add(const Reads& reads) {
     const double loads = reads.records * reads.chunks;
     const double words = std::max(reads.array.chunk_bytes() / 4, 1U);
-    const double bytes = lut::data_bytes(shape_) * around_.tables;
+    const double tables = std::min(shape_.members * around_.tables, tables_in_use);
+    const double bytes = lut::data_bytes(shape_) * tables / shape_.members;
     instructions_ += loads;
     if (storage_ == Storage::constant) {
       // The constant cache serves one address at a time, and 8 bytes at most.
@@ -161,31 +170,43 @@ class Estimate {
     } else if (storage_ == Storage::warp) {
       const double registers = std::ceil(lut::data_bytes(shape_) / 4.0 / std::min(around_.warp_size, 32));
       load_cycles_ += loads * words * registers;
-      instructions_ += loads * words * (2 + 2 * registers);
+      instructions_ += loads * words * (3 + 2 * registers);
     } else if (storage_ == Storage::shared) {
-      const double share = static_cast<double>(reads.array.staged) / reads.array.records;
-      load_cycles_ += loads * bank_passes(partly(reads, share), reads.array.copies);
-      if (share < 1)
-        add_global(partly(reads, 1 - share), bytes * (1 - share), l1_bytes - std::min(shape_.shared_bytes, 192U << 10));
+      add_shared(reads, bytes);
     } else {
       add_global(reads, bytes, l1_bytes);
-      if (storage_ == Storage::texture) load_cycles_ += loads * 8;
+      if (storage_ == Storage::texture) load_cycles_ += loads * (around_.access == Access::random ? 7 : 1);
     }
   }
 
-  static Reads partly(Reads reads, double share) {
-    reads.active *= share;
-    return reads;
+  void add_shared(const Reads& reads, double footprint) {
+    const double share = static_cast<double>(reads.array.staged) / reads.array.records;
+    // A warp reads one member of a family, so all of its lanes go the same way. In one table they part.
+    const auto part = [&](double size) {
+      Reads some = reads;
+      (shape_.family ? some.records : some.active) *= size;
+      return some;
+    };
+    load_cycles_ += part(share).records * reads.chunks * bank_passes(part(share), reads.array.copies);
+    if (share == 1) return;
+    instructions_ += 6 * reads.records * reads.chunks;
+    // Each resident block takes its shared memory from the cache.
+    const double taken = shape_.shared_bytes * std::clamp<u32>((228 << 10) / shape_.shared_bytes, 1, 4);
+    const double left = std::min(footprint, lut::data_bytes(shape_) * around_.tables * (1 - share));
+    add_global(part(1 - share), left, std::clamp((248 << 10) - taken, 20480.0, l1_bytes));
   }
 
   void add_global(const Reads& reads, double footprint, double cache) {
     const double record = reads.array.record_bytes();
-    const double lines = distinct(reads.spread * std::min(record, 128.0) / 128, reads.active);
-    const double loads = reads.records * reads.chunks;
+    const double row_gaps = around_.access == Access::random ? 0 : reads.rows - 1;
+    const double lines = distinct(row_gaps + reads.spread * std::min(record, 128.0) / 128, reads.active);
+    // Neighbouring words are read as an aligned pair where they are one.
+    const bool as_pairs = reads.paired && record == 4 && storage_ == Storage::global;
+    const double loads = reads.records * reads.chunks * (as_pairs ? 0.9 : 1);
     // Records lie whole here, so those of several chunks crowd into fewer banks.
     const double crowding = std::has_single_bit(reads.array.chunks()) ? 1 + (reads.array.chunks() - 1) / 4.0 : 1;
-    load_cycles_ += loads * (bank_passes(reads, 1) * std::min(crowding, 3.0) + line_cycles * lines + 0.3);
-    instructions_ += reads.records;
+    load_cycles_ += loads * (bank_passes(reads, 1) * std::min(crowding, 3.0) + line_cycles * lines + 1.2);
+    instructions_ += reads.records * (as_pairs ? 4 : 2);
 
     const double run = reads.paired ? 2 * record : record;
     const double sectors =

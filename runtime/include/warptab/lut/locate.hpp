@@ -89,10 +89,29 @@ WARPTAB_HOST_DEVICE index_of<V> piece_of(const axis& along, V positive) {
   return convert<u32>(detail::place_in_binade(positive, along.split).piece) - along.first_piece;
 }
 
+/// The bucket of an indexed axis. It never falls as the input rises.
+template <class V>
+WARPTAB_HOST_DEVICE index_of<V> bucket_of(const axis& along, V inside) {
+  using namespace exact;
+  if (along.middle == 0) return piece_of(along, binade_input(along, inside));
+  const V away = sub(inside, constant<V>(along.origin));
+  const V offset = constant<V>(along.offset);
+  const auto below = less(away, V(0));
+  const index_of<V> piece = piece_of(along, select(below, sub(offset, away), add(offset, away)));
+  return select(below, index_of<V>(along.middle - 1) - piece, piece + along.middle);
+}
+
 /// Searches the knots of one axis for the last that is not above an input.
 template <class V, class Memory>
 struct knot_search {
   using Index = index_of<V>;
+
+  /// The cell is `first` or `first + doubt`, and `doubt` is 0 or 1. On a GPU only the lanes in doubt make the load
+  /// that settles it, and so few seldom meet in a bank.
+  struct narrowed {
+    Index first;
+    Index doubt;
+  };
 
   const axis& along;
   const Memory& memory;
@@ -100,13 +119,33 @@ struct knot_search {
 
   WARPTAB_HOST_DEVICE Index cell() const {
     using namespace exact;
+    const narrowed cells = narrow();
+    return any(cells.doubt != 0u) ? advanced(cells.first, cells.doubt) : cells.first;
+  }
+
+  /// The same, and the cell's knot. The knot that settles a doubt is the one wanted half of the time.
+  WARPTAB_HOST_DEVICE Index cell(V& knot) const {
+    using namespace exact;
+    const narrowed cells = narrow();
+    Index found = cells.first + cells.doubt;
+    knot = knot_at(found);
+    const auto too_far = less(inside, knot);
+    if (any(too_far)) {
+      found = select(too_far, cells.first, found);
+      knot = knot_at(found);
+    }
+    return found;
+  }
+
+  WARPTAB_HOST_DEVICE narrowed narrow() const {
+    using namespace exact;
     if constexpr (features_of<Memory>::value.has(spacing::indexed)) {
-      if (along.spacing == spacing::indexed) return indexed();
+      if (along.spacing == spacing::indexed) return by_index();
     }
     if constexpr (features_of<Memory>::value.has(spacing::guessed)) {
       if (along.spacing == spacing::guessed) {
         const auto guess = uniform_place(along, inside);
-        return settled(guess.whole, less_equal(constant<V>(along.doubt), guess.part));
+        return {guess.whole, select(less_equal(constant<V>(along.doubt), guess.part), Index(1), Index(0))};
       }
     }
     Index found(0);
@@ -114,40 +153,35 @@ struct knot_search {
       WARPTAB_UNROLL
       for (u32 left = along.knots.records - 1; left != 0; left >>= 1) found = advanced(found, Index((left + 1) >> 1));
     }
-    return found;
+    return {found, Index(0)};
+  }
+
+  WARPTAB_HOST_DEVICE narrowed by_index() const {
+    using namespace exact;
+    const Index number = at_most(bucket_of(along, inside), along.buckets.records - 2);
+    const Index entry = bucket(number);
+    narrowed cells{entry >> 2, entry & 1u};
+    if (along.crowded && any((entry & 2u) != 0u)) {
+      Index left = (bucket(number + 1u) >> 2) - cells.first;
+      for (; any(left > 1u); left = left >> 1) cells.first = advanced(cells.first, (left + 1u) >> 1);
+      cells.doubt = left;
+    }
+    return cells;
+  }
+
+  WARPTAB_HOST_DEVICE V knot_at(Index cell) const {
+    return memory.template read<exact::element_of<V>, 1>(along.knots, cell, 0).at[0];
   }
 
   WARPTAB_HOST_DEVICE Index advanced(Index from, Index steps) const {
     using namespace exact;
-    const V knot = memory.template read<element_of<V>, 1>(along.knots, from + steps, 0).at[0];
-    return select(less_equal(knot, inside), from + steps, from);
-  }
-
-  /// On a GPU only the lanes in doubt load a knot, and so few seldom meet in a bank.
-  template <class Mask>
-  WARPTAB_HOST_DEVICE Index settled(Index from, Mask in_doubt) const {
-    using namespace exact;
-    return any(in_doubt) ? advanced(from, select(in_doubt, Index(1), Index(0))) : from;
+    return select(less_equal(knot_at(from + steps), inside), from + steps, from);
   }
 
   WARPTAB_HOST_DEVICE Index bucket(Index number) const {
     using namespace exact;
     if (along.buckets.type != scalar::u16) return memory.template read<u32, 1>(along.buckets, number, 0).at[0];
     return convert<u32>(memory.template read<u16, 1>(along.buckets, number, 0).at[0]);
-  }
-
-  WARPTAB_HOST_DEVICE Index indexed() const {
-    using namespace exact;
-    const Index number = at_most(piece_of(along, binade_input(along, inside)), along.buckets.records - 2);
-    const Index entry = bucket(number);
-    Index found = entry >> 2;
-    if (along.crowded && any((entry & 2u) != 0u)) {
-      for (Index left = (bucket(number + 1u) >> 2) - found; any(left != 0u); left = left >> 1) {
-        found = advanced(found, (left + 1u) >> 1);
-      }
-      return found;
-    }
-    return settled(found, (entry & 1u) != 0u);
   }
 };
 
@@ -200,16 +234,20 @@ WARPTAB_HOST_DEVICE position<V> locate_among_knots(const axis& along, const Memo
   using namespace exact;
   constexpr bool logarithms = features_of<Memory>::value.logarithms;
   const V inside = clamped(along, x);
-  index_of<V> cell = knot_search<V, Memory>{along, memory, inside}.cell();
+  const knot_search<V, Memory> search{along, memory, inside};
+  const bool needs_own_knot = along.absolute && !needs_width;
+  const bool cell_is_final = along.records == along.knots.records && rule != outside::extrapolate && !derivative;
+  const bool finds_knot = needs_own_knot && cell_is_final && along.inward_cells == 0;
+  V knot = x;
+  index_of<V> cell = finds_knot ? search.cell(knot) : search.cell();
   if (along.records < along.knots.records) cell = at_most(cell, along.records - 1);
   cell = usable_cell(along, cell, x, rule, derivative);
   if (rule != outside::extrapolate) x = inside;
 
   position<V> found{cell, at_most(cell + 1u, along.knots.records - 1), x, V(1), V(1)};
-  V knot = x;
-  if (along.absolute && !needs_width) {
+  if (needs_own_knot) {
     const index_of<V> origin = along.inward_cells == 0 ? cell : select(cell < along.inward_cells, found.next, cell);
-    knot = memory.template read<element_of<V>, 1>(along.knots, origin, 0).at[0];
+    if (!finds_knot) knot = search.knot_at(origin);
   } else {
     const auto ends = memory.template read_ends<element_of<V>>(along.knots, cell, found.next, 0);
     knot = ends.at[0];

@@ -103,6 +103,9 @@ class form_memory {
 
   template <class T>
   WARPTAB_HOST_DEVICE exact::record<T, 2> read_ends(const array& from, u32 lower, u32 upper, u32 k) const {
+    if constexpr (reads_globally && sizeof(T) == 4) {
+      if (from.width == 1) return global_ends<T>(from, lower, upper);
+    }
     const bool swapped = is<storage::shared> && from.alternates() && (lower ^ thread_ / from.copies) % 2 != 0;
     const T first = read<T, 1>(from, swapped ? upper : lower, k).at[0];
     const T second = read<T, 1>(from, swapped ? lower : upper, k).at[0];
@@ -140,6 +143,8 @@ class form_memory {
 #else
   static constexpr bool reads_plainly = !is<storage::shared> && !is<storage::warp>;
 #endif
+  static constexpr bool reads_globally =
+      !reads_plainly && !is<storage::shared> && !is<storage::warp> && !is<storage::texture>;
   static constexpr u32 held_words = is<storage::warp> ? (sizeof Form::data / 4 + lanes::size - 1) / lanes::size : 1;
 
   /// Where an array's offset counts from. The values come first.
@@ -161,6 +166,21 @@ class form_memory {
     chunk bytes{};
     load_global<4>(bytes, static_cast<const char*>(data_of<Form>()) + 4 * word, 4);
     return bytes.word[0];
+  }
+
+  /// Global loads cost by the cache lines that their lanes touch. Half of the lanes find both ends in one aligned
+  /// pair, and sit the second load out. Arrays are padded, so the pair is always there.
+  template <class T>
+  WARPTAB_HOST_DEVICE exact::record<T, 2> global_ends(const array& from, u32 lower, u32 upper) const {
+    const char* words = base(from) + from.offset;
+    const bool odd = lower % 2 != 0;
+    chunk pair{};
+    load_global<8>(pair, words + 8 * u64{lower / 2}, 8);
+    chunk next{};
+    load_global<4>(next, words + 4 * u64{upper}, 4, odd);
+    const u32 first = odd ? pair.word[1] : pair.word[0];
+    const u32 second = odd ? next.word[0] : upper == lower ? first : pair.word[1];
+    return {{detail::bit_cast<T>(first), detail::bit_cast<T>(second)}};
   }
 
   /// A shuffle needs every lane of the warp, so a warp that has diverged, or is short, reads global memory.

@@ -110,6 +110,8 @@ struct axis {
   array knots;
   /// Each is 4 times its lowest cell, plus the number of knots in it, up to 2. One more marks the end.
   array buckets;
+  /// Unless 0, buckets are finest at `origin`, where this one starts, and the float is |x - origin| + offset.
+  u32 middle = 0;
   /// Whether any bucket holds several knots.
   bool crowded = false;
   /// With knots: whether distances are differences of logarithms, and whether t is the distance from the cell's

@@ -67,8 +67,9 @@ class accessor {
     return called<Input>(arguments...);
   }
 
-  /// The same call for every table, for generic code. `member` is ignored where there is no family.
-  template <class Member>
+  /// The same call for every table, for generic code. `member` is ignored where there is no family. With `By`,
+  /// it gives the derivatives by that input.
+  template <int By = no_derivative, class Member>
   WARPTAB_HOST_DEVICE results_type at(Member member, const input_type* x) const {
     if constexpr (indexed) {
       entry_finder found = start_of(member);
@@ -76,7 +77,7 @@ class accessor {
       for (int input = 0; input < inputs; ++input) found.take(x[input]);
       return entries(found);
     } else {
-      return interpolated(locate_member(shape_of<Form>(), member), x, no_derivative);
+      return interpolated(locate_member(shape_of<Form>(), member), x, By);
     }
   }
 
