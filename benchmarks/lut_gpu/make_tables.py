@@ -1,4 +1,4 @@
-"""Writes the tables of the lookup benchmarks: make_tables.py FOLDER. textbook.cuh computes the same ones."""
+"""Writes the lookup benchmarks' tables and manifests: make_tables.py FOLDER. textbook.cuh has the same tables."""
 
 from __future__ import annotations
 
@@ -8,6 +8,32 @@ import struct
 import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
+
+UNIT = "domain = [0, 1]"
+SMALL = f'source = "small0.npy"\n{UNIT}'
+FAMILIES = {
+    "ten_small": f'source = "small{{}}.npy"\nmembers = [0, 9]\n{UNIT}',
+    "ten_large": f'source = "large{{}}.npy"\nmembers = [0, 9]\n{UNIT}',
+    "hundred": f'source = "small{{}}.npy"\nmembers = [0, 99]\n{UNIT}',
+}
+CSV = ["row", "rounded", "uneven1000", "uneven10000", "clustered1000", "clustered10000", "resonant1000"]
+# The keys of each table. The planner chooses every storage and layout.
+TABLES = {
+    "one": SMALL,
+    **FAMILIES,
+    **{f"{name}_fitted": f"{keys}\ntolerance = 1e-5" for name, keys in FAMILIES.items()},
+    **{name: f'source = "{name}.csv"' for name in CSV},
+    "plane": 'source = "plane.npy"\ndomain = [0, 1, 0, 1]',
+    "colour": 'source = "colour.cube"\ninterpolation = "linear"',
+    "words16": 'source = "words16.npy"',
+    "words256": 'source = "words256.npy"',
+    "doubles": f'source = "doubles.npy"\n{UNIT}',
+    "halves": f'source = "halves.npy"\n{UNIT}',
+    "spline": f'{SMALL}\ninterpolation = "notaknot"',
+    "three": 'source = "three.npy"\ndomain = [0, 1, 0, 1, 0, 1]',
+    "four": 'source = "four.npy"\ndomain = [0, 1, 0, 1, 0, 1, 0, 1]',
+    "nearby": f'{SMALL}\naccess = "clustered"',
+}
 
 
 def sampled(table: int, x: float, y: float = 0, z: float = 0, w: float = 0) -> float:
@@ -43,6 +69,8 @@ def crc_word(word: int) -> int:
 
 
 def files() -> Iterable[tuple[str, bytes]]:
+    for name, keys in TABLES.items():
+        yield f"{name}.toml", f'namespace = "timed"\nshared_budget = "227 KiB"\n[lut.{name}]\n{keys}\n'.encode()
     for table in range(100):
         yield f"small{table}.npy", grid(table, 1024)
     for table in range(10):
@@ -59,6 +87,7 @@ def files() -> Iterable[tuple[str, bytes]]:
     for knots in (1000, 10000):
         yield f"uneven{knots}.csv", curve(knots, lambda u: (u + u * u) / 2)
         yield f"clustered{knots}.csv", curve(knots, lambda u: 0.5 + 0.02 * (u - 0.5) + 0.49 * (2 * u - 1) ** 5)
+    yield "resonant1000.csv", curve(1000, lambda u: u + 0.98 * math.sin(10 * math.pi * u) / (10 * math.pi))
     yield "rounded.csv", curve(1024, lambda u: round(u, 6))
     for size in (16, 256):
         yield f"words{size}.npy", npy("I", (size,), [crc_word(i) for i in range(size)])

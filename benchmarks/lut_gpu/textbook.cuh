@@ -169,8 +169,8 @@ struct Spline : Multilinear<1, Knots> {
 
 enum class Knotting {
   uneven,     ///< Three times as dense at one end as at the other.
-  clustered,  ///< Half of the knots lie in 5% of the domain, around one point.
-  rounded,    ///< Even, but printed with 6 decimals.
+  clustered,  ///< Half of the knots lie in 4% of the domain, around one point.
+  resonant,   ///< Five clusters, each 50 times as dense as the average.
 };
 
 /// Knots and values, with a binary search.
@@ -183,7 +183,7 @@ struct Searched : RandomReads<float> {
 
   static double knot(int i) {
     const double u = i / (Knots - 1.0);
-    if (Kind == Knotting::rounded) return std::round(u * 1e6) / 1e6;
+    if (Kind == Knotting::resonant) return u + 0.98 * std::sin(10 * M_PI * u) / (10 * M_PI);
     return Kind == Knotting::uneven ? (u + u * u) / 2 : 0.5 + 0.02 * (u - 0.5) + 0.49 * std::pow(2 * u - 1, 5);
   }
 
