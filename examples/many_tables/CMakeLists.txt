@@ -1,0 +1,22 @@
+cmake_minimum_required(VERSION 3.24)
+project(many_tables LANGUAGES CXX)
+
+if(NOT TARGET warptab::core)
+  include(CheckLanguage)
+  check_language(CUDA)
+  if(CMAKE_CUDA_COMPILER)
+    enable_language(CUDA)
+  endif()
+  find_package(warptab REQUIRED)
+  enable_testing()
+endif()
+
+warptab_add_tables(kiln_tables MANIFEST tables.toml)
+add_executable(many_tables main.cpp)
+target_link_libraries(many_tables PRIVATE kiln_tables)
+if(CMAKE_CUDA_COMPILER_LOADED)
+  target_sources(many_tables PRIVATE cooling.cu)
+  target_compile_definitions(many_tables PRIVATE WITH_CUDA)
+endif()
+
+add_test(NAME example.many_tables COMMAND many_tables)
