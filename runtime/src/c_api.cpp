@@ -178,7 +178,7 @@ warptab_status warptab_evaluate(const warptab_table* table, int64_t member, warp
 warptab_status warptab_evaluate_cuda(const warptab_table* table, int64_t member, warptab_type type, const void* inputs,
                                      void* outputs, uint64_t count, void* stream) {
   return guarded([&] {
-    lookup::check_arrays(*checked_lookup(given(table, "table"), type).shape, inputs, outputs, count, member);
+    checked_lookup(given(table, "table"), type);
     require_gpu_code(*table);
     table->evaluate_on_gpu(inputs, outputs, count, member, stream);
   });

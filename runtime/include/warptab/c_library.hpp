@@ -6,7 +6,8 @@
 #include <warptab/cpu.hpp>
 
 #ifdef __CUDACC__
-#include <warptab/device.cuh>
+#include <warptab/lut/evaluate.cuh>
+#include <warptab/sobol/fill.cuh>
 #endif
 
 namespace warptab::detail {

@@ -7,14 +7,20 @@ namespace warptab::cpu::WARPTAB_TARGET {
 
 template <class Real>
 [[gnu::always_inline]] inline void load_rows(const Real* rows, int length, lanes<Real>* columns) {
-  using namespace exact;
-  static constexpr u32 numbers[block] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
   if (length == 1) {
     columns[0] = load(rows);
-  } else {
-    const lanes<u32> first = load(numbers) * static_cast<u32>(length);
-    for (int k = 0; k < length; ++k) columns[k] = gather<1>(rows + k, first).at[0];
+    return;
   }
+#if WARPTAB_VECTORS
+  for (int k = 0; k < registers<Real>; ++k, rows += length * width / registers<Real>) {
+    const auto part = [&](int column) -> auto& { return columns[column].part[k]; };
+    if (length == 2) hn::LoadInterleaved2(tag<Real>{}, rows, part(0), part(1));
+    if (length == 3) hn::LoadInterleaved3(tag<Real>{}, rows, part(0), part(1), part(2));
+    if (length == 4) hn::LoadInterleaved4(tag<Real>{}, rows, part(0), part(1), part(2), part(3));
+  }
+#else
+  for (int k = 0; k < length; ++k) columns[k] = rows[k];
+#endif
 }
 
 template <class Real>

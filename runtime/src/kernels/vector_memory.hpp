@@ -23,16 +23,28 @@ HWY_INLINE void stream(lanes<T> value, T* to) {
   for (int k = 0; k < registers<T>; ++k) hn::Stream(value.part[k], tag<T>{}, to + k * width / registers<T>);
 }
 
-/// Block b of the register, of 16 bytes, is read from data[first[b * step]].
-template <class Tag, class T>
-HWY_INLINE auto load_blocks(Tag whole, const T* data, const u32* first, int step) {
-  constexpr int blocks = hn::MaxLanes(Tag{}) * sizeof(T) / 16;
-  if constexpr (blocks == 1) {
+/// Before AVX-512, a gather instruction is slower than a load for each lane.
+inline constexpr bool has_quick_gathers = HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3;
+
+/// Each lane's index, in memory. Reading it there is cheaper than the extraction that the compiler would prefer.
+struct listed {
+  HWY_INLINE explicit listed(lanes<u32> index) {
+    store(index, at);
+    asm("" : "+m"(at));
+  }
+  u32 at[width];
+};
+
+/// Piece b of the register, of `Size` numbers, is read from data[first[b * step]].
+template <int Size, class Tag, class T>
+HWY_INLINE auto load_pieces(Tag whole, const T* data, const u32* first, int step) {
+  constexpr int pieces = hn::MaxLanes(Tag{}) / Size;
+  if constexpr (pieces == 1) {
     return hn::LoadU(whole, data + *first);
   } else {
     const hn::Half<Tag> half;
-    return hn::Combine(whole, load_blocks(half, data, first + blocks / 2 * step, step),
-                       load_blocks(half, data, first, step));
+    return hn::Combine(whole, load_pieces<Size>(half, data, first + pieces / 2 * step, step),
+                       load_pieces<Size>(half, data, first, step));
   }
 }
 
@@ -40,17 +52,18 @@ HWY_INLINE auto load_blocks(Tag whole, const T* data, const u32* first, int step
 template <class T>
 HWY_INLINE void gather_block(const T* data, const u32* first, lanes<T>* out) {
   const tag<T> numbers;
+  const auto blocks = [&](int lane) {
+    return load_pieces<16 / sizeof(T)>(numbers, data, first + lane, 16 / sizeof(T));
+  };
   if constexpr (sizeof(T) == 8) {
     for (int k = 0; k < 2; ++k) {
-      const auto even = load_blocks(numbers, data, first + k * width / 2, 2);
-      const auto odd = load_blocks(numbers, data, first + k * width / 2 + 1, 2);
+      const auto even = blocks(k * width / 2), odd = blocks(k * width / 2 + 1);
       out[0].part[k] = hn::InterleaveLower(numbers, even, odd);
       out[1].part[k] = hn::InterleaveUpper(numbers, even, odd);
     }
   } else {
     const tag<u64> pairs;
-    const auto a = load_blocks(numbers, data, first, 4), b = load_blocks(numbers, data, first + 1, 4);
-    const auto c = load_blocks(numbers, data, first + 2, 4), d = load_blocks(numbers, data, first + 3, 4);
+    const auto a = blocks(0), b = blocks(1), c = blocks(2), d = blocks(3);
     const auto unzip = [&](auto ab, auto cd, lanes<T>* two) {
       two[0].part[0] = hn::BitCast(numbers, hn::InterleaveLower(pairs, hn::BitCast(pairs, ab), hn::BitCast(pairs, cd)));
       two[1].part[0] = hn::BitCast(numbers, hn::InterleaveUpper(pairs, hn::BitCast(pairs, ab), hn::BitCast(pairs, cd)));
@@ -63,11 +76,17 @@ HWY_INLINE void gather_block(const T* data, const u32* first, lanes<T>* out) {
 /// Reads two 4-byte numbers for each lane, as one of 8 bytes.
 template <class T>
 HWY_INLINE void gather_pair(const T* data, lanes<u32> first, lanes<T>* out) {
-  const auto read = [&](auto offset) {
-    return hn::GatherOffset(tag<u64>{}, reinterpret_cast<const u64*>(data), offset);
-  };
-  const auto pairs = each<lanes<u64>>(read, convert<i64>(first) << 2);
-  const auto low = hn::BitCast(tag<T>{}, pairs.part[0]), high = hn::BitCast(tag<T>{}, pairs.part[1]);
+  hn::Vec<tag<T>> low, high;
+  if constexpr (has_quick_gathers) {
+    const lanes<i64> offset = convert<i64>(first) << 2;
+    const auto* pairs = reinterpret_cast<const u64*>(data);
+    low = hn::BitCast(tag<T>{}, hn::GatherOffset(tag<u64>{}, pairs, offset.part[0]));
+    high = hn::BitCast(tag<T>{}, hn::GatherOffset(tag<u64>{}, pairs, offset.part[1]));
+  } else {
+    const listed firsts(first);
+    low = load_pieces<2>(tag<T>{}, data, firsts.at, 1);
+    high = load_pieces<2>(tag<T>{}, data, firsts.at + width / 2, 1);
+  }
   out[0].part[0] = hn::ConcatEven(tag<T>{}, high, low);
   out[1].part[0] = hn::ConcatOdd(tag<T>{}, high, low);
 }
@@ -75,7 +94,14 @@ HWY_INLINE void gather_pair(const T* data, lanes<u32> first, lanes<T>* out) {
 /// A narrow integer is cut from the aligned 4 bytes that hold it.
 template <class T>
 HWY_INLINE lanes<T> gather_one(const T* data, lanes<u32> first) {
-  if constexpr (sizeof(T) >= 4) {
+  if constexpr (sizeof(T) >= 4 && !has_quick_gathers) {
+    const listed firsts(first);
+    lanes<T> value;
+    for (int k = 0; k < registers<T>; ++k) {
+      value.part[k] = load_pieces<1>(tag<T>{}, data, firsts.at + k * width / registers<T>, 1);
+    }
+    return value;
+  } else if constexpr (sizeof(T) >= 4) {
     return each<lanes<T>>([&](auto index) { return hn::GatherIndex(tag<T>{}, data, index); },
                           convert<hwy::MakeSigned<T>>(first));
   } else {
@@ -106,11 +132,7 @@ HWY_INLINE exact::record<lanes<T>, Size> gather(const T* data, lanes<Index> inde
   const lanes<u32> first = convert<u32>(index);
   exact::record<lanes<T>, Size> result;
   if constexpr (sizeof(T) >= 4 && Size * sizeof(T) % 16 == 0) {
-    u32 firsts[width];
-    store(first, firsts);
-    // Reading an index from memory is cheaper than the extraction that the compiler would put in its place.
-    asm("" : "+m"(firsts));
-    result = gather_listed<Size>(data, firsts);
+    result = gather_listed<Size>(data, listed(first).at);
   } else {
     constexpr int paired = sizeof(T) == 4 && Size >= 2 ? 2 : 0;
     if constexpr (paired != 0) gather_pair(data, first, result.at);

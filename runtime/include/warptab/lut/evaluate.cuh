@@ -2,6 +2,7 @@
 #pragma once
 
 #include <warptab/launch.cuh>
+#include <warptab/lut/arrays.hpp>
 #include <warptab/lut/table.hpp>
 
 namespace warptab {
@@ -54,10 +55,7 @@ __global__ void evaluate_kernel(tables<Table> held, const typename Table::input_
 template <class Table>
 void evaluate(Table /*table*/, const typename Table::input_type* inputs, typename Table::value_type* outputs, u64 count,
               cudaStream_t stream = nullptr, i64 member = Table::first_member) {
-  if (member < Table::first_member || member - Table::first_member >= Table::members) {
-    throw error(status::out_of_range, "the table has no member %lld; its members are %u to %u",
-                static_cast<long long>(member), Table::first_member, Table::first_member + Table::members - 1);
-  }
+  lookup::check_arrays(*Table::host_view().shape, inputs, outputs, count, member);
   if (count == 0) return;
   detail::check_device_array(inputs, count * Table::inputs, "inputs");
   detail::check_device_array(outputs, count * Table::outputs, "outputs");
