@@ -1,0 +1,32 @@
+cmake_minimum_required(VERSION 3.24)
+project(c_api LANGUAGES C CXX)
+include(CheckLanguage)
+
+if(NOT TARGET warptab::core)
+  check_language(CUDA)
+  if(CMAKE_CUDA_COMPILER)
+    enable_language(CUDA)
+  endif()
+  find_package(warptab REQUIRED)
+  enable_testing()
+endif()
+
+warptab_add_tables(demo_tables MANIFEST tables.toml C_LIBRARY demo)
+add_executable(from_c from_c.c)
+target_link_libraries(from_c PRIVATE demo)
+set_target_properties(from_c PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
+add_test(NAME example.c_api.c COMMAND from_c)
+
+add_test(NAME example.c_api.python
+         COMMAND "${WARPTAB_PYTHON}" "${CMAKE_CURRENT_SOURCE_DIR}/from_python.py" $<TARGET_FILE:demo>)
+
+add_test(NAME example.c_api.fortran COMMAND from_fortran)
+check_language(Fortran)
+if(CMAKE_Fortran_COMPILER)
+  enable_language(Fortran)
+  set(headers "$<TARGET_PROPERTY:warptab::core,INTERFACE_INCLUDE_DIRECTORIES>")
+  add_executable(from_fortran from_fortran.f90 "${headers}/warptab/warptab.f90")
+  target_link_libraries(from_fortran PRIVATE demo)
+else()
+  set_tests_properties(example.c_api.fortran PROPERTIES DISABLED ON)
+endif()
