@@ -45,8 +45,8 @@ struct lookup_run {
 };
 
 struct kernels {
-  void (*map_narrow)(word_run<u32> words, const convention& rules, const destination& out);
-  void (*map_wide)(word_run<u64> words, const convention& rules, const destination& out);
+  void (*map_narrow)(const word_run<u32>& words, const convention& rules, const destination& out);
+  void (*map_wide)(const word_run<u64>& words, const convention& rules, const destination& out);
   void (*look_up)(const lookup_run& run);
 };
 

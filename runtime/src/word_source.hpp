@@ -31,7 +31,8 @@ class word_source {
         at_((first - (tile_ << tile_bits_)) * dimensions_),
         owen_(table.chosen.kind == scramble::owen) {
     const int columns = std::max(varying_bits(first, count), tile_bits_);
-    for (u32 d = 0; d < dimensions_; ++d) read_dimension(table, dimensions.first + d, d, columns);
+    read_points(table, dimensions.first, columns);
+    if (table.chosen.kind != scramble::none) apply_scramble(table, dimensions.first, columns);
     for (int r = owen_ ? 0 : base_row; r < rows_before_steps + columns; ++r) repeat(row(r));
     build_pattern();
     // Counting up flips a run of low bits, so each step is the XOR of all the points before it.
@@ -67,25 +68,35 @@ class word_source {
   Word* pattern() { return pattern_ + block; }
   Word* row(int number) { return rows_ + number * pitch_; }
   Word* step(int column) { return row(rows_before_steps + column); }
-  u32 phase(i32 position) const { return (position + period_) % period_; }
+  u32 phase(i32 position) const { return position < 0 ? position + period_ : position % period_; }
   owen_keys<const Word*> keys() {
     return owen_ ? owen_keys<const Word*>{row(0), row(1), row(2)} : owen_keys<const Word*>{};
   }
 
-  /// Leaves the point at index 2^c in step(c).
-  void read_dimension(const sobol_view<Word>& table, u32 dimension, u32 d, int columns) {
-    const detail::dimension_scramble<Word> scrambled(table, dimension);
-    const order sequence = table.rules().order;
-    const u64 code = detail::index_code(tile_ << tile_bits_, sequence);
-    row(base_row)[d] =
-        scrambled.linear(detail::combine(table, dimension, code) ^ table.shift(dimension)) ^ scrambled.offset();
-    Word previous = 0;
+  /// Leaves the first tile's point in the base, and the point at index 2^c in step(c).
+  void read_points(const sobol_view<Word>& table, u32 first, int columns) {
+    const u64 count = dimensions_, stride = table.dimension_stride;
+    const u64 code = detail::index_code(tile_ << tile_bits_, table.rules().order);
+    Word* base = row(base_row);
+    for (u32 d = 0; d < count; ++d) base[d] = detail::combine(table, first + d, code) ^ table.shift(first + d);
     for (int column = 0; column < columns; ++column) {
-      const Word direction = column < table.columns() ? scrambled.linear(table.direction(dimension, column)) : 0;
-      step(column)[d] = sequence == order::gray ? direction ^ previous : direction;
-      previous = direction;
+      Word* point = step(column);
+      // A tile may be larger than a tiny table. Its words past the table's end are never used.
+      const Word* own = table.directions + first * stride + std::min(column, table.columns() - 1) * table.column_stride;
+      if (table.rules().order == order::gray && column > 0) {
+        const Word* previous = column < table.columns() ? own - table.column_stride : own;
+        for (u64 d = 0; d < count; ++d) point[d] = own[d * stride] ^ previous[d * stride];
+      } else {
+        for (u64 d = 0; d < count; ++d) point[d] = own[d * stride];
+      }
     }
-    if (owen_) {
+  }
+
+  void apply_scramble(const sobol_view<Word>& table, u32 first, int columns) {
+    for (u32 d = 0; d < dimensions_; ++d) {
+      const detail::dimension_scramble<Word> scrambled(table, first + d);
+      row(base_row)[d] = scrambled.linear(row(base_row)[d]) ^ scrambled.offset();
+      for (int column = 0; column < columns; ++column) step(column)[d] = scrambled.linear(step(column)[d]);
       const owen_keys<Word> keys = scrambled.keys();
       row(0)[d] = keys.first_addend;
       row(1)[d] = keys.multiplier;

@@ -1,7 +1,7 @@
 // From runs of words to words, uniforms and normals, through the core's own mappings.
 #include <warptab/static_for.hpp>
 
-#include "kernels/target.hpp"
+#include "kernels/normal_records.hpp"
 
 namespace warptab::cpu::WARPTAB_TARGET {
 namespace {
@@ -12,18 +12,27 @@ struct place {
   u64 phase;
 };
 
-/// Stores map(words, place) for a whole run, taking `Step` words a turn. The arguments are copies, so the compiler
+/// Stores map(words, place) for a whole run, taking `Step` words a turn. It reads only copies, so the compiler
 /// knows that no store changes them.
 template <class Value, u64 Step = width, class Word, class Map>
-[[gnu::flatten, gnu::noinline]] void map_run(const word_run<Word> run, const destination out, Map map) {
+[[gnu::flatten, gnu::noinline]] void map_run(const word_run<Word>& run, const destination& out, const Map map) {
+  const Word *pattern = run.pattern, *base = run.base;
+  const u64 count = run.count, last_phase = run.period - Step;
   auto* values = static_cast<Value*>(out.values);
-  for (u64 first = 0, phase = run.phase; first < run.count; first += Step) {
+  const bool streaming = out.streaming;
+  for (u64 first = 0, phase = run.phase; first < count; first += Step) {
     for (u64 i = 0; i < Step; i += width) {
       const place at{first + i, phase + i};
-      const lanes<Value> value = map(load(run.pattern + at.index) ^ load(run.base + at.phase), at);
-      out.streaming ? stream(value, values + at.index) : store(value, values + at.index);
+      const lanes<Value> value = map(load(pattern + at.index) ^ load(base + at.phase), at);
+      if (streaming) {
+        stream(value, values + at.index);
+      } else {
+        // Processors fetch ahead for loads, but hardly for stores.
+        if (i == 0 && width > 1) __builtin_prefetch(values + at.index + 8 * block);
+        store(value, values + at.index);
+      }
     }
-    phase = phase < run.period - Step ? phase + Step : phase - (run.period - Step);
+    phase = phase < last_phase ? phase + Step : phase - last_phase;
   }
 }
 
@@ -89,32 +98,6 @@ void map_uniform(const word_run<Word>& run, const convention& rules, const desti
   });
 }
 
-/// Notes where the default normal's records start, and reads nothing.
-template <class Real>
-struct noted_records {
-  using pieces = detail::normal_pieces<Real>;
-  lanes<u32>& first;
-
-  template <int Bits, class Piece>
-  auto load(Piece piece) const {
-    using namespace exact;
-    first = convert<u32>(piece) * u32{pieces::words};
-    return record<Piece, pieces::words>{};
-  }
-};
-
-template <class Real>
-struct listed_records {
-  using pieces = detail::normal_pieces<Real>;
-  const u32* firsts;
-
-  template <int Bits, class Piece>
-  auto load(Piece /*piece*/) const {
-    return gather_listed<pieces::words>(pieces::records(), firsts);
-  }
-};
-
-/// The default normal takes two passes, so that its loads do not wait for their addresses.
 template <class Real, class Word>
 void map_normal(const word_run<Word>& run, const convention& rules, const destination& out) {
   if (rules.normal != normal_method::table) {
@@ -123,6 +106,17 @@ void map_normal(const word_run<Word>& run, const convention& rules, const destin
   const auto quantile = [bits = rules.bits](lanes<Word> word, const auto& records) {
     return detail::table_normal<Real>(word << (8 * static_cast<int>(sizeof(Word)) - bits), bits, records);
   };
+#ifdef WARPTAB_HELD_RECORDS
+  if constexpr (sizeof(Real) == 4) {
+    static const held_records commonest;
+    const auto map_held = [&](auto normal) {
+      map_run<float>(run, out, [normal, held = commonest](lanes<Word> word, place) { return normal(word, held); });
+    };
+    if (rules.bits != 8 * sizeof(Word)) return map_held(quantile);
+    return map_held(
+        [](auto word, const auto& held) { return detail::table_normal<float>(word, 8 * sizeof(Word), held); });
+  }
+#endif
   alignas(64) u32 firsts[longest_run<Word>];
   map_run<u32>(run, {firsts}, [quantile](lanes<Word> word, place) {
     lanes<u32> first;
@@ -135,16 +129,16 @@ void map_normal(const word_run<Word>& run, const convention& rules, const destin
 }
 
 template <class Word>
-void map_words(word_run<Word> run, const convention& rules, const destination& out) {
-  alignas(64) Word scrambled[longest_run<Word>];
+void map_words(const word_run<Word>& run, const convention& rules, const destination& out) {
   if (run.keys.multiplier != nullptr) {
+    alignas(64) Word scrambled[longest_run<Word>];
     map_run<Word>(run, {scrambled}, [keys = run.keys, bits = rules.bits](lanes<Word> word, place at) {
       const owen_keys<lanes<Word>> here{load(keys.first_addend + at.phase), load(keys.multiplier + at.phase),
                                         load(keys.second_addend + at.phase)};
       return owen_scrambled(word, here, bits);
     });
-    static constexpr Word zeros[2 * block] = {};
-    run = {scrambled, zeros, {}, block, 0, run.count};
+    alignas(64) static constexpr Word zeros[2 * block] = {};
+    return map_words<Word>({scrambled, zeros, {}, block, 0, run.count}, rules, out);
   }
   switch (out.kind) {
     case detail::value_kind::word32:

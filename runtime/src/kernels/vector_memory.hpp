@@ -26,11 +26,12 @@ HWY_INLINE void stream(lanes<T> value, T* to) {
 /// Before AVX-512, a gather instruction is slower than a load for each lane.
 inline constexpr bool has_quick_gathers = HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3;
 
-/// Each lane's index, in memory. Reading it there is cheaper than the extraction that the compiler would prefer.
+/// Each lane's index as a number. A trip through memory is cheaper than the extraction that the compiler would prefer.
 struct listed {
   HWY_INLINE explicit listed(lanes<u32> index) {
-    store(index, at);
-    asm("" : "+m"(at));
+    alignas(sizeof index) u32 stored[width];
+    store(index, stored);
+    for (int lane = 0; lane < width; ++lane) at[lane] = static_cast<volatile u32&>(stored[lane]);
   }
   u32 at[width];
 };
