@@ -36,17 +36,20 @@ struct filler {
     const u64 strips = (dimensions.count + most - 1) / most;
     for (u64 number = 0; number < strips; ++number) {
       const range strip = shape.point_major ? split(dimensions, number, strips) : range(dimensions.first + number, 1);
-      word_source<Word> source(table, strip, first, points.count);
-      if (!shape.point_major) {
-        write(source, buffer + (strip.first * shape.stride + points.first) * bytes, points.count, large);
-      } else if (strip.count == shape.stride) {
-        write(source, buffer + points.first * shape.stride * bytes, points.count * strip.count, large);
+      char* out = buffer + bytes * (shape.point_major ? points.first * shape.stride + strip.first
+                                                      : strip.first * shape.stride + points.first);
+      word_source<Word> source(table, strip, first, points.count, before_alignment(out));
+      if (shape.point_major && strip.count != shape.stride) {
+        write_rows(source, out, points.count, strip.count);
       } else {
-        write_rows(source, buffer + (points.first * shape.stride + strip.first) * bytes, points.count, strip.count);
+        write(source, out, points.count * strip.count, large);
       }
     }
     if (large) hwy::FlushStream();
   }
+
+  /// How many values fit before the next cache line starts.
+  u64 before_alignment(const char* out) const { return -reinterpret_cast<std::uintptr_t>(out) % 64 / bytes; }
 
   void map(const word_run<Word>& words, const destination& out) const {
     if constexpr (sizeof(Word) == 4) {
@@ -66,7 +69,7 @@ struct filler {
       out += values * bytes;
       count -= values;
     };
-    write_end(std::min(count, -reinterpret_cast<std::uintptr_t>(out) % 64 / bytes));
+    write_end(std::min(count, before_alignment(out)));
     while (count >= block) {
       const word_run<Word> words = source.take(count);
       map(words, {out, kind, streaming});

@@ -21,7 +21,8 @@ class word_source {
     return row_words / (rows_before_steps + steps) - 2 * block;
   }
 
-  word_source(const sobol_view<Word>& table, range dimensions, u64 first, u64 count)
+  /// Blocks are read quickest if they start `lead` words in.
+  word_source(const sobol_view<Word>& table, range dimensions, u64 first, u64 count, u32 lead)
       : dimensions_(dimensions.count),
         period_((block + dimensions_ - 1) / dimensions_ * dimensions_),
         pitch_((period_ + 2 * block - 1) / block * block),
@@ -29,6 +30,7 @@ class word_source {
         size_(dimensions_ << tile_bits_),
         tile_(first >> tile_bits_),
         at_((first - (tile_ << tile_bits_)) * dimensions_),
+        skew_(-(at_ + lead) % block),
         owen_(table.chosen.kind == scramble::owen) {
     const int columns = std::max(varying_bits(first, count), tile_bits_);
     read_points(table, dimensions.first, columns);
@@ -65,8 +67,8 @@ class word_source {
     return bits;
   }
 
-  Word* pattern() { return pattern_ + block; }
-  Word* row(int number) { return rows_ + number * pitch_; }
+  Word* pattern() { return pattern_ + skew_ + block; }
+  Word* row(int number) { return rows_ + skew_ + number * pitch_; }
   Word* step(int column) { return row(rows_before_steps + column); }
   u32 phase(i32 position) const { return position < 0 ? position + period_ : position % period_; }
   owen_keys<const Word*> keys() {
@@ -150,9 +152,11 @@ class word_source {
   u64 tile_;
   /// The next word's place in the pattern, which may be up to a block before its start.
   i32 at_;
+  /// Moves the pattern and the rows so that the blocks are aligned.
+  u32 skew_;
   bool owen_;
-  alignas(64) Word pattern_[pattern_words + 2 * block];
-  alignas(64) Word rows_[row_words];
+  alignas(64) Word pattern_[pattern_words + 3 * block];
+  alignas(64) Word rows_[row_words + block];
 };
 
 }  // namespace warptab::cpu

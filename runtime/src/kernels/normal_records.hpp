@@ -1,6 +1,8 @@
 // Ways for a vector to read the records of the default normal.
 #pragma once
 
+#include <warptab/static_for.hpp>
+
 #include "kernels/target.hpp"
 
 namespace warptab::cpu::WARPTAB_TARGET {
@@ -42,34 +44,39 @@ class held_records {
   static constexpr u32 lowest = pieces::count - 1 - 4 * width;
 
  public:
+  /// Whether the latest load gave a wrong record in some lane.
+  mutable bool missed = false;
+
   held_records() {
-    for (u32 i = 0; i < 4; ++i) held_[i] = from_memory(lanes_from(lowest + i * width));
+    static const struct transposed {
+      alignas(64) u32 words[pieces::words][4 * width];
+      transposed() {
+        for (u32 i = 0; i < 4 * width * pieces::words; ++i) {
+          words[i % pieces::words][i / pieces::words] = pieces::records()[lowest * pieces::words + i];
+        }
+      }
+    } table;
+    static_for<4 * pieces::words>(
+        [&](auto i) { held_[i / 4][i % 4] = _mm512_load_si512(table.words[i / 4] + i % 4 * width); });
   }
 
   template <int Bits>
   record load(lanes<u32> piece) const {
     const lanes<u32> index = piece - lowest;
-    if (HWY_UNLIKELY(any(index > 4 * width - 1))) return from_memory(piece);
+    missed = (index > 4 * width - 1).part[0].raw != 0;
     const __mmask16 upper = (index > 2 * width - 1).part[0].raw;
     record found;
-    for (int k = 0; k < pieces::words; ++k) {
+    static_for<pieces::words>([&](auto k) {
       // Highway 1.0 has no permute of two registers. This form leaves the index in the lanes that it skips.
-      const auto word = [&](int i) { return held_[i].at[k].part[0].raw; };
-      const __m512i lower = _mm512_mask2_permutex2var_epi32(word(0), index.part[0].raw, _knot_mask16(upper), word(1));
-      found.at[k].part[0].raw = _mm512_mask2_permutex2var_epi32(word(2), lower, upper, word(3));
-    }
+      const __m512i lower =
+          _mm512_mask2_permutex2var_epi32(held_[k][0], index.part[0].raw, _knot_mask16(upper), held_[k][1]);
+      found.at[k].part[0].raw = _mm512_mask2_permutex2var_epi32(held_[k][2], lower, upper, held_[k][3]);
+    });
     return found;
   }
 
  private:
-  static lanes<u32> lanes_from(u32 first) {
-    lanes<u32> numbers;
-    numbers.part[0] = hn::Iota(tag<u32>{}, first);
-    return numbers;
-  }
-  static record from_memory(lanes<u32> piece) { return detail::normal_records<float>{}.load<32>(piece); }
-
-  record held_[4];
+  __m512i held_[pieces::words][4];
 };
 #endif
 

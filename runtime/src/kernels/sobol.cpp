@@ -12,28 +12,50 @@ struct place {
   u64 phase;
 };
 
-/// Stores map(words, place) for a whole run, taking `Step` words a turn. It reads only copies, so the compiler
-/// knows that no store changes them.
+/// One pass over a run. It holds copies of its arguments, so the compiler knows that no store changes them.
+template <class Value, class Word>
+class pass {
+ public:
+  pass(const word_run<Word>& run, const destination& out)
+      : pattern_(run.pattern),
+        base_(run.base),
+        count_(run.count),
+        period_(run.period),
+        phase_(run.phase),
+        values_(static_cast<Value*>(out.values)),
+        streaming_(out.streaming) {}
+
+  /// Calls visit(place) for each vector, taking `Step` words a turn.
+  template <u64 Step, class Visit>
+  void for_each(Visit visit) const {
+    for (u64 first = 0, phase = phase_; first < count_; first += Step) {
+      // Processors fetch ahead for loads, but hardly for stores.
+      if (!streaming_ && width > 1) __builtin_prefetch(values_ + first + 8 * block);
+      for (u64 i = 0; i < Step; i += width) visit(place{first + i, phase + i});
+      phase = phase < period_ - Step ? phase + Step : phase - (period_ - Step);
+    }
+  }
+
+  lanes<Word> read(place at) const { return load(pattern_ + at.index) ^ load(base_ + at.phase); }
+  void write(place at, lanes<Value> value) const {
+    streaming_ ? stream(value, values_ + at.index) : store(value, values_ + at.index);
+  }
+
+ private:
+  const Word* pattern_;
+  const Word* base_;
+  u64 count_;
+  u64 period_;
+  u64 phase_;
+  Value* values_;
+  bool streaming_;
+};
+
+/// Writes map(words, place) for a whole run.
 template <class Value, u64 Step = width, class Word, class Map>
 [[gnu::flatten, gnu::noinline]] void map_run(const word_run<Word>& run, const destination& out, const Map map) {
-  const Word *pattern = run.pattern, *base = run.base;
-  const u64 count = run.count, last_phase = run.period - Step;
-  auto* values = static_cast<Value*>(out.values);
-  const bool streaming = out.streaming;
-  for (u64 first = 0, phase = run.phase; first < count; first += Step) {
-    for (u64 i = 0; i < Step; i += width) {
-      const place at{first + i, phase + i};
-      const lanes<Value> value = map(load(pattern + at.index) ^ load(base + at.phase), at);
-      if (streaming) {
-        stream(value, values + at.index);
-      } else {
-        // Processors fetch ahead for loads, but hardly for stores.
-        if (i == 0 && width > 1) __builtin_prefetch(values + at.index + 8 * block);
-        store(value, values + at.index);
-      }
-    }
-    phase = phase < last_phase ? phase + Step : phase - last_phase;
-  }
+  const pass<Value, Word> over(run, out);
+  over.template for_each<Step>([&](place at) { over.write(at, map(over.read(at), at)); });
 }
 
 /// For a map so short that the loop's own instructions would show.
@@ -98,6 +120,25 @@ void map_uniform(const word_run<Word>& run, const convention& rules, const desti
   });
 }
 
+#ifdef WARPTAB_HELD_RECORDS
+/// The few vectors that need other records are listed, and done again: a branch to them could not be predicted.
+template <class Word, class Quantile>
+[[gnu::flatten, gnu::noinline]] void map_by_held_records(const word_run<Word>& run, const destination& out,
+                                                         const Quantile quantile) {
+  const pass<float, Word> over(run, out);
+  const held_records held;
+  place again[longest_run<Word> / width];
+  place* end = again;
+  over.template for_each<width>([&](place at) {
+    over.write(at, quantile(over.read(at), held));
+    *end = at;
+    end += held.missed;
+  });
+  for (const place* at = again; at != end; ++at)
+    over.write(*at, quantile(over.read(*at), detail::normal_records<float>{}));
+}
+#endif
+
 template <class Real, class Word>
 void map_normal(const word_run<Word>& run, const convention& rules, const destination& out) {
   if (rules.normal != normal_method::table) {
@@ -108,13 +149,10 @@ void map_normal(const word_run<Word>& run, const convention& rules, const destin
   };
 #ifdef WARPTAB_HELD_RECORDS
   if constexpr (sizeof(Real) == 4) {
-    static const held_records commonest;
-    const auto map_held = [&](auto normal) {
-      map_run<float>(run, out, [normal, held = commonest](lanes<Word> word, place) { return normal(word, held); });
-    };
-    if (rules.bits != 8 * sizeof(Word)) return map_held(quantile);
-    return map_held(
-        [](auto word, const auto& held) { return detail::table_normal<float>(word, 8 * sizeof(Word), held); });
+    constexpr int full = 8 * sizeof(Word);
+    if (rules.bits != full) return map_by_held_records(run, out, quantile);
+    return map_by_held_records(
+        run, out, [](auto word, const auto& held) { return detail::table_normal<float>(word, full, held); });
   }
 #endif
   alignas(64) u32 firsts[longest_run<Word>];
