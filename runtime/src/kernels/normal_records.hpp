@@ -44,8 +44,8 @@ class held_records {
   static constexpr u32 lowest = pieces::count - 1 - 4 * width;
 
  public:
-  /// Whether the latest load gave a wrong record in some lane.
-  mutable bool missed = false;
+  /// A bit for each lane in which the latest load gave a wrong record.
+  mutable u16 missed = 0;
 
   held_records() {
     static const struct transposed {
@@ -63,7 +63,7 @@ class held_records {
   template <int Bits>
   record load(lanes<u32> piece) const {
     const lanes<u32> index = piece - lowest;
-    missed = (index > 4 * width - 1).part[0].raw != 0;
+    missed = (index > 4 * width - 1).part[0].raw;
     const __mmask16 upper = (index > 2 * width - 1).part[0].raw;
     record found;
     static_for<pieces::words>([&](auto k) {

@@ -1,4 +1,5 @@
 // From runs of words to words, uniforms and normals, through the core's own mappings.
+#include <iterator>
 #include <warptab/static_for.hpp>
 
 #include "kernels/normal_records.hpp"
@@ -127,15 +128,23 @@ template <class Word, class Quantile>
                                                          const Quantile quantile) {
   const pass<float, Word> over(run, out);
   const held_records held;
-  place again[longest_run<Word> / width];
-  place* end = again;
+  u16 missed[longest_run<Word> / width] = {};
   over.template for_each<width>([&](place at) {
     over.write(at, quantile(over.read(at), held));
-    *end = at;
-    end += held.missed;
+    missed[at.index / width] = held.missed;
   });
-  for (const place* at = again; at != end; ++at)
-    over.write(*at, quantile(over.read(*at), detail::normal_records<float>{}));
+
+  u32 again[std::size(missed) + width];
+  u32* end = again;
+  const tag<u32> numbers;
+  for (u32 i = 0; i < std::size(missed); i += width) {
+    const auto lanes_missed = hn::PromoteTo(numbers, hn::LoadU(hn::Rebind<u16, tag<u32>>{}, missed + i));
+    end += hn::CompressStore(hn::Iota(numbers, i), hn::Ne(lanes_missed, hn::Zero(numbers)), numbers, end);
+  }
+  for (const u32* vector = again; vector != end; ++vector) {
+    const place at{*vector * width, (run.phase + *vector * width) % run.period};
+    over.write(at, quantile(over.read(at), detail::normal_records<float>{}));
+  }
 }
 #endif
 
