@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "demo.h"
+#include "model.h"
 
 static void check(warptab_status status) {
   if (status == WARPTAB_OK) return;
@@ -12,7 +12,7 @@ static void check(warptab_status status) {
 
 int main(void) {
   const warptab_table* paths;
-  check(demo_find("paths", &paths));
+  check(model_find("paths", &paths));
 
   double u[4][2];
   const warptab_points points = {.count = 4, .dimensions = 2, .layout = WARPTAB_POINT_MAJOR};
@@ -20,7 +20,7 @@ int main(void) {
   for (int i = 0; i < 4; ++i) printf("%g, %g\n", u[i][0], u[i][1]);
 
   const warptab_table* vapour;
-  check(demo_find("vapour", &vapour));
+  check(model_find("vapour", &vapour));
 
   const float kelvin[2] = {280, 295};
   float pascal[2];

@@ -32,7 +32,7 @@ def check(status: int) -> None:
 
 
 paths = c_void_p()
-check(library.demo_find(b"paths", byref(paths)))
+check(library.model_find(b"paths", byref(paths)))
 points = Points(count=COUNT, layout=POINT_MAJOR, output=NORMAL)
 
 

@@ -3,7 +3,7 @@
 #include <thread>
 #include <vector>
 
-#include "demo.h"
+#include "model.h"
 #include "support/gpu.cuh"
 #include "support/support.hpp"
 
@@ -14,7 +14,7 @@ using CApiOnGpu = GpuTest;
 
 const warptab_table* table(const char* name) {
   const warptab_table* found = nullptr;
-  EXPECT_EQ(demo_find(name, &found), WARPTAB_OK);
+  EXPECT_EQ(model_find(name, &found), WARPTAB_OK);
   return found;
 }
 
