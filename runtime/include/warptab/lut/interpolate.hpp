@@ -12,6 +12,14 @@ WARPTAB_HOST_DEVICE V slope_between(const axis& along, V a, V b, V width) {
   return along.absolute ? div(sub(b, a), width) : sub(b, a);
 }
 
+template <class Mask, class T>
+WARPTAB_HOST_DEVICE void swap_if(Mask condition, T& a, T& b) {
+  using namespace exact;
+  const T first = a;
+  a = select(condition, b, first);
+  b = select(condition, first, b);
+}
+
 /// Whether a Memory gives reals itself, whatever type is stored. That spares compiling a load of each type.
 template <class Memory>
 inline constexpr bool reads_reals = false;
@@ -75,12 +83,32 @@ struct interpolator {
     return (at[input].next - at[input].cell) * records.axes[input].stride;
   }
 
+  /// Loads number k of a record twice, or of both ends of an edge. NVRTC would take a generic lambda for host code.
+  template <bool BothEnds>
+  struct pair_loader {
+    const interpolator& owner;
+    Index record;
+    u32 k;
+
+    template <scalar Type, class T>
+    WARPTAB_HOST_DEVICE exact::record<exact::lanes_of<V, T>, 2> operator()(stored_as<Type, T>) const {
+      const array& values = owner.records.values;
+      if constexpr (!BothEnds) {
+        const auto one = owner.memory.template read<T, 1>(values, record, k);
+        return {{one.at[0], one.at[0]}};
+      } else if constexpr (!may.separate_ends) {
+        return owner.memory.template read<T, 2>(values, record, k);
+      } else {
+        if constexpr (may.gathered) {
+          if (owner.records.gathered != 0) return owner.memory.template read<T, 2>(values, record, k);
+        }
+        return owner.memory.template read_ends<T>(values, record, record + owner.step(Axes - 1), k);
+      }
+    }
+  };
+
   WARPTAB_HOST_DEVICE V number(Index record, u32 k) const {
-    const auto read = [&](auto tag) {
-      const auto one = memory.template read<typename decltype(tag)::type, 1>(records.values, record, k);
-      return exact::record<exact::lanes_of<V, typename decltype(tag)::type>, 2>{{one.at[0], one.at[0]}};
-    };
-    return as_reals<V, Memory>(records.values.type, read).at[0];
+    return as_reals<V, Memory>(records.values.type, pair_loader<false>{*this, record, k}).at[0];
   }
 
   WARPTAB_HOST_DEVICE V nearest(Index record, u32 first, int by) const {
@@ -96,17 +124,7 @@ struct interpolator {
   /// of log(value / base).
   WARPTAB_HOST_DEVICE Pair edge(Index record, u32 k, [[maybe_unused]] V base) const {
     using namespace exact;
-    Pair ends = as_reals<V, Memory>(records.values.type, [&](auto tag) {
-      using T = typename decltype(tag)::type;
-      if constexpr (!may.separate_ends) {
-        return memory.template read<T, 2>(records.values, record, k);
-      } else {
-        if constexpr (may.gathered) {
-          if (records.gathered != 0) return memory.template read<T, 2>(records.values, record, k);
-        }
-        return memory.template read_ends<T>(records.values, record, record + step(Axes - 1), k);
-      }
-    });
+    Pair ends = as_reals<V, Memory>(records.values.type, pair_loader<true>{*this, record, k});
     if (records.slopes) return {{records.logarithmic ? V(0) : ends.at[0], ends.at[1]}};
     if constexpr (may.logarithms) {
       WARPTAB_UNROLL
@@ -160,14 +178,9 @@ struct interpolator {
       WARPTAB_UNROLL
       for (int i = input; i > 0; --i) {
         const auto misplaced = less(t[i - 1], t[i]);
-        const auto order = [&](auto* list) {
-          const auto earlier = list[i - 1];
-          list[i - 1] = select(misplaced, list[i], earlier);
-          list[i] = select(misplaced, earlier, list[i]);
-        };
-        order(t);
-        order(weight);
-        order(steps);
+        swap_if(misplaced, t[i - 1], t[i]);
+        swap_if(misplaced, weight[i - 1], weight[i]);
+        swap_if(misplaced, steps[i - 1], steps[i]);
       }
     }
     V before(0);

@@ -288,7 +288,7 @@ WARPTAB_HOST_DEVICE u32 locate_index(u32 records, outside rule, Integer index) {
   static_assert(Integer(1) / 2 == 0, "an index or a member is an integer");
   using Unsigned = detail::conditional<sizeof(Integer) <= 4, u32, u64>;
   const auto magnitude = static_cast<Unsigned>(index);
-  const bool negative = index < 1 && index != 0;
+  const bool negative = Integer(-1) < Integer(1) && static_cast<i64>(index) < 0;
   if (rule == outside::wrap) return negative ? records - 1 - ~magnitude % records : magnitude % records;
   if (negative) return 0;
   return magnitude < records ? static_cast<u32>(magnitude) : records - 1;
