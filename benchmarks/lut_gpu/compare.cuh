@@ -134,8 +134,6 @@ class Comparison {
     return {"textbook in " + best_, best_seconds_, checked_seconds("warptab", start, HUGE_VAL)};
   }
 
-  double lookups() const { return static_cast<double>(streams_) * rounds * Job::members; }
-
  private:
   using Element = typename Job::Element;
   using Sum = typename Job::Sum;
@@ -170,16 +168,18 @@ class Comparison {
             name + " differs from the first textbook kernel");
   }
 
-  /// A kernel that takes four times as long as `to_beat` is not tried on further shapes.
+  /// A kernel that takes four times as long as `to_beat` on a short run is not tried further.
   template <class Start>
   double checked_seconds(const std::string& name, const Start& start, double to_beat) {
     check_results(name, start);
+    const int few = std::max(rounds / 20, 1);
+    const double glimpse = gpu_seconds([&] { start({}, {sums_.get(), streams_, few}); }, 1) * rounds / few;
+    if (glimpse > 4 * to_beat) return glimpse;
     double best = HUGE_VAL;
     for (const u32 block : {1024, 512, 256}) {
       for (const u32 grid : {0U, streams_ / block}) {
         const auto once = [&] { start({grid, block}, {sums_.get(), streams_, rounds}); };
-        best = std::min(best, gpu_seconds(once, best == HUGE_VAL ? 1 : 3));
-        if (best > 4 * to_beat) return best;
+        best = std::min(best, gpu_seconds(once, 3));
       }
     }
     return best;
