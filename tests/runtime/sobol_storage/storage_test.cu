@@ -83,8 +83,9 @@ TEST_F(StorageOnGpu, RelocatableKernelNeedsNoStage) {
 using StorageDeathTest = GpuTest;
 
 TEST_F(StorageDeathTest, ForgottenUploadTraps) {
-  const DeviceArray<u32> words(table_count);
-  expect_trap([&] { fill(stored::uploaded<>{}, words.data(), 1); });
+  const DeviceArray<u32> words(2 * table_count);
+  expect_trap([&] { fill(stored::uploaded<>{}, words.data(), 2); });
+  expect_trap([&] { read_on_device<1><<<1, 2>>>(words.data()); });
 }
 
 }  // namespace

@@ -10,7 +10,21 @@ namespace warptab {
 namespace detail {
 
 inline constexpr u32 fill_threads = 256;
-inline constexpr u32 staged_fill_threads = 1024;
+
+/// Where memory is the limit, short-lived blocks share it most evenly. Where arithmetic is, one block for each
+/// multiprocessor stages the normal's table only once.
+template <bool PointMajor, class Table, class Real>
+struct staged_fill {
+  static constexpr bool memory_bound = !PointMajor && sizeof(Real) == 4;
+  static constexpr u32 threads = memory_bound ? 512 : 1024;
+  static constexpr u32 steps = memory_bound ? 8 : 32;
+  /// A third block hides the others' staging, if the registers allow it.
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+  static constexpr u32 resident = memory_bound && sizeof(typename Table::index_type) == 4 ? 3 : 1;
+#else
+  static constexpr u32 resident = 1;
+#endif
+};
 
 template <bool PointMajor, bool Normal, class Table, class T>
 __global__ void __launch_bounds__(fill_threads) fill_kernel(const __grid_constant__ Table table, fill_plan<T> plan) {
@@ -19,7 +33,8 @@ __global__ void __launch_bounds__(fill_threads) fill_kernel(const __grid_constan
 }
 
 template <bool PointMajor, class Table, class Real>
-__global__ void __launch_bounds__(staged_fill_threads)
+__global__ void __launch_bounds__((staged_fill<PointMajor, Table, Real>::threads),
+                                  (staged_fill<PointMajor, Table, Real>::resident))
     staged_fill_kernel(const __grid_constant__ Table table, fill_plan<Real> plan) {
   extern __shared__ __align__(16) unsigned char normal_memory[];
   normals<Real>::copy_to_shared({}, normal_memory);
@@ -70,17 +85,14 @@ inline constexpr u64 least_staged_bytes = 16 << 20;
 template <class Table>
 inline constexpr u32 fill_lanes = Table::warp_size < 32 ? Table::warp_size : 32;
 
-template <class Table, class Real>
+template <bool PointMajor, class Table, class Real>
 void launch_staged_fill(const Table& table, Real* buffer, const fill_shape& shape, cudaStream_t stream) {
-  // Where memory is the limit, short-lived blocks share it most evenly. Where arithmetic is, one block for each
-  // multiprocessor stages the table only once.
-  const bool memory_bound = is_same<Real, float> && !shape.point_major;
-  const fill_plan<Real> plan = plan_fill(buffer, shape, fill_lanes<Table>, memory_bound ? 8 : 32);
-  const u32 threads = memory_bound ? staged_fill_threads / 2 : staged_fill_threads;
-  const u32 blocks = memory_bound ? (plan.tiles - 1) / (threads / fill_lanes<Table>)+1
-                                  : device_attribute(cudaDevAttrMultiProcessorCount);
-  launch_kernel(shape.point_major ? staged_fill_kernel<true, Table, Real> : staged_fill_kernel<false, Table, Real>,
-                blocks, threads, normals<Real>::shared_bytes, stream, table, plan);
+  using how = staged_fill<PointMajor, Table, Real>;
+  const fill_plan<Real> plan = plan_fill(buffer, shape, fill_lanes<Table>, how::steps);
+  const u32 blocks = how::memory_bound ? (plan.tiles - 1) / (how::threads / fill_lanes<Table>)+1
+                                       : device_attribute(cudaDevAttrMultiProcessorCount);
+  launch_kernel(staged_fill_kernel<PointMajor, Table, Real>, blocks, how::threads, normals<Real>::shared_bytes, stream,
+                table, plan);
 }
 
 template <bool Normal, class Table, class T>
@@ -89,7 +101,8 @@ void launch_fill(const Table& table, T* buffer, const fill_shape& shape, cudaStr
   if constexpr (Normal) {
     if (table.rules().normal == normal_method::table && bytes >= least_staged_bytes &&
         int{normals<T>::shared_bytes} <= device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin)) {
-      return launch_staged_fill(table, buffer, shape, stream);
+      if (shape.point_major) return launch_staged_fill<true>(table, buffer, shape, stream);
+      return launch_staged_fill<false>(table, buffer, shape, stream);
     }
   }
   const fill_plan<T> plan = plan_fill(buffer, shape, fill_lanes<Table>, fill_steps(bytes, Normal ? 4096 : 1024));

@@ -20,6 +20,8 @@ struct fill_plan {
   /// Tiles for each dimension, and in all.
   u32 tiles_across;
   u32 tiles;
+  /// Whether the buffer is too large to stay in the cache.
+  bool streaming;
 };
 
 /// Elements between the start of a line and `address`.
@@ -42,7 +44,12 @@ WARPTAB_HOST_DEVICE fill_plan<T> plan_fill(T* buffer, const fill_shape& shape, u
   }
   require(across <= 0x7fffffffu / shape.dimensions, status::invalid_argument,
           "the size of %llu points in %llu dimensions overflows what a GPU can hold", shape.count, shape.dimensions);
-  return {buffer, shape, steps, static_cast<u32>(across), static_cast<u32>(across) * shape.dimensions};
+  return {buffer,
+          shape,
+          steps,
+          static_cast<u32>(across),
+          static_cast<u32>(across) * shape.dimensions,
+          shape.extent * sizeof(T) > 64 << 20};
 }
 
 /// Which of a tile's `length` elements are wanted, if it starts `start` elements into a row whose wanted ones are
@@ -113,6 +120,14 @@ class warp_columns {
 template <class T>
 struct alignas(16) pack {
   T at[16 / sizeof(T)];
+
+  /// A streaming store leaves the cache first, and so does not push the direction numbers out of it.
+  WARPTAB_HOST_DEVICE void store(T* to, [[maybe_unused]] bool streaming) const {
+#ifdef __CUDA_ARCH__
+    if (streaming) return __stcs(reinterpret_cast<uint4*>(to), bit_cast<uint4>(*this));
+#endif
+    *reinterpret_cast<pack*>(to) = *this;
+  }
 };
 
 /// Each step stores 16 aligned bytes a lane, whatever the buffer's alignment and the first index. So a step's
@@ -161,7 +176,7 @@ WARPTAB_HOST_DEVICE void fill_dimension_major(const Table& table, const fill_pla
 
     const u32 element = done + Warp::lane() * width;
     if (whole || (window.contains(element) && window.contains(element + width - 1))) {
-      *reinterpret_cast<pack<T>*>(to) = values;
+      values.store(to, plan.streaming);
     } else {
       WARPTAB_UNROLL
       for (u32 i = 0; i < width; ++i) {

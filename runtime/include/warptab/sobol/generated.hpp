@@ -94,6 +94,11 @@ struct pointed_table : table_facts<Data, Dimensions, WarpSize> {
   const word_type* shifts;
 
   WARPTAB_HOST_DEVICE word_type direction(u32 dimension, int column) const {
+#ifdef __CUDA_ARCH__
+    // An array that nobody has filled would give a stream of zeros.
+    constexpr bool shows_upload = Data::uploaded && Data::directions.at[0] != 0;
+    if (shows_upload && words[0] == 0) __trap();
+#endif
     return words[facts::place(dimension, column, Stride)];
   }
   WARPTAB_HOST_DEVICE static word_type known_direction(u32 dimension, int column) {
@@ -153,9 +158,6 @@ struct placed_table : table_facts<Data, Dimensions, WarpSize> {
   WARPTAB_HOST_DEVICE static pointed here() {
 #ifdef __CUDA_ARCH__
     if constexpr (Data::uploaded) {
-      // An array that nobody has filled would give a stream of zeros.
-      constexpr bool starts_with_zero = Data::directions.at[0] == 0;
-      if (!starts_with_zero && Data::in_device_memory()[0] == 0) __trap();
       if constexpr (Data::shifted && !facts::in_header) {
         return {{}, Data::in_device_memory(), over(Data::whole_in_kernel()).shifts};
       } else {
