@@ -33,7 +33,7 @@ void check_fill(const sobol_view<Word>& table, range points, buffer_layout layou
         defined_word(table, points.first + point, d);
   }
 
-  const auto plan = detail::plan_fill(memory.data() + start, shape, WarpSize, 3);
+  const auto plan = detail::plan_fill(memory.data() + start, shape, WarpSize, 6);
   const auto same = [](Word word) { return word; };
   run_on_cpu(2, 2 * WarpSize, [&] {
     if (layout.point_major) return detail::fill_tiles<warp<WarpSize>, true>(table, plan, same);

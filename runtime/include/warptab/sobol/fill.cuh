@@ -40,7 +40,9 @@ __global__ void __launch_bounds__((staged_fill<PointMajor, Table, Real>::threads
   normals<Real>::copy_to_shared({}, normal_memory);
   grid::sync_block();
   const auto staged = normals<Real>::attach({}, normal_memory);
-  fill_tiles<warp<Table::warp_size>, PointMajor>(table, plan, [&](auto word) { return staged(word, table.rules()); });
+  constexpr bool overlap = !staged_fill<PointMajor, Table, Real>::memory_bound;
+  fill_tiles<warp<Table::warp_size>, PointMajor, overlap>(table, plan,
+                                                          [&](auto word) { return staged(word, table.rules()); });
 }
 
 template <class Real>

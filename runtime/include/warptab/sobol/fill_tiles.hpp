@@ -133,7 +133,7 @@ struct alignas(16) pack {
 /// Each step stores 16 aligned bytes a lane, whatever the buffer's alignment and the first index. So a step's
 /// indices can straddle a multiple of their number, `span`. An index is split there: the part below is the same at
 /// every step, and the part above is one of two values that the whole warp shares.
-template <class Warp, class Table, class T, class Convert>
+template <class Warp, bool Overlap, class Table, class T, class Convert>
 WARPTAB_HOST_DEVICE void fill_dimension_major(const Table& table, const fill_plan<T>& plan, u32 tile, Convert convert) {
   using word_type = typename Table::word_type;
   using index_type = typename Table::index_type;
@@ -163,24 +163,34 @@ WARPTAB_HOST_DEVICE void fill_dimension_major(const Table& table, const fill_pla
 
   index_type index = first_index / span * span;
   word_type upper = columns.combine(index_code(index, sequence));
-  const bool whole = window.size() == plan.steps * span;
-  T* to = row + start - lead + Warp::lane() * width;
-  for (u32 done = 0; done < window.end(); done += span, to += span) {
+  const auto next_values = [&] {
     index += span;
     const word_type next = columns.combine(index_code(index, sequence));
     pack<T> values;
     WARPTAB_UNROLL
-    for (u32 i = 0; i < width; ++i)
+    for (u32 i = 0; i < width; ++i) {
       values.at[i] = convert(scrambling.finish(lower[i] ^ (offset + i < span ? upper : next)));
+    }
     upper = next;
+    return values;
+  };
 
+  T* const to = row + start - lead + Warp::lane() * width;
+  u32 done = 0;
+  // Where every element is wanted, four steps overlap with no test between them.
+  for (; Overlap && window.contains(done) && window.contains(done + 4 * span - 1); done += 4 * span) {
+    WARPTAB_UNROLL
+    for (u32 step = 0; step < 4; ++step) next_values().store(to + done + step * span, plan.streaming);
+  }
+  for (; done < window.end(); done += span) {
+    const pack<T> values = next_values();
     const u32 element = done + Warp::lane() * width;
-    if (whole || (window.contains(element) && window.contains(element + width - 1))) {
-      values.store(to, plan.streaming);
+    if (window.contains(element) && window.contains(element + width - 1)) {
+      values.store(to + done, plan.streaming);
     } else {
       WARPTAB_UNROLL
       for (u32 i = 0; i < width; ++i) {
-        if (window.contains(element + i)) to[i] = values.at[i];
+        if (window.contains(element + i)) to[done + i] = values.at[i];
       }
     }
   }
@@ -229,8 +239,8 @@ WARPTAB_HOST_DEVICE void fill_point_major(const Table& table, const fill_plan<T>
   }
 }
 
-/// Writes the calling warp's share of the tiles. The blocks hold whole warps.
-template <class Warp, bool PointMajor, class Table, class T, class Convert>
+/// Writes the calling warp's share of the tiles. The blocks hold whole warps. `Overlap` saves time and costs registers.
+template <class Warp, bool PointMajor, bool Overlap = true, class Table, class T, class Convert>
 WARPTAB_HOST_DEVICE void fill_tiles(const Table& table, const fill_plan<T>& plan, Convert convert) {
   const u32 warps = grid::block_size() / Warp::size;
   const auto all_warps = static_cast<u32>(grid::blocks()) * warps;
@@ -239,7 +249,7 @@ WARPTAB_HOST_DEVICE void fill_tiles(const Table& table, const fill_plan<T>& plan
     if constexpr (PointMajor) {
       fill_point_major<Warp>(table, plan, tile, convert);
     } else {
-      fill_dimension_major<Warp>(table, plan, tile, convert);
+      fill_dimension_major<Warp, Overlap>(table, plan, tile, convert);
     }
   }
 }
