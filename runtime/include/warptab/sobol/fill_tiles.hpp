@@ -175,22 +175,23 @@ WARPTAB_HOST_DEVICE void fill_dimension_major(const Table& table, const fill_pla
     return values;
   };
 
-  T* const to = row + start - lead + Warp::lane() * width;
+  T* to = row + start - lead + Warp::lane() * width;
+  const bool whole = window.size() == plan.steps * span;
   u32 done = 0;
   // Where every element is wanted, four steps overlap with no test between them.
-  for (; Overlap && window.contains(done) && window.contains(done + 4 * span - 1); done += 4 * span) {
+  for (; Overlap && window.contains(done) && window.contains(done + 4 * span - 1); done += 4 * span, to += 4 * span) {
     WARPTAB_UNROLL
-    for (u32 step = 0; step < 4; ++step) next_values().store(to + done + step * span, plan.streaming);
+    for (u32 step = 0; step < 4; ++step) next_values().store(to + step * span, plan.streaming);
   }
-  for (; done < window.end(); done += span) {
+  for (; done < window.end(); done += span, to += span) {
     const pack<T> values = next_values();
     const u32 element = done + Warp::lane() * width;
-    if (window.contains(element) && window.contains(element + width - 1)) {
-      values.store(to + done, plan.streaming);
+    if (whole || (window.contains(element) && window.contains(element + width - 1))) {
+      values.store(to, plan.streaming);
     } else {
       WARPTAB_UNROLL
       for (u32 i = 0; i < width; ++i) {
-        if (window.contains(element + i)) to[done + i] = values.at[i];
+        if (window.contains(element + i)) to[i] = values.at[i];
       }
     }
   }
