@@ -22,13 +22,28 @@ struct OverDomain {
   }
 };
 
-template <class Job, class Function>
-__global__ void library_kernel(Work<Job> work) {
-  work.run([](const auto& draw, double& sum) {
-    double x = 0;
-    draw(&x);
-    sum += Function{}(x);
+/// A round is `Calls` calls, so that the loop's own instructions count for little.
+template <int Calls, class Job, class Function>
+__device__ void add_values(const Work<Job>& work, const Function& function) {
+  work.run([&](const auto& draw, double& sum) {
+#pragma unroll
+    for (int call = 0; call < Calls; ++call) {
+      double x = 0;
+      draw(&x);
+      sum += function(x);
+    }
   });
+}
+
+template <int Calls, class Job, class Function>
+__global__ void library_kernel(tables<> /*none*/, Work<Job> work) {
+  add_values<Calls>(work, Function{});
+}
+
+template <int Calls, class Job, class Table>
+__global__ void table_kernel(tables<Table> held, Work<Job> work) {
+  auto [table] = held.stage();
+  add_values<Calls>(work, table);
 }
 
 template <class Table, class Function>
@@ -36,33 +51,39 @@ Row against_library() {
   using Job = OverDomain<Table>;
   const u32 streams = 2048 * detail::device_attribute(cudaDevAttrMultiProcessorCount);
   const auto sums = device_array<double>(streams);
-  const auto library = [&](launch_config config, int rounds) {
-    config = detail::completed(reinterpret_cast<const void*>(library_kernel<Job, Function>), config, 0);
-    library_kernel<Job, Function><<<config.grid, config.block>>>({sums.get(), streams, rounds});
-  };
-  const auto table = [&](const launch_config& config, int rounds) {
-    launch(generated_kernel<Job, Table>, config, {sums.get(), streams, rounds});
-  };
-
-  const auto single_values = [&](const auto& start) {
+  const auto single_values = [&](auto kernel) {
     std::vector<double> values(streams);
     check(cudaMemset(sums.get(), 0xff, streams * sizeof(double)));
-    start({}, 1);
+    launch(kernel, {}, {sums.get(), streams, 1});
     check(cudaMemcpy(values.data(), sums.get(), streams * sizeof(double), cudaMemcpyDeviceToHost));
     return values;
   };
-  const std::vector<double> wanted = single_values(library);
-  const std::vector<double> found = single_values(table);
+  const std::vector<double> wanted = single_values(library_kernel<1, Job, Function>);
+  const std::vector<double> found = single_values(table_kernel<1, Job, Table>);
   require(std::equal(found.begin(), found.end(), wanted.begin(),
                      [](double a, double b) { return std::abs(a - b) <= 1e-12; }),
           "the table misses its tolerance");
 
-  const auto best_seconds = [&](const auto& start) {
+  constexpr int calls = 2000;
+  const auto best_seconds = [&](auto rolled, auto unrolled) {
     double best = HUGE_VAL;
-    for (const u32 block : {0, 512, 256}) best = std::min(best, gpu_seconds([&] { start({0, block}, 2000); }, 3));
+    for (const u32 block : {0, 512, 256}) {
+      best = std::min({best,
+                       gpu_seconds(
+                           [&] {
+                             launch(rolled, {0, block}, {sums.get(), streams, calls});
+                           },
+                           3),
+                       gpu_seconds(
+                           [&] {
+                             launch(unrolled, {0, block}, {sums.get(), streams, calls / 8});
+                           },
+                           3)});
+    }
     return best;
   };
-  return {"CUDA's math library", best_seconds(library), best_seconds(table)};
+  return {"CUDA's math library", best_seconds(library_kernel<1, Job, Function>, library_kernel<8, Job, Function>),
+          best_seconds(table_kernel<1, Job, Table>, table_kernel<8, Job, Table>)};
 }
 
 struct J0 {
