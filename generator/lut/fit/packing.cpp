@@ -18,6 +18,9 @@ double load(const Packing& packing, std::span<const std::uint64_t> record, int o
   return packing.precision.single ? load<float>(record, offset) : load<double>(record, offset);
 }
 
+/// With one bit of mantissa, the bits that follow a zero cannot make it a normal number.
+int least_width(Precision precision) { return precision.bits() - precision.mantissa_bits() + 1; }
+
 /// How many of a coefficient's last bits are not its own.
 int borrowed_bits(const Packing& packing, std::size_t index) {
   const int bits = packing.precision.bits();
@@ -34,17 +37,37 @@ Packing whole_words(Precision precision, int degree, std::size_t axes) {
   return packing;
 }
 
-Packing tight_packing(Precision precision, int words, std::vector<double> harm) {
-  // With one bit of mantissa, the bits that follow a zero cannot make it a normal number.
-  const int least = precision.bits() - precision.mantissa_bits() + 1;
-  std::vector<int> widths(harm.size(), least);
-  for (int spare = words * precision.bits() - least * static_cast<int>(harm.size()); spare > 0; --spare) {
+Packing tight_packing(Precision precision, int words, std::vector<double> harm, std::vector<int> settled) {
+  const int degree = static_cast<int>(harm.size()) - 1;
+  harm.erase(harm.begin(), harm.begin() + std::ssize(settled) - 1);
+  std::vector<int> widths(harm.size(), least_width(precision));
+  const int room = words * precision.bits() - settled.back();
+  for (int spare = room - least_width(precision) * static_cast<int>(harm.size()); spare > 0; --spare) {
     const auto worst = std::ranges::max_element(harm);
     if (*worst < 0) break;
     *worst = ++widths[worst - harm.begin()] < precision.bits() ? *worst / 2 : -1;
   }
-  Packing packing{precision, static_cast<int>(harm.size()) - 1, words, {0}};
-  for (int k = 0; k < packing.degree; ++k) packing.offsets.push_back(packing.offsets.back() + widths[k]);
+  for (std::size_t k = 0; k + 1 < widths.size(); ++k) settled.push_back(settled.back() + widths[k]);
+  return {precision, degree, words, std::move(settled)};
+}
+
+Packing aligned_packing(Packing packing, const std::vector<double>& harm, double most_error) {
+  const Precision precision = packing.precision;
+  for (int k = 1; k <= packing.degree; ++k) {
+    const int below = packing.offsets[k] / 32 * 32;
+    for (const int offset : {below, below + 32}) {
+      const int width = offset - packing.offsets[k - 1];
+      const int room = packing.words * precision.bits() - offset;
+      if (width < least_width(precision) || width > precision.bits()) continue;
+      if (room < least_width(precision) * (packing.degree + 1 - k)) continue;
+      std::vector<int> settled(packing.offsets.begin(), packing.offsets.begin() + k);
+      settled.push_back(offset);
+      const Packing trial = tight_packing(precision, packing.words, harm, settled);
+      if (!(packing_error(trial, harm) <= most_error)) continue;
+      packing = trial;
+      break;
+    }
+  }
   return packing;
 }
 

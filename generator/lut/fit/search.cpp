@@ -153,10 +153,12 @@ Refinement refine(Design& design, const Target& target, Effort effort, Progress&
 
 void pack_tightly(Design& design, const Target& target, int words) {
   std::vector<double> harm(design.packing.degree + 1);
+  double used = 0;
   for (std::uint64_t cell = 0; cell < design.cells(); ++cell) {
     const std::vector<Stretch> box = design.box(cell);
     for (std::size_t series = 0; series < target.series() && !box.empty(); ++series) {
       const Piece piece = fit_piece(target, series, box, design.packing, design.exact_ends);
+      used = std::max(used, piece.share);
       // The lower powers make up for all but 2 (width / 4)^k of an error in the coefficient of t^k.
       const double quarter = std::abs(box[0].t(box[0].last) - box[0].t(box[0].first)) / 4;
       double reach = 1 / piece.allowed;
@@ -167,6 +169,12 @@ void pack_tightly(Design& design, const Target& target, int words) {
     }
   }
   if (design.exact_ends) harm[0] = harm[1] = HUGE_VAL;
+  // Where the present cells leave room, it is spent on speed. Exact ends have no bits to spare.
+  design.packing = tight_packing(target.precision, words, harm);
+  if (const double room = 0.8 * (1 - used); !design.exact_ends && packing_error(design.packing, harm) <= room) {
+    design.packing = aligned_packing(design.packing, harm, room);
+    return;
+  }
   // Packing takes more cells, and in smaller cells the higher powers matter less. So pack for the cells to come.
   constexpr double shrinking = 0.9;
   double left_out = 1;
