@@ -124,7 +124,7 @@ struct Evidence {
 [[noreturn]] void refuse_marks(const SourceFile& file, const Cell& cell, std::string_view reason) {
   fail(file.at(cell.value.offset),
        "the mark in '{}' may stand before decimals or between thousands{}\n"
-       "note: set decimal to \",\" or \".\", or save the file without thousands separators",
+       "note: save the file without thousands separators or, for a table, set decimal to \",\" or \".\"",
        cell.text, reason);
 }
 

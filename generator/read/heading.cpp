@@ -206,6 +206,8 @@ std::uint32_t find_footer(const SourceFile& file, Dialect dialect) {
     if (std::ranges::any_of(cells, is_numeric)) break;
     if (cells.empty()) footer = text;
     if (!cells.empty()) text = line;
+    const std::string word = cells.size() == 1 ? lower_ascii(cells[0].text) : "";
+    if (word == "end" || word == "eof" || word == "&") footer = line;
   }
   return footer;
 }

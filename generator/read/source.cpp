@@ -18,7 +18,7 @@ struct FrontEnd {
 
 constexpr std::array<FrontEnd, 4> front_ends{{
     {code::Language::c,
-     ".c .h .i .cc .cp .cpp .cxx .c++ .hh .hpp .hxx .h++ .inc .inl .ipp .tpp .tcc .cu .cuh .hip .cl .ispc .metal "
+     ".c .h .i .cc .cp .cpp .cxx .c++ .hh .hpp .hxx .h++ .inc .inl .ipp .tpp .tcc .cu .cuh .hip .cl .ispc .metal .ino "
      ".glsl .comp .vert .frag .geom .rgen .hlsl .hlsli .fx .slang",
      code::read_c},
     {code::Language::fortran, ".f .for .ftn .f77 .fpp .f90 .f95 .f03 .f08 .f18", code::read_fortran},

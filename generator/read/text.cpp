@@ -71,13 +71,13 @@ const Number& TextTable::refuse(const Number& cell) const {
   const bool comma = dialect.notation.decimal == ',';
   std::string_view remedy = "correct the cell, or start the line with # if it is no data";
   if (parse_numeral(text, {comma ? '.' : ',', true}).is_number()) {
-    remedy = comma ? "the decimal mark of this file is taken to be a comma; the key decimal chooses"
-                   : "the decimal mark of this file is taken to be a point; the key decimal chooses";
+    remedy = comma ? "the decimal mark of this file is taken to be a comma; for a table, the key decimal chooses"
+                   : "the decimal mark of this file is taken to be a point; for a table, the key decimal chooses";
   } else if (std::ranges::any_of(text, [](unsigned char byte) { return byte >= 0x80; })) {
     remedy = "it holds characters beyond ASCII; retype it, or start the line with # if it is no data";
   } else if (names.empty() && !rows.empty() && where(cell).line() == rows.front().line) {
     remedy =
-        "correct the cell; or set header = true if this line names the columns, or start it with # if it is a title";
+        "correct the cell, or start the line with # if it is a title; if it names a table's columns, set header = true";
   }
   constexpr std::size_t longest = 60;
   fail(where(cell), "'{}{}' is not a number\nnote: {}", text.substr(0, longest), text.size() > longest ? "..." : "",

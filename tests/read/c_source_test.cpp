@@ -146,7 +146,7 @@ TEST(CSource, ALoopLeavesTheStartingValuesAndMarksThemChanged) {
   EXPECT_EQ(after("for (int i = 0; i < 2; ++i) if (x) t[i] <<= 1; else t[i] = t[i - 1];"), "1 2 *");
   EXPECT_EQ(after("for (auto& word : t) word += 7;"), "1 2 *");
   EXPECT_EQ(after("int* p = t; while (x--) *p++ = 0;"), "1 2 *");
-  EXPECT_EQ(after("} void fix(int n, int* p) { p[n] = 0; } void g() { fix(1, t);"), "1 2 *");
+  EXPECT_EQ(after("} void fix(int n, int* p) { while (n--) p[n] = 0; } void g() { fix(1, t);"), "1 2 *");
   EXPECT_EQ(after("int* p = t; for (int i = 0; t[i] == 1; ++i) x ^= *p++ * t[i]; use(t); memcpy(y, t, 8);"), "1 2");
 }
 

@@ -49,6 +49,10 @@ TEST(FortranSource, RealsHaveTheKindOfTheirLiteral) {
   EXPECT_CONTAINS(f90("integer(4) :: t(2) = [1_8, 4294967296_8]"), "too wide");
 }
 
+TEST(FortranSource, TakesARenamedKind) {
+  EXPECT_EQ(f90("use iso_fortran_env, only: wp => real64\nreal(wp) :: t(1) = [0.1_wp]"), "0.1");
+}
+
 TEST(FortranSource, FollowsAssignmentsToSections) {
   EXPECT_EQ(f90("integer, allocatable :: t(:,:)\nallocate(t(2,0:2))\nt = 0\nt(:,0) = 1\nt(2,2:1:-1) = [5, 3]"),
             "1 0 0 | 1 3 5");
@@ -104,6 +108,7 @@ TEST(PythonSource, ReadsNumpyArrays) {
   EXPECT_EQ(python("t = numpy.reshape([1, 2, 3, 4], (2, 2), order='F')"), "1 3 | 2 4");
   EXPECT_EQ(python("t = np.asarray([0.1, 1], 'float32')"), "0.10000000149011612 1");
   EXPECT_EQ(python("t = np.zeros((2, 3), int)\nt[:, 0] = 1\nt[-1][1:] = np.transpose([3, 5])"), "1 0 0 | 1 3 5");
+  EXPECT_EQ(python("t = np.linspace(0.1, 0.7, 4)"), "0.1 0.3 0.5 0.7");
   EXPECT_CONTAINS(python("t = np.array([1, 1 << 32], dtype=np.uint32)"), "too wide");
 }
 

@@ -97,7 +97,14 @@ void Preprocessor::directive(const Line& line) {
   if (among(name.text, "if ifdef ifndef elif elifdef elifndef else endif")) return conditional(line);
   if (!is_active() || line.size() < 2) return;
   if (name.is("define")) define(line);
-  if (name.is("undef")) macros_.erase(line[1].text);
+  // What follows "#ifndef X, #define X" is a header's body, and only the value of X stays in doubt.
+  if (name.is("define") && in_doubt() && conditionals_.back().absent == line[1].text) {
+    conditionals_.back().is_doubtful = false;
+  }
+  if (name.is("undef")) {
+    macros_.erase(line[1].text);
+    undefined_.insert(line[1].text);
+  }
   if (name.is("include")) include(line);
   if (name.is("pragma") && line[1].is("once")) read_once_.insert(name.file->path.lexically_normal());
 }
@@ -116,16 +123,28 @@ void Preprocessor::conditional(const Line& line) {
   conditionals_.back().is_settled = conditionals_.back().is_settled || active;
 }
 
+/// A header of the program's own that is missing may define any name that is not the compiler's.
+bool Preprocessor::is_defined(const Token& name) {
+  if (macros_.contains(name.text)) return true;
+  if (missing_header_note_.empty() || name.text.starts_with('_') || undefined_.contains(name.text)) return false;
+  doubt_ = Error(name.where(), fmt::format("a missing header may define '{0}', so this condition cannot be decided{1}, "
+                                           "or write #define {0} or #undef {0} above",
+                                           name.text, missing_header_note_));
+  if (!in_doubt()) conditionals_.back().absent = name.text;
+  conditionals_.back().is_doubtful = true;
+  return false;
+}
+
 bool Preprocessor::holds(const Line& line) {
   const Token& name = line[0];
   if (name.text.ends_with("def")) {
-    return (line.size() > 1 && macros_.contains(line[1].text)) != name.text.ends_with("ndef");
+    return (line.size() > 1 && is_defined(line[1])) != name.text.ends_with("ndef");
   }
   Line condition;
   for (std::size_t i = 1; i < line.size(); ++i) {
     const std::size_t bracket = i + 1 < line.size() && line[i + 1].is("(") ? 1 : 0;
     if (line[i].is("defined") && i + 1 + bracket < line.size()) {
-      condition.push_back(number_at(line[i], macros_.contains(line[i + 1 + bracket].text) ? "1" : "0"));
+      condition.push_back(number_at(line[i], is_defined(line[i + 1 + bracket]) ? "1" : "0"));
       i += 1 + 2 * bracket;
     } else {
       condition.push_back(line[i]);
@@ -154,7 +173,7 @@ Preprocessor::Line Preprocessor::without_names(const Line& line) {
     if (token.kind == Token::Kind::number && token.text.find_first_of("lL") == std::string_view::npos) {
       numbers.push_back(number_at(token, keep(std::string(token.text) + "l")));
     } else if (token.is_name()) {
-      if (!missing_header_note_.empty() && token.text[0] != '_') {
+      if (!missing_header_note_.empty() && token.text[0] != '_' && !undefined_.contains(token.text)) {
         fail(token.where(), "'{}' is not defined, so this condition cannot be decided{}", token.text,
              missing_header_note_);
       }

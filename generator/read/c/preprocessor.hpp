@@ -49,6 +49,8 @@ class Preprocessor final : public Tokens {
     bool is_active = false;
     bool is_settled = false;
     bool is_doubtful = false;
+    /// The macro, if any, whose absence alone is in doubt.
+    std::string_view absent{};
   };
 
   Token fetch() override;
@@ -69,6 +71,7 @@ class Preprocessor final : public Tokens {
   void directive(const Line& line);
   void conditional(const Line& line);
   bool holds(const Line& line);
+  bool is_defined(const Token& name);
   Line without_names(const Line& line);
   void include(const Line& line);
   void enter(const SourceFile& file, Location where);
@@ -86,6 +89,7 @@ class Preprocessor final : public Tokens {
 
   std::deque<Macro> definitions_;
   std::unordered_map<std::string_view, Macro*> macros_;
+  std::set<std::string_view> undefined_;
   std::vector<Expansion> expansions_;
   std::uint64_t tokens_made_ = 0;
   int argument_depth_ = 0;

@@ -106,7 +106,6 @@ class Reader {
       if (innermost_is(End::members)) return true;
       tokens_.take();
       if (ends_.empty()) return true;
-      if (scopes_.block().kind == Scopes::Kind::function) writes_.end_function(scopes_.block());
       close();
       end_statement();
     } else {
@@ -118,6 +117,7 @@ class Reader {
   bool control() {
     const Token word = tokens_.peek();
     if (word.is("return")) scopes_.note_return();
+    if (word.is("goto")) program_.jumps.jump(tokens_.peek(1).text);
     if (among(word.text, "case default")) {
       while (!tokens_.accept(":") && !among(tokens_.peek().text, "; { }") && !tokens_.peek().at_end()) tokens_.skip();
       if (innermost_is(End::label)) close();
@@ -155,7 +155,7 @@ class Reader {
     } else if (word.is("inline") && next.is("namespace")) {
       tokens_.take();
     } else if (next.is(":") && !among(word.text, "enum struct class")) {
-      tokens_.take();
+      program_.jumps.label(tokens_.take().text);
       tokens_.take();
     } else {
       return false;
@@ -187,9 +187,10 @@ class Reader {
     const Location where = tokens_.peek().where();
     Node target;
     try {
+      tokens_.require_certain(tokens_.peek(1));
       target = types_.parser().postfix();
     } catch (const Error&) {
-      // A subscript such as [k++].
+      // A subscript such as [k++], or code under an undecided #if.
       return program_.disturb(symbol, where);
     }
     if (const auto operation = assignment_operation(tokens_.peek())) {
@@ -216,6 +217,7 @@ class Reader {
     // GLSL puts extents after the type too.
     const CType& base = specifiers.type == nullptr ? types_.unknown() : types_.extents(*specifiers.type);
     do {
+      const bool reference = tokens_.peek().is("&");
       const CType* type = &types_.pointers(base);
       const bool bracketed = tokens_.peek().is("(") && among(tokens_.peek(1).text, "* &");
       if (bracketed) {
@@ -239,6 +241,7 @@ class Reader {
         if (tokens_.peek().is("(")) tokens_.skip();
       }
       declare(name, first, *type, specifiers);
+      if (Symbol* declared = reference ? scopes_.find(name) : nullptr) declared->is_reference = true;
       writes_.scan(depth, true);
     } while (tokens_.accept(","));
     return false;
@@ -247,7 +250,7 @@ class Reader {
   bool function(std::string_view name) {
     open(Scopes::Kind::function, End::brace, name);
     types_.declare_template_parameters();
-    writes_.parameters();
+    writes_.parameters(name);
     bool initialises_members = false;
     for (Token last = tokens_.peek(); !tokens_.peek().at_end() && !among(tokens_.peek().text, "; = }");
          tokens_.skip()) {
@@ -269,7 +272,7 @@ class Reader {
   }
 
   void declare(std::string_view name, const Token& first, const CType& type, const Specifiers& specifiers) {
-    if (specifiers.is_typedef) return types_.name_type(name, first.where(), type);
+    if (specifiers.is_typedef) return types_.name_type(name, first.where(), first.doubtful ? types_.unknown() : type);
     if (innermost_is(End::members) && !specifiers.is_static) {
       record_->add_member(name, type, first.where());
       if (tokens_.peek().is(":")) record_->problem = Error(first.where(), "warptab does not read bit-fields");

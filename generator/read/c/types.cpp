@@ -191,6 +191,10 @@ Specifiers Types::specifiers() {
       found.is_static = found.is_static || word.is("static");
       found.is_extern = found.is_extern || word.is("extern");
       found.is_typedef = found.is_typedef || word.is("typedef");
+    } else if (word.text.ends_with("_CONST") || word.text.ends_with("_CONSTEXPR")) {
+      // A portability macro of a missing header.
+      tokens_.take();
+      found.is_const = true;
     } else if (among(word.text, type_words)) {
       found.type = &keyword_type();
     } else if (among(word.text, "struct class union enum")) {

@@ -1,9 +1,7 @@
 // Passes over C code that is not evaluated, and notes which arrays it writes to.
 #pragma once
 
-#include <cstdint>
-#include <map>
-#include <string>
+#include <string_view>
 #include <vector>
 
 #include "read/c/preprocessor.hpp"
@@ -20,29 +18,33 @@ class Writes {
   /// Takes the rest of the parentheses after if, for or while.
   void scan_header();
   /// Takes a function's parameter list, and declares the parameters.
-  void parameters();
-  /// Remembers which of its parameters the function wrote through.
-  void end_function(const Scopes::Block& body);
-  /// Notes the array, if any, that a pointer's or reference's initialiser starts with.
-  void note_pointer(Symbol& pointer);
+  void parameters(std::string_view function);
+  /// Notes the array, if any, that the value of a pointer or reference starts with, `ahead` tokens on.
+  void note_pointer(Symbol& pointer, std::size_t ahead = 0);
 
  private:
-  /// A call, in progress, of a function that writes through some of its arguments.
-  struct Call {
+  /// Open parentheses, which hold a call's arguments or only group.
+  struct Bracket {
     int depth;
-    std::uint32_t arguments_written;
+    /// Empty for a group.
+    std::string_view function;
+    Token before;
+    std::size_t argument = 0;
+    /// The variable that a group starts with, and stands for.
+    Symbol* variable = nullptr;
   };
 
   void step();
-  void variable(Symbol& symbol, const Token& name);
+  void open();
+  void operand(Symbol& symbol, Location where, const Token& before);
 
   Preprocessor& tokens_;
   Program& program_;
-  /// For each function, a bit for each argument that it writes through.
-  std::map<std::string, std::uint32_t, std::less<>> writers_;
-  std::vector<Symbol*> parameters_;
-  std::vector<Call> calls_;
+  std::vector<Bracket> brackets_;
   Token previous_;
+  /// The last name before '(' or '<', and the token before that.
+  Token callee_;
+  Token before_callee_;
 };
 
 }  // namespace warptab::read::code

@@ -19,8 +19,11 @@ bool is_module(const Node& node) {
 /// A method's object counts as its first argument.
 class Call {
  public:
-  Call(Evaluator& evaluator, const Node& node) : evaluator(evaluator), where(node.where), name(node.text) {
-    const Node& callee = node.kind == Kind::call ? node.operands[0] : node;
+  Call(Evaluator& evaluator, const Node& node)
+      : evaluator(evaluator),
+        callee(node.kind == Kind::call ? node.operands[0] : node),
+        where(node.where),
+        name(node.text) {
     if (callee.kind == Kind::member && !is_module(callee.operands[0])) positional_.push_back(&callee.operands[0]);
     if (callee.kind != Kind::member && callee.kind != Kind::name) refuse();
     if (name.starts_with("std::")) name.remove_prefix(5);
@@ -58,6 +61,7 @@ class Call {
   }
 
   Evaluator& evaluator;
+  const Node& callee;
   Location where;
   std::string_view name;
 
@@ -187,6 +191,27 @@ Value range(const Call& call) {
   return with_type(call, std::move(value), call.find(by_keyword, "dtype"));
 }
 
+/// With the roundings of numpy.linspace: a product, then a sum, and the last sample exact.
+Value even_samples(const Call& call) {
+  call.takes(3, "start stop num dtype");
+  if (call.callee.kind != Kind::member || !among(call.callee.operands[0].text, "np numpy")) call.refuse();
+  const Value start = call.value(0, "start");
+  const Value stop = call.value(1, "stop");
+  const std::size_t count = extent_of(call.value(2, "num").integer(), call.where);
+  if (count < 2 || start.type == Scalar::f32 || stop.type == Scalar::f32) call.refuse();
+  call.evaluator.spend(count, call.where);
+  const Constant first = Constant::of_real(start.only().as_real());
+  const double last = stop.only().as_real();
+  const double step = (last - first.real) / static_cast<double>(count - 1);
+  Value samples(Shape{count}, call.where);
+  for (std::size_t i = 0; i + 1 < count; ++i) {
+    const Constant distance = Constant::of_real(static_cast<double>(i) * step);
+    samples.entries.push_back(apply(Language::python, "+", distance, first, call.where).as_number(call.where));
+  }
+  samples.entries.push_back(Number::of_real(last, call.where.offset));
+  return with_type(call, std::move(samples), call.find(by_keyword, "dtype"));
+}
+
 Value size(const Call& call) {
   call.takes(call.name == "size" ? 2 : 1, "dim");
   const Value value = call.value(0);
@@ -289,17 +314,18 @@ struct Function {
   Value (*evaluate)(const Call&);
 };
 
-constexpr std::array<Function, 16> functions{{
+constexpr std::array<Function, 17> functions{{
     {{"", "", "single double int8 uint8 int16 uint16 int32 uint32 int64 uint64",
       "int float float32 float64 int8 uint8 int16 uint16 int32 uint32 int64 uint64"},
      convert},
     {{"", "int integer real float dble", "", ""}, fortran_convert},
     {{"", "", "", "array asarray ascontiguousarray astype tensor"}, array},
-    {{"", "", "", "list tuple tolist copy"}, list},
+    {{"", "", "", "list tuple tolist copy bytes bytearray"}, list},
     {{"", "", "zeros ones", "zeros ones empty"}, filled},
     {{"", "reshape", "reshape", "reshape flatten ravel"}, reshape},
     {{"", "transpose", "transpose", "transpose T"}, transpose},
     {{"", "", "", "range arange"}, range},
+    {{"", "", "", "linspace"}, even_samples},
     {{"size", "size", "size numel", "len size"}, size},
     {{"pow", "iand ior ieor mod shiftl lshift", "bitand bitor bitxor mod power", "pow power"}, operation},
     {{"", "shape", "", ""}, shape},

@@ -93,6 +93,8 @@ class Reader {
       return;
     }
     const auto operation = assignment_operation(tokens_.peek());
+    const bool steps = among(tokens_.peek().text, "+ -") && tokens_.peek(1).is(tokens_.peek().text);
+    if (steps) program_.disturb(target);
     if (!operation) return;
     tokens_.take();
     program_.assign(target, *operation, parser_);

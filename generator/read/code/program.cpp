@@ -28,6 +28,26 @@ Shape without_ones(Shape shape) {
   return shape;
 }
 
+void mark_changed(Symbol& symbol, Location where) {
+  if (!symbol.changed) symbol.changed = where;
+}
+
+/// The array whose entries a Python expression shares, or null.
+Symbol* viewed_array(const Evaluator& evaluator, const Node& node) {
+  const Node& callee = node.kind == Kind::call ? node.operands[0] : node;
+  if (callee.kind == Kind::member && among(callee.text, "reshape ravel view transpose T")) {
+    return viewed_array(evaluator, callee.operands[0]);
+  }
+  const Reference named = evaluator.reference(node);
+  Symbol* array = evaluator.find(named);
+  // A slice of a list is a copy, and one of a NumPy array is not.
+  const bool sliced = !named.subscripts.empty() && named.subscripts.back()->kind == Kind::range;
+  if (array == nullptr || !array->value) return array;
+  const Value& value = *array->value;
+  const bool single = !sliced && value.row_ends.empty() && named.subscripts.size() >= value.shape.size();
+  return single || (sliced && value.is_list) ? nullptr : array;
+}
+
 }  // namespace
 
 struct Program::Assignment {
@@ -45,10 +65,6 @@ std::optional<std::string_view> assignment_operation(const Token& token) {
   if (token.kind != Token::Kind::symbol || token.text.back() != '=' || among(token.text, "== != ~= <= >= :="))
     return {};
   return token.text.substr(0, token.text.size() - 1);
-}
-
-void mark_changed(Symbol& symbol, Location where) {
-  for (Symbol* each = &symbol; each != nullptr && !each->changed; each = each->target) each->changed = where;
 }
 
 CutShort::CutShort(std::string_view name, Location where)
@@ -99,6 +115,11 @@ void Program::assign(const Node& target, std::string_view operation, Parser& par
   try {
     value = parser.expression();
     const Token next = tokens.peek();
+    if (next.is("=") && evaluator.language() == Language::python) {
+      const Nesting nesting(chained_, tokens.take().where());
+      assign(value, "", parser);
+      return assign(target, operation, value, false);
+    }
     const bool comma_ends = evaluator.language() != Language::python;
     if (!next.ends_line() && !next.is(";") && !next.closes() && !(comma_ends && next.is(","))) {
       tokens.unexpected("the end of the statement");
@@ -120,10 +141,15 @@ void Program::assign(const Node& target, std::string_view operation, Parser& par
 void Program::assign(const Node& target, std::string_view operation, const Node& value, bool has_numbers) {
   const Assignment assignment{evaluator.reference(target), operation, value, has_numbers};
   const bool whole = assignment.target.subscripts.empty();
+  if (evaluator.language() == Language::python || evaluator.language() == Language::fortran) note_calls(value);
   Symbol* symbol = resolve(assignment.target, whole);
   if (symbol == nullptr) return disturb(target);
-  const bool in_place = !whole || (!operation.empty() && symbol->is_table);
-  if (symbol->target != nullptr && in_place) mark_changed(*symbol->target, assignment.target.where);
+  const Location where = assignment.target.where;
+  const bool updates = !operation.empty();
+  if (!whole || symbol->is_reference || (updates && symbol->is_table)) aliases.write(*symbol, where);
+  if (updates && symbol->whole_argument != nullptr && symbol->target != nullptr) {
+    aliases.write(*symbol->whole_argument, where);
+  }
   if (whole && !symbol->is_fixed) return replace(*symbol, assignment);
   if (symbol->value && !symbol->problem) return patch(*symbol, assignment);
   // Its shape is not known, which matters only if it is meant as a table.
@@ -131,26 +157,54 @@ void Program::assign(const Node& target, std::string_view operation, const Node&
       (has_numbers || (value.kind == Kind::number && value.text != "0" && scopes.block().loop == 0))) {
     symbol->is_table = true;
   }
-  disturb(*symbol, assignment.target.where);
+  disturb(*symbol, where);
 }
 
 void Program::disturb(Symbol& symbol, Location where) {
   if (symbol.is_constant) return;
+  aliases.write(symbol, where);
   if (scopes.block().loop != 0 || !symbol.is_table) return mark_changed(symbol, where);
-  const std::string why = fmt::format(
-      "this changes '{}' in a way that warptab does not follow\nnote: write the finished values into the table",
-      symbol.name);
-  spoil(symbol, Error(where, why), true);
+  spoil(symbol, unfollowed_write(symbol, where), true);
 }
 
 void Program::disturb(const Node& target) {
   if (target.kind == Kind::list) {
-    for (const Node& element : target.operands) disturb(element);
+    for (const Node& element : target.operands) {
+      // A Python name that is bound anew no longer stands for its array.
+      Symbol* bound = element.kind == Kind::name ? scopes.find(element.text) : nullptr;
+      if (bound != nullptr) bound->target = nullptr;
+      disturb(element);
+    }
     return;
   }
+  const Node& root = root_of(target);
   Symbol* symbol = evaluator.find(evaluator.reference(target));
-  if (symbol == nullptr) symbol = evaluator.find(evaluator.reference(root_of(target)));
-  if (symbol != nullptr) disturb(*symbol, root_of(target).where);
+  if (symbol == nullptr) symbol = evaluator.find(evaluator.reference(root));
+  if (symbol != nullptr) return disturb(*symbol, root.where);
+  if (evaluator.language() == Language::python && scopes.in_function() && &root != &target) {
+    aliases.write_global(std::string(root.text), root.where);
+  }
+}
+
+void Program::note_calls(const Node& node) {
+  const bool python = evaluator.language() == Language::python;
+  for (const Node& operand : node.operands) note_calls(operand);
+  if (node.kind != Kind::call) return;
+  const Node& callee = node.operands[0];
+  if (python && callee.kind == Kind::member &&
+      among(callee.text, "insert pop remove reverse sort clear fill resize put")) {
+    disturb(callee.operands[0]);
+  }
+  for (std::size_t i = 1; i < node.operands.size(); ++i) {
+    const Node& argument = node.operands[i];
+    const bool named = argument.kind == Kind::keyword;
+    const Node& given = named ? argument.operands[0] : argument;
+    Symbol* array = python ? viewed_array(evaluator, given) : evaluator.find(evaluator.reference(given));
+    if (array == nullptr) continue;
+    if (python && named && argument.text == "out") disturb(*array, given.where);
+    aliases.pass(*array, node.text, named ? std::string(argument.text) : std::to_string(i - 1), given.where,
+                 given.kind == Kind::name);
+  }
 }
 
 /// Whether the code here may not run although the code that gave the table its values has.
@@ -211,9 +265,9 @@ void Program::replace(Symbol& symbol, const Assignment& assignment) {
   }
   // In Python an array, or a row of one, is shared and not copied.
   if (evaluator.language() == Language::python && assignment.operation.empty()) {
-    Symbol* source = evaluator.find(evaluator.reference(assignment.value));
+    Symbol* source = viewed_array(evaluator, assignment.value);
     const bool single = symbol.value && !symbol.problem && symbol.value->is_single();
-    if (source != &symbol) symbol.target = single || assignment.value.kind == Kind::call ? nullptr : source;
+    if (source != &symbol) symbol.target = single ? nullptr : source;
   }
 }
 
@@ -241,6 +295,7 @@ void Program::patch(Symbol& symbol, const Assignment& assignment) {
     }
     if (value->is_zero() && !symbol.is_table) return;
     if (is_conditional(symbol) && value->is_single() && assignment.has_slice()) return mark_changed(symbol, where);
+    jumps.assignment(symbol, where);
     claim(symbol, where);
     store(symbol, slices, std::move(*value), assignment);
   } catch (const Error& error) {
@@ -283,7 +338,8 @@ void Program::store(Symbol& symbol, std::span<const Slice> slices, Value value, 
 
 Array Program::finish(Symbol& symbol) {
   Array array;
-  array.name = symbol.scope + spelling_of(symbol.name, symbol.declared);
+  array.name = symbol.scope +
+               (evaluator.language() == Language::fortran ? spelling_of(symbol.name, symbol.declared) : symbol.name);
   array.declared = symbol.declared;
   array.file = symbol.declared.file;
   array.changed = symbol.changed;
@@ -314,6 +370,7 @@ Array Program::finish(Symbol& symbol) {
 }
 
 std::vector<Array> Program::arrays() {
+  aliases.settle();
   std::vector<Array> arrays;
   for (Symbol& symbol : scopes.symbols()) {
     const bool empty = !symbol.value || symbol.value->is_single() || symbol.value->size() == 0;

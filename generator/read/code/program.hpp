@@ -9,7 +9,9 @@
 #include <vector>
 
 #include "read/array.hpp"
+#include "read/code/aliases.hpp"
 #include "read/code/evaluator.hpp"
+#include "read/code/jumps.hpp"
 
 namespace warptab::read::code {
 
@@ -27,6 +29,8 @@ class Program {
   void disturb(Symbol& symbol, Location where);
   /// The same for the variables in the target of an assignment.
   void disturb(const Node& target);
+  /// Notes the arrays that the calls in an expression are given. Not for C.
+  void note_calls(const Node& node);
   /// Records why the symbol has no value, unless it has a reason already.
   static void spoil(Symbol& symbol, const Error& error, bool has_numbers);
 
@@ -35,6 +39,8 @@ class Program {
 
   Scopes scopes;
   Evaluator evaluator;
+  Aliases aliases{scopes};
+  Jumps jumps{scopes};
 
  private:
   struct Assignment;
@@ -46,13 +52,12 @@ class Program {
   bool is_conditional(const Symbol& symbol) const;
   void claim(Symbol& symbol, Location where);
   Array finish(Symbol& symbol);
+
+  int chained_ = 0;
 };
 
 /// Whether the token assigns, and if so with which operation: "" for =, "+" for += and so on.
 std::optional<std::string_view> assignment_operation(const Token& token);
-
-/// Notes that the symbol, and any array that it points into, changes at run time.
-void mark_changed(Symbol& symbol, Location where);
 
 /// The file ends inside an array. Unlike a problem with one array, this ends the reading.
 class CutShort : public Error {

@@ -12,7 +12,9 @@ class Reader {
       : tokens_(Language::python, file),
         parser_(Language::python, tokens_),
         program_(program),
-        scopes_(program.scopes) {}
+        scopes_(program.scopes) {
+    program.aliases.declare_writers("shuffle putmask copyto fill_diagonal", 0);
+  }
 
   void read() {
     while (!tokens_.peek().at_end()) {
@@ -68,12 +70,14 @@ class Reader {
 
   void parameters() {
     if (!tokens_.peek(1).is("(")) return;
-    tokens_.take();
+    const Token function = tokens_.take();
     const int depth = tokens_.depth();
+    std::size_t position = 0;
     for (Token last = tokens_.take(); tokens_.depth() > depth && !last.at_end(); last = tokens_.take()) {
       const Token next = tokens_.peek();
       if (next.is_name() && tokens_.depth() == depth + 1 && among(last.text, "( , * **")) {
-        scopes_.declare(next.text, next.where(), scopes_.level());
+        Symbol& parameter = scopes_.declare(next.text, next.where(), scopes_.level());
+        if (!among(next.text, "self cls")) program_.aliases.declare_parameter(parameter, function.text, position++);
       }
     }
   }
@@ -100,7 +104,7 @@ class Reader {
   }
 
   void statement() {
-    if (tokens_.accept("return")) return scopes_.note_return();
+    if (tokens_.accept("return")) scopes_.note_return();
     if (tokens_.accept("global")) return globals();
     const bool deletes = tokens_.accept("del");
     const std::size_t literals = parser_.literals();
@@ -123,18 +127,17 @@ class Reader {
       program_.assign(target, *operation, parser_);
     } else if (operation || (deletes && target.kind == Node::Kind::index)) {
       program_.disturb(targets);
-    } else if (target.kind == Node::Kind::call && target.operands[0].kind == Node::Kind::member) {
-      method(std::move(targets.operands[0]), parser_.literals() > literals);
+    } else if (target.kind == Node::Kind::call && target.operands[0].kind == Node::Kind::member &&
+               among(target.text, "append extend")) {
+      grow(std::move(targets.operands[0]), parser_.literals() > literals);
+    } else {
+      program_.note_calls(targets);
     }
   }
 
-  void method(Node call, bool has_numbers) {
+  void grow(Node call, bool has_numbers) {
     const Node& object = call.operands[0].operands[0];
-    if (call.text == "shuffle" && call.operands.size() == 2) return program_.disturb(call.operands[1]);
-    if (!among(call.text, "append extend insert pop remove reverse sort clear fill resize put")) return;
-    const bool grows =
-        among(call.text, "append extend") && call.operands.size() == 2 && object.kind != Node::Kind::index;
-    if (!grows) return program_.disturb(object);
+    if (call.operands.size() != 2 || object.kind == Node::Kind::index) return program_.disturb(object);
     Node added = std::move(call.operands[1]);
     if (call.text == "append")
       added = Node(Node::Kind::list, {"[", call.where.file, call.where.offset}).add(std::move(added));

@@ -40,6 +40,13 @@ struct Symbol {
   int loop = 0;
   /// The array that it points into, or is another name for.
   Symbol* target = nullptr;
+  /// To assign to all of it is to write to its target, as with a C++ reference or a Fortran dummy argument.
+  bool is_reference = false;
+  /// For a parameter: stands for the whole tables that calls give, which Python's `a *= 2` changes in place.
+  Symbol* whole_argument = nullptr;
+  /// The first write to it in a loop, and the first outside one, under any of its names.
+  std::optional<Location> looped;
+  std::optional<Location> patched;
 
   /// Fortran: each subscript's lower bound.
   std::vector<Integer> lower_bounds;

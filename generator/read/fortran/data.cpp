@@ -86,6 +86,7 @@ void Declarations::fill(std::span<const Slot> slots, Tokens& tokens) {
       if (symbol == nullptr) continue;
       Value& array = *symbol->value;
       if (array.entries.empty()) array.where = where;
+      if (!symbol->patched) symbol->patched = where;
       const Location place = where.file == array.where.file ? where : where.file->whole();
       const Number number =
           stored_as(Language::fortran, value, array.type.value_or(Scalar::i64), where).as_number(place);

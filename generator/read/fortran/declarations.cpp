@@ -1,6 +1,7 @@
 #include "read/fortran/declarations.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace warptab::read::code {
 namespace {
@@ -95,8 +96,8 @@ Symbol& Declarations::local(const Node& entity) {
   Symbol* symbol = scopes.find_at(name.text, scopes.level());
   // A COMMON variable that an earlier unit declared keeps that declaration, and this one goes to a stand-in.
   if (symbol != nullptr && symbol->scope != scopes.block().scope) return stand_in_ = Symbol();
-  if (symbol != nullptr) return *symbol;
-  symbol = &scopes.declare(name.text, name.where, scopes.level());
+  if (symbol != nullptr && variables_.contains(symbol)) return *symbol;
+  if (symbol == nullptr) symbol = &scopes.declare(name.text, name.where, scopes.level());
   const auto letter = static_cast<std::size_t>(name.text[0] - 'a');
   variables_[symbol].type = letter < implicit_.size() ? implicit_[letter] : std::nullopt;
   refresh(*symbol);
@@ -152,10 +153,12 @@ void Declarations::typed_entities(Parser& parser) {
   unknown_kind_.reset();
   const std::optional<Scalar> type = type_specifier(parser, false);
   bool constant = false;
+  bool by_value = false;
   Node shared_bounds;
   while (tokens.accept(",")) {
     Node attribute = entity_of(parser);
     constant = constant || attribute.text == "parameter";
+    by_value = by_value || attribute.text == "value";
     if (attribute.text == "dimension") shared_bounds = std::move(attribute);
   }
   tokens.accept("::");
@@ -163,6 +166,7 @@ void Declarations::typed_entities(Parser& parser) {
     const Node entity = entity_of(parser);
     Symbol& symbol = local(entity);
     variables_[&symbol].type = type;
+    if (by_value) symbol.target = nullptr;
     refresh(symbol);
     dimension(symbol, entity.kind == Kind::call ? entity : shared_bounds);
     if (unknown_kind_) {
@@ -184,19 +188,45 @@ void Declarations::entities(Parser& parser) {
 
 void Declarations::common(Parser& parser) {
   Tokens& tokens = parser.tokens();
-  std::string block;
+  std::string_view block;
+  std::vector<Symbol*> members;
   for (; !tokens.peek().ends_line(); tokens.accept(",")) {
     if (tokens.accept("/")) {
+      join_common(block, std::exchange(members, {}));
       block = tokens.peek().is_name() ? tokens.take().text : "";
       tokens.expect("/");
     }
     const Node entity = entity_of(parser);
     Symbol& symbol = local(entity);
     dimension(symbol, entity);
-    if (&symbol == &stand_in_) continue;
-    const auto [first, is_first] = common_.emplace(block + "/" + symbol.name, &symbol);
-    if (!is_first && first->second != &symbol && first->second->is_fixed) program_.scopes.share(*first->second);
+    if (&symbol != &stand_in_) members.push_back(&symbol);
   }
+  join_common(block, std::move(members));
+}
+
+/// A member that has its name from an earlier unit is that variable. One with a new name overlaps the member in its
+/// place or, if the block is divided otherwise, any member that this list does not name.
+void Declarations::join_common(std::string_view block, std::vector<Symbol*> members) {
+  const auto named = [](const std::vector<Symbol*>& list, const Symbol& like) {
+    const auto found = std::ranges::find(list, like.name, &Symbol::name);
+    return found == list.end() ? nullptr : *found;
+  };
+  std::vector<std::vector<Symbol*>>& lists = common_[block];
+  bool is_new = false;
+  for (std::size_t place = 0; place < members.size(); ++place) {
+    Symbol& member = *members[place];
+    const auto known = std::ranges::find_if(lists, [&](const auto& list) { return named(list, member) != nullptr; });
+    is_new = is_new || known == lists.end();
+    if (known != lists.end() && named(*known, member)->is_fixed) program_.scopes.share(*named(*known, member));
+    if (known != lists.end()) continue;
+    for (const std::vector<Symbol*>& list : lists) {
+      for (std::size_t other = 0; other < list.size() && list[0]->scope != member.scope; ++other) {
+        const bool overlaps = list.size() == members.size() ? other == place : named(members, *list[other]) == nullptr;
+        if (overlaps) program_.aliases.overlap(member, *list[other]);
+      }
+    }
+  }
+  if (is_new) lists.push_back(std::move(members));
 }
 
 void Declarations::parameters(Parser& parser) {
@@ -225,11 +255,15 @@ void Declarations::implicit(Parser& parser) {
 }
 
 void Declarations::equivalence(Tokens& tokens) {
-  while (!tokens.peek().ends_line()) {
-    const Token name = tokens.take();
-    Symbol* symbol = program_.scopes.find(name.text);
-    if (symbol == nullptr || symbol->is_constant) continue;
-    symbol->problem = Error(name.where(), "warptab does not follow EQUIVALENCE\nnote: give the table one name");
+  std::vector<Symbol*> group;
+  for (const int depth = tokens.depth(); !tokens.peek().ends_line();) {
+    const Token token = tokens.take();
+    if (tokens.depth() == depth) group.clear();
+    if (!token.is_name() || tokens.depth() != depth + 1) continue;
+    Symbol& symbol = local({Kind::name, token});
+    Symbol* variable = &symbol == &stand_in_ ? program_.scopes.find(token.text) : &symbol;
+    for (Symbol* other : group) program_.aliases.overlap(*variable, *other);
+    group.push_back(variable);
   }
 }
 

@@ -39,6 +39,7 @@ class Declarations {
   void typed_entities(Parser& parser);
   void entities(Parser& parser);
   void common(Parser& parser);
+  void join_common(std::string_view block, std::vector<Symbol*> members);
   void parameters(Parser& parser);
   void implicit(Parser& parser);
   void equivalence(Tokens& tokens);
@@ -56,8 +57,8 @@ class Declarations {
 
   Program& program_;
   std::map<const Symbol*, Variable> variables_;
-  /// By "block/name".
-  std::map<std::string, Symbol*> common_;
+  /// Each COMMON block's members, as each statement so far has listed them.
+  std::map<std::string_view, std::vector<std::vector<Symbol*>>> common_;
   std::array<std::optional<Scalar>, 26> implicit_;
   /// Why the kind of the current declaration is not known.
   std::optional<Error> unknown_kind_;

@@ -12,7 +12,10 @@ using Block = Scopes::Kind;
 class Reader {
  public:
   Reader(Inputs& inputs, Program& program, bool fixed_form)
-      : inputs_(inputs), program_(program), scopes_(program.scopes), declarations_(program), fixed_form_(fixed_form) {}
+      : inputs_(inputs), program_(program), scopes_(program.scopes), declarations_(program), fixed_form_(fixed_form) {
+    program.aliases.declare_writers("random_number mpi_bcast", 0);
+    program.aliases.declare_writers("mvbits", 3);
+  }
 
   void read(const SourceFile& file, Location where) {
     const Nesting nesting(include_depth_, where);
@@ -21,6 +24,7 @@ class Reader {
     Parser parser(Language::fortran, tokens);
     while (!tokens.peek().at_end()) {
       const std::string_view label = tokens.peek().kind == Token::Kind::number ? tokens.take().text : "";
+      if (!label.empty()) program_.jumps.label(label);
       if (!ends_.empty() && ends_.back().label == label && scopes_.block().kind == Block::condition) close_to(label);
       if (tokens.peek().is_name() && tokens.peek(1).is(":")) {
         tokens.take();
@@ -63,6 +67,7 @@ class Reader {
     if (tokens.accept("#")) return directive(parser);
     if (!tokens.peek().is_name()) return;
     const bool assigns = tokens.peek(past_brackets(tokens, 1)).is("=");
+    if (!assigns && (tokens.peek().is("use") || tokens.peek(1).is("=>"))) return renames(tokens);
     if (!assigns && (unit(tokens) || control(parser))) return;
     if (!assigns && tokens.accept("include")) return include(tokens.peek());
     try {
@@ -71,7 +76,7 @@ class Reader {
         tokens.expect("=");
         program_.assign(target, "", parser);
       } else if (!declarations_.read(parser)) {
-        arguments(tokens);
+        arguments(parser);
       }
     } catch (const CutShort&) {
       throw;
@@ -82,13 +87,43 @@ class Reader {
   }
 
   /// A READ sets all that it names, and a CALL may set any single variable.
-  void arguments(Tokens& tokens) {
+  void arguments(Parser& parser) {
+    Tokens& tokens = parser.tokens();
     const Token verb = tokens.take();
-    while (among(verb.text, "read call") && !tokens.peek().ends_line()) {
-      const Token name = tokens.take();
+    for (std::size_t ahead = 0; among(verb.text, "read call") && !tokens.peek(ahead).ends_line(); ++ahead) {
+      const Token name = tokens.peek(ahead);
       Symbol* symbol = scopes_.find(name.text);
       if (symbol == nullptr || symbol->is_constant) continue;
-      if (verb.is("read") || !symbol->is_fixed) mark_changed(*symbol, name.where());
+      if (verb.is("read")) program_.disturb(*symbol, name.where());
+      if (!symbol->is_fixed && !symbol->changed) symbol->changed = name.where();
+    }
+    if (verb.is("call")) program_.note_calls(parser.postfix());
+  }
+
+  /// Each `new => old` of a USE, an ASSOCIATE or a pointer assignment.
+  void renames(Tokens& tokens) {
+    const bool points = tokens.peek(1).is("=>");
+    while (!tokens.peek().ends_line() && !tokens.peek().is(";")) {
+      const Token name = tokens.take();
+      if (!name.is_name() || !tokens.accept("=>") || tokens.peek().is(name.text)) continue;
+      Symbol* old = scopes_.find(tokens.peek().text);
+      Symbol* known = points ? scopes_.find(name.text) : nullptr;
+      Symbol& symbol = known != nullptr ? *known : scopes_.declare(name.text, name.where(), scopes_.level());
+      if (!points && among(tokens.peek(1).text, ", ) ; \n") &&
+          (old == nullptr || (old->is_constant && !old->is_table))) {
+        program_.assign({Node::Kind::name, name}, "", {Node::Kind::name, tokens.peek()}, false);
+        symbol.is_constant = true;
+      } else {
+        symbol.target = old;
+        symbol.is_reference = true;
+      }
+    }
+  }
+
+  /// The labels of a GO TO, computed or not, or of an arithmetic IF.
+  void jump(Tokens& tokens) {
+    while (!tokens.peek().ends_line() && !tokens.peek().is(";")) {
+      if (const Token label = tokens.take(); label.kind == Token::Kind::number) program_.jumps.jump(label.text);
     }
   }
 
@@ -141,6 +176,15 @@ class Reader {
     if (scopes_.level() == 0) declarations_.begin_unit();
     scopes_.open(keyword.is("module") ? Block::space : Block::function, word.where(),
                  name.is_name() ? spelling_of(name.text, name.where()) : "blockdata");
+    std::size_t position = 0;
+    for (std::size_t at = ahead + 3, end = past_brackets(tokens, ahead + 2); at < end; ++at) {
+      const Token dummy = tokens.peek(at);
+      position += dummy.is(",") ? 1 : 0;
+      if (!dummy.is_name()) continue;
+      Symbol& symbol = scopes_.declare(dummy.text, dummy.where(), scopes_.level());
+      symbol.is_reference = true;
+      program_.aliases.declare_parameter(symbol, name.text, position);
+    }
     return true;
   }
 
@@ -165,6 +209,9 @@ class Reader {
       scopes_.open(Block::condition, word.where());
     } else if (among(word.text, "block associate") || (word.is("type") && !tokens.peek(1).is("("))) {
       scopes_.open(Block::plain, word.where());
+      if (word.is("associate")) renames(tokens);
+    } else if (among(word.text, "go goto")) {
+      jump(tokens);
     } else if (word.is("return")) {
       scopes_.note_return();
     } else if (among(word.text, "do dowhile")) {
@@ -193,8 +240,9 @@ class Reader {
     const Token label = tokens.peek(tokens.peek().is("go") ? 2 : 1);
     if (outermost && among(tokens.peek().text, "go goto") && label.kind == Token::Kind::number) {
       ends_.push_back({label.text, scopes_.level()});
-      return;
+      return jump(tokens);
     }
+    if (tokens.peek().kind == Token::Kind::number) jump(tokens);
     statement(parser);
     close_block();
   }
