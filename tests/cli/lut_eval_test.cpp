@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdint>
 
+#include "support/npy.hpp"
 #include "support/support.hpp"
 
 namespace warptab::testing {
@@ -80,13 +81,30 @@ TEST_F(LutEval, TellsTrilinearFromTetrahedral) {
   EXPECT_EQ(eval(corner, "0.8 0.5 0.25\n", "--interpolation tetrahedral", "t.cube"), "0.25,0.25,0.25\n");
 }
 
-TEST_F(LutEval, PrintsEveryBitInAnyLocale) {
+TEST_F(LutEval, RefusesALyingNpyHeaderUnderACapOnMemoryAndTime) {
+  for (const auto& [shape, reason] :
+       {std::pair("(8192, 8192)", "the header promises"), std::pair("(4294967296, 4294967296)", "limit of")}) {
+    scratch_.write("t.npy", npy_file("'<f8'", shape, "12345678"));
+    const Outcome outcome = scratch_.run("ulimit -v 200000; ulimit -t 5; warptab lut inspect t.npy");
+    EXPECT_EQ(outcome.status, 2);
+    EXPECT_CONTAINS(outcome.err, reason);
+  }
+}
+
+TEST_F(LutEval, PrintsEveryBitInAGermanLocale) {
+  const std::string german = "LOCPATH=\"$PWD\" LC_ALL=de_DE ";
+  if (scratch_.run("localedef -i de_DE -f ISO-8859-1 ./de_DE; " + german + "locale decimal_point").out != ",\n") {
+    GTEST_SKIP() << "localedef cannot build a German locale; its sources are in the package locales";
+  }
   scratch_.write("t.csv", "273758.5453123\n1\n1e-10\n0.1\n-0\n");
   std::vector<std::uint32_t> bits;
-  for (const auto& row : split_csv(scratch_.run("seq 0 4 | LC_ALL=de_DE.UTF-8 warptab lut eval t.csv --at -").out)) {
+  for (const auto& row : split_csv(scratch_.run("seq 0 4 | " + german + "warptab lut eval t.csv --at -").out)) {
     bits.push_back(std::bit_cast<std::uint32_t>(static_cast<float>(number(row.at(0)))));
   }
   EXPECT_EQ(bits, (std::vector<std::uint32_t>{0x4885abd1, 0x3f800000, 0x2edbe6ff, 0x3dcccccd, 0x80000000}));
+}
+
+TEST_F(LutEval, KeepsIntegersThatADoubleWouldRound) {
   const std::string words = "9007199254740993\n18446744073709551615\n";
   EXPECT_EQ(eval(words, "0\n1e30\n", "--type uint64"), words);
   EXPECT_CONTAINS(eval(words, "0\n"), "t.csv:1:1: error: at x = 0, value is 9007199254740993, which a float would");

@@ -112,7 +112,7 @@ TEST_F(Sampling, ShuffledLongFormGivesBackItsGrid) {
 }
 
 TEST_F(Sampling, ReadsAMatrixWhateverItsCorner) {
-  for (const char* top : {"x\\y,6,5\n", ",6,5\n", "6,5\n", "Torque,,\n,6,5\n"}) {
+  for (const char* top : {"x\\y,6,5\n", ",6,5\n", "6,5\n", "nan,6,5\n", "Torque,,\n,6,5\n"}) {
     EXPECT_EQ(of(std::string(top) + "1,10,20\n2,30,40\n"), "1 2 | 5 6 : 20 10 40 30") << top;
   }
   EXPECT_EQ(of("   6  5\n1 10 20\n2 30 40\n"), "1 2 | 5 6 : 20 10 40 30");
@@ -122,6 +122,22 @@ TEST_F(Sampling, ReadsAMatrixWhateverItsCorner) {
   EXPECT_CONTAINS(of("x,1,2\n1,0,0\n2,0\n3,0,0\n"), "t.csv:3:4: error: this cell is empty");
   EXPECT_CONTAINS(of("x,1,2\n1,0,0\n2,0,0,0\n3,0,0\n"), "t.csv:3:7: error: this value has no knot above it");
 }
+
+TEST_F(Sampling, ReadsAMatrixBehindEmptyColumns) {
+  EXPECT_EQ(of(",,6,5\n,1,10,20\n,2,30,40\n"), "1 2 | 5 6 : 20 10 40 30");
+}
+
+TEST_F(Sampling, AsksAboutARowOfKnotsThatNothingMarks) {
+  const std::string body = "1,10,20,30\n2,40,50,60\n3,70,80,90\n";
+  for (const char* top : {"0,1000,2000,3000\n", "-999,6,5,4\n", "3,6,5,4\n"}) {
+    EXPECT_CONTAINS(of(top + body), "t.csv:1:1: error: this row is unlike the others") << top;
+  }
+  EXPECT_EQ(of("0,1,2,3\n0.5,2,3,5\n1,3,5,7\n2,5,8,9\n"), "0 0.5 1 2 : 1 2 3 2 3 5 3 5 7 5 8 9");
+  EXPECT_CONTAINS(of("1 2 4 5 6\n9 8 7 6 5\n"), "axes = \"1\" and blocks = \"2\"");
+  EXPECT_EQ(of("1 2 4 5 6\n9 8 7 6 5\n", "axes=1 blocks=2"), "1 2 4 5 6 : 9 8 7 6 5");
+}
+
+TEST_F(Sampling, TakesAnEndMarkForAFooter) { EXPECT_EQ(of("1 5\n2 6\nEND\n"), "1 2 : 5 6"); }
 
 TEST_F(Sampling, ReadsAxesAndBlocksFromTheirLines) {
   const std::string file = "# pitch\n5 6 7\n# speed\n1\n2\n# lift\n1 2 3\n4 5 6\n\n7 8\n9\n10 11\n12\n";

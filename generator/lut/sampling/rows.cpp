@@ -1,5 +1,6 @@
 // Chooses the layout of rows of cells, and reads matrices and bare arrays.
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "lut/sampling/layouts.hpp"
@@ -32,7 +33,51 @@ bool has_numbers_for_names(const TextTable& table) {
   return numbers >= 2 && 2 * numbers >= table.names.size();
 }
 
-/// Whether the first row holds knots after a corner that is a label, empty or left out.
+/// Whether the cells are numbers that rise or fall throughout.
+bool could_be_knots(std::span<const Number> cells) {
+  const auto runs = [&](auto against) {
+    return std::ranges::adjacent_find(cells, against, &Number::real) == cells.end();
+  };
+  const auto is_finite = [](const Number& cell) { return cell.is_number() && std::isfinite(cell.real()); };
+  return std::ranges::all_of(cells, is_finite) && (runs(std::greater_equal()) || runs(std::less_equal()));
+}
+
+/// Whether the column's slope changes severalfold at its second row, and far more than at any other.
+bool top_stands_out(const TextTable& table, std::size_t column) {
+  const auto slope = [&](std::size_t row) {
+    const auto step = [&](std::size_t of) { return table.cell(row + 1, of).real() - table.cell(row, of).real(); };
+    return step(column) / step(0);
+  };
+  constexpr double factor = 4;
+  const double bend = std::abs(slope(0) - slope(1));
+  for (std::size_t row = 1; row + 2 < table.rows.size(); ++row) {
+    if (bend <= factor * std::abs(slope(row) - slope(row + 1))) return false;
+  }
+  return table.rows.size() > 3 && bend > (1 - 1 / factor) * std::max(std::abs(slope(0)), std::abs(slope(1)));
+}
+
+/// Programs that save only numbers leave no label to tell a row of knots from a row of a table in columns.
+void refuse_unmarked_axis(const TextTable& table) {
+  const auto top = table.row(0);
+  if (!table.names.empty() || top.size() < 4 || table.rows.size() < 2) return;
+  if (table.rows.size() == 2 && top.size() > 4 && could_be_knots(top)) {
+    fail(table.where(top[0]),
+         "these two rows may be knots above their values, or two points with {} outputs\n"
+         "note: choose with axes = \"{}\" and blocks = \"{}\", or with layout = \"columns\"",
+         top.size() - 1, table.rows[0].line, table.rows[1].line);
+  }
+  std::vector<Number> down;
+  for (std::size_t row = 0; row < table.rows.size(); ++row) down.push_back(table.cell(row, 0));
+  if (down.size() < 3 || !could_be_knots(top.subspan(1)) || !could_be_knots(std::span(down).subspan(1))) return;
+  std::size_t odd = 0;
+  for (std::size_t column = 1; column < top.size(); ++column) odd += top_stands_out(table, column) ? 1 : 0;
+  if (!top[0].is_number() || (could_be_knots(down) && (top[0].real() > 0 || 2 * odd < top.size()))) return;
+  fail(table.where(top[0]),
+       "this row is unlike the others, and may hold the knots of a matrix after a number that fills its corner\n"
+       "note: choose with layout = \"matrix\" or layout = \"columns\"");
+}
+
+/// Whether the first row holds knots after a corner that is a label, NaN, empty or left out.
 bool starts_with_axis(const TextTable& table) {
   if (table.rows.size() < 3) return false;
   const std::size_t width = table.row(1).size();
@@ -40,9 +85,21 @@ bool starts_with_axis(const TextTable& table) {
   const auto top = table.row(0);
   if (top[0].kind == Number::Kind::text) return !read::resembles_number(table.spelling(top[0]));
   if (top[0].kind == Number::Kind::unset) return true;
+  if (std::isnan(top[0].real())) return could_be_knots(top.subspan(1));
   // "0,1," lacks a value, not a corner.
   const char last = table.file->text[table.cell(0, width).offset - 1];
   return top.size() + 1 == width && (last != table.dialect.delimiter || last == ' ');
+}
+
+/// A spreadsheet saves the empty columns to the left of a matrix too.
+void drop_margin_of_matrix(TextTable& table) {
+  const auto has_margin = [&](const TextTable::Row& row) { return table.cells[row.begin].kind == Number::Kind::unset; };
+  if (!table.names.empty() || !has_margin(table.rows.back())) return;
+  const std::vector<TextTable::Row> whole = table.rows;
+  while (std::ranges::all_of(table.rows, has_margin)) {
+    for (TextTable::Row& row : table.rows) ++row.begin;
+  }
+  if (!starts_with_axis(table)) table.rows = whole;
 }
 
 /// Takes the knots of the second axis off the top of the table, and gives the corner's label.
@@ -125,7 +182,9 @@ FileLayout infer_layout(const TextTable& table, const manifest::Settings& settin
   const bool one_column = usual_width(table) == 1 && table.names.size() <= 1;
   const bool one_row = table.rows.size() == 1 && table.names.size() != table.cells.size();
   const bool two_domains = settings.list("domain").size() == 4 && table.names.empty();
-  return one_column || one_row || two_domains ? FileLayout::array : FileLayout::automatic;
+  if (one_column || one_row || two_domains) return FileLayout::array;
+  refuse_unmarked_axis(table);
+  return FileLayout::automatic;
 }
 
 }  // namespace
@@ -135,6 +194,7 @@ SourceGrid grid_of_rows(TextTable table, const manifest::Settings& settings) {
   FileLayout layout = file_layout(settings);
   if (layout != FileLayout::matrix) drop_row_count(table);
   if (!has_numbers_for_names(table)) align_names(table);
+  if (!settings.has("inputs") && !settings.has("outputs")) drop_margin_of_matrix(table);
   if (layout == FileLayout::automatic) layout = infer_layout(table, settings);
   SourceGrid grid = layout == FileLayout::matrix  ? grid_of_matrix(table, settings)
                     : layout == FileLayout::array ? grid_of_values(table, settings)
