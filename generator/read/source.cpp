@@ -83,7 +83,10 @@ const Array& find_array(std::span<const Array> arrays, std::string_view symbol, 
   if (matches.empty()) {
     std::vector<const Array*> all;
     for (const Array& array : arrays) all.push_back(&array);
-    fail(asked, "the source gives constant values to no array named '{}'{}", symbol, listing(all));
+    fail(asked,
+         "the source gives constant values to no array named '{}'{}\nnote: if the code computes it, write its values "
+         "out",
+         symbol, listing(all));
   }
   if (matches[0]->problem) throw Error(*matches[0]->problem);
   return *matches[0];

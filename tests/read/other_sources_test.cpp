@@ -99,6 +99,7 @@ TEST(PythonSource, ReadsListsTuplesAndTheirArithmetic) {
                    "  [1 << (N - k) for k in range(N)]]"),
             "1 1 1 | 16 -4 18446744073709551615 | 8 4 2");
   EXPECT_EQ(python("t = [(1, 0, [1]), (2, 1, [1, 3])]\nt.append([3])\nt += \\\n [[]]"), "1 0 1 | 2 1 1 3 | 3 |");
+  EXPECT_EQ(python("x, t = [0, 1], [5, 7]"), "5 7");
   EXPECT_CONTAINS(python("t = [1, 2 3]"), "a.py:1:11: error: expected ','");
   EXPECT_CONTAINS(python("t = [1, f(2)]"), "cannot evaluate this call of 'f'");
 }

@@ -51,10 +51,10 @@ Symbol& Aliases::argument(std::string_view function, std::string_view which) {
 
 void Aliases::declare_parameter(Symbol& symbol, std::string_view function, std::size_t position) {
   symbol.target = &argument(function, std::to_string(position));
-  symbol.whole_argument = &argument(function, fmt::format("{} whole", position));
   // The file's own function replaces a library's of that name.
   if (symbol.target->patched && symbol.target->patched->file == nullptr) symbol.target->patched.reset();
-  links_.push_back({symbol.target, &argument(function, symbol.name), {}});
+  if (language_ != Language::c) links_.push_back({symbol.target, &argument(function, symbol.name), {}});
+  if (language_ == Language::python) symbol.whole_argument = &argument(function, fmt::format("{} whole", position));
 }
 
 void Aliases::declare_writers(std::string_view functions, std::size_t position) {

@@ -13,7 +13,7 @@ namespace warptab::read::code {
 /// A function may be defined after its calls, so calls and writes are only collected until `settle`.
 class Aliases {
  public:
-  explicit Aliases(const Scopes& scopes) : scopes_(scopes) {}
+  Aliases(Language language, const Scopes& scopes) : language_(language), scopes_(scopes) {}
 
   /// Notes a write to the symbol here, and passes it on to what the symbol points into.
   void write(Symbol& symbol, Location where) const;
@@ -44,6 +44,7 @@ class Aliases {
 
   Symbol& argument(std::string_view function, std::string_view which);
 
+  Language language_;
   const Scopes& scopes_;
   /// By "function/argument".
   std::map<std::string, Symbol> arguments_;

@@ -17,7 +17,7 @@ namespace warptab::read::code {
 
 class Program {
  public:
-  explicit Program(Language language) : evaluator(language, scopes) {}
+  explicit Program(Language language) : evaluator(language, scopes), aliases(language, scopes) {}
 
   /// Reads the value of `target = value` or, with an operation, of `target += value` and the like.
   void assign(const Node& target, std::string_view operation, Parser& parser);
@@ -39,7 +39,7 @@ class Program {
 
   Scopes scopes;
   Evaluator evaluator;
-  Aliases aliases{scopes};
+  Aliases aliases;
   Jumps jumps{scopes};
 
  private:

@@ -1,4 +1,5 @@
 // The front end for Python.
+#include <algorithm>
 #include <utility>
 
 #include "read/code/program.hpp"
@@ -125,6 +126,8 @@ class Reader {
     if (operation && targets.operands.size() == 1) {
       tokens_.take();
       program_.assign(target, *operation, parser_);
+    } else if (operation && operation->empty() && tokens_.peek(1).is("[")) {
+      unpack(targets);
     } else if (operation || (deletes && target.kind == Node::Kind::index)) {
       program_.disturb(targets);
     } else if (target.kind == Node::Kind::call && target.operands[0].kind == Node::Kind::member &&
@@ -133,6 +136,29 @@ class Reader {
     } else {
       program_.note_calls(targets);
     }
+  }
+
+  /// x, y = [...], [...]
+  void unpack(const Node& targets) {
+    std::vector<Node> values;
+    try {
+      do {
+        tokens_.take();
+        values.push_back(parser_.expression());
+      } while (tokens_.peek().is(",") && tokens_.peek(1).is("["));
+    } catch (const Error&) {
+      values.clear();
+    }
+    // The assignments take place at once, so their order must not matter.
+    const auto is_written_out = [](const Node& list) {
+      return list.kind == Node::Kind::list && list.operands.size() == 1 &&
+             list.operands[0].kind == Node::Kind::literals;
+    };
+    if (values.size() != targets.operands.size() || !std::ranges::all_of(values, is_written_out) ||
+        !tokens_.peek().ends_line()) {
+      return program_.disturb(targets);
+    }
+    for (std::size_t i = 0; i < values.size(); ++i) program_.assign(targets.operands[i], "", values[i], true);
   }
 
   void grow(Node call, bool has_numbers) {

@@ -295,7 +295,7 @@ void Parser::element(Node& list) {
 void Parser::add_literal(Node& list, const Token& digits, std::uint32_t offset, bool negative) {
   if (list.operands.empty() || list.operands.back().kind != Kind::literals) {
     list.add({Kind::literals, digits});
-    list.operands.back().run.reserve(8);
+    list.operands.back().run.reserve(4);
   }
   list.operands.back().run.push_back(
       {digits.text.data(), offset, static_cast<std::uint16_t>(digits.text.size()), negative});

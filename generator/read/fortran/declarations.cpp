@@ -219,8 +219,10 @@ void Declarations::join_common(std::string_view block, std::vector<Symbol*> memb
     is_new = is_new || known == lists.end();
     if (known != lists.end() && named(*known, member)->is_fixed) program_.scopes.share(*named(*known, member));
     if (known != lists.end()) continue;
+    // All of a block's names meet in those of the first unit to have it.
     for (const std::vector<Symbol*>& list : lists) {
-      for (std::size_t other = 0; other < list.size() && list[0]->scope != member.scope; ++other) {
+      if (list[0]->scope != lists[0][0]->scope || list[0]->scope == member.scope) break;
+      for (std::size_t other = 0; other < list.size(); ++other) {
         const bool overlaps = list.size() == members.size() ? other == place : named(members, *list[other]) == nullptr;
         if (overlaps) program_.aliases.overlap(member, *list[other]);
       }
