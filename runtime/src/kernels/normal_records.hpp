@@ -17,7 +17,7 @@ struct noted_records {
   auto load(Piece piece) const {
     using namespace exact;
     first = convert<u32>(piece) * u32{pieces::words};
-    return record<Piece, pieces::words>{};
+    return record<lanes<typename pieces::word>, pieces::words>{};
   }
 };
 
@@ -39,7 +39,7 @@ struct listed_records {
 /// Holds the 64 commonest float records in 16 registers. They serve all but one word in 256.
 class held_records {
   using pieces = detail::normal_pieces<float>;
-  using record = exact::record<lanes<u32>, pieces::words>;
+  using record = exact::record<lanes<float>, pieces::words>;
   /// The very last piece belongs to the median alone.
   static constexpr u32 lowest = pieces::count - 1 - 4 * width;
 
@@ -49,7 +49,7 @@ class held_records {
 
   held_records() {
     static const struct transposed {
-      alignas(64) u32 words[pieces::words][4 * width];
+      alignas(64) float words[pieces::words][4 * width];
       transposed() {
         for (u32 i = 0; i < 4 * width * pieces::words; ++i) {
           words[i % pieces::words][i / pieces::words] = pieces::records()[lowest * pieces::words + i];
@@ -57,7 +57,7 @@ class held_records {
       }
     } table;
     static_for<4 * pieces::words>(
-        [&](auto i) { held_[i / 4][i % 4] = _mm512_load_si512(table.words[i / 4] + i % 4 * width); });
+        [&](auto i) { held_[i / 4][i % 4] = _mm512_load_ps(table.words[i / 4] + i % 4 * width); });
   }
 
   template <int Bits>
@@ -68,15 +68,16 @@ class held_records {
     record found;
     static_for<pieces::words>([&](auto k) {
       // Highway 1.0 has no permute of two registers. This form leaves the index in the lanes that it skips.
-      const __m512i lower =
-          _mm512_mask2_permutex2var_epi32(held_[k][0], index.part[0].raw, _knot_mask16(upper), held_[k][1]);
-      found.at[k].part[0].raw = _mm512_mask2_permutex2var_epi32(held_[k][2], lower, upper, held_[k][3]);
+      const __m512 lower =
+          _mm512_mask2_permutex2var_ps(held_[k][0], index.part[0].raw, _knot_mask16(upper), held_[k][1]);
+      found.at[k].part[0].raw =
+          _mm512_mask2_permutex2var_ps(held_[k][2], _mm512_castps_si512(lower), upper, held_[k][3]);
     });
     return found;
   }
 
  private:
-  __m512i held_[pieces::words][4];
+  __m512 held_[pieces::words][4];
 };
 #endif
 
