@@ -36,12 +36,12 @@ struct listed_records {
 #if WARPTAB_VECTORS && HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
 #define WARPTAB_HELD_RECORDS
 
-/// Holds the 64 commonest float records in 16 registers. They serve all but one word in 256.
+/// Holds the 64 commonest float records in 16 registers. They serve all but about one word in 230.
 class held_records {
   using pieces = detail::normal_pieces<float>;
   using record = exact::record<lanes<float>, pieces::words>;
-  /// The very last piece belongs to the median alone.
-  static constexpr u32 lowest = pieces::count - 1 - 4 * width;
+  static constexpr u32 size = 4 * width;
+  static constexpr u32 lowest = pieces::count - size;
 
  public:
   /// A bit for each lane in which the latest load gave a wrong record.
@@ -49,10 +49,10 @@ class held_records {
 
   held_records() {
     static const struct transposed {
-      alignas(64) float words[pieces::words][4 * width];
+      alignas(64) float words[pieces::words][size];
       transposed() {
-        for (u32 i = 0; i < 4 * width * pieces::words; ++i) {
-          words[i % pieces::words][i / pieces::words] = pieces::records()[lowest * pieces::words + i];
+        for (u32 i = lowest * pieces::words; i < pieces::count * pieces::words; ++i) {
+          words[i % pieces::words][(pieces::first + i / pieces::words) % size] = pieces::records()[i];
         }
       }
     } table;
@@ -62,9 +62,10 @@ class held_records {
 
   template <int Bits>
   record load(lanes<u32> piece) const {
-    const lanes<u32> index = piece - lowest;
-    missed = (index > 4 * width - 1).part[0].raw;
-    const __mmask16 upper = (index > 2 * width - 1).part[0].raw;
+    // The sum undoes the caller's subtraction, so neither is made. A permute reads only an index's low bits.
+    const lanes<u32> index = piece + pieces::first;
+    missed = (index < pieces::first + lowest).part[0].raw;
+    const __mmask16 upper = hn::TestBit(index.part[0], hn::Set(tag<u32>{}, size / 2)).raw;
     record found;
     static_for<pieces::words>([&](auto k) {
       // Highway 1.0 has no permute of two registers. This form leaves the index in the lanes that it skips.

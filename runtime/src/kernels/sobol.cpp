@@ -143,7 +143,14 @@ template <class Word, class Quantile>
   }
   for (const u32* vector = again; vector != end; ++vector) {
     const place at{*vector * width, (run.phase + *vector * width) % run.period};
-    over.write(at, quantile(over.read(at), detail::normal_records<float>{}));
+    const detail::normal_records<float> all;
+    // One number is quicker than a vector, but storing it would bring a streamed line back into the cache.
+    if (out.streaming) over.write(at, quantile(over.read(at), all));
+    for (u32 rest = out.streaming ? 0 : missed[*vector]; rest != 0; rest &= rest - 1) {
+      const int lane = detail::lowest_bit(rest);
+      static_cast<float*>(out.values)[at.index + lane] =
+          quantile(run.pattern[at.index + lane] ^ run.base[at.phase + lane], all);
+    }
   }
 }
 #endif
@@ -153,7 +160,7 @@ void map_normal(const word_run<Word>& run, const convention& rules, const destin
   if (rules.normal != normal_method::table) {
     return map_run<Real>(run, out, [&rules](lanes<Word> word, place) { return to_normal<Real>(word, rules); });
   }
-  const auto quantile = [bits = rules.bits](lanes<Word> word, const auto& records) {
+  const auto quantile = [bits = rules.bits](auto word, const auto& records) {
     return detail::table_normal<Real>(word << (8 * static_cast<int>(sizeof(Word)) - bits), bits, records);
   };
 #ifdef WARPTAB_HELD_RECORDS

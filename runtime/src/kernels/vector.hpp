@@ -76,7 +76,7 @@ struct lanes {
   friend lanes operator&(lanes a, lanes b) { return each<lanes>([](auto x, auto y) { return hn::And(x, y); }, a, b); }
   friend lanes operator|(lanes a, lanes b) { return each<lanes>([](auto x, auto y) { return hn::Or(x, y); }, a, b); }
   friend lanes operator^(lanes a, lanes b) { return each<lanes>([](auto x, auto y) { return hn::Xor(x, y); }, a, b); }
-  friend lanes operator~(lanes a) { return each<lanes>([](auto x) { return hn::Not(x); }, a); }
+  friend lanes operator~(lanes a) { return a ^ static_cast<T>(-1); }
   friend lanes operator-(lanes a) { return each<lanes>([](auto x) { return hn::Neg(x); }, a); }
   friend lanes operator<<(lanes a, int n) { return each<lanes>([n](auto x) { return hn::ShiftLeftSame(x, n); }, a); }
   friend lanes operator>>(lanes a, int n) { return each<lanes>([n](auto x) { return hn::ShiftRightSame(x, n); }, a); }

@@ -173,6 +173,10 @@ TEST_P(CpuFill, ThreadsChangeNothing) {
 TEST_P(CpuFill, ALargeBufferIsWrittenAroundTheCache) {
   const RandomTable<u32> table(3, 32, 32);
   check_words<u64>(table.view, {1, 1400001}, point_major(), 2, 101);
+  const range points(1, 2800001);
+  check_buffer<float>(
+      3, points, {}, [&](float* out) { cpu::fill_normal(table.view, out, points, {}, on_threads(1)); },
+      [&](u64 position, u64 d) { return table.view.normal<float>(position, d); }, 101);
 }
 
 TEST_P(CpuFill, TheTablesOutputChoosesWhatFillWrites) {
