@@ -134,6 +134,22 @@ TEST_P(CpuEvaluate, ColourTablesWithAndWithoutShapers) {
   check({.outputs = cube.outputs, .shapers = cube.shapers}, Scalar::f64);
 }
 
+TEST_P(CpuEvaluate, EveryFitOfAFormula) {
+  const lut::Samples spread = samples_of(Interpolation::linear, 1, Knots::even);
+  for (const bool is_double : {false, true}) {
+    for (const char* formula : {"sin(5 * x)", "sqrt((x - 1) * (3 - x))"}) {
+      manifest::Settings settings(manifest::lut_table);
+      settings.set("formula", formula).set("domain", "1,3").set("type", is_double ? "double" : "float");
+      settings.set("tolerance", is_double ? "1e-7" : "1e-3");
+      Inputs inputs;
+      for (const lut::Form& form : lut::load_table(settings, inputs).forms) {
+        SCOPED_TRACE(form.name);
+        (is_double ? check_as<double> : check_as<float>)(spread, lut::Evaluator(form), 1001, 1);
+      }
+    }
+  }
+}
+
 TEST_P(CpuEvaluate, AnyCountOnAnyNumberOfThreads) {
   const lut::Samples samples = samples_of(Interpolation::linear, 1, Knots::even);
   for (const u64 count : {0, 1, 15, 16, 17, 200003}) check(samples, Scalar::f32, count, 3);
