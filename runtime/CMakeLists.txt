@@ -39,9 +39,9 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
   set(avx2 -mavx2 -mfma -mf16c -mbmi -mbmi2)
   set(avx512 ${avx2} -mavx512f -mavx512vl -mavx512dq -mavx512bw)
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 12)
-    # GCC would copy a vector in pieces of 16 bytes, which stalls the next load of the whole.
-    list(APPEND avx2 -mmove-max=256 -mstore-max=256)
-    list(APPEND avx512 -mmove-max=512 -mstore-max=512)
+    # With its default tuning, GCC copies a vector in pieces of 16 bytes, which stalls the next load of the whole.
+    list(APPEND avx2 -mtune=sapphirerapids)
+    list(APPEND avx512 -mtune=sapphirerapids)
   endif()
   warptab_kernels(avx2 1 ${avx2})
   warptab_kernels(avx512 1 ${avx512})

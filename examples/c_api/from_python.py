@@ -22,6 +22,8 @@ class Points(ctypes.Structure):
     ]
 
 
+if len(sys.argv) != 2:
+    sys.exit(__doc__)
 library = ctypes.CDLL(sys.argv[1])
 library.warptab_last_error.restype = ctypes.c_char_p
 
