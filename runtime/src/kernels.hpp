@@ -10,7 +10,7 @@ inline constexpr u32 block = 16;
 
 /// The words of a run stay in the first-level cache.
 template <class Word>
-inline constexpr u32 longest_run = 16384 / sizeof(Word);
+inline constexpr u32 longest_run = 8192 / sizeof(Word);
 
 /// Word i of a run is pattern[i] ^ base[(phase + i) % period]. `base` and `keys` repeat for a block past the period.
 template <class Word>

@@ -50,7 +50,7 @@ namespace cpu {
 
 /// Writes words to a buffer of 32 or 64-bit integers. A buffer of floats or doubles gets normals if the table's
 /// `output` is a normal, and otherwise uniforms. `table` is a generated table, a scrambled one or a sobol_view.
-/// On one thread, a fill allocates nothing and takes under 128 KiB of stack.
+/// On one thread, a fill allocates nothing and takes under 100 KB of stack.
 template <class Table, class T>
 void fill(const Table& table, T* buffer, range points, buffer_layout layout = {}, options how = {}) {
   auto kind = sizeof(T) == 4 ? detail::value_kind::word32 : detail::value_kind::word64;
