@@ -7,6 +7,7 @@
 
 #include "read/source.hpp"
 #include "sobol/reading/matrix.hpp"
+#include "sobol/reading/scaled.hpp"
 #include "sobol/reading/starts.hpp"
 
 namespace warptab::sobol {
@@ -55,6 +56,12 @@ void keep_strongest(std::vector<Candidate>& candidates) {
   std::erase_if(candidates, [best = strongest(candidates)](const Candidate& other) { return other.strength < best; });
 }
 
+/// Whether `layout` has as its degrees what `other` takes for polynomials, and fits as well but for one mutated entry.
+bool explains_as_degrees(const StartsLayout& layout, const StartsLayout& other) {
+  return layout.arrays.size() == 3 && other.arrays.size() == 2 && layout.arrays[2] == other.arrays[1] &&
+         layout.arrays[2] != layout.arrays[1] && layout.passed + 3 >= other.passed;
+}
+
 /// Drops a layout if another makes far better use of one of its arrays. Two sets of m values for the same
 /// polynomials, or two of polynomials for the same m values, both stay.
 std::vector<Candidate> starts_candidates(const Arrays& arrays) {
@@ -63,9 +70,7 @@ std::vector<Candidate> starts_candidates(const Arrays& arrays) {
     const bool same_m = better.arrays[0] == layout.arrays[0];
     const bool other_role = !same_m && (uses(better.arrays, layout.arrays[0]) || uses(layout.arrays, better.arrays[0]));
     if (other_role) return better.passed > layout.passed;
-    const bool are_degrees = better.arrays.size() == 3 && layout.arrays.size() == 2 &&
-                             better.arrays[2] == layout.arrays[1] && better.arrays[2] != better.arrays[1];
-    if (are_degrees) return better.passed >= layout.passed;
+    if (explains_as_degrees(better, layout) || explains_as_degrees(layout, better)) return better.arrays.size() == 3;
     const bool shares =
         std::ranges::any_of(layout.arrays, [&](const auto* array) { return uses(better.arrays, array); });
     // A flawless table may be short, but two or three rows fit by chance.
@@ -154,7 +159,14 @@ std::string listing(const Arrays& arrays) {
 }
 
 void require_net(const MatrixLayout& layout, const manifest::Settings& settings) {
-  if (layout.structured() || fills_its_words(layout) || settings.has("values")) return;
+  if (settings.has("values")) return;
+  if (holds_only_starts(layout.grid)) {
+    fail(layout.grid.array->declared,
+         "{} holds only the first few words of each dimension, like starting values that are aligned already\n"
+         "note: give them as rows of m values beside their polynomials; or, if the program uses the zeros, set {}",
+         read::describe(*layout.grid.array), setting("values", Values::as_written));
+  }
+  if (layout.structured() || fills_its_words(layout)) return;
   fail(layout.grid.array->declared,
        "{} is neither a table of starting values nor one of direction numbers: most of its numbers are too small\n"
        "note: to take each row as a dimension's words all the same, set {} and bits",
@@ -190,6 +202,31 @@ std::vector<Reading> read_named(std::span<const read::Array> all, const manifest
   return read_matrix_array(*named[0], settings);
 }
 
+std::vector<Reading> read_found(std::span<const read::Array> arrays, Location whole,
+                                const manifest::Settings& settings) {
+  const std::vector<Candidate> candidates = find_candidates(arrays, settings);
+  if (strongest(candidates) != Strength::convincing) {
+    // The table is then more likely an array that cannot be evaluated.
+    for (const read::Array& array : arrays) {
+      if (array.problem) throw Error(*array.problem);
+    }
+  }
+  if (candidates.size() > 1) refuse_several(candidates, whole);
+  // Among other arrays, a few numbers that happen to fit are no table.
+  const bool slight = candidates.empty() || (!candidates[0].starts && candidates[0].arrays[0]->values.size() < 30);
+  if (slight && arrays.size() != 1) refuse_none(arrays, whole);
+  if (!candidates.empty() && candidates[0].starts) return read_starting_values(*candidates[0].starts, settings);
+  const read::Array& array = candidates.empty() ? arrays[0] : *candidates[0].arrays[0];
+  require_whole_numbers(array);
+  return read_matrix_array(array, settings);
+}
+
+bool is_named(const read::Array& array, std::span<const read::Array> all, const manifest::Settings& settings) {
+  return std::ranges::any_of(settings.list("symbol"), [&](const manifest::Value& symbol) {
+    return &read::find_array(all, symbol.text, symbol.where) == &array;
+  });
+}
+
 }  // namespace
 
 void require_whole_numbers(const read::Array& array) {
@@ -218,24 +255,24 @@ std::vector<Reading> read_matrix_array(const read::Array& array, const manifest:
        array.values.size(), array.name);
 }
 
-std::vector<Reading> read_arrays(std::span<const read::Array> arrays, Location whole,
-                                 const manifest::Settings& settings) {
-  if (settings.has("symbol")) return read_named(arrays, settings);
-  const std::vector<Candidate> candidates = find_candidates(arrays, settings);
-  if (strongest(candidates) != Strength::convincing) {
-    // The table is then more likely an array that cannot be evaluated.
-    for (const read::Array& array : arrays) {
-      if (array.problem) throw Error(*array.problem);
-    }
+void scale_fractions(read::Array& array, const manifest::Settings& settings) {
+  std::optional<read::Array> words = words_of_fractions(array);
+  if (!words) return;
+  // Anything less may be a list of weights or of points.
+  const std::vector<MatrixLayout> layouts = matrix_layouts(*words, settings);
+  if (!layouts.empty() && layouts[0].values == Values::as_written && is_convincing(layouts[0]))
+    array = std::move(*words);
+}
+
+std::vector<Reading> read_arrays(std::span<read::Array> arrays, Location whole, manifest::Settings settings) {
+  for (read::Array& array : arrays) {
+    scale_fractions(array, settings);
+    std::optional<AlignedStarts> starts = settings.has("values") ? std::nullopt : aligned_starts(array);
+    if (!starts || (settings.has("symbol") && !is_named(array, arrays, settings))) continue;
+    array = std::move(starts->m);
+    if (!settings.has("bits")) settings.set("bits", std::to_string(starts->bits));
   }
-  if (candidates.size() > 1) refuse_several(candidates, whole);
-  // Among other arrays, a few numbers that happen to fit are no table.
-  const bool slight = candidates.empty() || (!candidates[0].starts && candidates[0].arrays[0]->values.size() < 30);
-  if (slight && arrays.size() != 1) refuse_none(arrays, whole);
-  if (!candidates.empty() && candidates[0].starts) return read_starting_values(*candidates[0].starts, settings);
-  const read::Array& array = candidates.empty() ? arrays[0] : *candidates[0].arrays[0];
-  require_whole_numbers(array);
-  return read_matrix_array(array, settings);
+  return settings.has("symbol") ? read_named(arrays, settings) : read_found(arrays, whole, settings);
 }
 
 }  // namespace warptab::sobol

@@ -10,8 +10,11 @@
 namespace warptab::sobol {
 
 /// The one table that the arrays hold, or the one that `symbol` names. `whole` is the file.
-std::vector<Reading> read_arrays(std::span<const read::Array> arrays, Location whole,
-                                 const manifest::Settings& settings);
+/// Fractions become words, and aligned starting values m values, in place.
+std::vector<Reading> read_arrays(std::span<read::Array> arrays, Location whole, manifest::Settings settings);
+
+/// Turns fractions into words, if they are exact and plainly make up Sobol matrices.
+void scale_fractions(read::Array& array, const manifest::Settings& settings);
 
 /// An array that is known to be the table, and to hold whole matrices. `rows_are_dimensions` settles what the
 /// structure and the shape leave open.

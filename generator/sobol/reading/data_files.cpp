@@ -15,7 +15,7 @@ namespace warptab::sobol {
 namespace {
 
 /// The rows from `first` on, without a first column of labels or a last one of remarks.
-read::Array to_array(const read::TextTable& table, std::size_t first) {
+read::Array to_array(const read::TextTable& table, std::size_t first, const manifest::Settings& settings) {
   const auto rows = std::span(table.rows).subspan(first);
   const auto is_text = [&](bool last) {
     return rows.size() > 1 && std::ranges::all_of(rows, [&](const read::TextTable::Row& row) {
@@ -37,6 +37,7 @@ read::Array to_array(const read::TextTable& table, std::size_t first) {
     }
     array.row_ends.push_back(array.values.size());
   }
+  scale_fractions(array, settings);
   require_whole_numbers(array);
   // Only the corner of a table whose rows and columns are both numbered may be empty.
   if (!array.values.empty() && !Slice::all(array).front(array.row_ends[0]).from(1).counts_up())
@@ -56,7 +57,7 @@ std::vector<Reading> read_dnet(const read::TextTable& table, std::size_t header_
   const bool points = size > 64 || (length < 64 && size == static_cast<double>(std::uint64_t{1} << length));
   require_shape(table, header_rows, dimensions,
                 points ? std::ilogb(size) : header_value(table, header_rows - 2, "the number of columns", 64));
-  const read::Array array = to_array(table, header_rows);
+  const read::Array array = to_array(table, header_rows, settings);
   const MatrixLayout layout{.grid = *Grid::of(array), .bits = bits, .by_format = true};
   return read_whole_matrices({&layout, 1}, settings);
 }
@@ -88,7 +89,7 @@ std::vector<Reading> read_rows(const read::TextTable& table, const manifest::Set
   const std::size_t singles = single_rows(table);
   if ((singles == 3 || singles == 4) && singles < table.rows.size()) return read_dnet(table, singles, settings);
   if (singles > 4 && is_format(table, "dnet")) return read_dnet(table, 4, settings);
-  read::Array array = to_array(table, has_count_line(table, singles) ? 1 : 0);
+  read::Array array = to_array(table, has_count_line(table, singles) ? 1 : 0, settings);
   if (read::lower_ascii(table.file->path.extension().string()) == ".col") return read_col(array, settings);
 
   const std::optional<StartsLayout> records = record_layout(array);

@@ -74,6 +74,16 @@ void add_notes(Reading& reading, const MatrixLayout& layout, Values values, cons
                                       grid.offset + grid.top + grid.left > 0 ? ", after padding or numbering" : ""));
 }
 
+/// Such an m loses its high bits, as it does when a program shifts it into place.
+void note_oversized_m(Reading& reading, const Slice& row, std::size_t dimension, std::size_t& count) {
+  for (int k = 0; k < reading.matrices.columns; ++k) {
+    if (row[k] <= low_bits(k + 1) || ++count > 1) continue;
+    reading.notes.push_back(
+        fmt::format("{0}: dimension {1}: m_{2} is {3}, which is not below 2^{2}; dropped the high bits of every such m",
+                    row.where(k).text(), dimension + 1, k + 1, row[k]));
+  }
+}
+
 Reading read_layout(const MatrixLayout& layout, Values values, const manifest::Settings& settings) {
   const Grid& grid = layout.grid;
   const WordReader reader(layout, values, settings);
@@ -85,6 +95,7 @@ Reading read_layout(const MatrixLayout& layout, Values values, const manifest::S
   Reading reading{.matrices = {reader.bits(), columns}, .skipped = begin, .declared = grid.array->declared};
   reading.matrices.words.resize((end - begin) * columns);
   reading.words_at.resize(reading.matrices.words.size(), reading.declared);
+  std::size_t oversized = 0;
   for (std::size_t d = begin; d < end; ++d) {
     const std::span<std::uint64_t> words = reading.matrices[d - begin];
     if (prepend && d == 0) {
@@ -97,6 +108,7 @@ Reading read_layout(const MatrixLayout& layout, Values values, const manifest::S
            "dimension {} ends here, after {} of {} columns\nnote: complete the row, or take fewer with columns = {}",
            d + 1, row.size, columns, row.size);
     }
+    if (values == Values::m) note_oversized_m(reading, row, d, oversized);
     for (int k = 0; k < columns; ++k) {
       words[k] = reader.word(row, k);
       reading.words_at[(d - begin) * columns + k] = row.where(k);

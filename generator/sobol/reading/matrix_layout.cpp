@@ -3,7 +3,7 @@
 #include <array>
 #include <set>
 
-#include "sobol/gf2.hpp"
+#include "sobol/recurrence.hpp"
 
 namespace warptab::sobol {
 namespace {
@@ -66,14 +66,25 @@ std::size_t sound_m(const Words& words) {
   return sound;
 }
 
+/// Columns past the last bit have no diagonal to end on, so only the recurrence shows that they belong to the row.
+bool goes_on_by_recurrence(const Words& words, int bits) {
+  if (std::ssize(words) <= bits) return false;
+  const std::optional<Polynomial> polynomial = find_polynomial(words);
+  return polynomial && 4 * degree(*polynomial) <= 3 * bits;
+}
+
 double evidence(const std::vector<Words>& rows, Values values, int bits) {
   std::size_t sound = 0;
   std::size_t total = 0;
-  for (Words words : rows) {
+  for (const Words& stored : rows) {
+    Words words = stored;
     for (std::uint64_t& word : words) {
       if (values == Values::as_written) word = width(word) > bits ? 0 : mirrored(word, bits);
     }
-    sound += values == Values::m ? sound_m(words) : sound_columns(words);
+    const std::size_t columns = values == Values::m ? sound_m(words) : sound_columns(words);
+    const bool whole = values == Values::as_written && columns > 0 && columns == static_cast<std::size_t>(bits) &&
+                       goes_on_by_recurrence(stored, bits);
+    sound += whole ? words.size() : columns;
     total += words.size();
   }
   return total == 0 ? 0 : static_cast<double>(sound) / static_cast<double>(total);
@@ -90,6 +101,8 @@ int right_aligned_width(const std::vector<Words>& rows, int columns, int usual) 
 MatrixLayout judge(const Grid& grid, StoredBy stored_by, std::uint64_t mask, int usual) {
   const std::vector<Words> rows = sample(grid, mask);
   MatrixLayout best{grid, stored_by, Values::as_written, usual, evidence(rows, Values::as_written, usual)};
+  // A few bits cannot tell the points of more columns apart, and stand in the right place by chance.
+  if (usual < std::min<int>(grid.columns, 12)) best.evidence = 0;
   const auto consider = [&](Values values, int bits) {
     const MatrixLayout layout{grid, stored_by, values, bits, evidence(rows, values, bits)};
     // Many a list of growing odd numbers passes for m values or mirrored words in part.
@@ -110,7 +123,7 @@ MatrixLayout judge(const Grid& grid, StoredBy stored_by, std::uint64_t mask, int
 }
 
 /// Row numbers, or the zeros with which a program that counts from 1 pads its arrays.
-bool is_margin(const Slice& edge) { return (edge.size > 2 && edge.counts_up()) || edge.all_zero(); }
+bool is_margin(const Slice& edge) { return edge.counts_up() || edge.all_zero() || (edge.size == 1 && edge[0] == 1); }
 
 /// The grid, and what is left of it without a top row or a left column that may be no data.
 std::vector<Grid> without_margins(Grid grid) {
@@ -119,7 +132,7 @@ std::vector<Grid> without_margins(Grid grid) {
   if (grid.rows > 2 && grid.columns > 1 && grid.column(0).counts_up()) grid = grid.without(0, 1);
   std::vector<Grid> grids = {grid};
   const Slice edge = grid.column(0);
-  if (grid.columns > 1 && (is_margin(edge) || edge.counts_up() || edge.size == 1)) grids.push_back(grid.without(0, 1));
+  if (grid.columns > 1 && is_margin(edge)) grids.push_back(grid.without(0, 1));
   return grids;
 }
 
@@ -149,7 +162,11 @@ std::vector<Arrangement> arrangements(const read::Array& array, bool flat, std::
       // A short last row is kept, so that a table that lacks words is reported and not cut in some other way.
       if (size % columns != 0 && !opens_soundly) continue;
       Grid rows = Grid::cut(array, columns, offset);
-      if (size % columns != 0 && rows.row(rows.rows - 1).all_zero()) --rows.rows;
+      if (size % columns != 0 && rows.row(rows.rows - 1).all_zero()) {
+        // Zeros after a lone dimension are its own last columns.
+        if (size <= most_columns) continue;
+        --rows.rows;
+      }
       add(rows, StoredBy::dimension);
       if (size % columns != 0 || columns == size) continue;
       add(Grid::cut(array, size / columns, offset).transposed(), StoredBy::column);
@@ -232,8 +249,10 @@ std::vector<MatrixLayout> matrix_layouts(const read::Array& array, const manifes
   if (!flat && (!best || best->evidence < 0.6)) {
     // The rows may be no more than the lines, or the short vectors, into which a flat table was wrapped.
     const std::optional<MatrixLayout> unwrapped = soundest(judge_all(true), true);
-    if (unwrapped && unwrapped->grid.columns >= 16 && (!best || unwrapped->evidence > 1.5 * best->evidence))
-      best = unwrapped;
+    // Cutting the zeros off short rows also makes them look sounder.
+    const bool whole_rows =
+        unwrapped && unwrapped->grid.columns >= 16 && (unwrapped->grid.rows == 1 || !unwrapped->grid.row(1).all_zero());
+    if (whole_rows && (!best || unwrapped->evidence > 1.5 * best->evidence)) best = unwrapped;
   }
   if (best) return {*best};
   return by_shape(std::move(layouts), flat, settings);
@@ -246,7 +265,8 @@ bool fills_its_words(const MatrixLayout& layout) {
     wide += std::ranges::count_if(words, [&](std::uint64_t word) { return width(word) > layout.bits - 3; });
   }
   const std::size_t columns = layout.grid.columns;
-  return 2 * static_cast<std::size_t>(layout.bits) >= columns && wide > 0 && 4 * wide >= rows.size() * columns;
+  return static_cast<std::size_t>(layout.bits) >= std::min<std::size_t>(columns, 30) && wide > 0 &&
+         4 * wide >= rows.size() * columns;
 }
 
 bool is_convincing(const MatrixLayout& layout) {

@@ -9,7 +9,14 @@ namespace warptab::sobol {
 namespace {
 
 /// `head` names the fields before the m values: the dimension d, the degree s, and the polynomial, inner a or full p.
+/// If it starts with m, the fields follow the m values instead.
 Entry record(const Slice& row, std::string_view head) {
+  if (head.front() == 'm') {
+    const std::size_t count = row.size - std::min(row.size, head.size() - 1);
+    Entry entry = record(row.from(count), head.substr(1));
+    entry.m = row.front(count);
+    return entry;
+  }
   const std::size_t field = head.find_first_of("ap");
   Entry entry{row[field], head[field] == 'a', std::nullopt, row.where(field), row.from(head.size())};
   if (head.find('s') != std::string_view::npos) entry.stated_degree = row[head.find('s')];
@@ -17,11 +24,12 @@ Entry record(const Slice& row, std::string_view head) {
   return entry;
 }
 
-bool is_numbered(const Grid& grid) {
+/// The first degrees, 1, 2, 3, 3, count up too, so rows that state no other degree must do so more steadily.
+bool is_numbered(const Grid& grid, bool has_degree) {
   std::size_t steps = 0;
   const std::size_t rows = std::min(grid.rows, sampled_entries);
   for (std::size_t r = 1; r < rows; ++r) steps += grid.row(r)[0] == grid.row(r - 1)[0] + 1 ? 1 : 0;
-  return 2 * steps >= rows - 1;
+  return 4 * steps >= (has_degree ? 2 : 3) * (rows - 1);
 }
 
 /// Rows that state their degree and stop there are recognised even if all their values or polynomials are bad.
@@ -30,8 +38,10 @@ bool holds_with_degree(const StartsFit& fit) {
 }
 
 void offer_rows(Contest& contest, const Grid& grid, bool cut) {
-  for (const std::string_view head : {"dsa", "das", "dsp", "dps", "sa", "as", "sp", "ps", "da", "dp", "a", "p"}) {
-    if (head.front() == 'd' && !is_numbered(grid)) continue;
+  for (const std::string_view head :
+       {"dsa", "das", "dsp", "dps", "sa", "as", "sp", "ps", "da", "dp", "a", "p", "msa", "mas", "msp", "mps", "mp"}) {
+    const bool has_degree = head.find('s') != std::string_view::npos;
+    if (head.front() == 'd' && !is_numbered(grid, has_degree)) continue;
     std::size_t blanks = 0;
     while (blanks < std::min(most_blanks, grid.rows) && record(grid.row(blanks), head).is_blank()) ++blanks;
     const Grid rows = grid.without(blanks, 0);
@@ -42,8 +52,9 @@ void offer_rows(Contest& contest, const Grid& grid, bool cut) {
       return all;
     };
     contest.offer({{grid.array}, entries, blanks > 0 ? Lead::identity : Lead::nothing}, [&](const StartsFit& fit) {
+      if (head.front() == 'm') return fit.entries >= fewest_entries && fit.holds() && fit.nearly_all(fit.delimited);
       if (fit.entries < fewest_entries && (cut || fit.entries < rows.rows || blanks == most_blanks)) return false;
-      return !cut && head.find('s') != std::string_view::npos ? holds_with_degree(fit) : fit.holds();
+      return !cut && has_degree ? holds_with_degree(fit) : fit.holds();
     });
   }
 }

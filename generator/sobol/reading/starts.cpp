@@ -98,6 +98,15 @@ void check_numbering(std::span<const Entry> entries, const manifest::Settings& s
   }
 }
 
+/// Tables whose rows must all have a degree fill the identity's with a copy of dimension 2, x + 1.
+bool opens_with_stand_in(std::span<const Entry> entries) {
+  const auto is_second = [](const Entry& entry) {
+    return entry.degree() == 1 && entry.polynomial() == 3 && entry.m[0] == 1;
+  };
+  return entries.size() > 2 && is_second(entries[0]) && is_second(entries[1]) && entries[2].degree() == 2 &&
+         entries[0].number != 2;
+}
+
 bool starts_with_identity(Lead lead, const manifest::Settings& settings, std::vector<std::string>& notes) {
   const Identity asked = settings.choice<Identity>("identity").value_or(Identity::automatic);
   if (lead == Lead::identity || asked != Identity::automatic)
@@ -155,10 +164,17 @@ std::vector<Reading> expand_reading(Reading reading, const manifest::Settings& s
 
 std::vector<Reading> read_starting_values(const StartsLayout& layout, const manifest::Settings& settings) {
   for (const read::Array* array : std::span(layout.arrays).subspan(1)) array->require_unchanged();
-  const std::vector<Entry> all = layout.entries(SIZE_MAX);
+  std::vector<Entry> all = layout.entries(SIZE_MAX);
   Reading common{.notes = {describe(layout, all)}, .declared = layout.arrays[0]->declared};
   check_numbering(all, settings, common.notes);
-  const std::size_t lead = starts_with_identity(layout.lead, settings, common.notes) ? 1 : 0;
+  const bool stand_in = layout.lead != Lead::identity && opens_with_stand_in(all) &&
+                        settings.choice<Identity>("identity").value_or(Identity::automatic) == Identity::automatic;
+  if (stand_in) {
+    all.erase(all.begin());
+    common.notes.push_back("took the first row, which only repeats the second, to stand for the identity; " +
+                           setting("identity", Identity::none) + " takes it as written");
+  }
+  const std::size_t lead = stand_in || starts_with_identity(layout.lead, settings, common.notes) ? 1 : 0;
   const auto [begin, end] = select_dimensions(settings, lead + all.size(), layout.arrays[0]->name);
   common.skipped = begin;
   if (begin < lead) common.recipes.push_back({.polynomial_at = common.declared});

@@ -184,16 +184,17 @@ std::vector<StartsLayout> starts_layouts(std::span<const read::Array* const> arr
   return layouts;
 }
 
+bool holds_only_starts(const Grid& grid) {
+  if (grid.rows < 4) return false;
+  const auto listed = [&](std::size_t r) { return Entry{.m = grid.row(r)}.listed(); };
+  return listed(1) <= 2 && listed(2) <= 3 && listed(3) <= 4 && listed(1) < std::max(listed(2), listed(3));
+}
+
 bool lacks_polynomials(const read::Array& array) {
   if (!may_be_m(array) || !Grid::of(array)) return false;
-  // The rows of the first dimensions grow longer, where those of a whole matrix are all full.
   const Grid stored = *Grid::of(array);
-  const auto is_staircase = [](const Grid& grid) {
-    if (grid.rows < 4) return false;
-    const auto listed = [&](std::size_t r) { return Entry{.m = grid.row(r)}.listed(); };
-    return listed(1) > 0 && listed(1) <= 2 && listed(2) <= 3 && listed(1) < listed(3) && grid.row(3)[0] == 1;
-  };
-  return is_staircase(stored) || (!stored.ragged() && is_staircase(stored.transposed()));
+  const auto holds_m = [](const Grid& grid) { return holds_only_starts(grid) && grid.row(3)[0] == 1; };
+  return holds_m(stored) || (!stored.ragged() && holds_m(stored.transposed()));
 }
 
 }  // namespace warptab::sobol

@@ -61,6 +61,9 @@ struct StartsLayout {
 /// The best layout for each pair of polynomials and m values that fit together.
 std::vector<StartsLayout> starts_layouts(std::span<const read::Array* const> arrays);
 
+/// Whether the first rows are short and grow longer, where those of a whole matrix are all full.
+bool holds_only_starts(const Grid& grid);
+
 /// Whether the array looks like starting values that lack their polynomials.
 bool lacks_polynomials(const read::Array& array);
 
