@@ -67,6 +67,21 @@ TEST_F(Inspection, KnownTablesAreNamedInAnyShape) {
   }
 }
 
+TEST_F(Inspection, AnAddedConstantNeedsNoKnownTable) {
+  Rows table = words_of(own_table(12));
+  for (std::uint64_t& word : table[8]) word = (word + 1000) & 0xffffffff;
+  EXPECT_EQ(digest(inspect(table)), "9 added-constant 1 @9");
+}
+
+TEST_F(Inspection, ABitFlippedInAStartingWordNeedsNoKnownTable) {
+  const Rows sound = words_of(own_table(40));
+  for (const int bit : {3, 31}) {
+    Rows table = sound;
+    table[37][6] ^= std::uint64_t{1} << bit;
+    EXPECT_EQ(digest(inspect(table)), "38 flipped-bit 64 @38");
+  }
+}
+
 TEST_F(Inspection, PropertyAEndsWhereJoeAndKuoSay) {
   const auto property_a = [&](const std::string& name) {
     const sobol::Audit audit = sobol::audit(sobol::read_matrices(settings_for(name), inputs).at(0), inputs);

@@ -27,6 +27,10 @@ class Examiner {
     findings_.push_back({dimension_, kind, column, reading_.where(dimension_, 0), std::move(message)});
   }
 
+  void added(std::uint64_t constant) {
+    whole("added-constant", fmt::format("{0} ({0:#x}) is added to every word, modulo 2^{1}", constant, bits_));
+  }
+
   /// Reports zeros at the end of the row, and looks no further at them. True if there is nothing else to explain.
   bool short_row() {
     const int size = std::min(static_cast<int>(columns_.size()), bits_);
@@ -45,7 +49,7 @@ class Examiner {
     const auto is_mirror = [&](std::uint64_t word, std::uint64_t was) { return word == mirrored(was, bits_); };
     const int first = first_difference(columns_, sound_);
     if (const std::optional<std::uint64_t> constant = added_constant(columns_, sound_, bits_)) {
-      whole("added-constant", fmt::format("{0} ({0:#x}) is added to every word, modulo 2^{1}", *constant, bits_));
+      added(*constant);
     } else if (std::ranges::equal(columns_, sound_, is_mirror)) {
       whole("mirrored", fmt::format("each word is the mirror image of {}'s", sound_name_));
     } else if (first + 2 < std::ssize(columns_) &&
@@ -86,7 +90,8 @@ class Examiner {
   bool trace(Polynomial given, std::optional<Polynomial> sound_polynomial) {
     const int s = std::min(std::max(degree(given), 1), static_cast<int>(columns_.size()));
     const bool same_degree = sound_polynomial && degree(*sound_polynomial) == degree(given);
-    const auto found = departures(columns_, given, (same_degree ? sound_ : columns_).first(s));
+    const std::vector<std::uint64_t> own = mended(given, columns_);
+    const auto found = departures(columns_, given, (same_degree ? sound_ : Columns(own)).first(s));
     if (!found) return false;
     polynomial(given, sound_polynomial);
     std::vector<int> wrong;
@@ -273,8 +278,11 @@ Method::Method(const Reading& reading) {
     } else if (const auto upper = unscrambled(matrices[d], matrices.bits); upper) {
       const bool scrambled_here = first_difference(*upper, matrices[d]) < matrices.columns;
       polynomial = evident_polynomial(*upper);
-      changed += polynomial && scrambled_here ? 1 : 0;
-      if (!polynomial && scrambled_here) polynomial = evident_polynomial(matrices[d]);
+      // One bit below the diagonal is a scramble too, but taking that off spoils the recurrence.
+      const bool flawless = polynomial && is_primitive(*polynomial) && breaks(*polynomial, *upper).empty();
+      const auto as_written = scrambled_here && !flawless ? evident_polynomial(matrices[d]) : std::nullopt;
+      changed += polynomial && scrambled_here && !as_written ? 1 : 0;
+      if (as_written) polynomial = as_written;
     } else {
       polynomial = evident_polynomial(matrices[d]);
     }
@@ -302,6 +310,8 @@ std::vector<Finding> find_faults(const Reading& reading, const Method& method) {
     }
     if (!reading.recipes.empty()) {
       examiner.recipe(reading.recipes[d], std::nullopt);
+    } else if (const std::optional<std::uint64_t> constant = evident_constant(matrices[d], matrices.bits)) {
+      examiner.added(*constant);
     } else if (examiner.short_row() || !method.is_sobol || (method.scrambled && polynomial)) {
       continue;
     } else if (polynomial ? !examiner.trace(*polynomial, std::nullopt) : matrices.columns >= highest + 8) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 
 #include "sobol/recurrence.hpp"
 
@@ -97,6 +98,32 @@ std::optional<Polynomial> evident_polynomial(Columns columns) {
     consider(polynomial_giving_last(columns, s));
   }
   return best;
+}
+
+std::optional<std::uint64_t> evident_constant(Columns columns, int bits) {
+  const std::uint64_t constant = (columns[0] - realigned(1, 1, bits)) & low_bits(bits);
+  if (constant == 0 || std::min<int>(columns.size(), bits) < telling_columns) return std::nullopt;
+  for (int k = 0; k < std::min<int>(columns.size(), bits); ++k) {
+    if (std::countr_zero(columns[k] - constant) != bits - 1 - k) return std::nullopt;
+  }
+  return constant;
+}
+
+std::vector<std::uint64_t> mended(Polynomial polynomial, Columns columns) {
+  std::vector<std::uint64_t> words(columns.begin(), columns.end());
+  const int s = degree(polynomial);
+  if (s == 0 || std::ssize(words) < 2 * s) return words;
+  for (int k = s - 1; k >= 0; --k) {
+    // The recurrence leaves v ^ (v >> s) of the earliest column v.
+    words[k] = 0;
+    std::uint64_t rest = words[k + s] ^ next_column(polynomial, Columns(words).first(k + s));
+    for (; rest != 0; rest >>= s) words[k] ^= rest;
+  }
+  const auto changed =
+      std::inner_product(words.begin(), words.end(), columns.begin(), 0, std::plus(), std::not_equal_to());
+  // A column that is used only once cannot be told from a break in the column that uses it.
+  const bool explains = changed == 1 && breaks(polynomial, words).empty() && breaks(polynomial, columns).size() > 1;
+  return explains ? words : std::vector(columns.begin(), columns.end());
 }
 
 std::optional<std::vector<Departure>> departures(Columns columns, Polynomial polynomial, Columns starts) {

@@ -31,6 +31,12 @@ std::optional<std::uint64_t> added_constant(Columns columns, Columns sound, int 
 /// The polynomial that the columns bear out beyond chance, even if a few of them are damaged.
 std::optional<Polynomial> evident_polynomial(Columns columns);
 
+/// The number without which every word would end on the diagonal, as Sobol's do.
+std::optional<std::uint64_t> evident_constant(Columns columns, int bits);
+
+/// The columns with a starting value put right, if that one change mends several breaks and leaves none.
+std::vector<std::uint64_t> mended(Polynomial polynomial, Columns columns);
+
 /// A column that is not what the table would have there.
 struct Departure {
   int column;
