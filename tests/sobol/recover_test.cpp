@@ -86,6 +86,27 @@ TEST(Recover, NamesTheKnownTableAndSaysWhichColumnsAreInferred) {
   EXPECT_CONTAINS(account(recovery), "Columns 9 to 32 are inferred from dimensions 1 to 300 of joe-kuo");
 }
 
+TEST(Recover, DoubleNormalsAreNeverTakenForFloats) {
+  OldProgram old = OldProgram::joe_kuo(2);
+  old.first_index = 1;
+  old.mapping = [](std::uint64_t x, int bits) {
+    return -std::numbers::sqrt2 * boost::math::erfc_inv(2 * scaled(x, bits)) * (1 + 1e-12);
+  };
+  EXPECT_CONTAINS(error_of([&] { recovered(old.points(64)); }), "does not follow");
+}
+
+TEST(Recover, PointsMayHaveLabelsAndBrackets) {
+  const OldProgram old = OldProgram::joe_kuo(4);
+  for (const char* format : {"[{1}]\n", "({1})\n", "{0}: {1}\n", "point {0}: [{1}]\n"}) {
+    std::string text;
+    for (std::uint64_t p = 0; p < 64; ++p) {
+      const std::string line = old.line(p);
+      text += fmt::format(fmt::runtime(format), p, line.substr(0, line.size() - 1));
+    }
+    EXPECT_EQ(recovered(text).table.matrices, old.matrices) << format;
+  }
+}
+
 TEST(Recover, SkippedPointsAreNotTakenForAShift) {
   for (const std::uint64_t skipped : {1000, 1024, 4096, 123456, 1 << 20}) {
     OldProgram old = OldProgram::joe_kuo(4);

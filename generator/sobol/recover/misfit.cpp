@@ -80,6 +80,8 @@ void refuse_stream(const Stream& stream, std::size_t dimension, std::span<const 
   std::string_view advice = "check this line, and that no line before it is lost or repeated";
   if (point >= stream.near_size()) {
     advice = "check this far point and its position; if the old program skipped points, give --first-index";
+  } else if (run <= few_points && stream.dimensions() > stream.near_size()) {
+    advice = "the file has more columns than lines; if each line is a dimension, print one point a line instead";
   } else if (run <= few_points && !damaged) {
     advice =
         "the stream is no digital sequence in base 2, one point a line, under any common mapping or normal method\n"

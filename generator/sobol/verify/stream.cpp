@@ -39,6 +39,32 @@ bool is_whole(const Number& cell) {
   return cell.kind == Number::Kind::integer || cell.real() == std::floor(cell.real());
 }
 
+/// Blanks the brackets round a point, and a numbered label such as "point 7:" before it. Numbers keep their places.
+void undress(std::span<char> line, bool far) {
+  const std::string_view text(line.data(), line.size());
+  const std::size_t colon = text.find(':');
+  if (!far && colon != std::string_view::npos && colon > 0 && text[colon - 1] >= '0' && text[colon - 1] <= '9' &&
+      text.find_first_of("#%") == std::string_view::npos && text.find(':', colon + 1) == std::string_view::npos) {
+    std::fill_n(line.begin(), colon + 1, ' ');
+  }
+  const std::size_t first = text.find_first_not_of(" \t");
+  if (first == std::string_view::npos || std::string_view("[({").find(text[first]) == std::string_view::npos) return;
+  std::ranges::replace_if(
+      line, [](char c) { return std::string_view("[](){}").find(c) != std::string_view::npos; }, ' ');
+}
+
+const SourceFile& undressed(const SourceFile& source, bool far, Inputs& inputs) {
+  const auto has = [&](char mark) { return source.text.find(mark) != std::string::npos; };
+  if (std::ranges::none_of(std::string_view(":[({"), has)) return source;
+  std::string text = source.text;
+  for (std::size_t begin = 0; begin < text.size();) {
+    const std::size_t end = std::min(text.find('\n', begin), text.size());
+    undress(std::span(text).subspan(begin, end - begin), far);
+    begin = end + 1;
+  }
+  return text == source.text ? source : inputs.literal(source.path.string(), std::move(text));
+}
+
 /// The length of most rows, so that a damaged first line is not taken for the rule.
 std::size_t usual_length(const TextTable& text) {
   std::map<std::size_t, std::size_t> rows_of_length;
@@ -140,7 +166,7 @@ Stream::Stream(const manifest::Settings& settings, Inputs& inputs) {
 
 void Stream::load(const manifest::Value& name, bool far, const manifest::Settings& settings, Inputs& inputs) {
   const SourceFile& source = inputs.text(name.text == "-" ? std::filesystem::path("-") : name.path(), name.where);
-  File& file = files_.emplace_back(File{read::read_text(source, settings)});
+  File& file = files_.emplace_back(File{read::read_text(undressed(source, far, inputs), settings)});
   TextTable& text = file.text;
   if (text.rows.empty()) fail(source.whole(), "this holds no points; print one point a line");
   notes_.insert(notes_.end(), text.notes.begin(), text.notes.end());
@@ -191,6 +217,12 @@ std::vector<output> Stream::likely_outputs() const {
   if (kind_ == Kind::words) return {output::raw};
   std::vector outputs = kind_ == Kind::uniforms ? std::vector{output::uniform_double, output::uniform_float}
                                                 : std::vector{output::normal_double, output::normal_float};
+  // The allowance for another build's float normals would let any accurate doubles pass for them.
+  std::size_t floats = 0;
+  for (std::size_t point = 0; point < size(); ++point) {
+    floats += interval(point, 0).holds(static_cast<float>(number(point, 0))) ? 1 : 0;
+  }
+  if (kind_ == Kind::normals && 2 * floats < size()) return {output::normal_double};
   // Where no number was rounded, short digits are no sign of floats.
   const auto rounded = [](const Point& point) {
     return static_cast<float>(point.cells->real()) != point.cells->real();
