@@ -87,6 +87,14 @@ TEST_F(OddTables, DegreesAreNotTakenForThePolynomialsOfASmallMutatedTable) {
   EXPECT_EQ(read("t.py", python_lists()), words_of(lines));
 }
 
+TEST_F(OddTables, RowsAreNotDroppedToMakeARuinedTableFit) {
+  lines = {lines[1], lines[2], lines[3], lines[2], lines[5]};
+  lines[0].m = {0};
+  lines[2].a = 3;
+  lines[4].m.back() = 2;
+  EXPECT_CONTAINS(error("t.py", python_lists()), "no polynomials fit them");
+}
+
 TEST_F(OddTables, ALoneDimensionKeepsADamagedFirstOrLastColumn) {
   Rows first = words_of({lines[0]});
   Rows last = first;

@@ -76,6 +76,8 @@ void offer_rows(Contest& contest, const Polynomials& polynomials, const read::Ar
     const std::size_t exact = grid.rows - count;
     for (const std::size_t top : {exact, std::size_t{0}, std::size_t{1}, most_blanks}) {
       if (top > most_blanks || top >= grid.rows) continue;
+      // A row with an m above 1 is neither padding nor the identity, however badly the rows fit with it.
+      if (top > polynomials.blanks && grid.row(top - 1)[1] > 1) continue;
       Lead lead = Lead::nothing;
       if (polynomials.marks_identity || (top > 0 && grid.row(top - 1)[0] == 1)) {
         lead = Lead::identity;
