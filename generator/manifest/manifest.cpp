@@ -56,12 +56,6 @@ void append_tables(const SourceFile& file, std::string_view kind, const toml::no
   }
 }
 
-void check_namespace(std::string_view name, Location where) {
-  const std::size_t end = name.find("::");
-  check_identifier(name.substr(0, end), "namespace", where);
-  if (end != std::string_view::npos) check_namespace(name.substr(end + 2), where);
-}
-
 }  // namespace
 
 Manifest load(const std::filesystem::path& path, Inputs& inputs) {
@@ -77,7 +71,7 @@ Manifest load(const std::filesystem::path& path, Inputs& inputs) {
   }
   std::ranges::sort(manifest.tables, {}, [](const Settings& table) { return table.where().offset; });
 
-  manifest.name_space = top.text("namespace").value_or(to_identifier(path.stem().string()));
+  manifest.name_space = top.text("namespace").value_or(to_namespace(path.stem().string()));
   check_namespace(manifest.name_space, top.where("namespace"));
   manifest.warp_size = static_cast<int>(top.whole("warp_size").value_or(manifest.warp_size));
   manifest.constant_budget = top.whole("constant_budget").value_or(manifest.constant_budget);

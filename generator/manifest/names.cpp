@@ -15,7 +15,25 @@ constexpr std::string_view reserved =
     " this thread_local throw true try typedef typeid typename typeof union unsigned using virtual void volatile"
     " wchar_t while xor xor_eq assert errno linux unix stdin stdout stderr EOF NAN NULL INFINITY main std warptab ";
 
-bool is_reserved(std::string_view name) { return reserved.find(fmt::format(" {} ", name)) != std::string_view::npos; }
+// The C library's and CUDA's global names that a manifest might be called after. nvcc declares them in every file.
+constexpr std::string_view global =
+    " abs acos acosh asin asinh atan atan2 atanh cbrt ceil clock cos cosh cospi dim3 div drand48 erf erfc erfcinv erfcx"
+    " erfinv exit exp exp2 exp10 expm1 fabs finite float2 float3 float4 floor fma fmod free gamma half hypot index j0"
+    " j1 jn lgamma log log1p log2 log10 logb max min nan norm normcdf normcdfinv pow printf rand random remainder "
+    "remove"
+    " rint round rsqrt select signal sin sincos sinh sinpi sqrt system tan tanh tgamma time tm trunc uint ulong y0 y1"
+    " yn ";
+
+bool is_among(std::string_view names, std::string_view name) {
+  return names.find(fmt::format(" {} ", name)) != std::string_view::npos;
+}
+
+bool is_reserved(std::string_view name) { return is_among(reserved, name); }
+
+/// Counts the float version of a function too.
+bool is_global(std::string_view name) {
+  return is_among(global, name) || (name.ends_with('f') && is_among(global, name.substr(0, name.size() - 1)));
+}
 
 }  // namespace
 
@@ -39,6 +57,23 @@ void check_identifier(std::string_view name, std::string_view what, Location whe
     fail(where, "the {} '{}' cannot stand in C++; use ASCII letters, digits and single underscores, as in '{}'", what,
          name, to_identifier(name));
   }
+}
+
+std::string to_namespace(std::string_view text) {
+  const std::string name = to_identifier(text);
+  return is_global(name) ? name + "_tables" : name;
+}
+
+void check_namespace(std::string_view name, Location where) {
+  const std::size_t last = name.rfind("::");
+  if (last != std::string_view::npos) {
+    check_namespace(name.substr(0, last), where);
+    name.remove_prefix(last + 2);
+  } else if (is_global(name)) {
+    fail(where, "the C library or CUDA already has the name '{}'; choose another namespace, such as '{}'", name,
+         to_namespace(name));
+  }
+  check_identifier(name, "namespace", where);
 }
 
 }  // namespace warptab::manifest

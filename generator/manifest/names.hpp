@@ -14,4 +14,8 @@ void check_identifier(std::string_view name, std::string_view what, Location whe
 /// The nearest such identifier: "my-tables" gives "my_tables".
 std::string to_identifier(std::string_view text);
 
+/// The same for a namespace, which may be nested, and must not take a global name: "erf" gives "erf_tables".
+void check_namespace(std::string_view name, Location where);
+std::string to_namespace(std::string_view text);
+
 }  // namespace warptab::manifest

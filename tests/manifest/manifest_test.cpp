@@ -94,6 +94,7 @@ TEST_F(ManifestFile, NamesThatAreNotIdentifiersAreRefused) {
   EXPECT_CONTAINS(refusal("[lut.class]"), "'class' is reserved in C++");
   EXPECT_CONTAINS(refusal("[lut.'../x']"), "as in 'x'");
   EXPECT_CONTAINS(refusal("[lut.'2d']"), "as in 'tables_2d'");
+  EXPECT_CONTAINS(refusal("namespace = 'gamma::inner'"), "such as 'gamma_tables'");
   EXPECT_CONTAINS(refusal("namespace = 'a::'"), "namespace");
   EXPECT_CONTAINS(refusal("namespace = 'a { int x; } namespace b'"), "cannot stand in C++");
 }
@@ -103,6 +104,10 @@ TEST(ToIdentifier, GivesANamespaceForAnyFileName) {
   EXPECT_EQ(to_identifier("warptab"), "warptab_tables");
   EXPECT_EQ(to_identifier("größe 2"), "gr_e_2");
   EXPECT_EQ(to_identifier("表"), "tables");
+  EXPECT_EQ(to_identifier("gamma"), "gamma");
+  EXPECT_EQ(to_namespace("gamma"), "gamma_tables");
+  EXPECT_EQ(to_namespace("erff"), "erff_tables");
+  EXPECT_EQ(to_namespace("gammas"), "gammas");
 }
 
 TEST(Flags, ListsAreCommaSeparatedAndOtherValuesAreNot) {
