@@ -6,7 +6,8 @@
 #include <warptab/lut.hpp>
 
 namespace demo {
-namespace warptab_data::attenuation {
+inline namespace table_6b2d1c9687d89528 {
+namespace warptab_data_attenuation {
 
 namespace lookup = ::warptab::lookup;
 
@@ -82,13 +83,14 @@ struct planned : lookup::form_defaults {
   };
 };
 
-}  // namespace warptab_data::attenuation
+}  // namespace warptab_data_attenuation
 
 // A lookup table: log y linear in log x.
 //   input:  energy, 8 knots from 0.01 to 10
 //   output: attenuation
 // An input outside the domain is moved to its nearer end.
 // Storage: shared (slopes-index16), 336 bytes.
-struct attenuation : ::warptab::lookup::table<warptab_data::attenuation::planned> {};
+struct attenuation : ::warptab::lookup::table<warptab_data_attenuation::planned> {};
 
+}  // namespace table_6b2d1c9687d89528
 }  // namespace demo

@@ -6,7 +6,8 @@
 #include <warptab/lut.hpp>
 
 namespace demo {
-namespace warptab_data::reversed {
+inline namespace table_0b1ad989be98373b {
+namespace warptab_data_reversed {
 
 namespace lookup = ::warptab::lookup;
 
@@ -39,13 +40,14 @@ struct planned : lookup::form_defaults {
   };
 };
 
-}  // namespace warptab_data::reversed
+}  // namespace warptab_data_reversed
 
 // A lookup table: entries read by index.
 //   input:  x, an index from 0 to 15
 //   output: reversed
 // An input outside the domain is moved to its nearer end.
 // Storage: warp (plain), 16 bytes.
-struct reversed : ::warptab::lookup::table<warptab_data::reversed::planned> {};
+struct reversed : ::warptab::lookup::table<warptab_data_reversed::planned> {};
 
+}  // namespace table_0b1ad989be98373b
 }  // namespace demo

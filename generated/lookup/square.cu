@@ -3,10 +3,15 @@
 //   regenerate: warptab generate lookup.toml -o FOLDER
 #include "square.cuh"
 
-namespace demo::warptab_data::square {
+namespace demo {
+inline namespace table_a7928a64f5928963 {
+
+namespace warptab_data_square {
 
 #ifdef __CUDACC_RDC__
 __constant__ planned::arrays device_data = planned::data;
 #endif
 
-}  // namespace demo::warptab_data::square
+}  // namespace warptab_data_square
+}  // namespace table_a7928a64f5928963
+}  // namespace demo

@@ -6,7 +6,8 @@
 #include <warptab/lut.hpp>
 
 namespace demo {
-namespace warptab_data::square {
+inline namespace table_a7928a64f5928963 {
+namespace warptab_data_square {
 
 namespace lookup = ::warptab::lookup;
 
@@ -58,13 +59,14 @@ extern __constant__ planned::arrays device_data;
 __device__ inline const void* planned::in_device_memory() { return &device_data; }
 #endif
 
-}  // namespace warptab_data::square
+}  // namespace warptab_data_square
 
 // A lookup table: linear interpolation.
 //   input:  x, 5 evenly spaced knots from 0 to 1
 //   output: square
 // An input outside the domain is moved to its nearer end.
 // Storage: constant (slopes), 48 bytes.
-struct square : ::warptab::lookup::table<warptab_data::square::planned> {};
+struct square : ::warptab::lookup::table<warptab_data_square::planned> {};
 
+}  // namespace table_a7928a64f5928963
 }  // namespace demo

@@ -6,7 +6,8 @@
 #include <warptab/lut.hpp>
 
 namespace demo {
-namespace warptab_data::square_texture {
+inline namespace table_9569bcf968f33a9b {
+namespace warptab_data_square_texture {
 
 namespace lookup = ::warptab::lookup;
 
@@ -44,13 +45,14 @@ struct planned : lookup::form_defaults {
   };
 };
 
-}  // namespace warptab_data::square_texture
+}  // namespace warptab_data_square_texture
 
 // A lookup table: linear interpolation.
 //   input:  x, 5 evenly spaced knots from 0 to 1
 //   output: square
 // An input outside the domain is moved to its nearer end.
 // Storage: texture (slopes), 48 bytes.
-struct square_texture : ::warptab::lookup::table<warptab_data::square_texture::planned> {};
+struct square_texture : ::warptab::lookup::table<warptab_data_square_texture::planned> {};
 
+}  // namespace table_9569bcf968f33a9b
 }  // namespace demo

@@ -6,7 +6,8 @@
 #include <warptab/lut.hpp>
 
 namespace demo {
-namespace warptab_data::wing {
+inline namespace table_ad7acd28ee7d91ff {
+namespace warptab_data_wing {
 
 namespace lookup = ::warptab::lookup;
 
@@ -94,7 +95,7 @@ struct planned : lookup::form_defaults {
   };
 };
 
-}  // namespace warptab_data::wing
+}  // namespace warptab_data_wing
 
 // A lookup table: natural cubic spline.
 //   input:  speed, 3 knots from 10 to 50
@@ -103,6 +104,7 @@ struct planned : lookup::form_defaults {
 //   output: drag
 // An input outside the domain is moved to its nearer end.
 // Storage: global (plain-index8), 464 bytes.
-struct wing : ::warptab::lookup::table<warptab_data::wing::planned> {};
+struct wing : ::warptab::lookup::table<warptab_data_wing::planned> {};
 
+}  // namespace table_ad7acd28ee7d91ff
 }  // namespace demo

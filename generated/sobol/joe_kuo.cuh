@@ -6,6 +6,7 @@
 #include <warptab/sobol.hpp>
 
 namespace warptab_tables {
+inline namespace table_477b64b43268278c {
 
 // Dimensions 1 to 64 of joe-kuo, with 32 columns of 32 bits.
 // Points are in Gray order from index 0, and the last position is 4294967295.
@@ -328,4 +329,5 @@ struct joe_kuo_table : warptab::sobol_defaults {
 template <int Dimensions = 64, int WarpSize = 32>
 using joe_kuo = warptab::sobol_table<joe_kuo_table, Dimensions, WarpSize>;
 
+}  // namespace table_477b64b43268278c
 }  // namespace warptab_tables

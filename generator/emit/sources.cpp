@@ -1,5 +1,7 @@
 #include "emit/sources.hpp"
 
+#include <xxhash.h>
+
 #include <algorithm>
 #include <fstream>
 #include <nlohmann/json.hpp>
@@ -29,6 +31,13 @@ std::string first_line(const fs::path& path) {
   return line;
 }
 
+/// Names the inline namespace around a table. Two manifests of one program may share a namespace and a table's name,
+/// and without it the linker would silently give one table the other's numbers.
+std::string identity(const nlohmann::json& context) {
+  const std::string text = context.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  return fmt::format("table_{:016x}", XXH3_64bits(text.data(), text.size()));
+}
+
 }  // namespace
 
 Sources render_sources(const plan::Project& project, std::span<const Order> orders, const fs::path& overrides) {
@@ -46,6 +55,7 @@ Sources render_sources(const plan::Project& project, std::span<const Order> orde
                       {"manifest", manifest_name}};
     job["context"]["table"] = std::visit([&](const auto& table) { return model(*table, chosen, settings, manifest); },
                                          project.tables[order.table].data);
+    job["context"]["identity"] = identity(job["context"]);
     for (const char* ending : {"cuh", "cu"}) {
       const std::string name =
           fmt::format("{}.{}.j2", settings.scope() == manifest::sobol_table ? "sobol" : "lut", ending);

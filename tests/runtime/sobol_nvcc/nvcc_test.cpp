@@ -45,6 +45,22 @@ TEST(LargeTable, KernelWithoutStageOrRdcReadsOnlyTheHeader) {
   EXPECT_CONTAINS(beyond.err, "needs_stage_or_rdc");
 }
 
+TEST(TwoManifests, KeepTheirOwnTablesUnderTheSameNames) {
+  const Scratch scratch;
+  for (const std::string side : {"1", "2"}) {
+    scratch.write("v.csv", "0," + side + "\n1," + side + "\n");
+    const std::string keys = "dimensions = 1\nshift = [" + side + "]\n[lut.level]\nsource = 'v.csv'\n";
+    ASSERT_EQ(generate(scratch, keys).status, 0);
+    scratch.write("side.cpp", "#include \"level.cuh\"\n#include \"paths.cuh\"\nint side" + side +
+                                  "() { return 10 * t::paths<>::view().word(0, 0) + t::level{}(0.5f); }\n");
+    const Outcome compiled = nvcc(scratch, "-c side.cpp -o " + side + ".o");
+    ASSERT_EQ(compiled.status, 0) << compiled.err;
+  }
+  scratch.write("main.cpp", "int side1();\nint side2();\nint main() { return side2() - side1(); }\n");
+  ASSERT_EQ(nvcc(scratch, "main.cpp 1.o 2.o -o both").status, 0);
+  EXPECT_EQ(scratch.run("./both").status, 11);
+}
+
 TEST(StaticFor, LeavesNoSwitchAndNeverReadsWarpSize) {
   const Scratch scratch;
   const Outcome compiled = nvcc(scratch, "-ptx -o main.ptx " + quoted(source_path("examples/operations/main.cu")));
