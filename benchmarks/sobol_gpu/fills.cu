@@ -158,7 +158,7 @@ Row time_fill(const Table& table, const Job& job) {
   } else {
     require_same(ours, job.by_point ? transposed.get() : theirs, size, job.tolerance);
   }
-  const int runs = size * sizeof(T) < gibibyte ? 101 : 9;
+  const int runs = size * sizeof(T) < gibibyte ? 1001 : 9;
   return {job.by_point ? "cuRAND host API, then a tiled transpose" : host_api, gpu_seconds(peer, runs),
           gpu_seconds(own, runs), memset_seconds(our_memory.get(), size * sizeof(T))};
 }

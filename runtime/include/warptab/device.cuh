@@ -28,36 +28,63 @@ inline int device_attribute(cudaDeviceAttr attribute) {
   return value;
 }
 
-/// Throws unless the current device can reach `data` as device, managed or mapped memory. `name` is the argument's.
+/// The bytes from `data` to the end of its allocation, if the graph that `stream` is capturing made that, or else 0.
+/// CUDA knows nothing of such memory until the graph runs.
+inline u64 captured_bytes(const void* data, cudaStream_t stream) {
+  cudaStreamCaptureStatus capture{};
+  cudaGraph_t graph = nullptr;
+  check_cuda(cudaStreamGetCaptureInfo(stream, &capture, nullptr, &graph), "inspect the stream");
+  if (capture != cudaStreamCaptureStatusActive) return 0;
+  size_t count = 0;
+  check_cuda(cudaGraphGetNodes(graph, nullptr, &count), "inspect the graph");
+  if (count == 0) return 0;
+  // Not a std::vector, whose header would add to every file's compile time.
+  const struct node_list {
+    cudaGraphNode_t* at;
+    ~node_list() { delete[] at; }
+  } nodes{new cudaGraphNode_t[count]};
+  check_cuda(cudaGraphGetNodes(graph, nodes.at, &count), "inspect the graph");
+  u64 most = 0;
+  for (size_t i = 0; i < count; ++i) {
+    cudaGraphNodeType type{};
+    check_cuda(cudaGraphNodeGetType(nodes.at[i], &type), "inspect the graph");
+    if (type != cudaGraphNodeTypeMemAlloc) continue;
+    cudaMemAllocNodeParams allocation{};
+    check_cuda(cudaGraphMemAllocNodeGetParams(nodes.at[i], &allocation), "inspect the graph");
+    // A graph may give out an address again once it is freed.
+    const u64 offset = reinterpret_cast<u64>(data) - reinterpret_cast<u64>(allocation.dptr);
+    if (offset < allocation.bytesize && allocation.bytesize - offset > most) most = allocation.bytesize - offset;
+  }
+  return most;
+}
+
+/// Throws unless work in `stream` on the current device can reach the first and the last of `count` elements, as
+/// device, managed or mapped memory. That catches most buffers that are far too short. `name` is the argument's.
 template <class T>
-void check_device_pointer(const T* data, const char* name) {
+void check_device_array(const T* data, u64 count, const char* name, cudaStream_t stream) {
   if (data == nullptr) throw error(status::invalid_argument, "%s is null; pass memory from cudaMalloc", name);
   if (reinterpret_cast<u64>(data) % alignof(T) != 0) {
     throw error(status::invalid_argument, "%s is not aligned to its elements, of %zu bytes", name, sizeof(T));
   }
-  cudaPointerAttributes attributes{};
-  check_cuda(cudaPointerGetAttributes(&attributes, data), "use the GPU");
-  if (attributes.type == cudaMemoryTypeUnregistered ||
-      (attributes.type == cudaMemoryTypeHost && attributes.devicePointer != data)) {
+  cudaPointerAttributes first{};
+  check_cuda(cudaPointerGetAttributes(&first, data), "use the GPU");
+  cudaPointerAttributes last = first;
+  if (count > 1) check_cuda(cudaPointerGetAttributes(&last, data + (count - 1)), "use the GPU");
+  const bool unknown = first.type == cudaMemoryTypeUnregistered || last.type == cudaMemoryTypeUnregistered;
+  const u64 captured = unknown ? captured_bytes(data, stream) : 0;
+  if (captured / sizeof(T) >= count) return;
+
+  if ((first.type == cudaMemoryTypeUnregistered && captured == 0) ||
+      (first.type == cudaMemoryTypeHost && first.devicePointer != data)) {
     throw error(status::invalid_argument, "%s is a host pointer; pass memory from cudaMalloc", name);
   }
-  if (attributes.devicePointer == nullptr) {
-    throw error(status::invalid_argument,
-                "%s is on device %d, which the current device cannot reach; call cudaSetDevice", name,
-                attributes.device);
-  }
-}
-
-/// The same for the first and the last of `count` elements, which catches most buffers that are far too short.
-template <class T>
-void check_device_array(const T* data, u64 count, const char* name) {
-  check_device_pointer(data, name);
-  if (count < 2) return;
-  cudaPointerAttributes last{};
-  check_cuda(cudaPointerGetAttributes(&last, data + (count - 1)), "use the GPU");
-  if (last.type == cudaMemoryTypeUnregistered) {
+  if (unknown) {
     throw error(status::invalid_argument, "%s is too short for %llu elements", name,
                 static_cast<unsigned long long>(count));
+  }
+  if (first.devicePointer == nullptr) {
+    throw error(status::invalid_argument,
+                "%s is on device %d, which the current device cannot reach; call cudaSetDevice", name, first.device);
   }
 }
 

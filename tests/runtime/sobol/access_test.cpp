@@ -8,6 +8,7 @@
 #include "nested.cuh"
 #include "plain.cuh"
 #include "reference.hpp"
+#include "rounded.cuh"
 #include "support/support.hpp"
 #include "tiny.cuh"
 #include "torch.cuh"
@@ -70,6 +71,21 @@ TEST(RandomAccess, LargeTableAgreesWithItsHeader) {
   for (u32 d = 0; d < 64; ++d) EXPECT_EQ(tested::large<>::word(0x87654321, d), tested::large<64>::word(0x87654321, d));
   EXPECT_EQ(tested::large<>::word(1000, 40) ^ tested::large<>::word(0, 40), 0xe9c00000u);
   EXPECT_EQ(tested::large<>::word(0, 100), scrambler(7, 100).shift<u32>(32));
+}
+
+TEST(FirstPoint, EveryAccessorRoundsIndexZeroAlone) {
+  using Rounded = tested::rounded<>;
+  const double expected[] = {0.25, 0.75 + 0x1p-32};
+  sobol_generator<Rounded> generator(1);
+  for_each_point<Rounded>(2, [&](auto point) {
+    const u64 position = point.position();
+    EXPECT_EQ(point.template uniform<double>(1), expected[position]);
+    EXPECT_EQ(Rounded::uniform<double>(position, 1), expected[position]);
+    EXPECT_EQ(Rounded::value(position, 1), expected[position]);
+    EXPECT_EQ(Rounded::view().uniform<double>(position, 1), expected[position]);
+    EXPECT_EQ(generator.uniform<double>(), expected[position]);
+  });
+  EXPECT_EQ(Rounded::word(0, 1), 0x40000001u);
 }
 
 TEST(Generator, StepsAndSkipsAcrossTwoToThe32) {

@@ -8,6 +8,7 @@
 #include "natural.cuh"
 #include "plain.cuh"
 #include "reference.hpp"
+#include "single.cuh"
 #include "support/support.hpp"
 #include "tiny.cuh"
 #include "wide.cuh"
@@ -40,6 +41,18 @@ void check_fill(const sobol_view<Word>& table, range points, buffer_layout layou
     detail::fill_tiles<warp<WarpSize>, false>(table, plan, same);
   });
   EXPECT_EQ(std::ranges::mismatch(memory, expected).in1 - memory.begin(), memory.size());
+}
+
+/// Checks the aligned tile that starts at position `first`, in the table's last dimension.
+template <int WarpSize, class Word>
+void check_aligned_tile(const sobol_view<Word>& table, u64 first) {
+  const u32 dimension = table.dimensions() - 1;
+  std::vector<Word> tile(detail::aligned_length<Word>(WarpSize));
+  run_on_cpu(1, WarpSize, [&] {
+    detail::fill_aligned_tile<warp<WarpSize>>(table, dimension, first + table.convention.first_index, tile.data(),
+                                              [](Word word) { return word; });
+  });
+  for (u64 i = 0; i < tile.size(); ++i) ASSERT_EQ(tile[i], defined_word(table, first + i, dimension)) << first + i;
 }
 
 struct Launch {
@@ -94,11 +107,23 @@ TYPED_TEST(CpuWarp, FillsAnyRangeLayoutAndAlignment) {
     check_fill<size>(tested::plain<>::view(), {two_to_32 - 9, 9}, layout(2, 9, 7), 31);
     check_fill<size>(tested::natural<>::view(), {2040, 130}, layout(5, 130, 5), 6);
     check_fill<size>(tested::tiny<>::view(), {1, 7}, layout(0, 7, 3), 3);
+    check_fill<size>(tested::single<>::view(), 2, layout(0, 2, 2), 1);
     check_fill<size>(tested::wide<>::view(), {two_to_32 - 2, 4}, layout(0, 4, 3), 1);
     check_fill<size>(tested::wide<>::view(), {~u64{0} - 99, 100}, layout(1, 100, 2), 0);
     for (const scramble kind : {scramble::shift, scramble::lms, scramble::owen}) {
       check_fill<size>(tested::large<>::scrambled(kind, 9).view(), {77, 150}, layout(0, 150, 2), 2);
     }
+  }
+}
+
+TYPED_TEST(CpuWarp, FillsAnAlignedTile) {
+  constexpr int size = TypeParam::value;
+  check_aligned_tile<size>(tested::plain<>::view(), 0);
+  check_aligned_tile<size>(tested::plain<>::view(), two_to_32 - detail::aligned_length<u32>(size));
+  check_aligned_tile<size>(tested::natural<>::view(), 5 * 1024 - 3);
+  check_aligned_tile<size>(tested::wide<>::view(), 0 - u64{detail::aligned_length<u64>(size)});
+  for (const scramble kind : {scramble::shift, scramble::lms, scramble::owen}) {
+    check_aligned_tile<size>(tested::large<>::scrambled(kind, 9).view(), 3 * 1024);
   }
 }
 
@@ -121,6 +146,8 @@ void check_forms(const Table& table) {
 TEST(ForEachPoint, TakesTablesOfAnyWidthAndLength) {
   check_forms(tested::wide<3, 8>{});
   check_forms(tested::tiny<3, 32>{});
+  check_points<form::automatic>(tested::single<>{}, 2, {2, 64});
+  check_points<form::shared>(tested::single<>{}, 2, {2, 64});
 }
 
 TEST(ForEachPoint, TakesScrambledTables) {

@@ -5,6 +5,7 @@
 #include <warptab/launch.cuh>
 
 #include "flags/values.hpp"
+#include "rounded.cuh"
 #include "support/gpu.cuh"
 
 namespace warptab::testing {
@@ -109,6 +110,9 @@ TEST_F(OnGpu, FillEqualsCurand) {
   constexpr curandRngType_t narrow = CURAND_RNG_QUASI_SOBOL32, wide = CURAND_RNG_QUASI_SOBOL64;
   check_against_curand<u32>(narrow, 20000, {999, 37}, curandGenerate, filler(All{}));
   check_against_curand<u32>(narrow, 3, {0, 1 << 19}, curandGenerate, filler(All{}));
+  check_against_curand<u32>(narrow, 5000, {1024, 512}, curandGenerate, filler(All{}));
+  check_against_curand<float>(narrow, 7, {512, 11 * 512}, curandGenerateUniform, filler(tested::curand32<>{}));
+  check_against_curand<Word64>(wide, 3, {two_to_32 - 256, 768}, curandGenerateLongLong, filler(tested::curand64<>{}));
   check_against_curand<float>(narrow, 7, {5, 3001}, curandGenerateUniform, filler(tested::curand32<>{}));
   check_against_curand<double>(narrow, 7, {5, 3001}, curandGenerateUniformDouble, filler(tested::curand32<>{}));
   check_against_curand<Word64>(wide, 3, {two_to_32 - 1000, 3001}, curandGenerateLongLong, filler(tested::curand64<>{}));
@@ -133,24 +137,36 @@ TEST_F(OnGpu, FillGivesThePublishedWords) {
   EXPECT_EQ(point.read()[2], 0xc5005555u);
 }
 
-/// Checks both layouts from an unaligned start, with gaps that must stay as they were.
+TEST_F(OnGpu, FillRoundsIndexZeroAloneUnderFirstPoint) {
+  const double tail = 0x1p-32;
+  const DeviceArray<double> values(4);
+  fill(tested::rounded<>{}, values.data(), 2);
+  EXPECT_EQ(values.read(), (std::vector{0.5, tail, 0.25, 0.75 + tail}));
+  fill(tested::rounded<>{}, values.data(), 2, nullptr, point_major());
+  EXPECT_EQ(values.read(), (std::vector{0.5, 0.25, tail, 0.75 + tail}));
+  fill(tested::rounded<>{}, values.data(), {1, 1});
+  EXPECT_EQ(values.read()[1], 0.75 + tail);
+}
+
+/// Checks both layouts from `skew` elements into a buffer, with gaps that must stay as they were.
 template <class T, bool Normal = false, class Table>
-void check_against_host(const Table& table, range points) {
+void check_against_host(const Table& table, range points, u32 skew = 1) {
   const u32 dimensions = table.dimensions();
   const auto view = table.view();
-  for (const buffer_layout layout : {dimension_major(points.count + 3), point_major(), point_major(dimensions + 2)}) {
+  for (const buffer_layout layout : {dimension_major(points.count + 3), dimension_major(points.count + 4),
+                                     point_major(), point_major(dimensions + 2)}) {
     const u64 stride = layout.stride != 0 ? layout.stride : dimensions;
-    std::vector<T> expected((layout.point_major ? points.count : dimensions) * stride + 2, 7);
+    std::vector<T> expected((layout.point_major ? points.count : dimensions) * stride + skew + 1, 7);
     const DeviceArray<T> buffer(expected);
     for (u64 i = 0; i < points.count * dimensions; ++i) {
       const u64 point = i / dimensions, d = i % dimensions;
-      expected[1 + (layout.point_major ? point * stride + d : d * stride + point)] =
+      expected[skew + (layout.point_major ? point * stride + d : d * stride + point)] =
           detail::converted<T, Normal>(view.word(points.first + point, d), view.convention);
     }
     if constexpr (Normal) {
-      fill_normal(table, buffer.data() + 1, points, nullptr, layout);
+      fill_normal(table, buffer.data() + skew, points, nullptr, layout);
     } else {
-      fill(table, buffer.data() + 1, points, nullptr, layout);
+      fill(table, buffer.data() + skew, points, nullptr, layout);
     }
     EXPECT_SAME(buffer.read(), expected) << "stride " << stride;
   }
@@ -162,6 +178,15 @@ TEST_F(OnGpu, FillEqualsTheHostAtEveryWarpSize) {
   check_against_host<double>(tested::custom<3, 64>{}, {1, 2500});
   for (const scramble kind : {scramble::shift, scramble::lms, scramble::owen}) {
     check_against_host<Word64>(tested::curand64<>::scrambled(kind, 42), {two_to_32 - 77, 1500});
+  }
+}
+
+TEST_F(OnGpu, AlignedFillEqualsTheHost) {
+  for (const u32 skew : {4, 1}) {
+    check_against_host<u32>(tested::all<5, 4>{}, {64, 67 * 64}, skew);
+    check_against_host<u32>(tested::all<101, 16>{}, {two_to_32 - 256, 256}, skew);
+    check_against_host<double>(tested::custom<3, 64>{}, {256, 9 * 256}, skew);
+    check_against_host<Word64>(tested::curand64<>::scrambled(scramble::lms, 42), {0 - u64{512}, 512}, skew);
   }
 }
 
@@ -179,11 +204,20 @@ TEST_F(OnGpu, FillIsCapturedInAGraph) {
   cudaGraphExec_t ready = nullptr;
   check(cudaStreamCreate(&stream));
   check(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
-  fill(All{}, point.data(), {1000, 1}, stream);
+  u32* graphs_own = nullptr;
+  u32 host = 0;
+  check(cudaMallocAsync(&graphs_own, 21201 * sizeof(u32), stream));
+  fill(All{}, graphs_own, {1000, 1}, stream);
+  EXPECT_EQ(refusal([&] { fill(All{}, graphs_own + 1, 1, stream); }), status::invalid_argument);
+  EXPECT_EQ(refusal([&] { fill(tested::curand32<>{}, &host, 1, stream); }), status::invalid_argument);
+  check(cudaMemcpyAsync(point.data(), graphs_own, 21201 * sizeof(u32), cudaMemcpyDeviceToDevice, stream));
+  check(cudaFreeAsync(graphs_own, stream));
+  fill(tested::curand32<>{}, point.data(), {1, 1}, stream);
   check(cudaStreamEndCapture(stream, &graph));
   EXPECT_EQ(point.read().back(), 0xffffffffu);
   check(cudaGraphInstantiate(&ready, graph));
   check(cudaGraphLaunch(ready, stream));
+  EXPECT_EQ(point.read().front(), 0x80000000u);
   EXPECT_EQ(point.read().back(), 0x15400000u);
   check(cudaGraphExecDestroy(ready));
   check(cudaGraphDestroy(graph));

@@ -57,8 +57,8 @@ void evaluate(Table /*table*/, const typename Table::input_type* inputs, typenam
               cudaStream_t stream = nullptr, i64 member = Table::first_member) {
   lookup::check_arrays(*Table::host_view().shape, inputs, outputs, count, member);
   if (count == 0) return;
-  detail::check_device_array(inputs, count * Table::inputs, "inputs");
-  detail::check_device_array(outputs, count * Table::outputs, "outputs");
+  detail::check_device_array(inputs, count * Table::inputs, "inputs", stream);
+  detail::check_device_array(outputs, count * Table::outputs, "outputs", stream);
   const auto kernel = detail::evaluate_kernel<Table>;
   launch_config config = detail::completed(reinterpret_cast<const void*>(kernel), {}, tables<Table>::shared_bytes);
   // Every block stages the table, so a short array gets no more blocks than it has work for.

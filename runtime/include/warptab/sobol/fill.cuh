@@ -32,6 +32,19 @@ __global__ void __launch_bounds__(fill_threads) fill_kernel(const __grid_constan
                                                  [&](auto word) { return converted<T, Normal>(word, table.rules()); });
 }
 
+/// The grid has a row of blocks for each dimension, and a warp for each of that row's `tiles`.
+template <class Table, class T>
+__global__ void __launch_bounds__(fill_threads)
+    aligned_fill_kernel(T* buffer, u64 stride, typename Table::index_type first_index, u32 tiles,
+                        const __grid_constant__ Table table) {
+  using warp_type = warp<Table::warp_size>;
+  const u32 tile = (blockIdx.x * blockDim.x + threadIdx.x) / warp_type::size;
+  if (tile >= tiles) return;
+  const u32 start = tile * aligned_length<T>(warp_type::size);
+  fill_aligned_tile<warp_type>(table, blockIdx.y, first_index + start, buffer + blockIdx.y * stride + start,
+                               [&](auto word) { return converted<T, false>(word, table.rules()); });
+}
+
 template <bool PointMajor, class Table, class Real>
 __global__ void __launch_bounds__((staged_fill<PointMajor, Table, Real>::threads),
                                   (staged_fill<PointMajor, Table, Real>::resident))
@@ -53,7 +66,7 @@ __global__ void round_first_point_kernel(Real* buffer, fill_shape shape) {
 // A table as a fill reads it: always from global memory, since its lanes read different words.
 
 template <class Data, int Dimensions, int WarpSize, bool Declared>
-auto for_fill(const placed_table<Data, Dimensions, WarpSize, Declared>& table) {
+auto for_fill(const placed_table<Data, Dimensions, WarpSize, Declared>& table, cudaStream_t) {
   if constexpr (table_facts<Data, Dimensions, WarpSize>::is_known) {
     return placed_table<Data, Dimensions, WarpSize, false>{};
   } else {
@@ -62,16 +75,16 @@ auto for_fill(const placed_table<Data, Dimensions, WarpSize, Declared>& table) {
 }
 
 template <class Word>
-sobol_arrays<Word> for_fill(const sobol_arrays<Word>& table) {
-  check_device_pointer(table.directions, "the view's array of direction numbers");
-  if (table.shifts != nullptr) check_device_pointer(table.shifts, "the view's array of shifts");
+sobol_arrays<Word> for_fill(const sobol_arrays<Word>& table, cudaStream_t stream) {
+  check_device_array(table.directions, 1, "the view's array of direction numbers", stream);
+  if (table.shifts != nullptr) check_device_array(table.shifts, 1, "the view's array of shifts", stream);
   return table;
 }
 
 template <class Table, class Kind>
-auto for_fill(const rescrambled<Table, Kind>& table) {
-  const auto inner = for_fill(static_cast<const Table&>(table));
-  return rescrambled<decltype(for_fill(static_cast<const Table&>(table))), Kind>{inner, table.kind, table.seed};
+auto for_fill(const rescrambled<Table, Kind>& table, cudaStream_t stream) {
+  auto inner = for_fill(static_cast<const Table&>(table), stream);
+  return rescrambled<decltype(inner), Kind>{inner, table.kind, table.seed};
 }
 
 /// Long tiles spread the cost of finding their first point, but a small fill needs `warps` of them to use the GPU,
@@ -97,6 +110,18 @@ void launch_staged_fill(const Table& table, Real* buffer, const fill_shape& shap
                 table, plan);
 }
 
+/// Below this size a fill's time is mostly latency. It also keeps the grid's height under 65536, at any warp size.
+inline constexpr u64 small_fill_bytes = 16 << 20;
+
+template <class Table, class T>
+void launch_aligned_fill(const Table& table, T* buffer, const fill_shape& shape, cudaStream_t stream) {
+  const auto tiles = static_cast<u32>(shape.count / aligned_length<T>(fill_lanes<Table>));
+  const u32 across = tiles * fill_lanes<Table>;
+  const u32 threads = across < fill_threads ? across : fill_threads;
+  launch_kernel(aligned_fill_kernel<Table, T>, {(across - 1) / threads + 1, shape.dimensions}, threads, 0, stream,
+                buffer, shape.stride, static_cast<typename Table::index_type>(shape.first_index), tiles, table);
+}
+
 template <bool Normal, class Table, class T>
 void launch_fill(const Table& table, T* buffer, const fill_shape& shape, cudaStream_t stream) {
   const u64 bytes = shape.count * shape.dimensions * sizeof(T);
@@ -106,6 +131,8 @@ void launch_fill(const Table& table, T* buffer, const fill_shape& shape, cudaStr
       if (shape.point_major) return launch_staged_fill<true>(table, buffer, shape, stream);
       return launch_staged_fill<false>(table, buffer, shape, stream);
     }
+  } else if (bytes < small_fill_bytes && has_aligned_tiles(buffer, shape, fill_lanes<Table>)) {
+    return launch_aligned_fill(table, buffer, shape, stream);
   }
   const fill_plan<T> plan = plan_fill(buffer, shape, fill_lanes<Table>, fill_steps(bytes, Normal ? 4096 : 1024));
   launch_kernel(shape.point_major ? fill_kernel<true, Normal, Table, T> : fill_kernel<false, Normal, Table, T>,
@@ -120,8 +147,8 @@ void checked_fill(const Table& table, T* buffer, range points, cudaStream_t stre
   const fill_shape shape = checked_shape(table, points, layout, sizeof(T));
   if constexpr (!is_real<T>) check_word_width(table.rules(), sizeof(T));
   if (shape.count == 0) return;
-  check_device_array(buffer, shape.extent, "the buffer");
-  launch_fill<Normal>(for_fill(table), buffer, shape, stream);
+  check_device_array(buffer, shape.extent, "the buffer", stream);
+  launch_fill<Normal>(for_fill(table, stream), buffer, shape, stream);
   if constexpr (!Normal && is_same<T, double>) {
     if (has_float_point(table.rules(), shape))
       launch_kernel(round_first_point_kernel<T>, 1, 1, 0, stream, buffer, shape);

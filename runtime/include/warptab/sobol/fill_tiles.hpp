@@ -197,6 +197,49 @@ WARPTAB_HOST_DEVICE void fill_dimension_major(const Table& table, const fill_pla
   }
 }
 
+/// The steps of an aligned tile: a power of two.
+inline constexpr u32 aligned_steps = 4;
+
+template <class T>
+WARPTAB_HOST_DEVICE constexpr u32 aligned_length(u32 lanes) {
+  return aligned_steps * lanes * 16 / sizeof(T);
+}
+
+/// Whether every row is made of whole aligned tiles, in the index, and starts where a 16-byte store can.
+template <class T>
+WARPTAB_HOST_DEVICE bool has_aligned_tiles(const T* buffer, const fill_shape& shape, u32 lanes) {
+  return !shape.point_major && (shape.first_index | shape.count) % aligned_length<T>(lanes) == 0 &&
+         (reinterpret_cast<u64>(buffer) | shape.stride * sizeof(T)) % 16 == 0;
+}
+
+/// Writes such a tile from index `first` to `to`. It has no edges to find, which in a small fill take longer than
+/// the stores do.
+template <class Warp, class Table, class T, class Convert>
+WARPTAB_HOST_DEVICE void fill_aligned_tile(const Table& table, u32 dimension, typename Table::index_type first, T* to,
+                                           Convert convert) {
+  using word_type = typename Table::word_type;
+  constexpr u32 width = 16 / sizeof(T);
+  constexpr u32 span = width * Warp::size;
+  const order sequence = table.rules().order;
+
+  const dimension_scramble<word_type> scrambling(table, dimension);
+  const warp_columns<Warp, Table> columns(table, dimension, scrambling, first + (aligned_steps * span - 1));
+  const word_type own = scrambling.linear(table.shift(dimension)) ^ scrambling.offset() ^
+                        columns.template combine_own<span>(index_code(Warp::lane() * width, sequence));
+  word_type lower[width];
+  WARPTAB_UNROLL
+  for (u32 i = 0; i < width; ++i) lower[i] = own ^ columns.template combine_own<width>(index_code(i, sequence));
+
+  WARPTAB_UNROLL
+  for (u32 done = 0; done < aligned_steps * span; done += span) {
+    const word_type upper = columns.combine(index_code(first + done, sequence));
+    pack<T> values;
+    WARPTAB_UNROLL
+    for (u32 i = 0; i < width; ++i) values.at[i] = convert(scrambling.finish(lower[i] ^ upper));
+    values.store(to + done + Warp::lane() * width, false);
+  }
+}
+
 /// Warp::size points make a band, which has a thread for each element. Those threads go on to the same elements of
 /// the following bands, so each keeps its dimension, and needs five words for all of its 32 steps.
 template <class Warp, class Table, class T, class Convert>
