@@ -57,6 +57,15 @@ nlohmann::json work(const plan::Project& project, std::size_t table, const Trial
            fmt::format("warptab::detail::lookup_work<{}, warptab::detail::trial_access::{}>(*call)", type, access)}};
 }
 
+/// The device array of a table with `upload = true`, and the host's words that a trial fills it with.
+nlohmann::json upload(const manifest::Manifest& manifest, const manifest::Settings& settings) {
+  const std::string name = fmt::format("::{}::{}", manifest.name_space, settings.name());
+  if (settings.scope() == manifest::sobol_table) {
+    return {{"array", name + "_directions"}, {"from", name + "<>::view().directions"}};
+  }
+  return {{"array", name + "_values"}, {"from", name + "::host_view().data"}};
+}
+
 /// The user's kernel may use any table, so the others are planned around the one on trial.
 std::vector<Order> trial_orders(const plan::Project& project, std::size_t table, std::size_t candidate,
                                 const fs::path& folder, const TrialOptions& options) {
@@ -74,10 +83,12 @@ void write_trials(const plan::Project& project, const plan::Contest& contest, co
   std::vector<Order> orders;
   nlohmann::json context = {{"work", work(project, contest.table, options)}};
   for (const plan::Trial& trial : contest.trials) {
-    context["tables"] = nlohmann::json::array();
+    context["tables"] = context["uploads"] = nlohmann::json::array();
     for (Order& order :
          trial_orders(project, contest.table, trial.candidate, workspace.folder(contest, trial), options)) {
-      context["tables"].push_back(project.offers[order.table].name);
+      const manifest::Settings& settings = project.manifest.tables[order.table];
+      context["tables"].push_back(settings.name());
+      if (settings.boolean("upload").value_or(false)) context["uploads"].push_back(upload(project.manifest, settings));
       orders.push_back(std::move(order));
     }
   }

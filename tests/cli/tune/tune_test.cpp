@@ -121,5 +121,12 @@ TEST_F(TuneWithoutGpu, AnInterruptedRunLeavesTheLockFileWhole) {
   EXPECT_EQ(scratch.read("tables.lock"), "format = 1 # mine\n");
 }
 
+TEST_F(Tune, UploadsTheTablesThatAProgramWould) {
+  scratch.write("tables.toml",
+                "[lut.curve]\nsource = 'curve.csv'\nupload = true\n"
+                "[sobol.paths]\nsource = 'joe-kuo'\ndimensions = 2\nupload = true\n");
+  EXPECT_EQ(tune()["timed"], true);
+}
+
 }  // namespace
 }  // namespace warptab::testing
