@@ -12,14 +12,16 @@ constexpr int count = 1 << 14;
 
 __global__ void by_points(warptab::range points, double* sum) {
   float own = 0;
-  warptab::for_each_point<Paths>(
-      points, [&](auto point) { warptab::static_for<16>([&](auto d) { own += point.normal(d) * point.normal(d); }); });
+  warptab::for_each_point<Paths>(points, [&](auto point) {
+    // Each d is a constant, so the point stays in registers.
+    warptab::static_for<16>([&](auto d) { own += point.normal(d) * point.normal(d); });
+  });
   atomicAdd(sum, own);
 }
 
 __global__ void replicate(warptab::tables<Paths, warptab::normals<float>> tables, warptab::u64 seed, double* sum) {
   const auto [paths, staged] = tables.stage();
-  const auto normals = staged;  // In C++17, a lambda cannot capture a structured binding.
+  const auto normals = staged;  // To capture a structured binding is C++20, and nvcc warns.
   float own = 0;
   warptab::for_each_point(paths.scrambled<warptab::scramble::owen>(seed), count, [&](auto point) {
     warptab::static_for<16>([&](auto d) { own += point.normal(d, normals) * point.normal(d, normals); });
