@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <chrono>
 #include <cstdlib>
 #include <fstream>
 
@@ -55,7 +56,10 @@ void add_command(CommandCase command) {
     fmt::print(stderr, "{}, {}: peak memory {} MB\n", command.name, command.shape, megabytes);
     require(command.check(workspace), command.command);
     require(megabytes < command.most_megabytes, fmt::format("{} took {} MB", command.command, megabytes));
-    return Row{"", 0, wall_seconds([&] { workspace.run(command.command); }, 3)};
+    // The checked run has warmed the caches. These commands take long enough for one more run to time them.
+    const auto begin = std::chrono::steady_clock::now();
+    workspace.run(command.command);
+    return Row{"", 0, std::chrono::duration<double>(std::chrono::steady_clock::now() - begin).count()};
   });
 }
 

@@ -26,9 +26,9 @@ void add_formula(const std::string& formula, const std::string& domain) {
                .most_megabytes = 200});
 }
 
-void write_hundred_tables(const Workspace& workspace) {
+void write_tables(const Workspace& workspace, int count) {
   std::string manifest;
-  for (int table = 0; table < 100; ++table) {
+  for (int table = 0; table < count; ++table) {
     std::string rows;
     for (int knot = 0; knot < 1024; ++knot) {
       rows += fmt::format("{},{}\n", knot / 1023.0, 2 + std::sin((2 + 0.03 * table) * knot / 1023 + table));
@@ -43,12 +43,14 @@ const Cases cases([] {
   add_formula("j0(x)", "[0, 20]");
   add_formula("erfcinv(x)", "[0.001, 1.999]");
   add_formula("lgamma(x)", "[0.5, 20]");
-  add_command({.name = "command.refit",
-               .shape = "100 tables of 4 KB to 1e-5",
-               .prepare = write_hundred_tables,
-               .command = std::string(generate),
-               .check = [](const Workspace& workspace) { return states_its_error(workspace, "t99"); },
-               .most_megabytes = 500});
+  for (const int count : {10, 100}) {
+    add_command({.name = "command.refit",
+                 .shape = fmt::format("{} tables of 4 KB to 1e-5", count),
+                 .prepare = [count](const Workspace& workspace) { write_tables(workspace, count); },
+                 .command = std::string(generate),
+                 .check = [](const Workspace& workspace) { return states_its_error(workspace, "t9"); },
+                 .most_megabytes = 500});
+  }
 });
 
 }  // namespace

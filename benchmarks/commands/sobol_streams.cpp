@@ -7,12 +7,13 @@
 namespace warptab::bench {
 namespace {
 
-void add_recovery(std::string_view shape, const std::string& keys) {
+void add_recovery(std::string_view shape, const std::string& keys, int dimensions = 1000) {
   add_command({.name = "command.recover",
-               .shape = fmt::format("1000 dimensions from 4096 points, {}", shape),
+               .shape = fmt::format("{} dimensions from 4096 points, {}", dimensions, shape),
                .prepare =
-                   [keys](const Workspace& workspace) {
-                     workspace.run("warptab sobol sample joe-kuo --dimensions 1000 --count 4096 " + keys + " >points");
+                   [=](const Workspace& workspace) {
+                     workspace.run(fmt::format("warptab sobol sample joe-kuo --dimensions {} --count 4096 {} >points",
+                                               dimensions, keys));
                    },
                .command = "warptab sobol recover points -o found.toml --force",
                .check =
@@ -24,6 +25,7 @@ void add_recovery(std::string_view shape, const std::string& keys) {
 }
 
 const Cases cases([] {
+  add_recovery("doubles", "--like curand", 100);
   add_recovery("doubles", "--like curand");
   add_recovery("float normals", "--like curand --output normal-float");
   add_recovery("scrambled floats", "--scramble lms --seed 1 --output float --mapping 'f32(x) * 2^-32'");

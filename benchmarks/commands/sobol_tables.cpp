@@ -39,12 +39,14 @@ void add_reading(int copies) {
 }
 
 /// Flips a bit in every `step`-th dimension.
-void add_inspection(std::string_view shape, std::size_t step, const std::string& verdict) {
+void add_inspection(std::string_view shape, std::size_t step, const std::string& verdict,
+                    std::size_t dimensions = 21201) {
   add_command({.name = "command.inspect",
-               .shape = fmt::format("21201 dimensions in C, {}", shape),
+               .shape = fmt::format("{} dimensions in C, {}", dimensions, shape),
                .prepare =
-                   [step](const Workspace& workspace) {
+                   [=](const Workspace& workspace) {
                      sobol::Matrices table = joe_kuo(32);
+                     table.words.resize(dimensions * 32);
                      for (std::size_t d = step; d < table.dimensions(); d += step) table[d][d % 32] ^= 1U << d % 29;
                      workspace.write("table.c", c_array("table", table));
                    },
@@ -56,6 +58,7 @@ void add_inspection(std::string_view shape, std::size_t step, const std::string&
 const Cases cases([] {
   add_reading(1);
   add_reading(10);
+  add_inspection("sound", 21201, "It matches joe-kuo", 2120);
   add_inspection("sound", 21201, "It matches joe-kuo");
   add_inspection("10600 of them mutated", 2, "joe-kuo. 10600 findings");
   add_command({.name = "command.generate",
