@@ -23,6 +23,8 @@ constexpr double constant_cache_bytes = 2 << 10;
 constexpr double line_cycles = 0.17;
 constexpr double l2_cycles = 2.1;
 constexpr double memory_cycles = 6;
+/// A clustered warp misses neighbouring sectors, which arrive together.
+constexpr double clustered_miss_share = 0.4;
 constexpr double instructions_a_cycle = 3.6;
 /// Warps go through a family's members, or a manifest's tables, at much the same pace, so only so many are in use.
 constexpr double tables_in_use = 24;
@@ -213,7 +215,8 @@ class Estimate {
         (run + 32 - std::min(reads.array.chunk_bytes() * (reads.paired ? 1 : reads.array.chunks()), 32U)) / 32;
     const double runs = distinct(reads.spread * std::min(run, 32.0) / 32, reads.active) * reads.records * record / run;
     const auto missed = [&](double capacity) { return 1 - std::min(1.0, capacity / footprint); };
-    miss_cycles_ += runs * sectors * (missed(cache) * l2_cycles + missed(l2_bytes) * memory_cycles);
+    const double share = around_.access == Access::clustered ? clustered_miss_share : 1;
+    miss_cycles_ += share * runs * sectors * (missed(cache) * l2_cycles + missed(l2_bytes) * memory_cycles);
   }
 
   const lookup::shape& shape_;
