@@ -56,6 +56,22 @@ void append_tables(const SourceFile& file, std::string_view kind, const toml::no
   }
 }
 
+/// A header declares a few names beside its table's own, and no other table may have one of them.
+void check_derived_names(const std::vector<Settings>& tables) {
+  for (const Settings& owner : tables) {
+    const bool uploaded = owner.boolean("upload").value_or(false);
+    const std::vector<std::string> endings = owner.scope() == sobol_table
+                                                 ? std::vector<std::string>{"_table", "_directions", "_whole"}
+                                                 : std::vector<std::string>(uploaded ? 1 : 0, "_values");
+    for (const std::string& ending : endings) {
+      const auto other = std::ranges::find(tables, owner.name() + ending, &Settings::name);
+      if (other == tables.end()) continue;
+      fail(other->where(), "the header of table '{}' declares '{}' too; rename one of them", owner.name(),
+           other->name());
+    }
+  }
+}
+
 }  // namespace
 
 Manifest load(const std::filesystem::path& path, Inputs& inputs) {
@@ -70,6 +86,7 @@ Manifest load(const std::filesystem::path& path, Inputs& inputs) {
     }
   }
   std::ranges::sort(manifest.tables, {}, [](const Settings& table) { return table.where().offset; });
+  check_derived_names(manifest.tables);
 
   manifest.name_space = top.text("namespace").value_or(to_namespace(path.stem().string()));
   check_namespace(manifest.name_space, top.where("namespace"));

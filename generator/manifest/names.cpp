@@ -19,10 +19,9 @@ constexpr std::string_view reserved =
 constexpr std::string_view global =
     " abs acos acosh asin asinh atan atan2 atanh cbrt ceil clock cos cosh cospi dim3 div drand48 erf erfc erfcinv erfcx"
     " erfinv exit exp exp2 exp10 expm1 fabs finite float2 float3 float4 floor fma fmod free gamma half hypot index j0"
-    " j1 jn lgamma log log1p log2 log10 logb max min nan norm normcdf normcdfinv pow printf rand random remainder "
-    "remove"
-    " rint round rsqrt select signal sin sincos sinh sinpi sqrt system tan tanh tgamma time tm trunc uint ulong y0 y1"
-    " yn ";
+    " j1 jn lgamma log log1p log2 log10 logb max min nan norm normcdf normcdfinv pow printf rand random remainder"
+    " remove rint round rsqrt select signal sin sincos sinh sinpi sqrt system tan tanh tgamma time tm trunc uint ulong"
+    " y0 y1 yn ";
 
 bool is_among(std::string_view names, std::string_view name) {
   return names.find(fmt::format(" {} ", name)) != std::string_view::npos;

@@ -92,6 +92,7 @@ TEST_F(ManifestFile, BadValuesAreLocated) {
 
 TEST_F(ManifestFile, NamesThatAreNotIdentifiersAreRefused) {
   EXPECT_CONTAINS(refusal("[lut.class]"), "'class' is reserved in C++");
+  EXPECT_CONTAINS(refusal("[sobol.x]\n[lut.x_table]"), ":2:6: error: the header of table 'x' declares 'x_table' too");
   EXPECT_CONTAINS(refusal("[lut.'../x']"), "as in 'x'");
   EXPECT_CONTAINS(refusal("[lut.'2d']"), "as in 'tables_2d'");
   EXPECT_CONTAINS(refusal("namespace = 'gamma::inner'"), "such as 'gamma_tables'");
