@@ -89,7 +89,8 @@ class scrambler {
 
   template <class Word>
   WARPTAB_HOST_DEVICE owen_keys<Word> keys() const {
-    return {trailing<Word>(start_, 1), trailing<Word>(stride_, 2) | 1, trailing<Word>(stride_ >> 16 | stride_ << 16, 3)};
+    return {trailing<Word>(start_, 1), trailing<Word>(stride_, 2) | 1,
+            trailing<Word>(stride_ >> 16 | stride_ << 16, 3)};
   }
 
   template <class W>
