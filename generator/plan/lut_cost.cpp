@@ -54,7 +54,7 @@ struct Reads {
   double active = 1;
   /// Whether the records come in neighbouring pairs.
   bool paired = false;
-  /// The rows of a grid among which `spread` is divided.
+  /// The separate runs of records, one in each row of a grid, among which a clustered `spread` is divided.
   double rows = 1;
 };
 
@@ -65,8 +65,9 @@ double bank_passes(const Reads& reads, u32 copies) {
   const auto sharing = static_cast<std::uint64_t>(lanes / phases / copies);
   const double words = copies == 1 && chunk < 4 ? reads.spread * chunk / 4 : reads.spread;
   if (words <= 1) return std::max(phases / 2, 1.0);
-  if (sharing == 1 || words <= sharing || (reads.paired && sharing == 2)) return phases;
-  const auto trials = std::min<std::uint64_t>(sharing, std::ceil(words / sharing));
+  // Neighbouring words have banks of their own, but each run starts in any bank.
+  const auto trials = std::min<std::uint64_t>(sharing, std::ceil(std::max(words / sharing, reads.rows)));
+  if (trials <= 1 || (reads.paired && sharing == 2)) return phases;
   const double chance = std::min(distinct(words, reads.active, sharing) / sharing / trials, 0.99);
   double most = 0;
   double term = power(1 - chance, trials);
@@ -97,8 +98,9 @@ class Estimate {
                                                              : 1;
     const u32 used = shape.terms * shape.outputs * size_of(shape.values.type);
     const u32 chunks = (used - 1) / shape.values.chunk_bytes() + 1;
-    add({shape.values, corners, static_cast<double>(chunks), spread, 1, paired,
-         spread / spread_over(shape.axes[shape.inputs - 1].records)});
+    const double rows =
+        around_.access == Access::clustered ? spread / spread_over(shape.axes[shape.inputs - 1].records) : 1;
+    add({shape.values, corners, static_cast<double>(chunks), spread, 1, paired, rows});
 
     double arithmetic = corners * shape.terms * (shape.method == method::hermite ? 2.5 : shape.slopes ? 0.75 : 1);
     if (shape.method == method::index) arithmetic = 0;
@@ -200,8 +202,7 @@ class Estimate {
 
   void add_global(const Reads& reads, double footprint, double cache) {
     const double record = reads.array.record_bytes();
-    const double row_gaps = around_.access == Access::random ? 0 : reads.rows - 1;
-    const double lines = distinct(row_gaps + reads.spread * std::min(record, 128.0) / 128, reads.active);
+    const double lines = distinct(reads.rows - 1 + reads.spread * std::min(record, 128.0) / 128, reads.active);
     // Neighbouring words are read as an aligned pair where they are one.
     const bool as_pairs = reads.paired && record == 4 && storage_ == Storage::global;
     const double loads = reads.records * reads.chunks * (as_pairs ? 0.9 : 1);
