@@ -351,8 +351,9 @@ Array Program::finish(Symbol& symbol) {
   try {
     const auto is_real = [](const Number& entry) { return entry.kind == Number::Kind::real; };
     if (!value.type && std::ranges::any_of(value.entries, is_real)) value.type = Scalar::f64;
-    if (value.type && evaluator.language() != Language::c)
-      value = converted(evaluator.language(), std::move(value), *value.type);
+    if (const auto type = value.type; type && evaluator.language() != Language::c) {
+      value = converted(evaluator.language(), std::move(value), *type);
+    }
     evaluator.spend(value.size(), symbol.declared);
   } catch (const Error& error) {
     array.problem = error;

@@ -6,7 +6,7 @@ namespace warptab::cpu::WARPTAB_TARGET {
 namespace {
 
 template <class Real>
-constexpr lookup::scalar scalar_of = sizeof(Real) == 4 ? lookup::scalar::f32 : lookup::scalar::f64;
+[[maybe_unused]] constexpr lookup::scalar scalar_of = sizeof(Real) == 4 ? lookup::scalar::f32 : lookup::scalar::f64;
 
 /// The data for one lookup. If the table is `Cubic`, its four coefficients are loaded when the first is read.
 template <class Real, bool Uniform, bool Cubic>
