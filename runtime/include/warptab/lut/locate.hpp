@@ -287,7 +287,7 @@ template <class Integer>
 WARPTAB_HOST_DEVICE u32 locate_index(u32 records, outside rule, Integer index) {
   static_assert(Integer(1) / 2 == 0, "an index or a member is an integer");
   using Unsigned = detail::conditional<sizeof(Integer) <= 4, u32, u64>;
-  const auto magnitude = static_cast<Unsigned>(index);
+  const auto magnitude = static_cast<Unsigned>(index);  // NOLINT(bugprone-signed-char-misuse): the sign must extend.
   const bool negative = Integer(-1) < Integer(1) && static_cast<i64>(index) < 0;
   if (rule == outside::wrap) return negative ? records - 1 - ~magnitude % records : magnitude % records;
   if (negative) return 0;
