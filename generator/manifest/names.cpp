@@ -2,6 +2,8 @@
 
 #include <cctype>
 
+#include "ascii.hpp"
+
 namespace warptab::manifest {
 namespace {
 
@@ -23,15 +25,11 @@ constexpr std::string_view global =
     " remove rint round rsqrt select signal sin sincos sinh sinpi sqrt system tan tanh tgamma time tm trunc uint ulong"
     " y0 y1 yn ";
 
-bool is_among(std::string_view names, std::string_view name) {
-  return names.find(fmt::format(" {} ", name)) != std::string_view::npos;
-}
-
-bool is_reserved(std::string_view name) { return is_among(reserved, name); }
+bool is_reserved(std::string_view name) { return among(name, reserved); }
 
 /// Counts the float version of a function too.
 bool is_global(std::string_view name) {
-  return is_among(global, name) || (name.ends_with('f') && is_among(global, name.substr(0, name.size() - 1)));
+  return among(name, global) || (name.ends_with('f') && among(name.substr(0, name.size() - 1), global));
 }
 
 }  // namespace

@@ -7,6 +7,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "ascii.hpp"
+
 namespace warptab::manifest {
 namespace {
 
@@ -50,11 +52,6 @@ std::string_view scope_name(unsigned scope) {
   fail(where, "unknown key '{}'; did you mean '{}'?", name, nearest);
 }
 
-std::string lower_case(std::string text) {
-  for (char& letter : text) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  return text;
-}
-
 std::string_view trimmed(std::string_view text) {
   while (text.starts_with(' ')) text.remove_prefix(1);
   while (text.ends_with(' ')) text.remove_suffix(1);
@@ -64,7 +61,7 @@ std::string_view trimmed(std::string_view text) {
 /// "48 KiB" as "49152". A kilobyte of GPU memory is 1024 bytes, however it is spelled.
 std::string in_bytes(const Value& value) {
   const std::size_t digits = std::min(value.text.find_first_not_of("0123456789"), value.text.size());
-  const std::string unit = lower_case(std::string(trimmed(std::string_view(value.text).substr(digits))));
+  const std::string unit = lower_ascii(trimmed(std::string_view(value.text).substr(digits)));
   if (unit.empty()) return value.text;
   const int shift = unit == "kib" || unit == "kb" || unit == "k" ? 10 : unit == "mib" || unit == "mb" ? 20 : 0;
   if (shift == 0 || digits == 0 || digits > 12) {
@@ -77,7 +74,7 @@ std::string in_bytes(const Value& value) {
 void normalise(const Key& key, Value& value) {
   switch (key.type) {
     case Type::boolean:
-      value.text = lower_case(value.text);
+      value.text = lower_ascii(value.text);
       if (value.text != "true" && value.text != "false") {
         fail(value.where, "{} is '{}', but it must be true or false", key.name, value.text);
       }
@@ -93,7 +90,7 @@ void normalise(const Key& key, Value& value) {
       value.real();
       break;
     case Type::choice:
-      value.text = lower_case(value.text);
+      value.text = lower_ascii(value.text);
       if (std::ranges::find(key.choices, value.text) == key.choices.end()) {
         fail(value.where, "{} is '{}', but it must be one of: {}", key.name, value.text, fmt::join(key.choices, " "));
       }

@@ -166,10 +166,4 @@ std::string_view trim_blanks(std::string_view text) {
   return text;
 }
 
-std::string lower_ascii(std::string_view text) {
-  std::string lower(text);
-  for (char& letter : lower) letter = is_letter(letter) ? static_cast<char>(letter | 0x20) : letter;
-  return lower;
-}
-
 }  // namespace warptab::read

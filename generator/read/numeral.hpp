@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "ascii.hpp"
 #include "read/number.hpp"
 
 namespace warptab::read {
@@ -26,11 +27,5 @@ std::string to_text(const Number& number);
 /// The length of the space, tab or no-break space at `index`, or 0.
 std::size_t blank_at(std::string_view text, std::size_t index);
 std::string_view trim_blanks(std::string_view text);
-
-/// Bytes beyond ASCII stay as they are.
-std::string lower_ascii(std::string_view text);
-
-inline bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
-inline bool is_letter(char letter) { return (letter | 0x20) >= 'a' && (letter | 0x20) <= 'z'; }
 
 }  // namespace warptab::read

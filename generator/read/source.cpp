@@ -28,8 +28,7 @@ constexpr std::array<FrontEnd, 4> front_ends{{
 
 const FrontEnd* front_end_of(const std::filesystem::path& path) {
   const std::string ending = lower_ascii(path.extension().string());
-  const auto* found =
-      std::ranges::find_if(front_ends, [&](const auto& row) { return code::among(ending, row.endings); });
+  const auto* found = std::ranges::find_if(front_ends, [&](const auto& row) { return among(ending, row.endings); });
   return found == front_ends.end() ? nullptr : found;
 }
 

@@ -25,10 +25,10 @@ std::vector<Reading> read_built_in(const BuiltIn& table, const manifest::Setting
 
 /// Text has no zero bytes, except in UTF-16, which starts with a byte-order mark.
 bool is_raw(const SourceFile& file) {
-  if (read::lower_ascii(file.path.extension().string()) == ".bin") return true;
+  if (lower_ascii(file.path.extension().string()) == ".bin") return true;
   const bool marked = file.text.starts_with("\xff\xfe") || file.text.starts_with("\xfe\xff");
   const bool archive = file.text.starts_with("PK\3\4") || file.text.starts_with("\xd0\xcf\x11\xe0");
-  const std::string extension = read::lower_ascii(file.path.extension().string());
+  const std::string extension = lower_ascii(file.path.extension().string());
   return !marked && !archive && extension != ".csv" && extension != ".txt" && file.text.find('\0') != std::string::npos;
 }
 

@@ -51,7 +51,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const std::string_view input(reinterpret_cast<const char*>(data), size);
   const std::string_view name = input.substr(0, input.find('\n'));
   if (name.size() == size || name.find(' ') != std::string_view::npos) return 0;
-  if (!warptab::read::code::among(name, warptab::names)) return 0;
+  if (!warptab::among(name, warptab::names)) return 0;
 
   const auto folder = std::filesystem::temp_directory_path() / ("warptab-fuzz-" + std::to_string(getpid()));
   std::filesystem::create_directory(folder);

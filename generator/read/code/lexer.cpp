@@ -27,15 +27,6 @@ std::string_view long_symbols(Language language) {
 
 }  // namespace
 
-bool among(std::string_view word, std::string_view words) {
-  if (word.empty()) return false;
-  for (std::size_t at = 0, end = word.size(); end <= words.size(); ++at, ++end) {
-    if (words[at] != word[0] || (at > 0 && words[at - 1] != ' ') || (end < words.size() && words[end] != ' ')) continue;
-    if (words.substr(at, word.size()) == word) return true;
-  }
-  return false;
-}
-
 Token Tokens::take() {
   const Token token = next_ < ahead_.size() ? ahead_[next_++] : fetch();
   if (next_ == ahead_.size() || (next_ >= 256 && 2 * next_ >= ahead_.size())) {

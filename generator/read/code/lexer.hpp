@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "ascii.hpp"
 #include "inputs.hpp"
 #include "read/numeral.hpp"
 
@@ -37,9 +38,6 @@ struct Token {
   bool opens() const { return text.size() == 1 && (text[0] == '(' || text[0] == '[' || text[0] == '{'); }
   bool closes() const { return text.size() == 1 && (text[0] == ')' || text[0] == ']' || text[0] == '}'); }
 };
-
-/// Whether `word` is one of the blank-separated `words`.
-bool among(std::string_view word, std::string_view words);
 
 /// A stream of tokens with look-ahead. After the last token it yields `end` for ever.
 class Tokens {

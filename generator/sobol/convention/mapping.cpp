@@ -200,7 +200,7 @@ class Compiler {
 }  // namespace
 
 mapping compile_mapping(const manifest::Value& value, int bits, bool for_float, Inputs& inputs) {
-  if (read::lower_ascii(value.text) == "truncate") return {};
+  if (lower_ascii(value.text) == "truncate") return {};
   const Expression expression = read::parse_expression(value, inputs);
   if (!uses_word(expression)) fail(value.where, "a mapping is 'truncate', or an expression in x\n{}", grammar);
   const std::vector<mapping::step> steps = Compiler(bits).compile(expression, for_float);

@@ -82,7 +82,7 @@ void follow_file(Table& table, const Value& name, const Settings& settings, Inpu
     fail(name.where, "scramble is '{}', but it must be none, shift, lms, owen or an LDData file", name.text);
   }
   const SourceFile& file = inputs.text(name.path(), name.where);
-  if (read::lower_ascii(file.text.substr(0, file.text.find('\n'))).find("dshift") == std::string::npos) {
+  if (lower_ascii(file.text.substr(0, file.text.find('\n'))).find("dshift") == std::string::npos) {
     return scramble_by_file(table, file, settings);
   }
   if (settings.has("shift")) fail(settings.where("shift"), "scramble names a file of shifts already");
@@ -117,8 +117,7 @@ void scramble_by_seed(Table& table, scramble kind, const Settings& settings) {
 }  // namespace
 
 void randomise(Table& table, const Settings& settings, Inputs& inputs) {
-  const auto* const name =
-      std::ranges::find(scramble_names, read::lower_ascii(settings.text("scramble").value_or("none")));
+  const auto* const name = std::ranges::find(scramble_names, lower_ascii(settings.text("scramble").value_or("none")));
   const bool from_file = name == scramble_names.end();
   if (from_file) follow_file(table, settings.list("scramble").front(), settings, inputs);
   if (settings.has("shift")) shift_by_key(table, settings, inputs);

@@ -90,7 +90,7 @@ std::vector<Reading> read_rows(const read::TextTable& table, const manifest::Set
   if ((singles == 3 || singles == 4) && singles < table.rows.size()) return read_dnet(table, singles, settings);
   if (singles > 4 && is_format(table, "dnet")) return read_dnet(table, 4, settings);
   read::Array array = to_array(table, has_count_line(table, singles) ? 1 : 0, settings);
-  if (read::lower_ascii(table.file->path.extension().string()) == ".col") return read_col(array, settings);
+  if (lower_ascii(table.file->path.extension().string()) == ".col") return read_col(array, settings);
 
   const std::optional<StartsLayout> records = record_layout(array);
   const std::optional<StartsLayout> implied = implied_layout(array, is_format(table, "sobol"));

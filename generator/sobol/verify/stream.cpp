@@ -124,7 +124,7 @@ bool starts_with_row_numbers(const TextTable& text) {
   const auto large = [&](const Number& cell) { return std::abs(cell.real()) > 256.0 * text.rows.size(); };
   if (std::ranges::any_of(text.cells, large)) return true;
   constexpr std::array<std::string_view, 7> names = {"", "i", "n", "index", "point", "position", "row"};
-  return !text.names.empty() && std::ranges::count(names, read::lower_ascii(text.names.front())) != 0;
+  return !text.names.empty() && std::ranges::count(names, lower_ascii(text.names.front())) != 0;
 }
 
 std::uint64_t word_of(const TextTable& text, const Number& cell, std::string_view what) {

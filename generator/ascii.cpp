@@ -1,0 +1,20 @@
+#include "ascii.hpp"
+
+namespace warptab {
+
+std::string lower_ascii(std::string_view text) {
+  std::string lower(text);
+  for (char& letter : lower) letter = is_letter(letter) ? static_cast<char>(letter | 0x20) : letter;
+  return lower;
+}
+
+bool among(std::string_view word, std::string_view words) {
+  if (word.empty()) return false;
+  for (std::size_t at = 0, end = word.size(); end <= words.size(); ++at, ++end) {
+    if (words[at] != word[0] || (at > 0 && words[at - 1] != ' ') || (end < words.size() && words[end] != ' ')) continue;
+    if (words.substr(at, word.size()) == word) return true;
+  }
+  return false;
+}
+
+}  // namespace warptab
