@@ -6,6 +6,7 @@
 #include "emit/literals.hpp"
 #include "emit/lut_report.hpp"
 #include "emit/render.hpp"
+#include "json_text.hpp"
 #include "plan/lut_candidates.hpp"
 #include "plan/planned_lut.hpp"
 
@@ -29,8 +30,7 @@ int inspect(Arguments& arguments) {
   std::string text;
   for (const nlohmann::json& fact : facts)
     text += fmt::format("{:8} {}\n", fact[0].get<std::string>(), emit::comment_text(fact[1].get<std::string>()));
-  emit::print(arguments.has("--json") ? report.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n'
-                                      : text);
+  emit::print(arguments.has("--json") ? json_text(report, 2) + '\n' : text);
   return 0;
 }
 

@@ -7,6 +7,7 @@
 #include "emit/render.hpp"
 #include "emit/trials.hpp"
 #include "emit/tune_report.hpp"
+#include "json_text.hpp"
 #include "plan/lock.hpp"
 #include "plan/tune/gpu.hpp"
 #include "plan/tune/queries.hpp"
@@ -98,8 +99,7 @@ int tune(Arguments& arguments) {
 
   const nlohmann::json report = emit::tune_report(project, contests, gpu ? gpu->name : "", options.architecture);
   if (const auto page = arguments.text("--html")) emit::write_page(*page, "tune.html.j2", report);
-  emit::print(arguments.has("--json") ? report.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n'
-                                      : emit::render_text("tune.txt.j2", report));
+  emit::print(arguments.has("--json") ? json_text(report, 2) + '\n' : emit::render_text("tune.txt.j2", report));
   return 0;
 }
 

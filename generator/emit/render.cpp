@@ -5,6 +5,7 @@
 
 #include "emit/files.hpp"
 #include "inputs.hpp"
+#include "json_text.hpp"
 #include "process.hpp"
 
 namespace warptab::emit {
@@ -29,7 +30,7 @@ Rendered render(const nlohmann::json& jobs, const std::filesystem::path& overrid
     if (!std::filesystem::is_directory(overrides)) fail({}, "there is no template folder '{}'", overrides.string());
     command.push_back(overrides.string());
   }
-  const Finished step = run_process(command, jobs.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
+  const Finished step = run_process(command, json_text(jobs));
   nlohmann::json answer = nlohmann::json::parse(step.out, nullptr, false);
   if (step.status != 0 || !answer.is_object()) {
     const std::string_view said = std::string_view(step.err).substr(0, step.err.find_last_not_of('\n') + 1);

@@ -9,6 +9,7 @@
 #include "emit/literals.hpp"
 #include "emit/model.hpp"
 #include "emit/render.hpp"
+#include "json_text.hpp"
 
 namespace warptab::emit {
 namespace {
@@ -34,7 +35,7 @@ std::string first_line(const fs::path& path) {
 /// Names the inline namespace around a table. Two manifests of one program may share a namespace and a table's name,
 /// and without it the linker would silently give one table the other's numbers.
 std::string identity(const nlohmann::json& context) {
-  const std::string text = context.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  const std::string text = json_text(context);
   return fmt::format("table_{:016x}", XXH3_64bits(text.data(), text.size()));
 }
 

@@ -2,11 +2,13 @@
 
 #include <nlohmann/json.hpp>
 
+#include "json_text.hpp"
+
 namespace warptab::manifest {
 
 toml::table parse_toml(const SourceFile& file) {
   // TOML refuses bytes that are not UTF-8, even in a comment. They become U+FFFD.
-  const std::string quoted = nlohmann::json(file.text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  const std::string quoted = json_text(nlohmann::json(file.text));
   try {
     return toml::parse(nlohmann::json::parse(quoted).get<std::string>());
   } catch (const toml::parse_error& error) {

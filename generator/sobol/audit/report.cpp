@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "json_text.hpp"
 #include "sobol/audit/pictures.hpp"
 
 namespace warptab::sobol {
@@ -232,9 +233,6 @@ std::string report_text(const Audit& audit, const std::string& source) {
 
 std::string report_json(const Audit& audit, const std::string& source) {
   const Matrices& matrices = audit.reading.matrices;
-  const auto dump = [](const json& value, int indent) {
-    return value.dump(indent, ' ', false, json::error_handler_t::replace);
-  };
   // One finding a line, and never all of them as a tree, which would take gigabytes for a ruined table.
   std::string findings;
   for (std::size_t i = 0; i < audit.findings.size(); ++i) {
@@ -246,7 +244,7 @@ std::string report_json(const Audit& audit, const std::string& source) {
                         {"line", finding.where.line() == 0 ? json() : json(finding.where.line())},
                         {"message", finding.message},
                         {"harm", harm_json(audit, audit.harms[i])}};
-    findings += (i == 0 ? "\n    " : ",\n    ") + dump(entry, -1);
+    findings += (i == 0 ? "\n    " : ",\n    ") + json_text(entry, -1);
   }
   json summary = json::array();
   for (const Group& group : groups(audit)) {
@@ -266,7 +264,7 @@ std::string report_json(const Audit& audit, const std::string& source) {
                  {"remarks", remarks(audit)},
                  {"summary", std::move(summary)}};
   if (audit.compared) report["against"] = {{"source", audit.reference->name}, {"same", !audit.differs()}};
-  const std::string text = dump(report, 2);
+  const std::string text = json_text(report, 2);
   return fmt::format("{},\n  \"findings\": [{}{}]\n}}\n", text.substr(0, text.rfind('\n')), findings,
                      findings.empty() ? "" : "\n  ");
 }
