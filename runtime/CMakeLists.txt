@@ -37,7 +37,7 @@ set_source_files_properties(src/kernels/any_lookup.cpp PROPERTIES COMPILE_OPTION
 warptab_kernels(scalar 0)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
   set(avx2 -mavx2 -mfma -mf16c -mbmi -mbmi2)
-  set(avx512 ${avx2} -mavx512f -mavx512vl -mavx512dq -mavx512bw)
+  set(avx512 ${avx2} -mavx512f -mavx512cd -mavx512vl -mavx512dq -mavx512bw)
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 12)
     # With its default tuning, GCC copies a vector in pieces of 16 bytes, which stalls the next load of the whole.
     list(APPEND avx2 -mtune=sapphirerapids)

@@ -13,7 +13,7 @@ const kernels* usable_kernels(target wanted) {
   const bool has_avx2 =
       __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2");
   const bool has_avx512 = has_avx2 && __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") &&
-                          __builtin_cpu_supports("avx512bw");
+                          __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512cd");
   if (wanted == target::avx2 && has_avx2) return &avx2::compiled;
   if (wanted == target::avx512 && has_avx512) return &avx512::compiled;
 #endif
