@@ -16,7 +16,8 @@ namespace {
 class Channel {
  public:
   explicit Channel(std::string_view text = {}) : descriptor_(memfd_create("warptab", MFD_CLOEXEC)) {
-    check(descriptor_ >= 0 && pwrite(descriptor_, text.data(), text.size(), 0) == std::ssize(text));
+    check(descriptor_ >= 0);
+    transfer(pwrite, text.data(), text.size());
   }
   ~Channel() { close(descriptor_); }
   Channel(const Channel&) = delete;
@@ -26,11 +27,21 @@ class Channel {
 
   std::string text() const {
     std::string text(lseek(descriptor_, 0, SEEK_END), '\0');
-    check(pread(descriptor_, text.data(), text.size(), 0) == std::ssize(text));
+    transfer(pread, text.data(), text.size());
     return text;
   }
 
  private:
+  /// One call moves at most 2 GiB, and stops at a limit on file sizes without saying so.
+  template <class Call, class Byte>
+  void transfer(Call call, Byte* bytes, std::size_t size) const {
+    for (std::size_t done = 0; done < size;) {
+      const ssize_t moved = call(descriptor_, bytes + done, size - done, static_cast<off_t>(done));
+      check(moved > 0);
+      done += moved;
+    }
+  }
+
   static void check(bool succeeded) {
     if (!succeeded) throw std::system_error(errno, std::generic_category(), "cannot pass data to another program");
   }
@@ -56,10 +67,12 @@ Finished run_process(std::vector<std::string> command, std::string_view input) {
   pid_t child = 0;
   const int failure = posix_spawnp(&child, words.front(), &actions, nullptr, words.data(), environ);
   posix_spawn_file_actions_destroy(&actions);
-  if (failure != 0) return {127, "", "cannot run " + command.front() + ": " + std::strerror(failure)};
+  if (failure != 0) return {not_started, "", "cannot run " + command.front() + ": " + std::strerror(failure)};
 
   int status = 0;
-  waitpid(child, &status, 0);
+  if (waitpid(child, &status, 0) != child) {
+    throw std::system_error(errno, std::generic_category(), "cannot wait for " + command.front());
+  }
   return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), out.text(), err.text()};
 }
 

@@ -7,8 +7,11 @@
 
 namespace warptab {
 
+/// The status of a program that could not be started, as a shell gives it.
+inline constexpr int not_started = 127;
+
 struct Finished {
-  /// 127 if the program could not be started, and 128 + N if signal N ended it.
+  /// 128 + N if signal N ended it.
   int status;
   std::string out;
   std::string err;

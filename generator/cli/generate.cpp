@@ -3,7 +3,7 @@
 
 #include "cli/command.hpp"
 #include "emit/build_step.hpp"
-#include "emit/c_library.hpp"
+#include "emit/output_folder.hpp"
 #include "emit/sources.hpp"
 #include "plan/lock.hpp"
 
@@ -13,84 +13,88 @@ namespace {
 namespace fs = std::filesystem;
 
 struct Output {
+  plan::Project project;
+  std::vector<std::string> lock_notes;
+  std::vector<plan::Choice> choices;
   emit::Sources sources;
-  std::vector<fs::path> leftovers;
 };
-
-void report(const plan::Project& project, std::size_t table, const plan::Choice& choice) {
-  const plan::Offer& offer = project.offers[table];
-  const plan::Candidate& chosen = offer.candidates[choice.candidate];
-  fmt::print(stderr, "{}: {}, {}: {}\n", offer.name, plan::describe(chosen), byte_size(chosen.bytes), choice.reason);
-  for (const std::string& line : project.tables[table].notes) fmt::print(stderr, "  {}\n", line);
-}
 
 Output prepare(Arguments& arguments, const fs::path& folder) {
   std::optional<int> architecture;
   if (const auto name = arguments.text("--arch")) architecture = plan::parse_architecture(*name);
-  plan::Project project =
-      plan::load_project(manifest::load(*arguments.text("MANIFEST"), arguments.inputs), arguments.inputs);
+  Output output{plan::load_project(manifest::load(*arguments.text("MANIFEST"), arguments.inputs), arguments.inputs)};
+  plan::Project& project = output.project;
   const plan::Lock lock = plan::read_lock(plan::lock_path(project.manifest), arguments.inputs);
-  const std::vector<std::string> lock_notes = plan::follow_lock(lock, architecture, project);
-  const std::vector<plan::Choice> choices = plan::choose(project.offers, project.manifest);
+  output.lock_notes = plan::follow_lock(lock, architecture, project);
+  output.choices = plan::choose(project.offers, project.manifest);
 
   std::vector<emit::Order> orders;
-  for (std::size_t table = 0; table < choices.size(); ++table)
-    orders.push_back({table, choices[table].candidate, folder});
-  const fs::path overrides = arguments.text("--templates").value_or("");
-  Output output{emit::render_sources(project, orders, overrides), emit::leftovers(project.manifest, folder)};
-  if (const auto library = arguments.text("--c-library")) {
-    emit::add_c_library(project.manifest, *library, folder, overrides, output.sources);
-  }
-
-  for (const std::string& line : lock_notes) note(line);
-  if (choices.empty()) note("the manifest has no [sobol.NAME] or [lut.NAME] table");
-  for (std::size_t table = 0; table < choices.size(); ++table) report(project, table, choices[table]);
+  for (const plan::Choice& choice : output.choices) orders.push_back({orders.size(), choice.candidate, folder});
+  std::optional<emit::CLibrary> library;
+  if (const auto name = arguments.text("--c-library")) library = {*name, folder};
+  output.sources = emit::render_sources(project, orders, arguments.text("--templates").value_or(""), library);
   return output;
 }
 
-void check(const Output& output) {
+void report(const Output& output) {
+  for (const std::string& line : output.lock_notes) note(line);
+  if (output.choices.empty()) note("the manifest has no [sobol.NAME] or [lut.NAME] table");
+  for (std::size_t table = 0; table < output.choices.size(); ++table) {
+    const plan::Offer& offer = output.project.offers[table];
+    const plan::Choice& choice = output.choices[table];
+    const plan::Candidate& chosen = offer.candidates[choice.candidate];
+    fmt::print(stderr, "{}: {}, {}: {}\n", offer.name, plan::describe(chosen), byte_size(chosen.bytes), choice.reason);
+    for (const std::string& line : output.project.tables[table].notes) fmt::print(stderr, "  {}\n", line);
+  }
+}
+
+void check(Arguments& arguments, const fs::path& path) {
+  const Output output = prepare(arguments, path);
+  report(output);
+  const emit::OutputFolder folder(path, output.project.manifest, arguments.has("--exclusive"));
   std::string differences;
   for (const emit::File& file : output.sources.files) {
     if (emit::is_current(file)) continue;
     differences += fmt::format("\nnote: {} is {}", file.path.string(), fs::exists(file.path) ? "stale" : "missing");
   }
-  for (const fs::path& path : output.leftovers) differences += fmt::format("\nnote: {} has no table", path.string());
+  for (const fs::path& leftover : folder.leftovers(output.sources.files)) {
+    differences += fmt::format("\nnote: {} has no table", leftover.string());
+  }
   if (differences.empty()) return;
   throw CheckFailed({}, "the generated files are stale; run this command without --check" + differences);
 }
 
-/// The stamp is absent from the first write to the last, so no build accepts a run that was cut short.
-void remove_stamp(const fs::path& stamp) {
-  if (fs::exists(stamp) && !fs::is_empty(stamp)) fail({}, "'{}' is not empty, so it is no stamp", stamp.string());
-  fs::remove(stamp);
-}
-
-int generate(Arguments& arguments) {
-  const fs::path folder = *arguments.text("--output");
-  if (arguments.has("--check")) {
-    check(prepare(arguments, folder));
-    return 0;
-  }
-  const emit::BuildStep step(folder);
-  Output output = prepare(arguments, folder);
+void write(Arguments& arguments, const fs::path& path) {
+  const emit::BuildStep step(path);
+  Output output = prepare(arguments, path);
   std::vector<emit::File>& files = output.sources.files;
-  emit::check_replaceable(files);
+  const emit::OutputFolder folder(path, output.project.manifest, arguments.has("--exclusive"));
+  folder.check_replaceable(files);
 
   std::vector<fs::path> inputs = arguments.inputs.paths();
   inputs.insert(inputs.end(), output.sources.templates.begin(), output.sources.templates.end());
   inputs.push_back(running_program());
   const std::optional<fs::path> stamp = arguments.text("--stamp");
-  if (const auto depfile = arguments.text("--depfile")) {
+  const std::optional<fs::path> depfile = arguments.text("--depfile");
+  if (depfile) {
     std::vector<fs::path> targets;
     for (const emit::File& file : files) targets.push_back(file.path);
     if (stamp) targets = {*stamp};
-    files.push_back(emit::depfile(*depfile, targets, inputs));
+    // It goes first, so that a kill leaves no new header with an old list of inputs.
+    files.insert(files.begin(), emit::depfile(*depfile, targets, inputs));
   }
 
-  if (stamp) remove_stamp(*stamp);
+  if (stamp) emit::BuildStep::remove_stamp(*stamp);
   emit::write_files(files);
-  for (const fs::path& path : output.leftovers) fs::remove(path);
+  folder.claim(std::span(files).subspan(depfile ? 1 : 0));
+  for (const fs::path& leftover : folder.leftovers(files)) fs::remove(leftover);
   if (stamp) step.write_stamp(*stamp, inputs);
+  // A reader that closes its pipe ends the run here, with the work done.
+  report(output);
+}
+
+int generate(Arguments& arguments) {
+  (arguments.has("--check") ? check : write)(arguments, *arguments.text("--output"));
   return 0;
 }
 
@@ -101,6 +105,8 @@ const Registration registration({
     .options = {{"MANIFEST", "the TOML file that lists the tables", Option::Kind::required},
                 {"-o,--output", "folder for the generated files", Option::Kind::required},
                 {"--check", "write nothing; exit with 1 if the folder is stale", Option::Kind::flag},
+                {"--exclusive", "replace or remove what other manifests have generated in the folder",
+                 Option::Kind::flag},
                 {"--depfile", "write a Make rule that lists every file read"},
                 {"--stamp", "an empty file to write last; it is the depfile's target"},
                 {"--templates", "folder of templates that replace the shipped ones by name"},

@@ -4,6 +4,7 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <cfenv>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
@@ -50,6 +51,17 @@ CLI::App& add_subcommand(CLI::App& app, const Command& command) {
               ->footer(fmt::format("Example:\n  {}", command.example));
 }
 
+/// Points to the help of the command that was given, or names the commands that could have been.
+[[noreturn]] void refuse_usage(const CLI::App& app, const std::string& words, const CLI::ParseError& error) {
+  for (const CLI::App* given : app.get_subcommands()) refuse_usage(*given, words + ' ' + given->get_name(), error);
+  std::vector<std::string> names;
+  for (const CLI::App* command : app.get_subcommands(nullptr)) names.push_back(command->get_name());
+  if (names.empty()) fail({}, "{}\nnote: `{} --help` lists the options, with an example", error.what(), words);
+  fail({}, "{}`{}` takes one of: {}\nnote: `{} --help` says what each does",
+       app.remaining().empty() ? "" : fmt::format("there is no command '{}'; ", app.remaining().front()), words,
+       fmt::join(names, ", "), words);
+}
+
 int run(int argc, char** argv) {
   CLI::App app("A table compiler for CUDA: Sobol direction numbers and lookup tables in, headers out.", "warptab");
   app.set_version_flag("--version", "warptab " WARPTAB_VERSION);
@@ -81,7 +93,7 @@ int run(int argc, char** argv) {
   } catch (const CLI::Success& request) {
     return app.exit(request);
   } catch (const CLI::ParseError& error) {
-    fail({}, "{}\nnote: --help lists the commands and their options", error.what());
+    refuse_usage(app, "warptab", error);
   }
   return chosen->run(arguments);
 }
@@ -102,6 +114,10 @@ int main(int argc, char** argv) {
   using namespace warptab;
   // A file size limit then fails a write as a full disk does, and temporary files are removed.
   std::signal(SIGXFSZ, SIG_IGN);
+  // A parent that ignores this signal would keep the status of Python and nvcc from us.
+  std::signal(SIGCHLD, SIG_DFL);
+  // Linked with a host project's -Ofast, a program starts with subnormal numbers flushed to zero.
+  std::fesetenv(FE_DFL_ENV);
   try {
     return cli::run(argc, argv);
   } catch (const CheckFailed& failure) {

@@ -42,8 +42,10 @@ std::vector<plan::Contest> hold_contests(plan::Project& project, std::span<const
   if (!options.timed) return contests;
   for (const plan::Contest& contest : contests) {
     if (plan::check_same_bits(project, contest)) continue;
-    note(fmt::format("{}: the results vary from run to run, so their bits were not compared",
-                     project.offers[contest.table].name));
+    const plan::Offer& offer = project.offers[contest.table];
+    const std::string varies = fmt::format("the results for '{}' vary from run to run", offer.name);
+    if (options.kernel == nullptr) throw CheckFailed(offer.where, varies + "; the lock file is unchanged");
+    note(varies + ", so their bits were not compared");
   }
   plan::decide(project, contests);
   return contests;
@@ -61,8 +63,7 @@ void record_winners(const plan::Project& project, std::span<const plan::Contest>
     lock[architecture][offer.name] = {project.tables[contest.table].fingerprint,
                                       std::string(plan::storage_name(winner.storage)), winner.layout};
   }
-  const emit::File file{path, plan::lock_text(lock)};
-  emit::write_files({&file, 1});
+  emit::write_file({path, plan::lock_text(lock)});
   note(fmt::format("the winners for sm_{} are in {}", architecture, path.string()));
 }
 
@@ -71,26 +72,26 @@ int tune(Arguments& arguments) {
   plan::Project project = plan::load_project(manifest::load(*arguments.text("MANIFEST"), inputs), inputs);
   const std::optional<plan::Gpu> gpu = plan::find_gpu();
   emit::TrialOptions options{.architecture = choose_architecture(arguments, gpu),
-                             .kernel = arguments.text("--kernel").value_or("")};
+                             .timed = gpu.has_value(),
+                             .templates = arguments.text("--templates").value_or("")};
   if (gpu && gpu->architecture != options.architecture) {
     fail({},
          "this GPU is sm_{}, so it cannot time sm_{}\nnote: with CUDA_VISIBLE_DEVICES= set empty, tune only compiles",
          gpu->architecture, options.architecture);
   }
-  options.timed = gpu.has_value();
   plan::follow_lock(plan::read_lock(plan::lock_path(project.manifest), inputs), options.architecture, project);
   const std::vector<std::size_t> tables = select_tables(project, arguments.text("--table"));
 
-  if (!options.kernel.empty()) inputs.binary(options.kernel);
+  if (const auto kernel = arguments.text("--kernel")) options.kernel = &inputs.text(*kernel);
   if (const auto queries = arguments.text("--queries")) {
-    if (!options.kernel.empty()) fail({}, "--kernel brings its own queries; leave out --queries");
+    if (options.kernel != nullptr) fail({}, "--kernel brings its own queries; leave out --queries");
     if (tables.size() > 1) fail({}, "queries belong to one table; choose it with --table");
     options.queries = plan::trial_queries(project, tables.front(), inputs.text(*queries));
   }
 
   // In the user's kernel the tables affect each other, so each is tried beside the winners so far.
   std::vector<plan::Contest> contests;
-  const std::size_t batch = options.kernel.empty() ? tables.size() : 1;
+  const std::size_t batch = options.kernel == nullptr ? tables.size() : 1;
   for (std::size_t first = 0; first < tables.size(); first += batch) {
     std::ranges::move(hold_contests(project, std::span(tables).subspan(first, batch), options),
                       std::back_inserter(contests));
@@ -111,6 +112,7 @@ const Registration registration({
                 {"--table", "tune this table alone; default: all"},
                 {"--queries", "file of real queries, one a line, to use instead of the access pattern"},
                 {"--kernel", "CUDA file that defines warptab_trial(), to time instead of warptab's own kernels"},
+                {"--templates", "folder of templates that replace the shipped ones, as for generate"},
                 {"--arch", "architecture to compile for when there is no GPU; default: sm_90"},
                 {"--json", "print the report as JSON", Option::Kind::flag},
                 {"--html", "also write the report as one self-contained page"}},

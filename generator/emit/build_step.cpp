@@ -38,7 +38,7 @@ bool is_plain(const fs::path& path) {
 }
 
 fs::path plain_name(const fs::path& input, const fs::path& links) {
-  if (is_plain(input) || !is_plain(links)) return input;
+  if (is_plain(input)) return input;
   fs::path link = made(links) / fmt::format("{:016x}", XXH3_64bits(input.c_str(), input.string().size()));
   if (!fs::is_symlink(link)) fs::create_symlink(input, link);
   return link;
@@ -47,7 +47,9 @@ fs::path plain_name(const fs::path& input, const fs::path& links) {
 }  // namespace
 
 File depfile(const fs::path& path, std::span<const fs::path> targets, std::span<const fs::path> inputs) {
-  const fs::path links = in_real_folder(path) += ".links";
+  if (path.extension() != ".d") check_replaceable(path, ": \\");
+  // The links stay plain in a build folder that is not: a relative path is kept, and CMake makes its paths relative.
+  const fs::path links = fs::path(path) += ".links";
   std::string rule;
   for (const fs::path& target : targets) rule += (rule.empty() ? "" : " ") + escaped(target);
   rule += ':';
@@ -63,15 +65,23 @@ File depfile(const fs::path& path, std::span<const fs::path> targets, std::span<
 
 BuildStep::BuildStep(const fs::path& folder) : folder_(made(folder)) {}
 
+void BuildStep::remove_stamp(const fs::path& stamp) {
+  if (fs::exists(stamp) && !(fs::is_regular_file(stamp) && fs::is_empty(stamp))) {
+    fail({}, "'{}' is not an empty file, so it is no stamp", stamp.string());
+  }
+  fs::remove(stamp);
+}
+
 void BuildStep::write_stamp(const fs::path& stamp, std::span<const fs::path> inputs) const {
   const auto edited = [&](const fs::path& input) {
     const fs::file_time_type time = fs::last_write_time(input);
     return time > started_ && time <= fs::file_time_type::clock::now();
   };
-  if (std::ranges::any_of(inputs, edited))
-    return note("an input changed while it was read; the next build reads it again");
-  const File file{stamp, ""};
-  write_files({&file, 1});
+  if (std::ranges::any_of(inputs, edited)) {
+    note("an input changed while it was read; the next build reads it again");
+  } else {
+    write_file({stamp, ""});
+  }
 }
 
 }  // namespace warptab::emit

@@ -19,6 +19,9 @@ class BuildStep {
  public:
   explicit BuildStep(const std::filesystem::path& folder);
 
+  /// The stamp is absent from the first write to the last, so no build accepts a run that was cut short.
+  static void remove_stamp(const std::filesystem::path& stamp);
+
   /// Marks the run as complete, unless an input was edited during it: then the next build must run it again.
   void write_stamp(const std::filesystem::path& stamp, std::span<const std::filesystem::path> inputs) const;
 

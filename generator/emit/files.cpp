@@ -56,6 +56,19 @@ bool is_current(const File& file) {
   return stored == file.text;
 }
 
+std::string first_line(const fs::path& path) {
+  std::string line;
+  if (fs::is_regular_file(path)) std::getline(std::ifstream(path), line);
+  if (line.ends_with('\r')) line.pop_back();
+  return line;
+}
+
+void check_replaceable(const fs::path& path, std::string_view mark) {
+  if (!fs::is_regular_file(path) || fs::is_empty(path) || first_line(path).find(mark) != std::string::npos) return;
+  fail({}, "'{}' was not written by warptab, so it is not replaced; move it, or choose another place for the output",
+       path.string());
+}
+
 void write_files(std::span<const File> files) {
   std::deque<Pending> pending;
   for (const File& file : files) {
@@ -68,6 +81,8 @@ void write_files(std::span<const File> files) {
   }
   for (const Pending& file : pending) file.commit();
 }
+
+void write_file(const File& file) { write_files({&file, 1}); }
 
 ExclusiveUse::ExclusiveUse(const fs::path& path) : descriptor_(open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
   flock(descriptor_, LOCK_EX);

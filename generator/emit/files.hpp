@@ -16,9 +16,16 @@ struct File {
 /// Whether the file exists and holds just this text.
 bool is_current(const File& file);
 
-/// Writes every file beside its place, and renames them only once all are written, so that a full disk or a kill
+/// Empty if there is no such file.
+std::string first_line(const std::filesystem::path& path);
+
+/// Refuses a file with contents unless its first line holds `mark`, as that of warptab's own output would.
+void check_replaceable(const std::filesystem::path& path, std::string_view mark);
+
+/// Writes every file beside its place, and renames them in order once all are written, so that a full disk or a kill
 /// leaves no partial file. A file that is current is not touched. Makes missing folders.
 void write_files(std::span<const File> files);
+void write_file(const File& file);
 
 /// Waits until no other process holds this file or folder, and holds it until destroyed.
 class ExclusiveUse {

@@ -6,6 +6,7 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <cstring>
 #include <nlohmann/json.hpp>
 
 namespace warptab::emit {
@@ -50,15 +51,30 @@ nlohmann::json literal_rows(std::span<const std::string> literals, std::size_t p
 
 std::string string_lines(std::span<const std::byte> bytes) {
   // Every byte is an octal escape, so none can join its neighbour.
-  std::array<std::string, 256> escapes;
-  for (std::size_t byte = 0; byte < escapes.size(); ++byte) escapes[byte] = fmt::format("\\{:o}", byte);
+  constexpr std::size_t per_line = 64;
+  struct Escape {
+    char letters[4];
+    std::size_t size;
+  };
+  std::array<Escape, 256> escapes{};
+  for (std::size_t byte = 0; byte < escapes.size(); ++byte) {
+    escapes[byte].size = fmt::format_to_n(escapes[byte].letters, sizeof(Escape::letters), "\\{:o}", byte).size;
+  }
   std::string text = "  \"";
   text.reserve(bytes.size() * 9 / 2);
-  for (std::size_t i = 0; i < bytes.size(); ++i) {
-    if (i > 0 && i % 64 == 0) text += "\" \\\n  \"";
-    text += escapes[std::to_integer<std::size_t>(bytes[i])];
+  for (std::size_t first = 0; first < bytes.size(); first += per_line) {
+    if (first > 0) text += "\" \\\n  \"";
+    char line[per_line * sizeof(Escape::letters)];
+    char* end = line;
+    for (const std::byte byte : bytes.subspan(first, std::min(per_line, bytes.size() - first))) {
+      const Escape& escape = escapes[std::to_integer<std::size_t>(byte)];
+      std::memcpy(end, escape.letters, sizeof escape.letters);
+      end += escape.size;
+    }
+    text.append(line, end);
   }
-  return text += '"';
+  text += '"';
+  return text;
 }
 
 }  // namespace warptab::emit

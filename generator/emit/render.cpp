@@ -1,7 +1,12 @@
 #include "emit/render.hpp"
 
+#include <sysexits.h>
+#include <xxhash.h>
+
+#include <algorithm>
 #include <cstdlib>
 #include <nlohmann/json.hpp>
+#include <numeric>
 
 #include "emit/files.hpp"
 #include "inputs.hpp"
@@ -11,8 +16,64 @@
 namespace warptab::emit {
 namespace {
 
+namespace fs = std::filesystem;
+using nlohmann::json;
+
+/// Takes the long strings out of `value`, in the order in which it is written.
+void take_long_texts(json& value, std::vector<std::string>& texts) {
+  constexpr std::size_t long_text = 1 << 14;
+  if (value.is_structured()) {
+    for (json& item : value) take_long_texts(item, texts);
+  } else if (value.is_string() && value.get_ref<std::string&>().size() >= long_text) {
+    texts.push_back(std::move(value.get_ref<std::string&>()));
+    value = {{"$bytes", texts.back().size()}};
+  }
+}
+
+/// In the form that render.py describes.
+std::string request(json jobs) {
+  std::string text;
+  for (json& job : jobs) {
+    std::vector<std::string> long_texts;
+    take_long_texts(job["context"], long_texts);
+    const std::string context = json_text(job["context"]);
+    XXH64_hash_t hash = XXH3_64bits(context.data(), context.size());
+    for (const std::string& part : long_texts) hash = XXH3_64bits_withSeed(part.data(), part.size(), hash);
+    text += fmt::format("{{\"templates\":{},\"identity\":\"table_{:016x}\",\"context\":{}}}\n",
+                        json_text(job["templates"]), hash, context);
+    for (const std::string& part : long_texts) text += part;
+  }
+  return text;
+}
+
+std::string_view last_line(std::string_view text) {
+  text = text.substr(0, text.find_last_not_of('\n') + 1);
+  return text.substr(text.rfind('\n') + 1);
+}
+
+/// Gives the script's output.
+std::string run_python(const std::vector<std::string>& arguments, std::string_view input) {
+  const char* chosen = std::getenv("WARPTAB_PYTHON");
+  // A virtual environment on the path hides the system's Jinja2.
+  std::vector<std::string> pythons = {"python3", "/usr/bin/python3"};
+  if (chosen != nullptr && *chosen != '\0') pythons = {chosen};
+  std::string first_refusal;
+  for (const std::string& python : pythons) {
+    std::vector<std::string> command = {python, "-Xutf8"};
+    command.insert(command.end(), arguments.begin(), arguments.end());
+    Finished step = run_process(command, input);
+    if (step.status == 0) return std::move(step.out);
+    if (step.status != not_started && step.status != EX_UNAVAILABLE) {
+      fail({}, "the render step failed with status {}: {}\nnote: it ran {}; set WARPTAB_PYTHON to choose another",
+           step.status, last_line(step.err), python);
+    }
+    if (first_refusal.empty()) first_refusal = last_line(step.err);
+  }
+  fail({}, "{}\nnote: install python3-jinja2, or set WARPTAB_PYTHON to a Python 3 that has Jinja2", first_refusal);
+}
+
 /// Turns render.py's report into an error at the template's line.
-[[noreturn]] void refuse(const nlohmann::json& problem) {
+[[noreturn]] void refuse(const json& problem) {
   Inputs inputs;
   const SourceFile& file = inputs.text(problem.at("file").get<std::string>());
   const std::size_t line = problem.at("line");
@@ -20,41 +81,55 @@ namespace {
   throw Error(has_line ? file.at(file.line_starts[line - 1]) : file.whole(), problem.at("message").get<std::string>());
 }
 
-}  // namespace
-
-Rendered render(const nlohmann::json& jobs, const std::filesystem::path& overrides) {
-  const std::filesystem::path script = shipped_file("templates/render.py");
-  const char* python = std::getenv("WARPTAB_PYTHON");
-  std::vector<std::string> command = {python != nullptr ? python : "python3", script.string()};
-  if (!overrides.empty()) {
-    if (!std::filesystem::is_directory(overrides)) fail({}, "there is no template folder '{}'", overrides.string());
-    command.push_back(overrides.string());
-  }
-  const Finished step = run_process(command, json_text(jobs));
-  nlohmann::json answer = nlohmann::json::parse(step.out, nullptr, false);
-  if (step.status != 0 || !answer.is_object()) {
-    const std::string_view said = std::string_view(step.err).substr(0, step.err.find_last_not_of('\n') + 1);
-    fail({},
-         "the render step failed with status {}: {}\nnote: it needs Python 3 with Jinja2; set WARPTAB_PYTHON to choose "
-         "one",
-         step.status, said.substr(said.rfind('\n') + 1));
-  }
+Rendered read_answer(std::string_view output) {
+  const std::string_view line = last_line(output);
+  const json answer = json::parse(line, nullptr, false);
   if (answer.contains("problem")) refuse(answer["problem"]);
-
-  Rendered rendered{.dependencies = {script}};
-  for (nlohmann::json& text : answer.at("texts")) rendered.texts.push_back(std::move(text.get_ref<std::string&>()));
-  for (const nlohmann::json& path : answer.at("templates")) rendered.dependencies.emplace_back(path.get<std::string>());
+  std::vector<std::size_t> sizes;
+  if (answer.contains("sizes")) answer["sizes"].get_to(sizes);
+  if (!answer.is_object() || std::reduce(sizes.begin(), sizes.end()) + 1 + line.size() != output.size()) {
+    fail({}, "the render step printed something else than its answer\nnote: set WARPTAB_PYTHON to a plain Python 3");
+  }
+  Rendered rendered;
+  for (const std::size_t size : sizes) {
+    rendered.texts.emplace_back(output.substr(0, size));
+    output.remove_prefix(size);
+  }
+  for (const json& path : answer.at("templates")) rendered.dependencies.emplace_back(path.get<std::string>());
   return rendered;
 }
 
-std::string render_text(std::string_view template_name, const nlohmann::json& context) {
-  const nlohmann::json job = {{"templates", nlohmann::json::array({template_name})}, {"context", context}};
-  return std::move(render(nlohmann::json::array({job})).texts.front());
+}  // namespace
+
+Rendered render(json jobs, const fs::path& overrides) {
+  const fs::path script = shipped_file("templates/render.py");
+  std::vector<std::string> arguments = {script};
+  if (!overrides.empty()) {
+    if (!fs::is_directory(overrides)) fail({}, "there is no template folder '{}'", overrides.string());
+    arguments.push_back(overrides);
+  }
+  const std::string output = run_python(arguments, request(std::move(jobs)));
+  Rendered rendered = read_answer(output);
+  const auto is_override = [&](const fs::path& path) {
+    return fs::equivalent(fs::absolute(path).parent_path(), overrides);
+  };
+  if (!overrides.empty() && std::ranges::none_of(rendered.dependencies, is_override)) {
+    note(
+        fmt::format("no template in '{}' was used; each needs the name of the one that it replaces, such as lut.cuh.j2",
+                    overrides.string()));
+  }
+  rendered.dependencies.push_back(script);
+  return rendered;
 }
 
-void write_page(const std::filesystem::path& path, std::string_view template_name, const nlohmann::json& context) {
-  const File page{path, render_text(template_name, context)};
-  write_files({&page, 1});
+std::string render_text(std::string_view template_name, const json& context) {
+  const json job = {{"templates", json::array({template_name})}, {"context", context}};
+  return std::move(render(json::array({job})).texts.front());
+}
+
+void write_page(const fs::path& path, std::string_view template_name, const json& context) {
+  if (path.extension() != ".html") check_replaceable(path, "<!DOCTYPE html>");
+  write_file({path, render_text(template_name, context)});
 }
 
 }  // namespace warptab::emit

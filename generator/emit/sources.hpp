@@ -2,7 +2,9 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "emit/files.hpp"
@@ -17,19 +19,19 @@ struct Order {
   std::filesystem::path folder;
 };
 
+/// NAME.h, which declares NAME_find for C, and NAME.inc, which defines it.
+struct CLibrary {
+  std::string name;
+  std::filesystem::path folder;
+};
+
 struct Sources {
-  /// NAME.cuh and NAME.cu, for each order.
+  /// NAME.cuh and NAME.cu for each order, and then the C library's files.
   std::vector<File> files;
   std::vector<std::filesystem::path> templates;
 };
 
 Sources render_sources(const plan::Project& project, std::span<const Order> orders,
-                       const std::filesystem::path& overrides = {});
-
-/// Refuses to replace a file that warptab did not write.
-void check_replaceable(std::span<const File> files);
-
-/// The files in the folder that this manifest once gave, and no longer does.
-std::vector<std::filesystem::path> leftovers(const manifest::Manifest& manifest, const std::filesystem::path& folder);
+                       const std::filesystem::path& overrides, const std::optional<CLibrary>& library = {});
 
 }  // namespace warptab::emit

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cstdlib>
 #include <future>
 #include <mutex>
 #include <nlohmann/json.hpp>
@@ -10,40 +9,39 @@
 
 #include "emit/render.hpp"
 #include "emit/sources.hpp"
+#include "json_text.hpp"
 #include "plan/tune/gpu.hpp"
 #include "progress.hpp"
+#include "signals.hpp"
 #include "sobol/table.hpp"
+#include "temporary_folder.hpp"
 
 namespace warptab::emit {
 namespace {
 
 namespace fs = std::filesystem;
 
-class Workspace {
- public:
-  Workspace() : root_((fs::temp_directory_path() / "warptab-tune-XXXXXX").string()) {
-    if (mkdtemp(root_.data()) == nullptr) fail({}, "cannot make the folder '{}'", root_);
-  }
-  ~Workspace() {
-    std::error_code ignored;
-    fs::remove_all(root_, ignored);
-  }
-  Workspace(const Workspace&) = delete;
-  Workspace& operator=(const Workspace&) = delete;
+/// Where the trials are built. Ctrl-C takes effect once it has been removed.
+struct Workspace {
+  DeferredSignals signals;
+  TemporaryFolder root{"warptab-tune"};
 
   fs::path folder(const plan::Contest& contest, const plan::Trial& trial) const {
-    return fs::path(root_) / fmt::format("{}-{}", contest.table, trial.candidate);
+    return root.path() / fmt::format("{}-{}", contest.table, trial.candidate);
   }
 
- private:
-  std::string root_;
+  /// nvcc hands paths to a shell and splits them at commas, so it is given links with plain names.
+  fs::path link(const std::string& name, const fs::path& target) const {
+    fs::create_directory_symlink(target, root.path() / name);
+    return root.path() / name;
+  }
 };
 
-constexpr const char* kernel_link = "users-kernel.cu";
+constexpr const char* kernel_copy = "users-kernel.cu";
 
 /// The call that does a trial's work, and the file that defines it.
 nlohmann::json work(const plan::Project& project, std::size_t table, const TrialOptions& options) {
-  if (!options.kernel.empty()) return {{"header", kernel_link}, {"call", "warptab_trial()"}};
+  if (options.kernel != nullptr) return {{"header", kernel_copy}, {"call", "warptab_trial()"}};
   const manifest::Settings& settings = project.manifest.tables[table];
   const std::string type = fmt::format("::{}::{}", project.manifest.name_space, settings.name());
   if (const auto* sobol_table = std::get_if<std::shared_ptr<const sobol::Table>>(&project.tables[table].data)) {
@@ -69,7 +67,7 @@ nlohmann::json upload(const manifest::Manifest& manifest, const manifest::Settin
 /// The user's kernel may use any table, so the others are planned around the one on trial.
 std::vector<Order> trial_orders(const plan::Project& project, std::size_t table, std::size_t candidate,
                                 const fs::path& folder, const TrialOptions& options) {
-  if (options.kernel.empty()) return {{table, candidate, folder}};
+  if (options.kernel == nullptr) return {{table, candidate, folder}};
   std::vector<Order> orders;
   for (const plan::Choice& choice :
        plan::choose(plan::with_pinned(project.offers, table, candidate), project.manifest)) {
@@ -92,19 +90,26 @@ void write_trials(const plan::Project& project, const plan::Contest& contest, co
       orders.push_back(std::move(order));
     }
   }
-  write_files(render_sources(project, orders).files);
+  std::vector<File> files = render_sources(project, orders, options.templates).files;
 
   const std::string text = render_text("trial.cu.j2", context);
   for (const plan::Trial& trial : contest.trials) {
-    // In a folder of its own, the kernel finds the trial's headers before any generated ones beside the original.
     const fs::path folder = workspace.folder(contest, trial) / "work";
-    const File file{folder / "trial.cu", text};
-    write_files({&file, 1});
-    if (!options.kernel.empty()) fs::create_symlink(fs::absolute(options.kernel), folder / kernel_link);
+    files.push_back({folder / "trial.cu", text});
+    if (options.kernel == nullptr) continue;
+    // A copy finds the trial's headers before any generated ones beside the original. Errors still name the original.
+    files.push_back(
+        {folder / kernel_copy, fmt::format("#line 1 {}\n{}", json_text(nlohmann::json(options.kernel->path.string())),
+                                           options.kernel->text)});
   }
+  write_files(files);
 }
 
 void compile_trials(std::span<plan::Contest> contests, const Workspace& workspace, const TrialOptions& options) {
+  std::vector<fs::path> includes = {workspace.link("core", install_prefix() / "include")};
+  if (options.kernel != nullptr) {
+    includes.push_back(workspace.link("user", fs::absolute(options.kernel->path).parent_path()));
+  }
   std::vector<std::pair<plan::Trial*, fs::path>> jobs;
   for (plan::Contest& contest : contests) {
     for (plan::Trial& trial : contest.trials) jobs.emplace_back(&trial, workspace.folder(contest, trial));
@@ -113,12 +118,18 @@ void compile_trials(std::span<plan::Contest> contests, const Workspace& workspac
   std::mutex progress_mutex;
   std::atomic<std::size_t> next = 0;
   const auto compile = [&] {
-    for (std::size_t i = next++; i < jobs.size(); i = next++) {
-      plan::CompileOptions nvcc{options.architecture, options.timed, {jobs[i].second}};
-      if (!options.kernel.empty()) nvcc.include_folders.push_back(fs::absolute(options.kernel).parent_path());
-      jobs[i].first->compiled = plan::compile_trial(jobs[i].second / "work", nvcc);
-      const std::lock_guard lock(progress_mutex);
-      progress.advance();
+    try {
+      for (std::size_t i = next++; i < jobs.size(); i = next++) {
+        workspace.signals.stop_if_caught();
+        plan::CompileOptions nvcc{options.architecture, options.timed, includes};
+        nvcc.include_folders.insert(nvcc.include_folders.begin(), jobs[i].second);
+        jobs[i].first->compiled = plan::compile_trial(jobs[i].second / "work", nvcc);
+        const std::lock_guard lock(progress_mutex);
+        progress.advance();
+      }
+    } catch (...) {
+      next = jobs.size();
+      throw;
     }
   };
   std::vector<std::future<void>> workers(std::max(1u, std::thread::hardware_concurrency()));
@@ -126,24 +137,40 @@ void compile_trials(std::span<plan::Contest> contests, const Workspace& workspac
   for (std::future<void>& worker : workers) worker.get();
 }
 
+/// The runners of each contest, or none without a GPU. Once loaded they need no files, so a kernel that hangs can be
+/// interrupted at once.
+std::vector<std::vector<plan::Runner>> build_trials(const plan::Project& project, std::span<plan::Contest> contests,
+                                                    const TrialOptions& options) {
+  const Workspace workspace;
+  for (const plan::Contest& contest : contests) {
+    workspace.signals.stop_if_caught();
+    write_trials(project, contest, workspace, options);
+  }
+  compile_trials(contests, workspace, options);
+  if (!options.timed) return {};
+  std::vector<std::vector<plan::Runner>> runners;
+  for (const plan::Contest& contest : contests) {
+    runners.emplace_back();
+    for (const plan::Trial& trial : contest.trials) {
+      runners.back().push_back(
+          plan::load_trial(workspace.folder(contest, trial) / "work" / "trial.so", options.queries));
+    }
+  }
+  return runners;
+}
+
 }  // namespace
 
 void run_trials(const plan::Project& project, std::span<plan::Contest> contests, const TrialOptions& options) {
-  const Workspace workspace;
-  for (const plan::Contest& contest : contests) write_trials(project, contest, workspace, options);
-  compile_trials(contests, workspace, options);
+  const std::vector<std::vector<plan::Runner>> runners = build_trials(project, contests, options);
   if (!options.timed) return;
 
   // Runs of one warptab may compile side by side, but they take turns on the GPU.
   const ExclusiveUse turn(running_program());
   Progress progress("tables timed", contests.size());
-  for (plan::Contest& contest : contests) {
-    std::vector<plan::Runner> runners;
-    for (const plan::Trial& trial : contest.trials) {
-      runners.push_back(plan::load_trial(workspace.folder(contest, trial) / "work" / "trial.so", options.queries));
-    }
-    const std::vector<plan::Timing> timings = plan::race(runners);
-    for (std::size_t i = 0; i < timings.size(); ++i) contest.trials[i].timing = timings[i];
+  for (std::size_t contest = 0; contest < contests.size(); ++contest) {
+    const std::vector<plan::Timing> timings = plan::race(runners[contest]);
+    for (std::size_t i = 0; i < timings.size(); ++i) contests[contest].trials[i].timing = timings[i];
     progress.advance();
   }
 }

@@ -14,8 +14,10 @@ struct TrialOptions {
   int architecture;
   /// Without a GPU the trials are compiled and no more.
   bool timed;
-  /// The user's own work, which defines warptab_trial(); or empty.
-  std::filesystem::path kernel;
+  /// The user's own work, which defines warptab_trial(); or null.
+  const SourceFile* kernel;
+  /// Overrides of the shipped templates; or empty.
+  std::filesystem::path templates;
   /// The user's queries, as trial_call holds them; or empty, for the table's `access` pattern.
   std::vector<double> queries;
 };

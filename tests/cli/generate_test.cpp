@@ -1,4 +1,6 @@
 // What `warptab generate` does with its output folder, in good runs and in failing ones.
+#include <sys/xattr.h>
+
 #include <map>
 
 #include "support/support.hpp"
@@ -80,6 +82,48 @@ TEST_F(Generate, NeverReplacesAUsersFile) {
   scratch.write("out/c.cu", first["c.cu"] = "unsigned legacy[1][32];\n");
   scratch.write("tables.toml", sobol_table("a", 7) + sobol_table("c", 2));
   expect_refusal(generate(), "was not written by warptab");
+  scratch.write("out/c.cu", first["c.cu"] = first["b.cu"] + "// A copy, with the user's changes.\n");
+  expect_refusal(generate("--exclusive"), "was not written by warptab");
+
+  scratch.write("tables.toml", sobol_table("a", 7));
+  for (const char* option : {"--depfile", "--stamp"}) {
+    expect_refusal(generate(std::string(option) + " tables.toml"), "'tables.toml' ");
+    EXPECT_EQ(scratch.read("tables.toml"), sobol_table("a", 7));
+  }
+}
+
+TEST_F(Generate, NeverReplacesAnotherManifestsTableUnlessTheFolderIsExclusive) {
+  scratch.write("other.toml", sobol_table("a", 5));
+  expect_refusal(scratch.run("warptab generate other.toml -o out"), "'out/a.cuh' was generated from");
+  // A copy has no extended attributes, like a checkout.
+  EXPECT_CONTAINS(scratch.run("cp -r out copy && warptab generate other.toml -o copy").err, "was generated from");
+  ASSERT_EQ(scratch.run("warptab generate other.toml -o out --exclusive").status, 0);
+  EXPECT_EQ(scratch.run("LC_ALL=C ls -A out | xargs").out, "a.cu a.cuh\n");
+}
+
+TEST_F(Generate, TellsManifestsOfOneNameApartAndFollowsARenamedOne) {
+  if (setxattr((scratch / "tables.toml").c_str(), "user.test", "", 0, 0) != 0) GTEST_SKIP() << "no extended attributes";
+  scratch.write("other/tables.toml", sobol_table("a", 5));
+  expect_refusal(scratch.run("warptab generate other/tables.toml -o out"), "generated from 'tables.toml'");
+  scratch.write("other/tables.toml", sobol_table("c", 5));
+  ASSERT_EQ(scratch.run("warptab generate other/tables.toml -o out").status, 0);
+  EXPECT_EQ(generate("--check").status, 0);
+
+  scratch.write("tables.toml", "namespace = 'changed'\n" + sobol_table("a", 2));
+  ASSERT_EQ(generate().status, 0);
+  ASSERT_EQ(scratch.run("mv tables.toml renamed.toml && warptab generate renamed.toml -o out").status, 0);
+  EXPECT_EQ(scratch.run("LC_ALL=C ls -A out | xargs").out, "a.cu a.cuh c.cu c.cuh\n");
+}
+
+TEST_F(Generate, TablesThatDifferOnlyOutsideTheHeaderGetDifferentNamespaces) {
+  const auto inline_namespace = [&](const std::string& last_value) {
+    std::string rows = "x,y\n";
+    for (int x = 0; x < 9000; ++x) rows += std::to_string(x) + ",1\n";
+    scratch.write("c.csv", rows + "9000," + last_value + "\n");
+    scratch.write("tables.toml", "inline_limit = 1024\n[lut.c]\nsource = 'c.csv'\n");
+    return scratch.run("warptab generate tables.toml -o out && grep 'inline namespace' out/c.cuh").out;
+  };
+  EXPECT_NE(inline_namespace("2"), inline_namespace("3"));
 }
 
 TEST_F(Generate, RefusesBadInputAndKeepsEarlierOutput) {
@@ -105,11 +149,32 @@ TEST_F(Generate, AMissingJinja2OrPythonIsOneError) {
   expect_refusal(generate("", "WARPTAB_PYTHON=/no/python"), "set WARPTAB_PYTHON");
 }
 
+TEST_F(Generate, APythonOnThePathWithoutJinja2GivesWayToTheSystems) {
+  if (scratch.run("/usr/bin/python3 -c 'import jinja2'").status != 0) GTEST_SKIP() << "the system has no Jinja2";
+  fs::permissions(scratch.write("venv/python3", "#!/bin/sh\nexec /usr/bin/python3 -I -S \"$@\"\n"),
+                  fs::perms::owner_all);
+  EXPECT_EQ(generate("--check", "WARPTAB_PYTHON= PATH=\"$PWD/venv:$PATH\"").status, 0);
+}
+
+TEST_F(Generate, WhatPythonPrintsOfItsOwnReachesNoHeader) {
+  scratch.write("site/sitecustomize.py", "print('hello', flush=True)\n");
+  expect_refusal(generate("", "PYTHONPATH=site"), "the render step printed");
+}
+
+TEST_F(Generate, AMisnamedTemplateIsPointedOut) {
+  scratch.write("mine/sobol.h.j2", "");
+  EXPECT_CONTAINS(generate("--templates mine").err, "no template in 'mine' was used");
+  scratch.write("mine/sobol.cu.j2", "");
+  EXPECT_EQ(generate("--templates mine/").err.find("no template"), std::string::npos);
+}
+
 TEST_F(Generate, AFailingTemplateIsLocated) {
   scratch.write("mine/sobol.cuh.j2", "// fine\n{{ no_such_name }}\n");
   expect_refusal(generate("--templates mine"), "sobol.cuh.j2:2:1: error: UndefinedError: 'no_such_name'");
   scratch.write("mine/sobol.cuh.j2", "\n\n{% if %}\n");
   expect_refusal(generate("--templates mine"), "sobol.cuh.j2:3:1: error: ");
+  scratch.write("mine/sobol.cuh.j2", "\n// caf\xe9\n");
+  expect_refusal(generate("--templates mine"), "sobol.cuh.j2:2:1: error: save this template as UTF-8");
 }
 
 TEST_F(Generate, AKilledRenderStepKeepsEarlierOutput) {
@@ -118,7 +183,7 @@ TEST_F(Generate, AKilledRenderStepKeepsEarlierOutput) {
 }
 
 TEST_F(Generate, AFailedWriteKeepsEarlierOutputAndLeavesNoStamp) {
-  // The last file to be written is the depfile, and its folder takes no files.
+  // The depfile's folder takes no files.
   scratch.write("tables.toml", sobol_table("a", 8));
   scratch.write("stamp", "");
   expect_refusal(generate("--stamp stamp --depfile /proc/tables.d"), "cannot write '/proc/tables.d'");
@@ -130,6 +195,17 @@ TEST_F(Generate, AFullDiskKeepsEarlierOutput) {
   // A draft that is a link to /dev/full fails as a full disk does, after a.cuh's draft has been written.
   fs::create_symlink("/dev/full", scratch / "out/.b.cuh.warptab-draft");
   expect_refusal(generate(), "No space left on device");
+}
+
+TEST_F(Generate, ALimitOnFileSizesKeepsEarlierOutput) {
+  scratch.write("tables.toml", sobol_table("a", 8) + sobol_table("b", 300));
+  expect_refusal(generate("", "ulimit -f 64;"), "File too large");
+}
+
+TEST_F(Generate, AClosedPipeDoesNotStopTheWork) {
+  scratch.write("tables.toml", sobol_table("a", 8));
+  scratch.run("warptab generate tables.toml -o out 2>&1 | true");
+  EXPECT_EQ(generate("--check").status, 0);
 }
 
 TEST_F(Generate, AKillAtAnyTimeLeavesWholeFilesAndNoStampOnOldOnes) {
@@ -170,27 +246,6 @@ TEST_F(Generate, TheDepfileListsTablesTemplatesAndTheProgram) {
        {"warptab\\ test", "/tables.toml", "new-joe-kuo", "sobol.cuh.j2", "render.py", "bin/warptab"}) {
     EXPECT_CONTAINS(rule, part);
   }
-}
-
-TEST(CommandLine, UsageErrorsExitWithTwoAndHelpWithZero) {
-  const Scratch scratch;
-  for (const char* words : {"", "sobol", "generate", "generate a.toml", "sobol sample joe-kuo --count x", "nothing"}) {
-    EXPECT_EQ(scratch.run(std::string("warptab ") + words).status, 2) << words;
-  }
-  EXPECT_EQ(scratch.run("warptab --version").out.find("warptab 0."), 0u);
-  EXPECT_CONTAINS(scratch.run("warptab sobol sample --help").out, "--first-index");
-  EXPECT_CONTAINS(scratch.run("warptab generate --help").out, "Example:");
-}
-
-TEST(CommandLine, OutputThatCannotBeWrittenIsAnErrorAndAClosedPipeIsQuiet) {
-  const Scratch scratch;
-  const Outcome full = scratch.run("warptab sobol export joe-kuo --dimensions 2 >/dev/full");
-  EXPECT_EQ(full.status, 2);
-  EXPECT_CONTAINS(full.err, "No space left");
-  const Outcome closed =
-      scratch.run("timeout 60 warptab sobol sample joe-kuo --dimensions 1 --count 4000000000 | head -n 2");
-  EXPECT_EQ(closed.out, "0\n0.5\n");
-  EXPECT_EQ(closed.err.find("error"), std::string::npos);
 }
 
 }  // namespace

@@ -56,6 +56,7 @@ TEST_F(Tuning, OtherBitsAreRefusedUnlessTheWorkItselfVaries) {
   std::uint64_t digest = 0;
   const Runner varying = [&] { return plan::Run{1, ++digest}; };
   EXPECT_FALSE(check_same_bits(project, timed(0, {varying, varying})));
+  EXPECT_FALSE(check_same_bits(project, timed(0, {runner({1}), varying})));
 }
 
 TEST(Race, GivesMediansAndDropsWhatIsFarBehind) {

@@ -1,6 +1,7 @@
 #include "plan/tune/compiled.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <chrono>
 #include <cstdlib>
 #include <sstream>
@@ -19,8 +20,9 @@ std::uint64_t largest_before(std::string_view text, std::string_view label) {
   std::uint64_t largest = 0;
   for (std::size_t end = text.find(label); end != std::string_view::npos; end = text.find(label, end + 1)) {
     const std::size_t begin = text.find_last_not_of("0123456789", end - 1) + 1;
-    if (begin < end)
-      largest = std::max<std::uint64_t>(largest, std::stoull(std::string(text.substr(begin, end - begin))));
+    std::uint64_t number = 0;
+    std::from_chars(text.data() + begin, text.data() + end, number);
+    largest = std::max(largest, number);
   }
   return largest;
 }
@@ -44,7 +46,6 @@ std::vector<std::string> nvcc_command(const fs::path& folder, const CompileOptio
                                       "-Xptxas=-v",
                                       "--keep",
                                       "--keep-dir=" + (folder / "kept").string(),
-                                      "-I" + (install_prefix() / "include").string(),
                                       (folder / "trial.cu").string()};
   for (const fs::path& include : options.include_folders) command.push_back("-I" + include.string());
   if (options.link) {
@@ -76,8 +77,9 @@ Compiled compile_trial(const fs::path& folder, const CompileOptions& options) {
   fs::create_directory(folder / "kept");
   const auto begin = std::chrono::steady_clock::now();
   const Finished nvcc = run_process(nvcc_command(folder, options));
-  if (nvcc.status == 127)
+  if (nvcc.status == not_started) {
     fail({}, "{}\nnote: tuning needs the CUDA toolkit; put nvcc on the path, or set CUDACXX", nvcc.err);
+  }
   if (nvcc.status != 0) fail({}, "nvcc could not compile a trial:\n{}{}", nvcc.out, nvcc.err);
 
   Compiled compiled{.resources = read_resources(nvcc.out + nvcc.err),

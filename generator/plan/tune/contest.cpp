@@ -35,9 +35,7 @@ Contest enter(const Project& project, std::size_t table) {
 }
 
 bool check_same_bits(const Project& project, const Contest& contest) {
-  if (std::ranges::none_of(contest.trials, [](const Trial& trial) { return trial.timing->digest.has_value(); })) {
-    return false;
-  }
+  if (std::ranges::any_of(contest.trials, [](const Trial& trial) { return !trial.timing->digest; })) return false;
   const Offer& offer = project.offers[contest.table];
   const auto form = [&](const Trial& trial) {
     return project.tables[contest.table].form_name(offer.candidates[trial.candidate]);
@@ -47,8 +45,11 @@ bool check_same_bits(const Project& project, const Contest& contest) {
     if (trial.timing->digest == first.timing->digest) continue;
     throw CheckFailed(
         offer.where,
-        fmt::format("table '{}' gives other bits as {} than as {}; the lock file is unchanged", offer.name,
-                    describe(offer.candidates[trial.candidate]), describe(offer.candidates[first.candidate])));
+        fmt::format("table '{}' gives other bits as {} than as {}; the lock file is unchanged\n"
+                    "note: the storage can change the grid that launch() picks. If your --kernel sums floats, give "
+                    "it a fixed grid",
+                    offer.name, describe(offer.candidates[trial.candidate]),
+                    describe(offer.candidates[first.candidate])));
   }
   return true;
 }

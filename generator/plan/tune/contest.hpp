@@ -33,8 +33,8 @@ std::vector<Offer> with_pinned(std::vector<Offer> offers, std::size_t table, std
 /// A trial for every candidate that fits the budgets beside what the other tables must have.
 Contest enter(const Project& project, std::size_t table);
 
-/// Throws CheckFailed if two trials of one form differ. Returns false if the work's own results vary, so that
-/// nothing could be compared.
+/// Throws CheckFailed if two trials of one form differ. Returns false if a trial's own results vary: then the
+/// others may agree with themselves by chance, and nothing can be compared.
 bool check_same_bits(const Project& project, const Contest& contest);
 
 /// Plans again with measured times for costs, and pins the contests' tables to the result. The planner's choice

@@ -38,7 +38,8 @@ std::optional<Gpu> find_gpu() {
 
 Runner load_trial(const std::filesystem::path& library, std::span<const double> queries) {
   void* handle = dlopen(library.c_str(), RTLD_NOW | RTLD_LOCAL);
-  if (handle == nullptr) fail({}, "cannot load a trial: {}", dlerror());
+  if (handle == nullptr)
+    fail({}, "cannot load a trial: {}\nnote: TMPDIR must be a folder from which programs may run", dlerror());
   const auto entry = reinterpret_cast<detail::trial_entry>(dlsym(handle, "warptab_trial_entry"));
   return [entry, queries] {
     detail::trial_call call{queries.data(), queries.size()};

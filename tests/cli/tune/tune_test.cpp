@@ -1,3 +1,4 @@
+#include <csignal>
 #include <nlohmann/json.hpp>
 
 #include "support/browser.hpp"
@@ -67,6 +68,12 @@ TEST_F(TuneWithoutGpu, GivesTheCompileTimeHalfAndNoLockFile) {
             "Nothing was timed, as there is no GPU.");
 }
 
+TEST_F(TuneWithoutGpu, FindsAKernelsOwnHeadersAndNamesItsLineInAnError) {
+  scratch.write("a $b,c/mine.hpp", "#define TWO 2\n");
+  scratch.write("a $b,c/kernel.cu", "#include \"mine.hpp\"\n#if TWO == 2\n#error found\n#endif\n");
+  EXPECT_CONTAINS(scratch.run("warptab tune tables.toml --kernel 'a $b,c/kernel.cu'").err, "a $b,c/kernel.cu:3:");
+}
+
 TEST_F(TuneWithoutGpu, RefusesBadInputBeforeItCompiles) {
   scratch.write("queries.csv", "0.5\n0.5x\n");
   for (const auto& [options, message] : {std::pair{"--table other", "has no table 'other'"},
@@ -114,11 +121,19 @@ TEST_F(Tune, TimesSobolTables) {
   EXPECT_GT(first_with(tune(), "storage", "constant")["seconds"], 0);
 }
 
-TEST_F(TuneWithoutGpu, AnInterruptedRunLeavesTheLockFileWhole) {
+TEST_F(TuneWithoutGpu, AnInterruptedRunLeavesTheLockFileWholeAndNoOtherFile) {
   scratch.write("tables.lock", "format = 1 # mine\n");
-  fs::permissions(scratch.write("interrupts", "#!/bin/sh\nkill -TERM $PPID\n"), fs::perms::owner_all);
-  EXPECT_GT(scratch.run("TMPDIR=. CUDACXX=./interrupts warptab tune tables.toml; exit $?").status, 128);
-  EXPECT_EQ(scratch.read("tables.lock"), "format = 1 # mine\n");
+  fs::create_directory(scratch / "temporary");
+  // As a job's time limit does, and as Ctrl-C does, which also reaches nvcc.
+  for (const auto& [kill, signal] : {std::pair{"kill -TERM $PPID", SIGTERM}, {"kill -INT $PPID $$", SIGINT}}) {
+    fs::permissions(scratch.write("interrupts", std::string("#!/bin/sh\n") + kill + "\n"), fs::perms::owner_all);
+    const Outcome outcome =
+        scratch.run("TMPDIR=temporary CUDACXX=./interrupts env --default-signal warptab tune tables.toml; exit $?");
+    EXPECT_EQ(outcome.status, 128 + signal);
+    EXPECT_EQ(outcome.err.find("error"), std::string::npos) << outcome.err;
+    EXPECT_EQ(scratch.read("tables.lock"), "format = 1 # mine\n");
+    EXPECT_TRUE(fs::is_empty(scratch / "temporary"));
+  }
 }
 
 TEST_F(Tune, UploadsTheTablesThatAProgramWould) {
