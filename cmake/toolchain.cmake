@@ -10,6 +10,11 @@ if(WARPTAB_CUDA AND PROJECT_IS_TOP_LEVEL)
   include(CheckLanguage)
   check_language(CUDA)
   if(CMAKE_CUDA_COMPILER)
+    execute_process(COMMAND "${CMAKE_CUDA_COMPILER}" --version OUTPUT_VARIABLE nvcc_version ERROR_QUIET)
+  endif()
+  if(nvcc_version MATCHES "release ([0-9.]+)" AND CMAKE_MATCH_1 VERSION_LESS 12)
+    message(WARNING "warptab needs CUDA 12.0 or later, and ${CMAKE_CUDA_COMPILER} is ${CMAKE_MATCH_1}")
+  elseif(CMAKE_CUDA_COMPILER)
     if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
       # Only tests, examples and benchmarks hold kernels: for this machine's GPU, or else for an H100.
       execute_process(COMMAND nvidia-smi -L RESULT_VARIABLE no_gpu OUTPUT_QUIET ERROR_QUIET)
@@ -24,18 +29,20 @@ if(WARPTAB_CUDA AND PROJECT_IS_TOP_LEVEL)
 endif()
 
 set(WARPTAB_HAS_CUDA OFF)
-if(WARPTAB_CUDA AND CMAKE_CUDA_COMPILER_LOADED)
+if(WARPTAB_CUDA AND CMAKE_CUDA_COMPILER_LOADED AND (WARPTAB_TESTS OR WARPTAB_BENCHMARKS))
   set(WARPTAB_HAS_CUDA ON)
-  find_package(CUDAToolkit 12.0 REQUIRED)
-else()
+  find_package(CUDAToolkit REQUIRED)
+elseif(WARPTAB_TESTS)
   message(STATUS "warptab: no CUDA compiler, so only the generator and the CPU runtime are built")
 endif()
 
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wno-missing-field-initializers>")
-# A host's flags must not make the generator inexact, nor its lack of a build type make it slow.
+# A host's settings must not make the generator inexact, slow or impossible to compile.
 if(NOT PROJECT_IS_TOP_LEVEL)
-  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-fno-fast-math;$<$<CONFIG:>:-O2>>")
+  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-fno-fast-math;-fexceptions;-frtti;-w>"
+                      "$<$<OR:$<CONFIG:>,$<CONFIG:Debug>>:-O2>")
 endif()
+set(CMAKE_UNITY_BUILD OFF)
 set(CMAKE_INSTALL_RPATH "$ORIGIN/../lib/warptab" "$ORIGIN/../lib")
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${WARPTAB_WERROR})
 

@@ -7,7 +7,7 @@ program: main.cpp $(HEADERS)
 
 # An unchanged header keeps its time, so the stamp records the run. A missing header forces one.
 $(HEADERS): generated/stamp ;
-generated/stamp: tables.toml $(if $(filter-out $(wildcard $(HEADERS)),$(HEADERS)),FORCE)
+generated/stamp: tables.toml $(wildcard tables.lock) $(if $(filter-out $(wildcard $(HEADERS)),$(HEADERS)),FORCE)
 	$(WARPTAB_PREFIX)/bin/warptab generate tables.toml -o generated --stamp $@ --depfile $@.d
 
 -include generated/stamp.d

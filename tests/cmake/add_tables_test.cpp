@@ -4,12 +4,18 @@
 namespace warptab::testing {
 namespace {
 
-class AddTables : public ::testing::TestWithParam<const char*>, protected Consumer {
+class AddTablesOptions : public ::testing::TestWithParam<std::string>, protected Consumer {
+ protected:
+  static std::string generator() { return GetParam() == "Make" ? "-G 'Unix Makefiles'" : "-G Ninja"; }
+};
+
+/// Starts from a finished build.
+class AddTables : public AddTablesOptions {
  protected:
   void SetUp() override {
     install("installed");
     must("mv installed 'moved prefix'");
-    configure("moved prefix", std::string("-G ") + (GetParam() == std::string("Make") ? "'Unix Makefiles'" : "Ninja"));
+    configure("moved prefix", generator());
     ASSERT_EQ(work(), "generate first second");
     ASSERT_EQ(result(), "0.25 0.25");
   }
@@ -88,10 +94,37 @@ TEST_P(AddTables, RecoversFromDeletedHeadersRenamedInputsAndChangedManifests) {
             "first.cu first.cuh mine.cuh second.cu second.cuh\n");
 }
 
-INSTANTIATE_TEST_SUITE_P(Under, AddTables, ::testing::Values("Make", "Ninja"),
-                         [](const auto& info) { return info.param; });
+TEST_P(AddTables, FollowsAnotherManifestAtAnOddPathAndFilesThatAppearLater) {
+  const std::string odd = "tables/a;b $c #[d]";
+  scratch.write(odd + "/templates/unused.txt", "");
+  scratch.write(odd + "/table.txt", small_table(1));
+  const std::string manifest = "sobol = { first = { source = 'table.txt' }, second.source = '../first.txt' }\n";
+  scratch.write(odd + "/tables.toml", manifest + "lut.gone = { formula = 'x', domain = [0, 1], tolerance = 1e-3 }\n");
+  scratch.write("tables/CMakeLists.txt", "warptab_add_tables(tables MANIFEST [=[../" + odd +
+                                             "/tables.toml]=] TEMPLATES [=[../" + odd + "/templates]=])");
+  work();
+  EXPECT_EQ(result(), "0.75 0.25");
 
-TEST(AddTablesOptions, ServesEachConfigurationOfAMultiConfigBuild) {
+  scratch.write(odd + "/tables.toml", manifest);
+  EXPECT_EQ(work(), "generate");
+  EXPECT_FALSE(std::filesystem::exists(scratch / "build/tables/tables.warptab/include/gone.cuh"));
+  scratch.write(odd + "/tables.lock", "format = 1\n");
+  EXPECT_EQ(work(), "generate");
+  scratch.write(odd + "/templates/sobol.cuh.j2", "{% include 'warptab/sobol.cuh.j2' %}// mine\n");
+  EXPECT_EQ(work(), "generate first second");
+}
+
+TEST_P(AddTablesOptions, RestsInABuildFolderWithPunctuation) {
+  install("prefix");
+  must("mkdir \"Tom's (a&b)\" && mv CMakeLists.txt app tables Tom*");
+  must("cd Tom* && cmake -S . -B build -DCMAKE_PREFIX_PATH=" + quoted(scratch / "prefix") + " " + generator());
+  const std::string generate = "cmake --build Tom*/build --target tables_generate";
+  EXPECT_CONTAINS(must(generate), "Generating tables");
+  EXPECT_EQ(must(generate).find("Generating tables"), std::string::npos);
+  EXPECT_CONTAINS(must("touch Tom*/tables/first.txt && " + generate), "Generating tables");
+}
+
+TEST(MultiConfig, EachConfigurationFollowsTheTables) {
   const Consumer consumer;
   consumer.install("prefix");
   consumer.configure("prefix", "-G 'Ninja Multi-Config'");
@@ -104,27 +137,40 @@ TEST(AddTablesOptions, ServesEachConfigurationOfAMultiConfigBuild) {
   }
 }
 
-TEST(AddTablesOptions, CrossCompilingTakesAHostExecutable) {
-  const Consumer consumer("add_subdirectory(\"" + source_path("").string() + "\" warptab)");
-  const std::string configure = "cmake -S . -B build -G Ninja -DCMAKE_SYSTEM_NAME=Linux";
-  EXPECT_CONTAINS(consumer.scratch.run(configure).err, "set WARPTAB_EXECUTABLE");
-  consumer.must(configure + " -DWARPTAB_EXECUTABLE=" + quoted(build_root() / "bin/warptab"));
-  EXPECT_EQ(consumer.build().find("object warptab/"), std::string::npos) << "warptab itself was compiled";
-  EXPECT_EQ(consumer.result(), "0.25 0.25");
+TEST_P(AddTablesOptions, CrossCompilingTakesAHostExecutableAndNoneOfItsLibraries) {
+  write_project("add_subdirectory(\"" + source_path("").string() + "\" warptab)");
+  const std::string configure = "cmake -S . -B build -DCMAKE_SYSTEM_NAME=Linux " + generator();
+  EXPECT_CONTAINS(scratch.run(configure).err, "set WARPTAB_EXECUTABLE");
+  must("rm -r build && " + configure + " -DWARPTAB_EXECUTABLE=" + quoted(build_root() / "bin/warptab"));
+  EXPECT_EQ(scratch.read("build/CMakeCache.txt").find("Boost"), std::string::npos);
+  EXPECT_EQ(build().find("object warptab/"), std::string::npos) << "warptab itself was compiled";
+  EXPECT_EQ(result(), "0.25 0.25");
 }
 
-TEST(AddTablesOptions, Jinja2IsCheckedAtConfigureTimeAndThatPythonIsUsed) {
-  const Consumer consumer;
-  consumer.install("prefix");
-  consumer.scratch.write("hidden/jinja2.py", "raise ImportError\n");
-  EXPECT_CONTAINS(
-      consumer.scratch
-          .run("PYTHONPATH=\"$PWD/hidden\" cmake -S . -B build -G Ninja -DCMAKE_PREFIX_PATH=\"$PWD/prefix\"")
-          .err,
-      "needs a Python with Jinja2");
-  consumer.configure("prefix");
-  consumer.must("WARPTAB_PYTHON=/no/python cmake --build build");
-  EXPECT_EQ(consumer.result(), "0.25 0.25");
+TEST_P(AddTablesOptions, Jinja2IsCheckedAtConfigureTimeAndThatPythonIsUsed) {
+  install("prefix");
+  scratch.write("hidden/jinja2.py", "raise ImportError\n");
+  const std::string hidden = "PYTHONPATH=\"$PWD/hidden\" cmake -S . -B build -DCMAKE_PREFIX_PATH=\"$PWD/prefix\" ";
+  EXPECT_CONTAINS(scratch.run(hidden + generator()).err, "needs a Python with Jinja2");
+  configure("prefix", generator());
+  must("WARPTAB_PYTHON=/no/python cmake --build build");
+  EXPECT_EQ(result(), "0.25 0.25");
+}
+
+const auto generators = ::testing::Values("Make", "Ninja");
+INSTANTIATE_TEST_SUITE_P(Under, AddTables, generators, [](const auto& info) { return info.param; });
+INSTANTIATE_TEST_SUITE_P(Under, AddTablesOptions, generators, [](const auto& info) { return info.param; });
+
+TEST(TableNames, AreFoundInEverySpellingOfToml) {
+  const Scratch scratch;
+  scratch.write("names.cmake", "cmake_policy(VERSION 3.24)\ninclude(\"" +
+                                   source_path("cmake/warptab_table_names.cmake").string() +
+                                   "\")\n_warptab_table_names(names saved.toml)\nmessage(\"${names}\")\n");
+  const std::string manifest = quoted(source_path("tests/cmake/fixtures/spellings.toml"));
+  for (const std::string save : {"cat", "iconv -f UTF-8 -t UTF-16", "sed 's/$/\\r/'", "tr '\\n' '\\r'"}) {
+    EXPECT_EQ(scratch.run(save + " <" + manifest + " >saved.toml && cmake -P names.cmake").err, "a;b;c;d;e;f;OFF\n")
+        << save;
+  }
 }
 
 }  // namespace

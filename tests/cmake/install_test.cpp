@@ -26,17 +26,32 @@ TEST(Install, TheDebianPackageWorksAndNamesWhatItNeeds) {
   const std::string depends = consumer.must("dpkg-deb --field package/*.deb Depends");
   EXPECT_CONTAINS(depends, "python3-jinja2");
   EXPECT_CONTAINS(depends, "libstdc++6");
-  consumer.must("dpkg-deb --extract package/*.deb root && test -f root/usr/share/warptab/tables/LICENSE-joe-kuo.txt");
+  consumer.must(
+      "dpkg-deb --extract package/*.deb root && cd root/usr/share && ls warptab/tables/LICENSE-joe-kuo.txt "
+      "doc/warptab/LICENSE doc/warptab/NOTICE doc/warptab/CHANGELOG.md");
   consumer.configure("root/usr");
   consumer.build();
   EXPECT_EQ(consumer.result(), "0.25 0.25");
+}
+
+TEST(Install, TheInstalledQuickstartBuilds) {
+  const Consumer consumer;
+  if (consumer.scratch.run("command -v ${CUDACXX:-nvcc}").status != 0) GTEST_SKIP() << "no nvcc";
+  consumer.install("prefix");
+  consumer.must(
+      "cmake -S prefix/share/doc/warptab/examples/quickstart -B build -G Ninja -DCMAKE_PREFIX_PATH=\"$PWD/prefix\"");
+  EXPECT_CONTAINS(consumer.build(), "executable pricer");
 }
 
 // Both ways share one copy and one build folder, so that the generator is compiled once.
 TEST(Install, FetchContentAndAddSubdirectoryWorkAndLeaveTheHostAlone) {
   if (!std::filesystem::exists(source_path(".git"))) GTEST_SKIP() << "not a git checkout";
   const auto guarded = [](const std::string& embed) {
-    return "macro(state variable)\n"
+    // Settings that a host may have for its own code, and that must not break the generator.
+    return "set(CMAKE_UNITY_BUILD ON)\n"
+           "set(CMAKE_RUNTIME_OUTPUT_DIRECTORY_QUICK \"${CMAKE_BINARY_DIR}/app\")\n"
+           "set(CMAKE_CXX_FLAGS_QUICK \"-fno-rtti -Wall -Werror\")\n"
+           "macro(state variable)\n"
            "  get_directory_property(options COMPILE_OPTIONS)\n"
            "  set(${variable} "
            "\"${CMAKE_CXX_FLAGS}|${CMAKE_CXX_STANDARD}|${CMAKE_BUILD_TYPE}|${BUILD_SHARED_LIBS}|${options}\")\n"
@@ -61,6 +76,7 @@ TEST(Install, FetchContentAndAddSubdirectoryWorkAndLeaveTheHostAlone) {
   consumer.scratch.write("tables/first.txt", small_table(1));
   consumer.build();
   EXPECT_EQ(consumer.result(), "0.75 0.25");
+  EXPECT_EQ(consumer.must("cmake --install build --prefix host >/dev/null && test ! -e host"), "");
 }
 
 }  // namespace
