@@ -20,6 +20,13 @@
 #define WARPTAB_UNROLL
 #endif
 
+// For a loop of a few turns whose count is always a constant. g++ -O2 would keep it, and its arrays in memory.
+#ifdef __CUDACC__
+#define WARPTAB_UNROLL_EVERYWHERE WARPTAB_UNROLL
+#else
+#define WARPTAB_UNROLL_EVERYWHERE _Pragma("GCC unroll 16")
+#endif
+
 #ifndef __CUDACC_RTC__
 #include <cstdint>
 #endif

@@ -47,12 +47,30 @@ WARPTAB_HOST_DEVICE Real rounded(Real value) {
   return value;
 }
 
+/// Without -mfma the built-ins are calls into libm, though nearly every x86 processor has the instruction.
+template <class Real>
+WARPTAB_HOST_DEVICE Real fused(Real a, Real b, Real c) {
+#if defined(__x86_64__) && !defined(__FMA__) && !defined(__CUDACC__)
+  if (!__builtin_constant_p(a * b + c) && __builtin_expect(__builtin_cpu_supports("fma") != 0, 1)) {
+    // Volatile, so that neither is moved above the test.
+    if constexpr (sizeof(Real) == 4) asm volatile("vfmadd213ss {%2, %1, %0|%0, %1, %2}" : "+x"(a) : "x"(b), "x"(c));
+    if constexpr (sizeof(Real) == 8) asm volatile("vfmadd213sd {%2, %1, %0|%0, %1, %2}" : "+x"(a) : "x"(b), "x"(c));
+    return a;
+  }
+#endif
+  if constexpr (sizeof(Real) == 4) {
+    return __builtin_fmaf(a, b, c);
+  } else {
+    return __builtin_fma(a, b, c);
+  }
+}
+
 WARPTAB_HOST_DEVICE float add(float a, float b) { return a + b; }
 WARPTAB_HOST_DEVICE float sub(float a, float b) { return a - b; }
 WARPTAB_HOST_DEVICE float mul(float a, float b) { return rounded(a * b); }
 WARPTAB_HOST_DEVICE float div(float a, float b) { return rounded(a / b); }
 WARPTAB_HOST_DEVICE float sqrt(float a) { return __builtin_sqrtf(a); }
-WARPTAB_HOST_DEVICE float fma(float a, float b, float c) { return __builtin_fmaf(a, b, c); }
+WARPTAB_HOST_DEVICE float fma(float a, float b, float c) { return fused(a, b, c); }
 WARPTAB_HOST_DEVICE float to_float(double a) { return static_cast<float>(a); }
 WARPTAB_HOST_DEVICE double to_double(float a) { return a; }
 WARPTAB_HOST_DEVICE bool less(float a, float b) { return a < b; }
@@ -63,7 +81,7 @@ WARPTAB_HOST_DEVICE double sub(double a, double b) { return a - b; }
 WARPTAB_HOST_DEVICE double mul(double a, double b) { return rounded(a * b); }
 WARPTAB_HOST_DEVICE double div(double a, double b) { return rounded(a / b); }
 WARPTAB_HOST_DEVICE double sqrt(double a) { return __builtin_sqrt(a); }
-WARPTAB_HOST_DEVICE double fma(double a, double b, double c) { return __builtin_fma(a, b, c); }
+WARPTAB_HOST_DEVICE double fma(double a, double b, double c) { return fused(a, b, c); }
 
 #endif
 

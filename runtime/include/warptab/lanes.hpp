@@ -49,7 +49,7 @@ struct record {
 template <int Size, class T, class Index>
 WARPTAB_HOST_DEVICE record<T, Size> gather(const T* data, Index first) {
   record<T, Size> result;
-  WARPTAB_UNROLL
+  WARPTAB_UNROLL_EVERYWHERE
   for (int i = 0; i < Size; ++i) result.at[i] = data[first + i];
   return result;
 }

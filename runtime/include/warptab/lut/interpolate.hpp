@@ -170,12 +170,12 @@ struct interpolator {
     V t[Axes];
     V weight[Axes];
     Index steps[Axes];
-    WARPTAB_UNROLL
+    WARPTAB_UNROLL_EVERYWHERE
     for (int input = 0; input < Axes; ++input) {
       t[input] = at[input].t;
       weight[input] = by == no_derivative ? t[input] : by == input ? at[input].rate : V(0);
       steps[input] = step(input);
-      WARPTAB_UNROLL
+      WARPTAB_UNROLL_EVERYWHERE
       for (int i = input; i > 0; --i) {
         const auto misplaced = less(t[i - 1], t[i]);
         swap_if(misplaced, t[i - 1], t[i]);
@@ -185,7 +185,7 @@ struct interpolator {
     }
     V before(0);
     V sum(0);
-    WARPTAB_UNROLL
+    WARPTAB_UNROLL_EVERYWHERE
     for (int corner = 0; corner <= Axes; ++corner) {
       if (corner != 0) record = record + steps[corner - 1];
       const V value = number(record, first);

@@ -107,7 +107,8 @@ class staged_normal_records {
 template <class Real, class Record>
 WARPTAB_HOST_DEVICE auto normal_coefficient(const Record& record, int power) {
   using pieces = normal_pieces<Real>;
-  if constexpr (is_same<typename pieces::word, Real>) {
+  // A record with a number for each power is not packed.
+  if constexpr (sizeof record.at == (pieces::degree + 1) * sizeof record.at[0]) {
     return record.at[power];
   } else {
     return packed_coefficient<Real>(record.at, pieces::words, pieces::offset(power));
@@ -138,7 +139,7 @@ WARPTAB_HOST_DEVICE exact::lanes_of<W, Real> table_normal(W word, int bits, cons
   const auto place = place_in_binade(tail, pieces::split);
   const auto record = records.template load<width>(place.piece - Bits{pieces::first});
   V size = normal_coefficient<Real>(record, pieces::degree);
-  WARPTAB_UNROLL
+  WARPTAB_UNROLL_EVERYWHERE
   for (int power = pieces::degree - 1; power >= 0; --power)
     size = fma(size, place.t, normal_coefficient<Real>(record, power));
   constexpr Bits sign = Bits{1} << (8 * sizeof(Real) - 1);
