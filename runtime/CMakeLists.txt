@@ -18,7 +18,8 @@ target_include_directories(warptab_runtime SYSTEM PRIVATE "${highway_headers}")
 
 # Adds the kernels, compiled for one instruction set with the flags that follow.
 function(warptab_kernels name vectors)
-  add_library(warptab_${name} OBJECT src/kernels/any_lookup.cpp src/kernels/common_lookups.cpp src/kernels/sobol.cpp)
+  file(GLOB kernels CONFIGURE_DEPENDS src/kernels/*.cpp)
+  add_library(warptab_${name} OBJECT ${kernels})
   set_target_properties(warptab_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
   target_link_libraries(warptab_${name} PRIVATE warptab::core)
   target_include_directories(warptab_${name} PRIVATE src)
@@ -33,7 +34,7 @@ function(warptab_kernels name vectors)
 endfunction()
 
 # Unrolled, the loops over four axes would take minutes to compile.
-set_source_files_properties(src/kernels/any_lookup.cpp PROPERTIES COMPILE_OPTIONS -O1)
+set_source_files_properties(src/kernels/combine_any.cpp PROPERTIES COMPILE_OPTIONS -O1)
 warptab_kernels(scalar 0)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
   set(avx2 -mavx2 -mfma -mf16c -mbmi -mbmi2)

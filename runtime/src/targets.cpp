@@ -1,5 +1,6 @@
 // Which kernels this processor can run.
 #include <initializer_list>
+#include <iterator>
 
 #include "kernels.hpp"
 
@@ -36,11 +37,13 @@ bool supports(target wanted) { return wanted == target::best || usable_kernels(w
 
 const char* name_of(target wanted) {
   constexpr const char* names[] = {"best", "scalar", "AVX2", "AVX-512", "NEON"};
-  return names[static_cast<int>(wanted)];
+  const auto number = static_cast<std::size_t>(wanted);
+  return number < std::size(names) ? names[number] : "an unknown target";
 }
 
 const kernels& kernels_for(target wanted) {
-  const kernels* found = usable_kernels(wanted == target::best ? best_target() : wanted);
+  static const kernels* const best = usable_kernels(best_target());
+  const kernels* found = wanted == target::best ? best : usable_kernels(wanted);
   if (found == nullptr) {
     throw error(status::invalid_argument, "this processor cannot run %s; leave the target as best", name_of(wanted));
   }

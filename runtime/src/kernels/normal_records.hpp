@@ -7,35 +7,57 @@
 
 namespace warptab::cpu::WARPTAB_TARGET {
 
-/// Notes where the records start, and reads nothing.
+template <class Real>
+inline constexpr int normal_terms = detail::normal_pieces<Real>::degree + 1;
+
+/// The records with a number for each power. A GPU unpacks a coefficient in one instruction, and a vector in three.
+template <class Real>
+const Real* unpacked_records() {
+  using pieces = detail::normal_pieces<Real>;
+  if constexpr (pieces::words == normal_terms<Real>) {
+    return pieces::records();
+  } else {
+    static const struct unpacked {
+      alignas(64) Real terms[pieces::count * normal_terms<Real>];
+      [[gnu::flatten]] unpacked() {
+        for (u32 piece = 0; piece < pieces::count; ++piece) {
+          const auto record = exact::gather<pieces::words>(pieces::records(), piece * pieces::words);
+          static_for<normal_terms<Real>>([&](auto power) {
+            terms[piece * normal_terms<Real> + power] = detail::normal_coefficient<Real>(record, power);
+          });
+        }
+      }
+    } table;
+    return table.terms;
+  }
+}
+
+/// Notes where the unpacked records start, and reads nothing.
 template <class Real>
 struct noted_records {
-  using pieces = detail::normal_pieces<Real>;
   lanes<u32>& first;
 
   template <int Bits, class Piece>
   auto load(Piece piece) const {
     using namespace exact;
-    first = convert<u32>(piece) * u32{pieces::words};
-    return record<lanes<typename pieces::word>, pieces::words>{};
+    first = convert<u32>(piece) * u32{normal_terms<Real>};
+    return record<lanes<Real>, normal_terms<Real>>{};
   }
 };
 
 /// Reads the records that an earlier pass noted, so that no load waits for its address.
 template <class Real>
 struct listed_records {
-  using pieces = detail::normal_pieces<Real>;
+  const Real* unpacked;
   const u32* firsts;
 
   template <int Bits, class Piece>
   auto load(Piece /*piece*/) const {
-    return gather_listed<pieces::words>(pieces::records(), firsts);
+    return gather_listed<normal_terms<Real>>(unpacked, firsts);
   }
 };
 
-#if WARPTAB_VECTORS && HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
-#define WARPTAB_HELD_RECORDS
-
+#if WARPTAB_AVX512
 /// Holds the 64 commonest float records in 16 registers. They serve all but about one word in 230.
 class held_records {
   using pieces = detail::normal_pieces<float>;

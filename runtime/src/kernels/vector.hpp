@@ -8,6 +8,9 @@
 #include <type_traits>
 #include <warptab/lanes.hpp>
 
+/// A few steps use instructions for which Highway 1.0 has no name.
+#define WARPTAB_AVX512 (HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3)
+
 namespace warptab::cpu::WARPTAB_TARGET {
 
 namespace hn = hwy::HWY_NAMESPACE;
@@ -23,6 +26,9 @@ template <class T>
 using tag = hn::ScalableTag<held<T>>;
 template <class T>
 inline constexpr int registers = sizeof(held<T>) / 4;
+
+/// One register, for the compiler's own operators.
+using long_words [[gnu::vector_size(4 * width)]] = u64;
 
 /// A vector or mask whose registers are `operation` of the operands' registers.
 template <class Result, class Operation, class... Operands>
@@ -78,8 +84,7 @@ struct lanes {
   friend lanes operator^(lanes a, lanes b) { return each<lanes>([](auto x, auto y) { return hn::Xor(x, y); }, a, b); }
   friend lanes operator~(lanes a) { return a ^ static_cast<T>(-1); }
   friend lanes operator-(lanes a) { return each<lanes>([](auto x) { return hn::Neg(x); }, a); }
-  friend lanes operator<<(lanes a, int n) { return each<lanes>([n](auto x) { return hn::ShiftLeftSame(x, n); }, a); }
-  friend lanes operator>>(lanes a, int n) { return each<lanes>([n](auto x) { return hn::ShiftRightSame(x, n); }, a); }
+  friend lanes& operator^=(lanes& a, lanes b) { return a = a ^ b; }
 
   friend mask<bits> operator==(lanes a, lanes b) { return compare([](auto x, auto y) { return hn::Eq(x, y); }, a, b); }
   friend mask<bits> operator<(lanes a, lanes b) { return compare([](auto x, auto y) { return hn::Lt(x, y); }, a, b); }
@@ -96,6 +101,16 @@ struct lanes {
   friend lanes div(lanes a, lanes b) { return each<lanes>([](auto x, auto y) { return hn::Div(x, y); }, a, b); }
   friend lanes sqrt(lanes a) { return each<lanes>([](auto x) { return hn::Sqrt(x); }, a); }
   // clang-format on
+
+  // Unless the count is a constant, Intel's shifts are quicker with one for each lane.
+  friend HWY_INLINE lanes operator<<(lanes a, int n) {
+    if (__builtin_constant_p(n)) return each<lanes>([n](auto x) { return hn::ShiftLeftSame(x, n); }, a);
+    return each<lanes>([](auto x, auto counts) { return hn::Shl(x, counts); }, a, lanes(n));
+  }
+  friend HWY_INLINE lanes operator>>(lanes a, int n) {
+    if (__builtin_constant_p(n)) return each<lanes>([n](auto x) { return hn::ShiftRightSame(x, n); }, a);
+    return each<lanes>([](auto x, auto counts) { return hn::Shr(x, counts); }, a, lanes(n));
+  }
 
   friend lanes fma(lanes a, lanes b, lanes c) {
     return each<lanes>([](auto x, auto y, auto z) { return hn::MulAdd(x, y, z); }, a, b, c);
@@ -125,15 +140,19 @@ struct lanes {
   static Register product(Register a, Register b) {
     if constexpr (std::is_integral_v<T> && sizeof(T) == 8) {
       // Highway 1.0 multiplies only the 32-bit halves.
-      const auto low = [](Register x) { return hn::BitCast(tag<u32>{}, x); };
-      const auto high = [&](Register x) { return low(hn::ShiftRight<32>(x)); };
-      const auto cross = hn::Add(hn::MulEven(high(a), low(b)), hn::MulEven(low(a), high(b)));
-      return hn::BitCast(tag<T>{}, hn::Add(hn::MulEven(low(a), low(b)), hn::ShiftLeft<32>(cross)));
+      return detail::bit_cast<Register>(detail::bit_cast<long_words>(a) * detail::bit_cast<long_words>(b));
     } else {
       return hn::Mul(a, b);
     }
   }
 };
+
+/// `first`, `first + 1` and so on.
+HWY_INLINE lanes<u32> counting(u32 first) {
+  lanes<u32> numbers;
+  numbers.part[0] = hn::Iota(tag<u32>{}, 0);
+  return numbers + first;
+}
 
 template <class To, class From>
 HWY_INLINE lanes<To> bits_as(lanes<From> value) {
@@ -210,20 +229,29 @@ HWY_INLINE mask<To> resized(mask<From> condition) {
   }
 }
 
+HWY_INLINE hn::Vec<hn::ScalableTag<u8>> reverse_each_byte(hn::Vec<hn::ScalableTag<u8>> x) {
+  const hn::ScalableTag<u8> bytes;
+#if HWY_ARCH_X86
+  // One instruction is not worth a target of its own.
+  if (__builtin_cpu_supports("gfni")) {
+    const auto antidiagonal = hn::Set(tag<u64>{}, 0x8040201008040201u);
+    asm volatile("vgf2p8affineqb $0, %1, %0, %0" : "+v"(x.raw) : "v"(antidiagonal.raw));
+    return x;
+  }
+#endif
+  alignas(16) static constexpr u8 mirrored_nibbles[16] = {0, 8, 4, 12, 2, 10, 6, 14, 1, 9, 5, 13, 3, 11, 7, 15};
+  const auto table = hn::LoadDup128(bytes, mirrored_nibbles);
+  return hn::Or(hn::TableLookupBytes(hn::ShiftLeft<4>(table), hn::And(x, hn::Set(bytes, 15))),
+                hn::TableLookupBytes(table, hn::ShiftRight<4>(x)));
+}
+
 template <class Word>
 HWY_INLINE lanes<Word> reverse_bits(lanes<Word> word) {
-  alignas(16) static constexpr u8 mirrored_nibbles[16] = {0, 8, 4, 12, 2, 10, 6, 14, 1, 9, 5, 13, 3, 11, 7, 15};
   const hn::ScalableTag<u8> bytes;
-  const auto table = hn::LoadDup128(bytes, mirrored_nibbles);
-  const auto mirror = [&](auto nibbles) {
-    const auto index = hn::And(hn::BitCast(bytes, nibbles), hn::Set(bytes, 15));
-    return hn::BitCast(tag<Word>{}, hn::TableLookupBytes(table, index));
-  };
   const auto backward = hn::Xor(hn::And(hn::Iota(bytes, 0), hn::Set(bytes, 15)), hn::Set(bytes, sizeof(Word) - 1));
   return each<lanes<Word>>(
       [&](auto x) {
-        const auto each_byte = hn::Or(hn::ShiftLeft<4>(mirror(x)), mirror(hn::ShiftRight<4>(x)));
-        return hn::BitCast(tag<Word>{}, hn::TableLookupBytes(hn::BitCast(bytes, each_byte), backward));
+        return hn::BitCast(tag<Word>{}, hn::TableLookupBytes(reverse_each_byte(hn::BitCast(bytes, x)), backward));
       },
       word);
 }

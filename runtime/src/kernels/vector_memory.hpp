@@ -24,7 +24,7 @@ HWY_INLINE void stream(lanes<T> value, T* to) {
 }
 
 /// Before AVX-512, a gather instruction is slower than a load for each lane.
-inline constexpr bool has_quick_gathers = HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3;
+inline constexpr bool has_quick_gathers = WARPTAB_AVX512;
 
 /// Each lane's index as a number. A trip through memory is cheaper than the extraction that the compiler would prefer.
 struct listed {
@@ -74,20 +74,38 @@ HWY_INLINE void gather_block(const T* data, const u32* first, lanes<T>* out) {
   }
 }
 
+#if WARPTAB_AVX512
+/// The same for 32 bytes, in 12 shuffles for each register of lanes where two blocks would take 16.
+HWY_INLINE void gather_four(const double* data, const u32* first, lanes<double>* out) {
+  for (int k = 0; k < 2; ++k, first += 8) {
+    const auto two = [&](int lane) { return load_pieces<4>(tag<double>{}, data, first + lane, 2).raw; };
+    const auto unzip = [&](__m512d early, __m512d late, lanes<double>* to) {
+      to[0].part[k].raw = _mm512_shuffle_f64x2(early, late, 0x88);
+      to[2].part[k].raw = _mm512_shuffle_f64x2(early, late, 0xdd);
+    };
+    const __m512d a = two(0), b = two(1), c = two(4), d = two(5);
+    unzip(_mm512_unpacklo_pd(a, b), _mm512_unpacklo_pd(c, d), out);
+    unzip(_mm512_unpackhi_pd(a, b), _mm512_unpackhi_pd(c, d), out + 1);
+  }
+}
+#endif
+
 /// Reads two 4-byte numbers for each lane, as one of 8 bytes.
 template <class T>
 HWY_INLINE void gather_pair(const T* data, lanes<u32> first, lanes<T>* out) {
   hn::Vec<tag<T>> low, high;
-  if constexpr (has_quick_gathers) {
-    const lanes<i64> offset = convert<i64>(first) << 2;
-    const auto* pairs = reinterpret_cast<const u64*>(data);
-    low = hn::BitCast(tag<T>{}, hn::GatherOffset(tag<u64>{}, pairs, offset.part[0]));
-    high = hn::BitCast(tag<T>{}, hn::GatherOffset(tag<u64>{}, pairs, offset.part[1]));
-  } else {
-    const listed firsts(first);
-    low = load_pieces<2>(tag<T>{}, data, firsts.at, 1);
-    high = load_pieces<2>(tag<T>{}, data, firsts.at + width / 2, 1);
-  }
+#if WARPTAB_AVX512
+  // Highway's gather would first widen the indexes.
+  const auto pairs = [&](hn::Vec256<u32> half) {
+    return hn::BitCast(tag<T>{}, hn::Vec512<u64>{_mm512_i32gather_epi64(half.raw, data, 4)});
+  };
+  low = pairs(hn::LowerHalf(first.part[0]));
+  high = pairs(hn::UpperHalf(hn::Full256<u32>{}, first.part[0]));
+#else
+  const listed firsts(first);
+  low = load_pieces<2>(tag<T>{}, data, firsts.at, 1);
+  high = load_pieces<2>(tag<T>{}, data, firsts.at + width / 2, 1);
+#endif
   out[0].part[0] = hn::ConcatEven(tag<T>{}, high, low);
   out[1].part[0] = hn::ConcatOdd(tag<T>{}, high, low);
 }
@@ -123,6 +141,12 @@ HWY_INLINE exact::record<lanes<T>, Size> gather_listed(const T* data, const u32*
   constexpr int in_block = 16 / sizeof(T);
   static_assert(sizeof(T) >= 4 && Size % in_block == 0);
   exact::record<lanes<T>, Size> result;
+#if WARPTAB_AVX512
+  if constexpr (std::is_same_v<T, double> && Size % 4 == 0) {
+    for (int k = 0; k < Size; k += 4) gather_four(data + k, firsts, result.at + k);
+    return result;
+  }
+#endif
   for (int k = 0; k < Size; k += in_block) gather_block(data + k, firsts, result.at + k);
   return result;
 }

@@ -1,4 +1,5 @@
 // Array lookups on the CPU against the same tables read one point at a time.
+#include <cfenv>
 #include <cmath>
 #include <limits>
 #include <random>
@@ -51,26 +52,29 @@ std::vector<Real> inputs_for(const lut::Samples& samples, std::size_t numbers) {
   return inputs;
 }
 
+Fenced<char> fenced_data(const lut::Evaluator& table) {
+  return Fenced<char>({static_cast<const char*>(table.data()), lut::data_bytes(table.shape())});
+}
+
 class CpuEvaluate : public EveryTarget {
  protected:
   template <class Real>
   static void check_as(const lut::Samples& samples, const lut::Evaluator& table, u64 count, unsigned threads) {
     const i64 member = table.shape().first_member + table.shape().members - 1;
-    const std::vector<Real> inputs = inputs_for<Real>(samples, count * table.shape().inputs);
+    const Fenced<Real> inputs(inputs_for<Real>(samples, count * table.shape().inputs));
     const std::vector<double> expected = table(std::vector<double>(inputs.begin(), inputs.end()), member);
-    std::vector<Real> outputs(expected.size() + 1, 77);
-    detail::evaluate_on_cpu({&table.shape(), table.data()}, inputs.data(), outputs.data(), count, on_threads(threads),
-                            member);
+    const Fenced<Real> outputs(expected.size());
+    detail::evaluate_on_cpu({&table.shape(), fenced_data(table).data()}, inputs.data(), outputs.data(), count,
+                            on_threads(threads), member);
     for (std::size_t i = 0; i < expected.size(); ++i) {
       ASSERT_EQ(bits_of(outputs[i]), bits_of(static_cast<Real>(expected[i])))
           << "output " << i << " is " << outputs[i] << ", not " << expected[i];
     }
-    EXPECT_EQ(outputs.back(), 77);
   }
 
   static void check(const lut::Samples& samples, Scalar type, u64 count = 301, unsigned threads = 1) {
     const lut::Form form = lut::exact_form(samples, type);
-    for (const lut::Layout layout : {lut::Layout{}, {1, false, 1}, {2, true, 4}}) {
+    for (const lut::Layout layout : {lut::Layout{}, {1, false, 1}, {2, true, 4}, {4, false, 16}}) {
       SCOPED_TRACE(::testing::Message() << form.method << ", " << form.inputs() << " inputs, type " << int(type)
                                         << ", outside " << int(samples.outside) << ", gathered " << layout.gathered);
       (form.is_double ? check_as<double> : check_as<float>)(samples, lut::Evaluator(form, layout), count, threads);
@@ -114,7 +118,7 @@ TEST_P(CpuEvaluate, EveryStoredType) {
 }
 
 TEST_P(CpuEvaluate, FamiliesAndManyOutputs) {
-  for (const std::size_t outputs : {1, 2, 3, 16, 37}) {
+  for (const std::size_t outputs : {1, 2, 3, 4, 5, 10, 16, 37}) {
     for (const Interpolation how : {Interpolation::linear, Interpolation::natural}) {
       lut::Samples samples = samples_of(how, 1, Knots::even, outputs, 3);
       samples.first_member = 5;
@@ -155,26 +159,90 @@ TEST_P(CpuEvaluate, AnyCountOnAnyNumberOfThreads) {
   for (const u64 count : {0, 1, 15, 16, 17, 200003}) check(samples, Scalar::f32, count, 3);
 }
 
-INSTANTIATE_TEST_SUITE_P(On, CpuEvaluate, targets, target_name);
+/// These records fill their array to its last byte, and are no multiple of the four numbers that are loaded together.
+TEST_P(CpuEvaluate, TheLastRecordIsNotOverrun) {
+  for (const std::size_t outputs : {1, 2, 3, 7, 18}) {
+    for (const Scalar type : {Scalar::f32, Scalar::f64, Scalar::u8}) {
+      check(samples_of(Interpolation::linear, 1, Knots::even, outputs, 8), type, 100);
+      check(samples_of(Interpolation::linear, 2, Knots::even, outputs, 8), type, 100);
+    }
+  }
+}
 
+TEST_P(CpuEvaluate, InPlace) {
+  for (const int axes : {1, 3}) {
+    const lut::Samples samples = samples_of(Interpolation::linear, axes, Knots::even, axes);
+    const lut::Evaluator table(lut::exact_form(samples, Scalar::f64));
+    std::vector<double> numbers = inputs_for<double>(samples, 4099 * axes);
+    const std::vector<double> expected = table(numbers, 0);
+    detail::evaluate_on_cpu({&table.shape(), table.data()}, numbers.data(), numbers.data(), 4099, on_threads(1), 0);
+    EXPECT_TRUE(std::ranges::equal(numbers, expected, {}, bits_of<double>, bits_of<double>));
+  }
+}
+
+TEST_P(CpuEvaluate, TheCallersRoundingAndTrapsChangeNothing) {
+  const lut::Samples samples = samples_of(Interpolation::natural, 1, Knots::uneven);
+  const lut::Evaluator table(lut::exact_form(samples, Scalar::f64));
+  std::vector<double> numbers = inputs_for<double>(samples, 300);
+  const std::vector<double> expected = table(numbers, 0);
+  std::fesetround(FE_UPWARD);
+  feenableexcept(FE_INVALID);
+  detail::evaluate_on_cpu({&table.shape(), table.data()}, numbers.data(), numbers.data(), 300, on_threads(1), 0);
+  fedisableexcept(FE_INVALID);
+  const volatile float tiny = 0x1p-30F;
+  const volatile float sum = 1 + tiny;
+  std::fesetround(FE_TONEAREST);
+  EXPECT_GT(float{sum}, 1) << "the caller's rounding was not restored";
+  EXPECT_TRUE(std::ranges::equal(numbers, expected, {}, bits_of<double>, bits_of<double>));
+}
+
+/// Entry i of the last member is i - 60, counting each output as one.
 template <class T>
-std::vector<T> entries(Scalar type, const std::vector<int>& indexes) {
-  lut::Samples samples = samples_of(Interpolation::index, 1, Knots::even);
-  for (int i = 0; i < 50; ++i) samples.values[i] = read::Number::of_integer(-2 * i, 0);
+void check_entries(Scalar type, int axes, int outputs, lut::Outside rule, cpu::options how) {
+  lut::Samples samples = samples_of(Interpolation::index, axes, Knots::even, outputs, 2);
+  samples.outside = rule;
+  const int entries = samples.values.size() / 2, count = 601;
+  for (int i = 0; i < entries; ++i) samples.values[entries + i] = read::Number::of_integer(i - 60, 0);
   const lut::Evaluator table(lut::exact_form(samples, type));
-  std::vector<T> outputs(indexes.size());
-  detail::evaluate_on_cpu({&table.shape(), table.data()}, indexes.data(), outputs.data(), indexes.size(), {}, 0);
-  return outputs;
+  const Fenced<int> indexes(count * axes);
+  std::mt19937 random(1);
+  for (int& index : indexes) index = random() % 8 == 0 ? random() : random() % (axes == 1 ? 54 : 9) - 2;
+  const Fenced<T> found(count * outputs);
+  detail::evaluate_on_cpu({&table.shape(), fenced_data(table).data()}, indexes.data(), found.data(), count, how, 1);
+  for (int i = 0; i < count * outputs; ++i) {
+    int record = 0;
+    bool beyond = false;
+    for (int axis = 0; axis < axes; ++axis) {
+      const int size = samples.axes[axis].knots.size(), index = indexes[i / outputs * axes + axis];
+      beyond = beyond || index < 0 || index >= size;
+      record =
+          record * size + (rule == lut::Outside::wrap ? (index % size + size) % size : std::clamp(index, 0, size - 1));
+    }
+    if (rule == lut::Outside::nan && beyond) {
+      ASSERT_TRUE(std::isnan(found[i]));
+    } else {
+      ASSERT_EQ(found[i], record * outputs + i % outputs - 60) << "output " << i;
+    }
+  }
 }
 
-TEST(CpuEvaluateIndexes, GiveTheEntryOrTheNearestEnd) {
-  EXPECT_EQ(entries<i8>(Scalar::i8, {3, -1, 50}), (std::vector<i8>{-6, 0, -98}));
-  EXPECT_EQ(entries<i16>(Scalar::i16, {3, -1, 50}), (std::vector<i16>{-6, 0, -98}));
-  EXPECT_EQ(entries<i32>(Scalar::i32, {3, -1, 50}), (std::vector<i32>{-6, 0, -98}));
-  EXPECT_EQ(entries<i64>(Scalar::i64, {3, -1, 50}), (std::vector<i64>{-6, 0, -98}));
-  EXPECT_EQ(entries<float>(Scalar::f16, {3, -1, 50}), (std::vector<float>{-6, 0, -98}));
-  EXPECT_EQ(entries<double>(Scalar::f64, {3, -1, 50}), (std::vector<double>{-6, 0, -98}));
+TEST_P(CpuEvaluate, IndexesGiveTheirEntries) {
+  using enum lut::Outside;
+  for (const int axes : {1, 2}) {
+    for (const int outputs : {1, 3}) {
+      for (const lut::Outside rule : {clamp, wrap}) {
+        check_entries<i8>(Scalar::i8, axes, outputs, rule, on_threads(1));
+        check_entries<i16>(Scalar::i16, axes, outputs, rule, on_threads(1));
+        check_entries<i32>(Scalar::i32, axes, outputs, rule, on_threads(1));
+        check_entries<i64>(Scalar::i64, axes, outputs, rule, on_threads(1));
+        check_entries<float>(Scalar::f16, axes, outputs, rule, on_threads(1));
+      }
+      check_entries<double>(Scalar::f64, axes, outputs, nan, on_threads(1));
+    }
+  }
 }
+
+INSTANTIATE_TEST_SUITE_P(On, CpuEvaluate, targets, target_name);
 
 TEST(CpuEvaluateErrors, ComeBeforeAnythingIsWritten) {
   const lut::Evaluator table(lut::exact_form(samples_of(Interpolation::linear, 1, Knots::even, 2), Scalar::f32));

@@ -18,7 +18,7 @@ struct RandomTable {
     view = {{words.data() + dimensions, 1, dimensions, dimensions, columns, words.data(), rules}};
   }
 
-  std::vector<Word> words;
+  Fenced<Word> words;
   sobol_view<Word> view;
 };
 
@@ -100,6 +100,23 @@ TEST_P(CpuFill, EveryShapeMatchesTheAccessors) {
   }
 }
 
+TEST_P(CpuFill, RandomShapesMatchTheAccessors) {
+  std::mt19937 random(1);
+  for (int round = 0; round < 150; ++round) {
+    const u32 dimensions = 1 + random() % (round % 10 == 0 ? 600 : 40);
+    RandomTable<u32> table(dimensions, 20, 30);
+    table.view.convention.order = static_cast<order>(random() % 2);
+    table.view.chosen = {static_cast<scramble>(random() % 4), 5};
+    if (random() % 2 == 0) {
+      table.view.dimension_stride = 20;
+      table.view.column_stride = 1;
+    }
+    const range points(random() % 500000, 1 + random() % (1 + (64 << random() % 10) / dimensions));
+    const buffer_layout layouts[] = {point_major(), point_major(dimensions + 5), dimension_major(points.count + 1)};
+    check_words<u32>(table.view, points, layouts[round % 3], 1, table.view.chosen.kind == scramble::lms ? 7 : 1);
+  }
+}
+
 TEST_P(CpuFill, WideTablesAreFilledInStrips) {
   check_words<u32>(RandomTable<u32>(2500, 32, 32).view, {1000, 41}, point_major());
   check_words<u64>(RandomTable<u64>(700, 64, 64).view, {(u64{1} << 63) - 9, 20}, point_major());
@@ -173,6 +190,7 @@ TEST_P(CpuFill, ThreadsChangeNothing) {
 TEST_P(CpuFill, ALargeBufferIsWrittenAroundTheCache) {
   const RandomTable<u32> table(3, 32, 32);
   check_words<u64>(table.view, {1, 1400001}, point_major(), 2, 101);
+  check_words<u64>(RandomTable<u32>(1501, 32, 32).view, {1, 2801}, point_major(), 1, 101);
   const range points(1, 2800001);
   check_buffer<float>(
       3, points, {}, [&](float* out) { cpu::fill_normal(table.view, out, points, {}, on_threads(1)); },

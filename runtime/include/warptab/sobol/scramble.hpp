@@ -38,15 +38,21 @@ struct owen_keys {
   Key second_addend;
 };
 
+/// The first step of an Owen scramble. It is linear, so a loop over points can apply it to the direction numbers.
+template <class W>
+WARPTAB_HOST_DEVICE W mirrored_word(W word, int bits) {
+  using namespace exact;
+  return reverse_bits(word << (8 * static_cast<int>(sizeof(element_of<W>)) - bits));
+}
+
 /// Owen's nested scramble: each bit is flipped by a hash of the bits before it. Mirrored, that is a hash in which
 /// carries run only upward (Laine and Karras, 2011; Burley, JCGT 9(4), 2020). The multipliers' low halves are
-/// Nathan Vegdahl's.
+/// Nathan Vegdahl's. `x` is mirrored_word(word, bits).
 template <class W, class Key>
-WARPTAB_HOST_DEVICE W owen_scrambled(W word, const owen_keys<Key>& keys, int bits) {
+WARPTAB_HOST_DEVICE W owen_scrambled(W x, const owen_keys<Key>& keys, int bits) {
   using namespace exact;
   using Word = element_of<W>;
   const int spare_bits = 8 * static_cast<int>(sizeof(Word)) - bits;
-  W x = reverse_bits(word << spare_bits);
   x = x ^ (x * W(static_cast<Word>(0x9e3779b93d20adeau)));
   x = (x + W(keys.first_addend)) * W(keys.multiplier);
   x = x ^ (x * W(static_cast<Word>(0xbf58476d05526c56u)));
@@ -95,7 +101,7 @@ class scrambler {
 
   template <class W>
   WARPTAB_HOST_DEVICE W owen(W word, int bits) const {
-    return owen_scrambled(word, keys<exact::element_of<W>>(), bits);
+    return owen_scrambled(mirrored_word(word, bits), keys<exact::element_of<W>>(), bits);
   }
 
   /// `lms` is the linear scramble followed by the shift.

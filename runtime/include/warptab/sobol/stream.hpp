@@ -114,7 +114,10 @@ class dimension_scramble {
         kind_(table.randomisation().kind),
         bits_(table.rules().bits) {}
 
-  WARPTAB_HOST_DEVICE Word linear(Word word) const { return kind_ == scramble::lms ? keys_.linear(word, bits_) : word; }
+  template <class W>
+  WARPTAB_HOST_DEVICE W linear(W word) const {
+    return kind_ == scramble::lms ? keys_.linear(word, bits_) : word;
+  }
   WARPTAB_HOST_DEVICE Word offset() const {
     return kind_ == scramble::shift || kind_ == scramble::lms ? keys_.shift<Word>(bits_) : 0;
   }

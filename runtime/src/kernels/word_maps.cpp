@@ -1,5 +1,6 @@
 // From runs of words to words, uniforms and normals, through the core's own mappings.
-#include <iterator>
+#include "kernels/word_maps.hpp"
+
 #include <warptab/static_for.hpp>
 
 #include "kernels/normal_records.hpp"
@@ -30,8 +31,6 @@ class pass {
   template <u64 Step, class Visit>
   void for_each(Visit visit) const {
     for (u64 first = 0, phase = phase_; first < count_; first += Step) {
-      // Processors fetch ahead for loads, but hardly for stores.
-      if (!streaming_ && width > 1) __builtin_prefetch(values_ + first + 8 * block);
       for (u64 i = 0; i < Step; i += width) visit(place{first + i, phase + i});
       phase = phase < period_ - Step ? phase + Step : phase - (period_ - Step);
     }
@@ -39,7 +38,8 @@ class pass {
 
   lanes<Word> read(place at) const { return load(pattern_ + at.index) ^ load(base_ + at.phase); }
   void write(place at, lanes<Value> value) const {
-    streaming_ ? stream(value, values_ + at.index) : store(value, values_ + at.index);
+    if (__builtin_expect(streaming_, 0)) return stream(value, values_ + at.index);
+    store_in_sequence(value, values_ + at.index);
   }
 
  private:
@@ -59,13 +59,29 @@ template <class Value, u64 Step = width, class Word, class Map>
   over.template for_each<Step>([&](place at) { over.write(at, map(over.read(at), at)); });
 }
 
-/// For a map so short that the loop's own instructions would show.
-constexpr u64 long_step = width > 1 ? block : 1;
+/// Writes map(words), for a map so short that the loop's own instructions would show, or a pass for the scramble.
+template <class Value, class Word, class Map>
+void map_briefly(const word_run<Word>& run, int bits, const destination& out, const Map map) {
+  constexpr u64 step = width > 1 ? block : 1;
+  if (run.keys.multiplier == nullptr) {
+    return map_run<Value, step>(run, out, [map](lanes<Word> word, place) { return map(word); });
+  }
+  map_run<Value>(run, out, [map, keys = run.keys, bits](lanes<Word> mirrored, place at) {
+    const owen_keys<lanes<Word>> here{load(keys.first_addend + at.phase), load(keys.multiplier + at.phase),
+                                      load(keys.second_addend + at.phase)};
+    return map(owen_scrambled(mirrored, here, bits));
+  });
+}
 
 template <class Value, class Word>
-void map_raw(const word_run<Word>& run, const destination& out) {
+void map_raw(const word_run<Word>& run, int bits, const destination& out) {
   using namespace exact;
-  map_run<Value, long_step>(run, out, [](lanes<Word> word, place) { return convert<Value>(word); });
+  map_briefly<Value>(run, bits, out, [](lanes<Word> word) { return convert<Value>(word); });
+}
+
+template <class Real, class Word>
+void map_truncated(const word_run<Word>& run, int bits, const destination& out) {
+  map_briefly<Real>(run, bits, out, [bits](lanes<Word> word) { return detail::truncated<Real>(word, bits); });
 }
 
 /// The steps of every library's mapping are among these, in this order. Their operands here change no value.
@@ -100,14 +116,8 @@ bool fit_usual_mapping(const mapping& steps, mapping& usual) {
 
 /// Mappings whose steps the compiler can see get loops of their own, with nothing left to interpret.
 template <class Real, class Word>
-void map_uniform(const word_run<Word>& run, const convention& rules, const destination& out) {
-  const mapping& steps = sizeof(Real) == 4 ? rules.to_float : rules.to_double;
-  if (steps.size == 0) {
-    const auto truncate = [bits = rules.bits](lanes<Word> word, place) { return detail::truncated<Real>(word, bits); };
-    return map_run<Real, long_step>(run, out, truncate);
-  }
-  mapping usual = usual_mapping<Real>();
-  if (!fit_usual_mapping(steps, usual)) {
+void map_uniform(const word_run<Word>& run, const convention& rules, const mapping& usual, const destination& out) {
+  if (usual.size == 0) {
     return map_run<Real>(run, out, [&rules](lanes<Word> word, place) { return to_uniform<Real>(word, rules); });
   }
   map_run<Real>(run, out, [usual](lanes<Word> word, place) {
@@ -121,49 +131,54 @@ void map_uniform(const word_run<Word>& run, const convention& rules, const desti
   });
 }
 
-#ifdef WARPTAB_HELD_RECORDS
+#if WARPTAB_AVX512
 /// The few vectors that need other records are listed, and done again: a branch to them could not be predicted.
 template <class Word, class Quantile>
-[[gnu::flatten, gnu::noinline]] void map_by_held_records(const word_run<Word>& run, const destination& out,
-                                                         const Quantile quantile) {
+[[gnu::flatten, gnu::noinline, gnu::hot]] void map_by_held_records(const word_run<Word> run, const destination out,
+                                                                   const Quantile quantile) {
+  struct miss {
+    u16 index;
+    u16 phase;
+    u32 lanes;
+  };
   const pass<float, Word> over(run, out);
   const held_records held;
-  u16 missed[longest_run<Word> / width] = {};
+  miss misses[longest_run<Word> / width];
+  miss* end = misses;
   over.template for_each<width>([&](place at) {
     over.write(at, quantile(over.read(at), held));
-    missed[at.index / width] = held.missed;
+    *end = {static_cast<u16>(at.index), static_cast<u16>(at.phase), held.missed};
+    end += held.missed != 0;
   });
 
-  u32 again[std::size(missed) + width];
-  u32* end = again;
-  const tag<u32> numbers;
-  for (u32 i = 0; i < std::size(missed); i += width) {
-    const auto lanes_missed = hn::PromoteTo(numbers, hn::LoadU(hn::Rebind<u16, tag<u32>>{}, missed + i));
-    end += hn::CompressStore(hn::Iota(numbers, i), hn::Ne(lanes_missed, hn::Zero(numbers)), numbers, end);
-  }
-  for (const u32* vector = again; vector != end; ++vector) {
-    const place at{*vector * width, (run.phase + *vector * width) % run.period};
-    const detail::normal_records<float> all;
+  const detail::normal_records<float> all;
+  for (const miss* one = misses; one != end; ++one) {
+    const place at{one->index, one->phase};
     // One number is quicker than a vector, but storing it would bring a streamed line back into the cache.
-    if (out.streaming) over.write(at, quantile(over.read(at), all));
-    for (u32 rest = out.streaming ? 0 : missed[*vector]; rest != 0; rest &= rest - 1) {
+    if (out.streaming) {
+      over.write(at, quantile(over.read(at), all));
+      continue;
+    }
+    u32 rest = one->lanes;
+    do {
       const int lane = detail::lowest_bit(rest);
       static_cast<float*>(out.values)[at.index + lane] =
           quantile(run.pattern[at.index + lane] ^ run.base[at.phase + lane], all);
-    }
+    } while ((rest &= rest - 1) != 0);
   }
 }
 #endif
 
 template <class Real, class Word>
 void map_normal(const word_run<Word>& run, const convention& rules, const destination& out) {
-  if (rules.normal != normal_method::table) {
+  // The quicker ways take a few blocks' time to start.
+  if (rules.normal != normal_method::table || run.count <= 2 * block) {
     return map_run<Real>(run, out, [&rules](lanes<Word> word, place) { return to_normal<Real>(word, rules); });
   }
   const auto quantile = [bits = rules.bits](auto word, const auto& records) {
     return detail::table_normal<Real>(word << (8 * static_cast<int>(sizeof(Word)) - bits), bits, records);
   };
-#ifdef WARPTAB_HELD_RECORDS
+#if WARPTAB_AVX512
   if constexpr (sizeof(Real) == 4) {
     constexpr int full = 8 * sizeof(Word);
     if (rules.bits != full) return map_by_held_records(run, out, quantile);
@@ -177,41 +192,45 @@ void map_normal(const word_run<Word>& run, const convention& rules, const destin
     quantile(word, noted_records<Real>{first});
     return first;
   });
-  map_run<Real>(run, out, [quantile, &firsts](lanes<Word> word, place at) {
-    return quantile(word, listed_records<Real>{firsts + at.index});
+  map_run<Real>(run, out, [quantile, records = unpacked_records<Real>(), &firsts](lanes<Word> word, place at) {
+    return quantile(word, listed_records<Real>{records, firsts + at.index});
   });
-}
-
-template <class Word>
-void map_words(const word_run<Word>& run, const convention& rules, const destination& out) {
-  if (run.keys.multiplier != nullptr) {
-    alignas(64) Word scrambled[longest_run<Word>];
-    map_run<Word>(run, {scrambled}, [keys = run.keys, bits = rules.bits](lanes<Word> word, place at) {
-      const owen_keys<lanes<Word>> here{load(keys.first_addend + at.phase), load(keys.multiplier + at.phase),
-                                        load(keys.second_addend + at.phase)};
-      return owen_scrambled(word, here, bits);
-    });
-    alignas(64) static constexpr Word zeros[2 * block] = {};
-    return map_words<Word>({scrambled, zeros, {}, block, 0, run.count}, rules, out);
-  }
-  switch (out.kind) {
-    case detail::value_kind::word32:
-      return map_raw<u32>(run, out);
-    case detail::value_kind::word64:
-      return map_raw<u64>(run, out);
-    case detail::value_kind::uniform_float:
-      return map_uniform<float>(run, rules, out);
-    case detail::value_kind::uniform_double:
-      return map_uniform<double>(run, rules, out);
-    case detail::value_kind::normal_float:
-      return map_normal<float>(run, rules, out);
-    case detail::value_kind::normal_double:
-      return map_normal<double>(run, rules, out);
-  }
 }
 
 }  // namespace
 
-const kernels compiled{map_words<u32>, map_words<u64>, look_up};
+word_map::word_map(const convention& rules, detail::value_kind kind) : rules_(rules), kind_(kind) {
+  const bool narrow = kind == detail::value_kind::uniform_float;
+  if (!narrow && kind != detail::value_kind::uniform_double) return;
+  const mapping& steps = narrow ? rules.to_float : rules.to_double;
+  truncates_ = steps.size == 0;
+  if (truncates_) return;
+  usual_ = narrow ? usual_mapping<float>() : usual_mapping<double>();
+  if (!fit_usual_mapping(steps, usual_)) usual_.size = 0;
+}
+
+template <class Word>
+void word_map::operator()(const word_run<Word>& run, const destination& out) const {
+  using detail::value_kind;
+  if (truncates_ && kind_ == value_kind::uniform_float) return map_truncated<float>(run, rules_.bits, out);
+  if (truncates_) return map_truncated<double>(run, rules_.bits, out);
+  if (kind_ == value_kind::word32) return map_raw<u32>(run, rules_.bits, out);
+  if (kind_ == value_kind::word64) return map_raw<u64>(run, rules_.bits, out);
+
+  alignas(64) Word scrambled[longest_run<Word>];
+  word_run<Word> words = run;
+  if (run.keys.multiplier != nullptr) {
+    alignas(64) static constexpr Word zeros[2 * block] = {};
+    map_raw<Word>(run, rules_.bits, {scrambled});
+    words = {scrambled, zeros, {}, block, 0, run.count};
+  }
+  if (kind_ == value_kind::uniform_float) return map_uniform<float>(words, rules_, usual_, out);
+  if (kind_ == value_kind::uniform_double) return map_uniform<double>(words, rules_, usual_, out);
+  if (kind_ == value_kind::normal_float) return map_normal<float>(words, rules_, out);
+  map_normal<double>(words, rules_, out);
+}
+
+template void word_map::operator()(const word_run<u32>&, const destination&) const;
+template void word_map::operator()(const word_run<u64>&, const destination&) const;
 
 }  // namespace warptab::cpu::WARPTAB_TARGET

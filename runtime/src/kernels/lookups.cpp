@@ -1,0 +1,136 @@
+// Array lookups in a table that is interpolated: from rows of inputs to batches.
+#include <algorithm>
+
+#include "kernels/batch.hpp"
+#include "kernels/memories.hpp"
+#include "kernels/rows.hpp"
+
+namespace warptab::cpu::WARPTAB_TARGET {
+namespace {
+
+template <class Real>
+class batch_lookup {
+ public:
+  explicit batch_lookup(const lookup_job& job) : job_(job), shape_(*job.table.shape) {}
+
+  [[gnu::noinline, gnu::flatten]] void look_up(u64 first, u64 end) {
+    for (; first < end; first += batch_points<Real>) {
+      look_up_batch(static_cast<const Real*>(job_.inputs) + first * shape_.inputs,
+                    static_cast<Real*>(job_.outputs) + first * shape_.outputs,
+                    std::min<u64>(end - first, batch_points<Real>));
+    }
+  }
+
+ private:
+  void look_up_batch(const Real* inputs, Real* outputs, u32 count) {
+    if (shape_.inputs == 1 && count % width == 0 && !shape_.shaped) {
+      return interpolate_grid(shape_.main, job_.member, inputs, outputs, count);
+    }
+    lanes<Real> x[lookup::max_axes];
+    for (u32 i = 0; i < count; i += width) {
+      load_columns(inputs + i * shape_.inputs, shape_.inputs, in_vector(count - i), x);
+      for (int input = 0; input < shape_.inputs; ++input) store(x[input], column(input) + i);
+    }
+    for (int input = 0; shape_.shaped && input < shape_.inputs; ++input) {
+      interpolate_grid(shape_.shapers[input], 0, column(input), column(input), count);
+    }
+    if (shape_.main.inputs != 0) return interpolate_grid(shape_.main, job_.member, column(0), outputs, count);
+    for (u32 i = 0; i < count; i += width) {
+      for (int output = 0; output < shape_.outputs; ++output) x[output] = load(column(output) + i);
+      store_columns(x, shape_.outputs, outputs + i * shape_.outputs, shape_.outputs, in_vector(count - i));
+    }
+  }
+
+  /// The columns of `x` are a batch apart.
+  [[gnu::noinline]] void interpolate_grid(const lookup::grid& records, u32 member, const Real* x, Real* rows,
+                                          u32 count) {
+    for (int input = 0; input < records.inputs; ++input) {
+      locate(records, input, job_.table.data, x + input * batch_points<Real>, count, at_[input]);
+    }
+    combiner_for<Real>(records)({records, job_.table.data, member, at_, count}, rows);
+  }
+
+  Real* column(int input) { return columns_ + input * batch_points<Real>; }
+
+  const lookup_job& job_;
+  const lookup::shape& shape_;
+  alignas(64) Real columns_[lookup::max_axes * batch_points<Real>];
+  positions<Real> at_[lookup::max_axes];
+};
+
+/// A line through evenly spaced knots takes so few instructions that a batch's stores would show. It has one loop,
+/// which runs the core's lookup on a copy of the grid in which what the loop assumes is a constant.
+template <class Real, bool Slopes>
+struct even_line {
+  /// Calls visit(field, value) for each field of a grid whose value the loop assumes.
+  template <class Grid, class Visit>
+  static void for_each_assumption(Grid& records, Visit visit) {
+    visit(records.method, lookup::method::linear);
+    visit(records.slopes, Slopes);
+    visit(records.inputs, 1);
+    visit(records.outputs, 1);
+    visit(records.outside, lookup::outside::clamp);
+    visit(records.logarithmic, false);
+    visit(records.values.type, scalar_of<Real>);
+    visit(records.values.width, Slopes ? 2U : 1U);
+    visit(records.member_stride, 0U);
+    visit(records.axes[0].stride, 1U);
+    visit(records.axes[0].spacing, lookup::spacing::uniform);
+    visit(records.axes[0].absolute, false);
+  }
+
+  static bool serves(const lookup::shape& shape) {
+    bool fits = !shape.shaped;
+    for_each_assumption(shape.main, [&](auto field, auto assumed) { fits = fits && field == assumed; });
+    return fits;
+  }
+
+  /// Takes whole vectors.
+  [[gnu::flatten, gnu::noinline]] static void look_up(const lookup_job& job, u64 first, u64 end) {
+    constexpr lookup::features may{.types = only(scalar_of<Real>),
+                                   .spacings = only(lookup::spacing::uniform),
+                                   .logarithms = false,
+                                   .wraps = false,
+                                   .gathered = Slopes,
+                                   .separate_ends = !Slopes};
+    const gathering_memory<may> memory{{job.table.data}};
+    lookup::grid records = job.table.shape->main;
+    for_each_assumption(records, [](auto& field, auto assumed) { field = assumed; });
+    const Real* const inputs = static_cast<const Real*>(job.inputs);
+    Real* const outputs = static_cast<Real*>(job.outputs);
+    for (u64 i = first; i < end; i += width) {
+      const lanes<Real> x = load(inputs + i);
+      lanes<Real> y;
+      lookup::interpolate<lookup::method::linear, 1>(records, memory, lanes<u32>(0), &x, &y, lookup::no_derivative);
+      store_in_sequence(y, outputs + i);
+    }
+  }
+};
+
+template <class Real>
+void interpolate_in(const lookup_job& job) {
+  const lookup::shape& shape = *job.table.shape;
+  batch_lookup<Real> batches(job);
+  // The first few points go by themselves, so that the others' stores are aligned.
+  u64 done = shape.outputs == 1 && job.count >= 4096 ? before_alignment(job.outputs, sizeof(Real)) : 0;
+  if (done != 0) batches.look_up(0, done);
+  if constexpr (width > 1) {
+    const auto take_lines = [&](auto line) {
+      if (!line.serves(shape)) return;
+      const u64 end = job.count - (job.count - done) % width;
+      line.look_up(job, done, end);
+      done = end;
+    };
+    take_lines(even_line<Real, true>{});
+    take_lines(even_line<Real, false>{});
+  }
+  if (done != job.count) batches.look_up(done, job.count);
+}
+
+}  // namespace
+
+void interpolate(const lookup_job& job) {
+  job.table.shape->is_double ? interpolate_in<double>(job) : interpolate_in<float>(job);
+}
+
+}  // namespace warptab::cpu::WARPTAB_TARGET
