@@ -12,6 +12,8 @@ execute_process(COMMAND "${WARPTAB_PYTHON}" make_tables.py WORKING_DIRECTORY "${
                 COMMAND_ERROR_IS_FATAL ANY)
 warptab_add_tables(cpu_bench_tables MANIFEST "${CMAKE_CURRENT_BINARY_DIR}/tables.toml")
 warptab_benchmark(cpu LINK cpu_bench_tables warptab::runtime GSL::gsl Boost::headers)
+# The plain loops that lookups are compared with.
+target_compile_options(bench_cpu PRIVATE -O3)
 
 # oneMKL is linked statically, so that the program can be copied to a machine without it. Set MKLROOT to find it.
 set(MKL_LINK static)

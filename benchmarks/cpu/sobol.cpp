@@ -56,25 +56,30 @@ Row measure(const sobol_view<Word>& table, const Shape& shape) {
             "a coordinate");
   }
 
-  Row row{"", 0, cpu_seconds(values.size(), fill)};
-  row.floor_seconds =
-      cpu_seconds(values.size(), [&] { std::memset(values.data(), 0x5a, values.size() * sizeof(Real)); });
+  const auto clear = [&] { std::memset(values.data(), 0x5a, values.size() * sizeof(Real)); };
   // No peer's own table has more than 40 dimensions.
-  if (shape.dimensions > 40) return row;
+  if (shape.dimensions > 40) {
+    const auto [seconds, floor] = cpu_seconds(fill, clear);
+    return {"", 0, seconds, floor};
+  }
+  Row row{};
   for (const SobolPeer<Real>& peer : sobol_peers<Real>(shape.dimensions, shape.normal)) {
-    const double seconds = cpu_seconds(values.size(), [&] { peer.fill(values.data(), points); });
-    check_moments(values, shape.normal);
-    if (row.peer.empty() || seconds < row.peer_seconds)
-      row = {peer.name, seconds, row.warptab_seconds, row.floor_seconds};
+    const auto [seconds, floor, peer_seconds] = cpu_seconds(fill, clear, [&] { peer.fill(values.data(), points); });
+    if (values.size() >= 4096) check_moments(values, shape.normal);
+    keep_fastest_peer(row, {peer.name, peer_seconds, seconds, floor});
   }
   return row;
 }
 
 template <class Real, class Word>
 void add_shape(const std::string& name, const std::string& variant, const sobol_view<Word>& table, const Shape& shape) {
+  const std::string size = shape.bytes == in_cache ? "in cache"
+                           : shape.bytes == in_memory
+                               ? "256 MB"
+                               : std::to_string(shape.bytes / sizeof(Real) / shape.dimensions) + " points";
   const std::string text = std::string(sizeof(Real) == 4 ? "float " : "double ") +
                            (shape.normal ? "normals, " : "uniforms, ") + std::to_string(shape.dimensions) +
-                           " dimensions, " + (shape.bytes == in_cache ? "in cache" : "256 MB") + variant;
+                           " dimensions, " + size + variant;
   add(name, text, [=] { return measure<Real>(table, shape); });
 }
 
@@ -99,7 +104,18 @@ const Cases cases([] {
     add_shape<double>(more, ", 64 bits", cpu_bench::wide<>::view(), {32, normal});
     add_shape<float>(more, ", dimension-major", plain, {32, normal, in_cache, dimension_major()});
     add_shape<float>(more, ", Owen scramble", scrambled(scramble::owen), {7, normal});
+    add_shape<float>(more, "", plain, {32, normal, 16 << 10});
+    for (const u32 dimensions : {1, 5, 37, 100, 1000}) add_shape<float>(more, "", plain, {dimensions, normal});
   }
+  for (const u64 points : {1, 10, 100}) add_shape<float>(more, "", plain, {5, false, points * 5 * sizeof(float)});
+  add_shape<float>(more, ", dimension-major", plain, {1000, false, in_cache, dimension_major()});
+  sobol_view<u32> other = plain;
+  other.convention.order = order::natural;
+  add_shape<float>(more, ", natural order", other, {32, false});
+  other.convention.normal = normal_method::curand;
+  add_shape<float>(more, ", cuRAND's", other, {32, true});
+  other.convention.normal = normal_method::acklam;
+  add_shape<double>(more, ", Acklam's", other, {32, true});
   add_shape<float>(more, ", linear scramble", scrambled(scramble::lms), {7, false});
   add_shape<float>(more, ", like oneMKL", cpu_bench::like_mkl<>::view(), {32, false});
   add_shape<float>(more, ", dimension-major", plain, {1000, false, in_memory, dimension_major()});

@@ -2,20 +2,44 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
+#include <functional>
 
 #include "harness/harness.hpp"
 
 namespace warptab::bench {
 
-/// The time of a call that writes `values` numbers. Short calls are timed many at once, and long ones fewer times.
-template <class Call>
-double cpu_seconds(std::size_t values, const Call& call) {
-  const std::size_t repeats = std::clamp<std::size_t>((1 << 20) / values, 1, 4096);
+/// Repeats a short call, so that each sample lasts long enough for the clock.
+inline double call_seconds(const std::function<void()>& call, double rough_seconds) {
+  const int repeats = std::clamp(100e-6 / rough_seconds, 1.0, 2000.0);
   const auto repeated = [&] {
-    for (std::size_t i = 0; i < repeats; ++i) call();
+    for (int i = 0; i < repeats; ++i) call();
   };
-  return wall_seconds(repeated, values > 1 << 22 ? 3 : 9) / static_cast<double>(repeats);
+  return wall_seconds(repeated, 3) / repeats;
+}
+
+/// The median time of each call. Short calls take turns, so that a shared host's changes of speed meet all alike.
+template <class... Calls>
+std::array<double, sizeof...(Calls)> cpu_seconds(const Calls&... calls) {
+  const std::array rough{wall_seconds(calls, 3)...};
+  if (std::ranges::max(rough) > 2e-3) return rough;
+  std::array<std::array<double, sizeof...(Calls)>, 9> turns;
+  for (auto& turn : turns) {
+    std::size_t call = 0;
+    turn = {call_seconds(calls, rough[call++])...};
+  }
+  std::array<double, sizeof...(Calls)> medians{};
+  for (std::size_t call = 0; call < medians.size(); ++call) {
+    std::ranges::sort(turns, {}, [call](const auto& turn) { return turn[call]; });
+    medians[call] = turns[turns.size() / 2][call];
+  }
+  return medians;
+}
+
+/// Keeps the row of the faster peer.
+inline void keep_fastest_peer(Row& kept, const Row& other) {
+  if (kept.peer.empty() || other.peer_seconds < kept.peer_seconds) kept = other;
 }
 
 }  // namespace warptab::bench
