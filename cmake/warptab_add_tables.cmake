@@ -164,6 +164,9 @@ function(warptab_add_tables target)
   add_dependencies(${target} ${target}_generate)
   target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${root}/include>")
   target_link_libraries(${target} PUBLIC warptab::core)
+  if(CMAKE_CUDA_COMPILER_LOADED)
+    target_compile_features(${target} PUBLIC cuda_std_17)
+  endif()
   # Relocatable device code serves consumers with and without it.
   set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON CUDA_SEPARABLE_COMPILATION ON)
 

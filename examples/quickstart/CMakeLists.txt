@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.24)
 if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+  set(CMAKE_CUDA_ARCHITECTURES 75 CACHE STRING "The default of CUDA 12 is too old")
   project(pricer CXX CUDA)
   find_package(warptab REQUIRED)
   enable_testing()

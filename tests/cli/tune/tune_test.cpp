@@ -66,6 +66,9 @@ TEST_F(TuneWithoutGpu, GivesTheCompileTimeHalfAndNoLockFile) {
   WARPTAB_SKIP_WITHOUT_BROWSER();
   EXPECT_EQ(evaluate_in_browser(scratch, "report.html", "page.querySelector('.lead').innerText"),
             "Nothing was timed, as there is no GPU.");
+  EXPECT_EQ(evaluate_in_browser(scratch, "report.html",
+                                "[...page.querySelectorAll('.scroll')].some(box => box.scrollWidth > box.clientWidth)"),
+            "false");
 }
 
 TEST_F(TuneWithoutGpu, FindsAKernelsOwnHeadersAndNamesItsLineInAnError) {

@@ -15,7 +15,7 @@ TEST(Headers, CompileUnderNvccForEveryArchitectureWithNoWarning) {
     const std::string number = line.at(0).substr(3);
     if (std::stoi(number) >= 75) targets += " -gencode arch=compute_" + number + ",code=sm_" + number;
   }
-  for (const std::string& options : {targets, std::string(" -rdc=true")}) {
+  for (const std::string& options : {targets, std::string(" -arch=sm_75 -rdc=true")}) {
     const Outcome outcome = compile_headers(scratch, nvcc + options);
     EXPECT_EQ(outcome.status, 0) << options << "\n" << outcome.err;
   }
