@@ -35,9 +35,9 @@ int choose_architecture(const Arguments& arguments, const std::optional<plan::Gp
 
 /// Times these tables, and pins each to its winner.
 std::vector<plan::Contest> hold_contests(plan::Project& project, std::span<const std::size_t> tables,
-                                         const emit::TrialOptions& options) {
+                                         std::size_t most_trials, const emit::TrialOptions& options) {
   std::vector<plan::Contest> contests;
-  for (const std::size_t table : tables) contests.push_back(plan::enter(project, table));
+  for (const std::size_t table : tables) contests.push_back(plan::enter(project, table, most_trials));
   emit::run_trials(project, contests, options);
   if (!options.timed) return contests;
   for (const plan::Contest& contest : contests) {
@@ -89,11 +89,14 @@ int tune(Arguments& arguments) {
     options.queries = plan::trial_queries(project, tables.front(), inputs.text(*queries));
   }
 
+  const std::size_t most_trials = arguments.whole("--best").value_or(SIZE_MAX);
+  if (most_trials == 0) fail({}, "--best must be at least 1");
+
   // In the user's kernel the tables affect each other, so each is tried beside the winners so far.
   std::vector<plan::Contest> contests;
   const std::size_t batch = options.kernel == nullptr ? tables.size() : 1;
   for (std::size_t first = 0; first < tables.size(); first += batch) {
-    std::ranges::move(hold_contests(project, std::span(tables).subspan(first, batch), options),
+    std::ranges::move(hold_contests(project, std::span(tables).subspan(first, batch), most_trials, options),
                       std::back_inserter(contests));
   }
   if (gpu) record_winners(project, contests, options.architecture);
@@ -112,6 +115,7 @@ const Registration registration({
                 {"--table", "tune this table alone; default: all"},
                 {"--queries", "file of real queries, one a line, to use instead of the access pattern"},
                 {"--kernel", "CUDA file that defines warptab_trial(), to time instead of warptab's own kernels"},
+                {"--best", "try only this many candidates of each table, the planner's favourites; default: all"},
                 {"--templates", "folder of templates that replace the shipped ones, as for generate"},
                 {"--arch", "architecture to compile for when there is no GPU; default: sm_90"},
                 {"--json", "print the report as JSON", Option::Kind::flag},

@@ -44,6 +44,14 @@ TEST_F(Tuning, TheBudgetGoesWhereItSavesMost) {
   EXPECT_EQ(contests[1].winner, 1u);
 }
 
+TEST_F(Tuning, AShortContestKeepsThePlannersChoice) {
+  project.offers[0].candidates[1].cost = project.offers[0].candidates[0].cost / 2;
+  EXPECT_EQ(enter(project, 0).trials.size(), 2u);
+  const Contest contest = enter(project, 0, 1);
+  ASSERT_EQ(contest.trials.size(), 1u);
+  EXPECT_EQ(contest.trials[0].candidate, 1u);
+}
+
 TEST_F(Tuning, NoiseDoesNotOverturnThePlanner) {
   std::vector contests = {timed(0, {runner({8, 10, 12}), runner({7, 9, 11})})};
   decide(project, contests);

@@ -40,7 +40,10 @@ std::string_view load_kind(std::string_view instruction) {
 
 std::vector<std::string> nvcc_command(const fs::path& folder, const CompileOptions& options) {
   const char* chosen = std::getenv("CUDACXX");
-  std::vector<std::string> command = {chosen != nullptr ? chosen : "nvcc",
+  // An interrupted nvcc leaves its temporary files.
+  std::vector<std::string> command = {"env",
+                                      "TMPDIR=" + folder.string(),
+                                      chosen != nullptr && *chosen != '\0' ? chosen : "nvcc",
                                       "-std=c++17",
                                       fmt::format("-gencode=arch=compute_{0},code=sm_{0}", options.architecture),
                                       "-Xptxas=-v",
@@ -78,7 +81,8 @@ Compiled compile_trial(const fs::path& folder, const CompileOptions& options) {
   const auto begin = std::chrono::steady_clock::now();
   const Finished nvcc = run_process(nvcc_command(folder, options));
   if (nvcc.status == not_started) {
-    fail({}, "{}\nnote: tuning needs the CUDA toolkit; put nvcc on the path, or set CUDACXX", nvcc.err);
+    fail({}, "tuning needs the CUDA toolkit; put nvcc on the path, or set CUDACXX\nnote: {}",
+         nvcc.err.substr(0, nvcc.err.find('\n')));
   }
   if (nvcc.status != 0) fail({}, "nvcc could not compile a trial:\n{}{}", nvcc.out, nvcc.err);
 

@@ -1,6 +1,7 @@
 #include "plan/tune/contest.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 namespace warptab::plan {
 namespace {
@@ -24,13 +25,18 @@ std::vector<Offer> with_pinned(std::vector<Offer> offers, std::size_t table, std
   return offers;
 }
 
-Contest enter(const Project& project, std::size_t table) {
+Contest enter(const Project& project, std::size_t table, std::size_t most) {
   Contest contest{table, choose(project.offers, project.manifest)[table].candidate};
-  const std::vector<Candidate>& candidates = project.offers[table].candidates;
-  for (std::size_t i = 0; i < candidates.size(); ++i) {
-    if (!fits(with_pinned(project.offers, table, i), project.manifest)) continue;
-    contest.trials.push_back({i});
+  const Offer& offer = project.offers[table];
+  for (std::size_t i = 0; i < offer.candidates.size(); ++i) {
+    if (fits(with_pinned(project.offers, table, i), project.manifest)) contest.trials.push_back({i});
   }
+  if (contest.trials.size() <= most) return contest;
+  std::ranges::stable_sort(contest.trials, {}, [&](const Trial& trial) {
+    const Candidate& candidate = offer.candidates[trial.candidate];
+    return std::tuple(trial.candidate != contest.planned, !offer.allows(candidate), candidate.cost);
+  });
+  contest.trials.resize(most);
   return contest;
 }
 

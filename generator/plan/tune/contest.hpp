@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
@@ -30,8 +31,9 @@ struct Contest {
 /// The offers with one table held to one candidate, even one that its `storage` key rules out.
 std::vector<Offer> with_pinned(std::vector<Offer> offers, std::size_t table, std::size_t candidate);
 
-/// A trial for every candidate that fits the budgets beside what the other tables must have.
-Contest enter(const Project& project, std::size_t table);
+/// A trial for every candidate that fits the budgets beside what the other tables must have; or for the `most`
+/// that the planner expects to be fastest.
+Contest enter(const Project& project, std::size_t table, std::size_t most = SIZE_MAX);
 
 /// Throws CheckFailed if two trials of one form differ. Returns false if a trial's own results vary: then the
 /// others may agree with themselves by chance, and nothing can be compared.

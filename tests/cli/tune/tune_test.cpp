@@ -71,6 +71,14 @@ TEST_F(TuneWithoutGpu, GivesTheCompileTimeHalfAndNoLockFile) {
             "false");
 }
 
+TEST_F(TuneWithoutGpu, CompilesTheUsersKernelWithTheUsersTemplates) {
+  scratch.write("kernel.cu", users_kernel);
+  scratch.write("mine/lut.cuh.j2", "{% include 'warptab/lut.cuh.j2' %}#define EXTRA + 1\n");
+  const nlohmann::json report = tune("--kernel kernel.cu --templates mine --best 2", "CUDA_VISIBLE_DEVICES=");
+  EXPECT_EQ(report["tables"][0]["candidates"].size(), 2u);
+  EXPECT_GT(first_with(report, "planned", true)["registers"], 0);
+}
+
 TEST_F(TuneWithoutGpu, FindsAKernelsOwnHeadersAndNamesItsLineInAnError) {
   scratch.write("a $b,c/mine.hpp", "#define TWO 2\n");
   scratch.write("a $b,c/kernel.cu", "#include \"mine.hpp\"\n#if TWO == 2\n#error found\n#endif\n");
@@ -82,6 +90,7 @@ TEST_F(TuneWithoutGpu, RefusesBadInputBeforeItCompiles) {
   for (const auto& [options, message] : {std::pair{"--table other", "has no table 'other'"},
                                          {"--queries queries.csv", "queries.csv:2:1: error"},
                                          {"--kernel gone.cu", "cannot read 'gone.cu'"},
+                                         {"--best 0", "at least 1"},
                                          {"--arch hopper", "such as sm_90"},
                                          {"", "tuning needs the CUDA toolkit"}}) {
     const Outcome outcome = scratch.run(std::string("CUDACXX=/no/nvcc warptab tune tables.toml ") + options);
@@ -129,7 +138,8 @@ TEST_F(TuneWithoutGpu, AnInterruptedRunLeavesTheLockFileWholeAndNoOtherFile) {
   fs::create_directory(scratch / "temporary");
   // As a job's time limit does, and as Ctrl-C does, which also reaches nvcc.
   for (const auto& [kill, signal] : {std::pair{"kill -TERM $PPID", SIGTERM}, {"kill -INT $PPID $$", SIGINT}}) {
-    fs::permissions(scratch.write("interrupts", std::string("#!/bin/sh\n") + kill + "\n"), fs::perms::owner_all);
+    fs::permissions(scratch.write("interrupts", std::string("#!/bin/sh\nmktemp\n") + kill + "\n"),
+                    fs::perms::owner_all);
     const Outcome outcome =
         scratch.run("TMPDIR=temporary CUDACXX=./interrupts env --default-signal warptab tune tables.toml; exit $?");
     EXPECT_EQ(outcome.status, 128 + signal);
