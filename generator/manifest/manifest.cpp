@@ -59,10 +59,12 @@ void append_tables(const SourceFile& file, std::string_view kind, const toml::no
 /// A header declares a few names beside its table's own, and no other table may have one of them.
 void check_derived_names(const std::vector<Settings>& tables) {
   for (const Settings& owner : tables) {
-    const bool uploaded = owner.boolean("upload").value_or(false);
-    const std::vector<std::string> endings = owner.scope() == sobol_table
-                                                 ? std::vector<std::string>{"_table", "_directions", "_whole"}
-                                                 : std::vector<std::string>(uploaded ? 1 : 0, "_values");
+    std::vector<std::string> endings;
+    if (owner.scope() == sobol_table) endings = {"_table", "_directions", "_whole"};
+    if (owner.boolean("upload").value_or(false)) {
+      const std::string array = owner.scope() == sobol_table ? "_directions" : "_values";
+      endings.insert(endings.end(), {array, array + "_copy"});
+    }
     for (const std::string& ending : endings) {
       const auto other = std::ranges::find(tables, owner.name() + ending, &Settings::name);
       if (other == tables.end()) continue;

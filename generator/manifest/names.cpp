@@ -1,6 +1,6 @@
 #include "manifest/names.hpp"
 
-#include <cctype>
+#include <algorithm>
 
 #include "ascii.hpp"
 
@@ -15,21 +15,53 @@ constexpr std::string_view reserved =
     " int long mutable namespace new noexcept not not_eq nullptr operator or or_eq private protected public register"
     " reinterpret_cast requires return short signed sizeof static static_assert static_cast struct switch template"
     " this thread_local throw true try typedef typeid typename typeof union unsigned using virtual void volatile"
-    " wchar_t while xor xor_eq assert errno linux unix stdin stdout stderr EOF NAN NULL INFINITY main std warptab ";
+    " wchar_t while xor xor_eq assert errno linux unix stdin stdout stderr EOF NAN NULL INFINITY main std warptab"
+    " BIG_ENDIAN BUFSIZ BYTE_ORDER CHAR_BIT CLOCKS_PER_SEC CUDARTAPI CUDART_VERSION EDOM ERANGE EXIT_FAILURE"
+    " EXIT_SUCCESS FP_INFINITE FP_NAN FP_NORMAL FP_SUBNORMAL FP_ZERO HUGE_VAL HUGE_VALF LITTLE_ENDIAN MAXFLOAT"
+    " MAX_CANON MAX_INPUT M_1_PI M_2_PI M_2_SQRTPI M_E M_LN10 M_LN2 M_LOG10E M_LOG2E M_PI M_PI_2 M_PI_4 M_SQRT1_2"
+    " M_SQRT2 NDEBUG NZERO SEEK_CUR SEEK_END SEEK_SET SNAN SNANF TIME_UTC WORD_BIT math_errhandling Dimensions "
+    "WarpSize ";
+
+// What the C library has a macro NAME_MAX, NAME_MIN or the like for.
+constexpr std::string_view limited =
+    " CHAR DBL FILENAME FLT INT INT8 INT16 INT32 INT64 INTMAX INTPTR LDBL LINE LLONG LONG NAME PATH PTRDIFF RAND SCHAR"
+    " SHRT SIZE SSIZE TMP UCHAR UINT UINT8 UINT16 UINT32 UINT64 UINTMAX UINTPTR ULLONG ULONG USHRT WCHAR ";
 
 // The C library's and CUDA's global names that a manifest might be called after. nvcc declares them in every file.
 constexpr std::string_view global =
-    " abs acos acosh asin asinh atan atan2 atanh cbrt ceil clock cos cosh cospi dim3 div drand48 erf erfc erfcinv erfcx"
-    " erfinv exit exp exp2 exp10 expm1 fabs finite float2 float3 float4 floor fma fmod free gamma half hypot index j0"
-    " j1 jn lgamma log log1p log2 log10 logb max min nan norm normcdf normcdfinv pow printf rand random remainder"
-    " remove rint round rsqrt select signal sin sincos sinh sinpi sqrt system tan tanh tgamma time tm trunc uint ulong"
-    " y0 y1 yn ";
+    " FILE abort abs acos acosh asin asinh atan atan2 atanh atof atoi basename blockDim blockIdx bsearch calloc cbrt"
+    " ceil clock clock64 copysign cos cosh cospi ctime cyl_bessel_i0 cyl_bessel_i1 daylight dim3 div drand48 drem erf"
+    " erfc erfcinv erfcx erfinv exit exp exp2 exp10 expm1 fabs fdim ffs finite floor fma fmax fmin fmod fopen free"
+    " frexp gamma getenv gridDim half hypot ilogb index isfinite isinf isnan j0 j1 jn ldexp lgamma localtime log log1p"
+    " log2 log10 logb lrint lround malloc max memcpy memset min modf nan nearbyint nextafter norm norm3d norm4d normcdf"
+    " normcdfinv pow printf ptrdiff_t puts qsort rand random random_data rcbrt remainder remove remquo rename rewind"
+    " rhypot rindex rint rnorm round rsqrt saturate scalb scalbn scanf select signal signbit signgam significand sin"
+    " sincos sincospi sinh sinpi size_t sqrt srand srandom strlen system tan tanh tgamma threadIdx time time_t timespec"
+    " timeval timezone tm trunc uint ulong umax umin ushort warpSize y0 y1 yn ";
 
-bool is_reserved(std::string_view name) { return among(name, reserved); }
+// With a length from 1 to 4, CUDA's vector types.
+constexpr std::string_view vectors = " char uchar short ushort int uint long ulong longlong ulonglong float double ";
+
+bool is_limit(std::string_view name) {
+  const std::size_t bar = std::min(name.find('_'), name.size());
+  return among(name.substr(0, bar), limited) && among(name.substr(bar), "_MAX _MIN _WIDTH _EPSILON");
+}
+
+bool is_reserved(std::string_view name) { return among(name, reserved) || is_limit(name); }
+
+/// warptab's own names, and the families of CUDA's that are macros.
+bool has_reserved_prefix(std::string_view name) {
+  const auto prefixes = {"WARPTAB_", "warptab_data_", "cudaArray",  "cudaDevice",      "cudaEvent",
+                         "cudaHost", "cudaMem",       "cudaStream", "cudaSurfaceType", "cudaTextureType"};
+  return std::ranges::any_of(prefixes, [&](const char* prefix) { return name.starts_with(prefix); });
+}
 
 /// Counts the float version of a function too.
 bool is_global(std::string_view name) {
-  return among(name, global) || (name.ends_with('f') && among(name.substr(0, name.size() - 1), global));
+  if (name.empty()) return false;
+  const std::string_view stem = name.substr(0, name.size() - 1);
+  if (name.back() >= '1' && name.back() <= '4' && among(stem, vectors)) return true;
+  return among(name, global) || (name.back() == 'f' && among(stem, global));
 }
 
 }  // namespace
@@ -37,19 +69,21 @@ bool is_global(std::string_view name) {
 std::string to_identifier(std::string_view text) {
   std::string name;
   for (const char letter : text) {
-    if (std::isalnum(static_cast<unsigned char>(letter)) != 0) {
+    if (is_letter(letter) || is_digit(letter)) {
       name += letter;
     } else if (!name.empty() && !name.ends_with('_')) {
       name += '_';
     }
   }
   if (name.empty()) return "tables";
-  if (std::isdigit(static_cast<unsigned char>(name.front())) != 0) return "tables_" + name;
+  if (is_digit(name.front()) || has_reserved_prefix(name)) return "tables_" + name;
   return is_reserved(name) ? name + "_tables" : name;
 }
 
 void check_identifier(std::string_view name, std::string_view what, Location where) {
-  if (is_reserved(name)) fail(where, "the {} '{}' is reserved in C++; choose another", what, name);
+  if (is_reserved(name) || has_reserved_prefix(name)) {
+    fail(where, "the {} '{}' is reserved in C++, CUDA or warptab's headers; choose another", what, name);
+  }
   if (name != to_identifier(name)) {
     fail(where, "the {} '{}' cannot stand in C++; use ASCII letters, digits and single underscores, as in '{}'", what,
          name, to_identifier(name));

@@ -92,6 +92,13 @@ TEST_F(ManifestFile, BadValuesAreLocated) {
 
 TEST_F(ManifestFile, NamesThatAreNotIdentifiersAreRefused) {
   EXPECT_CONTAINS(refusal("[lut.class]"), "'class' is reserved in C++");
+  for (const std::string name : {"M_PI", "FLT_MAX", "EOF", "cudaStreamDefault", "WARPTAB_UNROLL", "warptab_data_x"}) {
+    EXPECT_CONTAINS(refusal("[lut." + name + "]"), "is reserved");
+  }
+  for (const std::string name : {"threadIdx", "double2", "malloc", "fmaxf", "size_t"}) {
+    EXPECT_CONTAINS(refusal("namespace = '" + name + "'"), "already has the name");
+  }
+  EXPECT_EQ(refusal("[lut.T_MAX]\n[lut.M_p]\n[lut.gamma]"), "no error");
   EXPECT_CONTAINS(refusal("[sobol.x]\n[lut.x_table]"), ":2:6: error: the header of table 'x' declares 'x_table' too");
   EXPECT_CONTAINS(refusal("[lut.'../x']"), "as in 'x'");
   EXPECT_CONTAINS(refusal("[lut.'2d']"), "as in 'tables_2d'");
