@@ -14,7 +14,8 @@
 namespace warptab {
 namespace {
 
-std::string from_utf16(SourceFile& file) {
+/// Every syntax that warptab reads is ASCII, so UTF-8 and the Windows code pages need no conversion.
+void convert_utf16(SourceFile& file) {
   std::string decoded(2 * file.text.size(), '\0');
   char* from = file.text.data();
   char* to = decoded.data();
@@ -25,23 +26,31 @@ std::string from_utf16(SourceFile& file) {
   iconv_close(converter);
   if (unread != 0) fail(file.whole(), "the UTF-16 text is damaged at byte {}", file.text.size() - unread);
   decoded.resize(decoded.size() - room);
-  return decoded;
+  file.text = std::move(decoded);
 }
 
-/// Every syntax that warptab reads is ASCII, so UTF-8 and the Windows code pages need no conversion.
-void decode(SourceFile& file) {
-  std::string& text = file.text;
-  if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) text = from_utf16(file);
-  if (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
-
-  file.line_starts = {0};
-  std::size_t size = 0;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    if (text[i] == '\r' && text[i + 1] == '\n') continue;
-    text[size] = text[i] == '\r' ? '\n' : text[i];
-    if (text[size++] == '\n') file.line_starts.push_back(size);
+void unify_line_ends(std::string& text) {
+  std::size_t size = std::min(text.find('\r'), text.size());
+  for (std::size_t i = size; i < text.size(); ++i) {
+    if (text[i] != '\r' || text[i + 1] != '\n') text[size++] = text[i] == '\r' ? '\n' : text[i];
   }
   text.resize(size);
+}
+
+std::vector<std::uint32_t> line_starts_of(std::string_view text) {
+  std::vector<std::uint32_t> starts = {0};
+  for (std::size_t end = text.find('\n'); end != std::string::npos; end = text.find('\n', end + 1))
+    starts.push_back(end + 1);
+  return starts;
+}
+
+/// Shorter names come first, so that each numbered file of a family goes at the end.
+void insert_once(std::vector<std::filesystem::path>& paths, const std::filesystem::path& path) {
+  const auto rank = [](const std::filesystem::path& of) {
+    return std::pair(of.native().size(), std::string_view(of.native()));
+  };
+  const auto place = std::ranges::lower_bound(paths, rank(path), {}, rank);
+  if (place == paths.end() || *place != path) paths.insert(place, path);
 }
 
 }  // namespace
@@ -67,7 +76,7 @@ std::string Inputs::load(const std::filesystem::path& path, Location asked) {
     bytes.append(block.data(), count);
   }
   if (std::ferror(file.get()) != 0) refuse(std::strerror(errno));
-  if (!piped && std::ranges::find(paths_, path) == paths_.end()) paths_.push_back(path);
+  if (!piped) insert_once(paths_, path);
   return bytes;
 }
 
@@ -81,7 +90,10 @@ const SourceFile& Inputs::binary(const std::filesystem::path& path, Location ask
 
 const SourceFile& Inputs::literal(std::string name, std::string bytes) {
   SourceFile& file = files_.emplace_back(SourceFile{std::move(name), std::move(bytes), {}});
-  decode(file);
+  if (file.text.starts_with("\xff\xfe") || file.text.starts_with("\xfe\xff")) convert_utf16(file);
+  if (file.text.starts_with("\xef\xbb\xbf")) file.text.erase(0, 3);
+  unify_line_ends(file.text);
+  file.line_starts = line_starts_of(file.text);
   return file;
 }
 

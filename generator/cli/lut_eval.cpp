@@ -9,15 +9,35 @@
 namespace warptab::cli {
 namespace {
 
-/// For each output in turn, its derivative by each input.
+/// For each lookup and output in turn, the derivative by each input.
 std::vector<read::Number> derivatives(const lut::Evaluator& evaluate, const lut::Query& query) {
-  const std::size_t inputs = query.inputs.size();
-  std::vector<read::Number> row(inputs * evaluate.shape().outputs);
+  const std::size_t inputs = evaluate.shape().inputs;
+  std::vector<read::Number> all(query.inputs.size() * evaluate.shape().outputs);
   for (std::size_t input = 0; input < inputs; ++input) {
     const std::vector<read::Number> slopes = answer(evaluate, query, static_cast<int>(input));
-    for (std::size_t output = 0; output < slopes.size(); ++output) row[output * inputs + input] = slopes[output];
+    for (std::size_t output = 0; output < slopes.size(); ++output) all[output * inputs + input] = slopes[output];
   }
-  return row;
+  return all;
+}
+
+void print_answers(const lut::Evaluator& evaluate, const lut::Queries& queries, bool derivative) {
+  constexpr std::size_t batch_numbers = 4096;
+  const std::size_t inputs = evaluate.shape().inputs;
+  const std::size_t width = evaluate.shape().outputs * (derivative ? inputs : 1);
+  std::string text;
+  for (std::size_t row = 0; row < queries.size;) {
+    const lut::Query batch = queries.rows(row, batch_numbers / width);
+    std::size_t column = 0;
+    for (const read::Number& value : derivative ? derivatives(evaluate, batch) : answer(evaluate, batch)) {
+      read::append_text(text, value);
+      column = column + 1 == width ? 0 : column + 1;
+      text += column == 0 ? '\n' : ',';
+    }
+    row += batch.inputs.size() / inputs;
+    if (text.size() < 1 << 16 && row < queries.size) continue;
+    emit::print(text);
+    text.clear();
+  }
 }
 
 int eval(Arguments& arguments) {
@@ -28,18 +48,10 @@ int eval(Arguments& arguments) {
     fail({}, "a table that is read by index has no derivative; to interpolate it, give it a domain");
   }
   std::vector<std::string> notes = planned.table->notes;
-  const std::vector<lut::Query> queries =
+  const lut::Queries queries =
       read_queries(arguments.inputs.text(*arguments.text("--at")), *planned.table, lut::QueryColumns::inputs, notes);
   for (const std::string& line : notes) note(line);
-
-  std::string text;
-  for (const lut::Query& query : queries) {
-    for (const read::Number& value : derivative ? derivatives(evaluate, query) : answer(evaluate, query)) {
-      text.append(read::to_text(value)).push_back(',');
-    }
-    text.back() = '\n';
-  }
-  emit::print(text);
+  print_answers(evaluate, queries, derivative);
   return 0;
 }
 

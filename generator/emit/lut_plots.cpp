@@ -45,9 +45,9 @@ class Plotter {
 
  private:
   std::vector<double> outputs_at(const std::vector<double>& point, std::size_t member = 0) const {
-    lut::Query query{.member = static_cast<std::int64_t>(form_.first_member + member)};
-    for (const double x : point)
-      query.inputs.push_back(read::Number::of_real(evaluate_.is_indexed() ? std::round(x) : x, 0));
+    std::vector<read::Number> inputs;
+    for (const double x : point) inputs.push_back(read::Number::of_real(evaluate_.is_indexed() ? std::round(x) : x, 0));
+    const lut::Query query{static_cast<std::int64_t>(form_.first_member + member), inputs};
     std::vector<double> outputs;
     for (const read::Number& output : answer(evaluate_, query)) outputs.push_back(output.real());
     return outputs;

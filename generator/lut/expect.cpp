@@ -44,7 +44,7 @@ class Precision {
 
 class Comparison {
  public:
-  Comparison(const Table& table, const manifest::Settings& settings, std::span<const Query> rows)
+  Comparison(const Table& table, const manifest::Settings& settings, const Queries& rows)
       : table_(table),
         form_(table.forms.front()),
         evaluate_(form_),
@@ -55,20 +55,18 @@ class Comparison {
     if (!form_.shapers.empty() && table.samples) {
       for (const Number& value : table.samples->values) least_size_ = std::max(least_size_, std::abs(value.real()));
     }
-    for (const Query& row : rows) {
-      for (std::size_t i = 0; i < inputs_.size(); ++i) inputs_[i].take(row.inputs[i]);
-      for (std::size_t i = 0; i < outputs_.size(); ++i) outputs_[i].take(row.outputs[i]);
-    }
+    for (std::size_t i = 0; i < rows.inputs.size(); ++i) inputs_[i % inputs_.size()].take(rows.inputs[i]);
+    for (std::size_t i = 0; i < rows.outputs.size(); ++i) outputs_[i % outputs_.size()].take(rows.outputs[i]);
   }
 
-  void check(const Query& row) const {
+  void check(const Query& row, const SourceFile& file) const {
     const std::vector<Number> found = answer(evaluate_, row);
     for (std::size_t output = 0; output < found.size(); ++output) {
       if (agrees(row, output, found[output])) continue;
       std::vector<std::string> place;
       for (const Number& input : row.inputs)
         place.push_back(table_.input_names[place.size()] + " = " + read::to_text(input));
-      throw CheckFailed(row.where.file->at(row.outputs[output].offset),
+      throw CheckFailed(file.at(row.outputs[output].offset),
                         fmt::format("at {}, {} is expected to be {}, but the table gives {}\n"
                                     "note: check that interpolation, outside and type are those of the old program",
                                     fmt::join(place, ", "), table_.output_names[output],
@@ -110,9 +108,9 @@ class Comparison {
           (x == row.inputs[input].real() ? printed : 0) + 2 * epsilon() * std::max(std::abs(x), x - axis.low);
       from_inputs += shift * std::abs(answer(evaluate_, row, static_cast<int>(input))[output].real());
       for (const double side : {-1, 1}) {
-        Query near = row;
-        near.inputs[input] = Number::of_real(std::clamp(x + side * cell_width(input, x), axis.low, axis.high), 0);
-        size = std::max(size, std::abs(answer(evaluate_, near)[output].real()));
+        std::vector<Number> near(row.inputs.begin(), row.inputs.end());
+        near[input] = Number::of_real(std::clamp(x + side * cell_width(input, x), axis.low, axis.high), 0);
+        size = std::max(size, std::abs(answer(evaluate_, {row.member, near})[output].real()));
       }
     }
     return from_inputs + (stored_rounding() + operations * epsilon()) * std::max(size, least_size_);
@@ -142,11 +140,11 @@ void check_expected(Table& table, const manifest::Settings& settings, Inputs& in
   refuse_keys(settings, {"expect_far"}, "a lookup table");
   const std::optional<std::filesystem::path> path = settings.path("expect");
   if (!path) return;
-  const std::vector<Query> rows =
-      read_queries(inputs.text(*path, settings.where("expect")), table, QueryColumns::inputs_and_outputs, table.notes);
+  const SourceFile& file = inputs.text(*path, settings.where("expect"));
+  const Queries rows = read_queries(file, table, QueryColumns::inputs_and_outputs, table.notes);
   const Comparison comparison(table, settings, rows);
-  for (const Query& row : rows) comparison.check(row);
-  table.notes.push_back(fmt::format("reproduces all {} rows of {}", rows.size(), path->filename().string()));
+  for (std::size_t row = 0; row < rows.size; ++row) comparison.check(rows.rows(row), file);
+  table.notes.push_back(fmt::format("reproduces all {} rows of {}", rows.size, path->filename().string()));
 }
 
 }  // namespace warptab::lut

@@ -19,16 +19,8 @@ using read::TextTable;
 TextTable read_rows(const SourceFile& file, std::size_t width) {
   manifest::Settings settings(manifest::lut_table);
   TextTable text = read::read_text(file, settings);
-  if (text.rows.empty()) fail(file.whole(), "the file holds no rows of numbers");
-  // A spreadsheet saves a single column with no separator, so under a single name 0,5 is a half.
-  const auto is_single_name = [&](const TextTable::Comment& line) {
-    return line.line + 1 == text.rows[0].line && !read::line_of(file, line.line).content.empty() &&
-           line.text.find_first_of(", ") == std::string::npos;
-  };
-  const bool one_name = text.names.size() == 1 || std::ranges::any_of(text.comments, is_single_name);
-  const bool in_two =
-      std::ranges::all_of(text.cells, [](const Number& cell) { return cell.kind == Number::Kind::integer; });
-  if (width > 1 || !one_name || !in_two || text.dialect.delimiter != ',') return text;
+  text.require_rows();
+  if (width > 1 || !may_be_one_column(text)) return text;
   return read::read_text(file, settings.set("decimal", ",").set("delimiter", "space"));
 }
 
@@ -41,6 +33,17 @@ Columns columns_by_name(const TextTable& text, std::span<const std::string> name
     columns.push_back(*column);
   }
   return columns;
+}
+
+/// Columns are taken in order where some name is missing, but never against the names that are there.
+void refuse_misplaced_names(const TextTable& text, std::span<const std::string> names) {
+  for (std::size_t place = 0; place < names.size(); ++place) {
+    const std::size_t column = text.find_column(names[place]).value_or(place);
+    if (column == place || column >= text.headers[0].size()) continue;
+    fail(text.where(text.headers[0][column].value),
+         "{} is column {} here, but column {} of a lookup\nnote: name or order the columns so: {}", names[place],
+         column + 1, place + 1, fmt::join(names, ", "));
+  }
 }
 
 Columns columns_in_order(const TextTable& text, std::span<const std::string> names, std::vector<std::string>& notes) {
@@ -82,8 +85,16 @@ std::int64_t index_of(const Number& number) {
 
 }  // namespace
 
-std::vector<Query> read_queries(const SourceFile& file, const Table& table, QueryColumns wanted,
-                                std::vector<std::string>& notes) {
+Query Queries::rows(std::size_t first, std::size_t most) const {
+  std::size_t count = 1;
+  while (count < most && first + count < size && (members.empty() || members[first + count] == members[first])) ++count;
+  const auto part = [&](std::span<const Number> all) {
+    return all.subspan(first * (all.size() / size), count * (all.size() / size));
+  };
+  return {members.empty() ? 0 : members[first], part(inputs), part(outputs)};
+}
+
+Queries read_queries(const SourceFile& file, const Table& table, QueryColumns wanted, std::vector<std::string>& notes) {
   const Form& form = table.forms.front();
   std::vector<std::string> names = table.input_names;
   if (form.family) names.insert(names.begin(), "member");
@@ -95,29 +106,31 @@ std::vector<Query> read_queries(const SourceFile& file, const Table& table, Quer
   // What would be the top of a matrix in a table is a damaged query here.
   if (!text.headers.empty() && text.headers[0].back().value.is_number()) text.number(text.headers[0][0].value);
   align_names(text);
+  if (names.size() == 1) note_gap(text, text.notes);
   for (const std::string& line : text.notes)
     notes.push_back(fmt::format("{}: {}", file.path.filename().string(), line));
   // Names that warptab made up, such as x and y, may mean other axes to the user.
   const bool named = !table.samples || form.inputs() == 1 ||
                      (!table.samples->axes.empty() && std::ranges::all_of(table.samples->axes, &Axis::named));
   Columns columns = named ? columns_by_name(text, names) : Columns();
+  if (columns.empty() && named && form.inputs() > 1) refuse_misplaced_names(text, std::span(names).first(first_output));
   if (columns.empty()) columns = columns_in_order(text, names, notes);
   require_aligned_rows(text, "correct the row");
 
-  std::vector<Query> queries;
+  Queries queries{text.rows.size()};
+  queries.inputs.reserve(queries.size * form.inputs());
   for (std::size_t row = 0; row < text.rows.size(); ++row) {
-    Query& query = queries.emplace_back(Query{text.where(text.row(row).front())});
     for (std::size_t place = 0; place < columns.size(); ++place) {
       const Number cell = text.cell(row, columns[place]);
       if (cell.kind == Number::Kind::unset)
         fail(text.where(cell), "this row lacks {}; it needs {}", names[place], fmt::join(names, ", "));
       text.number(cell);
       if (place == 0 && form.family) {
-        query.member = member_of(text, cell, form);
+        queries.members.push_back(member_of(text, cell, form));
       } else if (place >= first_output) {
-        query.outputs.push_back(cell);
+        queries.outputs.push_back(cell);
       } else if (form.main.method != lookup::method::index || is_whole(cell)) {
-        query.inputs.push_back(cell);
+        queries.inputs.push_back(cell);
       } else {
         fail(text.where(cell),
              "the table is read by index, and {} is no whole number\nnote: to interpolate it, give it a domain",
@@ -129,15 +142,18 @@ std::vector<Query> read_queries(const SourceFile& file, const Table& table, Quer
 }
 
 std::vector<Number> answer(const Evaluator& evaluate, const Query& query, int by) {
-  if (evaluate.is_indexed()) {
-    std::vector<std::int64_t> indexes;
-    std::ranges::transform(query.inputs, std::back_inserter(indexes), index_of);
-    return evaluate.entry(indexes, query.member);
-  }
-  std::vector<double> point;
-  std::ranges::transform(query.inputs, std::back_inserter(point), &Number::real);
   std::vector<Number> outputs;
-  for (const double output : evaluate(point, query.member, by)) outputs.push_back(Number::of_real(output, 0));
+  if (evaluate.is_indexed()) {
+    std::vector<std::int64_t> indexes(evaluate.shape().inputs);
+    for (std::size_t first = 0; first < query.inputs.size(); first += indexes.size()) {
+      std::ranges::transform(query.inputs.subspan(first, indexes.size()), indexes.begin(), index_of);
+      std::ranges::copy(evaluate.entry(indexes, query.member), std::back_inserter(outputs));
+    }
+    return outputs;
+  }
+  std::vector<double> points(query.inputs.size());
+  std::ranges::transform(query.inputs, points.begin(), &Number::real);
+  for (const double output : evaluate(points, query.member, by)) outputs.push_back(Number::of_real(output, 0));
   return outputs;
 }
 

@@ -114,14 +114,16 @@ Samples samples_of(std::span<SourceGrid> members, const Use& use) {
     orient_axes(member, use);
     require_like_first(member, first);
     check_numbers(member, use);
+    if (samples.values.empty()) samples.values.swap(member.values);
     samples.values.insert(samples.values.end(), member.values.begin(), member.values.end());
-    member.values = {};
+    member.values = std::vector<Number>();
     for (const std::string& note : member.notes) {
       if (std::ranges::count(samples.notes, note) == 0) samples.notes.push_back(note);
     }
   }
   for (const SourceAxis& axis : first.axes) {
     samples.axes.push_back({axis.name, {}, axis.named});
+    samples.axes.back().knots.reserve(axis.knots.size());
     std::ranges::transform(axis.knots, std::back_inserter(samples.axes.back().knots), &Number::real);
   }
   // Curves that feed a lattice are stored as what it computes in.

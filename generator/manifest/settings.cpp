@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "ascii.hpp"
+#include "blanks.hpp"
 
 namespace warptab::manifest {
 namespace {
@@ -52,16 +53,10 @@ std::string_view scope_name(unsigned scope) {
   fail(where, "unknown key '{}'; did you mean '{}'?", name, nearest);
 }
 
-std::string_view trimmed(std::string_view text) {
-  while (text.starts_with(' ')) text.remove_prefix(1);
-  while (text.ends_with(' ')) text.remove_suffix(1);
-  return text;
-}
-
 /// "48 KiB" as "49152". A kilobyte of GPU memory is 1024 bytes, however it is spelled.
 std::string in_bytes(const Value& value) {
   const std::size_t digits = std::min(value.text.find_first_not_of("0123456789"), value.text.size());
-  const std::string unit = lower_ascii(trimmed(std::string_view(value.text).substr(digits)));
+  const std::string unit = lower_ascii(trim_blanks(std::string_view(value.text).substr(digits)));
   if (unit.empty()) return value.text;
   const int shift = unit == "kib" || unit == "kb" || unit == "k" ? 10 : unit == "mib" || unit == "mb" ? 20 : 0;
   if (shift == 0 || digits == 0 || digits > 12) {
@@ -140,7 +135,7 @@ Settings& Settings::set(std::string_view name, std::string_view flag) {
   std::vector<Value> values;
   for (std::size_t begin = 0; begin <= flag.size();) {
     const std::size_t end = std::min(flag.find(',', begin), flag.size());
-    values.push_back({std::string(trimmed(flag.substr(begin, end - begin)))});
+    values.push_back({std::string(trim_blanks(flag.substr(begin, end - begin)))});
     begin = end + 1;
   }
   return set(name, std::move(values));

@@ -1,5 +1,6 @@
 #include "read/cube.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <map>
 
@@ -102,8 +103,7 @@ class CubeReader {
     } else {
       fail(where(0),
            "'{}' is no keyword of a .cube file\nnote: those are TITLE, LUT_1D_SIZE, LUT_3D_SIZE, DOMAIN_MIN, "
-           "DOMAIN_MAX, "
-           "LUT_1D_INPUT_RANGE and LUT_3D_INPUT_RANGE; a comment starts with #",
+           "DOMAIN_MAX, LUT_1D_INPUT_RANGE and LUT_3D_INPUT_RANGE; a comment starts with #",
            cells_[0].text);
     }
   }
@@ -132,7 +132,11 @@ class CubeReader {
 
   void read_row() {
     require_size(where(0));
-    if (rows_ == 0) apply_domain();
+    if (rows_ == 0) {
+      apply_domain();
+      // The size may lie, but a number takes two bytes.
+      cube_.lattice.values.reserve(std::min(3 * (rows_needed() - cube_.curves.size), file_.text.size() / 2));
+    }
     if (rows_ == rows_needed()) fail(where(0), "the file goes on after the {} rows that its size needs", rows_);
     require_cells(0, 3);
     Cube::Part& part = rows_++ < cube_.curves.size ? cube_.curves : cube_.lattice;

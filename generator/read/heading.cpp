@@ -69,7 +69,10 @@ bool has_stray_word(const Cells& cells) {
 
 /// A slip of the hand spoils one cell. Two words where the model has numbers make a title or a header.
 bool may_be_data(const Cells& cells, const Cells& model) {
-  if (std::ranges::none_of(cells, is_word)) return std::ranges::any_of(cells, is_numeric);
+  const auto is_filled = [](const Cell& cell) { return is_word(cell) && !is_dash(cell.text); };
+  if (std::ranges::none_of(cells, is_number(cells.front()) ? +is_filled : is_word)) {
+    return std::ranges::any_of(cells, is_numeric);
+  }
   std::size_t words = 0;
   std::size_t numbers = 0;
   for (std::size_t column = 0; column < std::min(cells.size(), model.size()); ++column) {
@@ -157,14 +160,30 @@ std::vector<Cells> names_above(const SourceFile& file, std::uint32_t last, Diale
   return lines;
 }
 
+/// The names that end on the last row, if a spreadsheet saved some with a line break inside their quotes.
+std::optional<Cells> wrapped_names(const SourceFile& file, std::span<const Row> above, Dialect dialect,
+                                   std::size_t width) {
+  const auto is_open = [](const Row& row) { return std::ranges::count(row.line.content, '"') % 2 != 0; };
+  if (above.empty() || !is_open(above.back())) return std::nullopt;
+  const auto first = std::find_if(above.rbegin() + 1, above.rend(), is_open);
+  if (first == above.rend()) return std::nullopt;
+  const std::string_view last = above.back().line.content;
+  return as_names(file, {first->line.content.data(), last.data() + last.size()}, dialect, width);
+}
+
 /// The names on the last lines of text, or failing that in the comments just above the data.
 std::vector<Cells> find_names(const SourceFile& file, std::span<const Row> above, std::uint32_t data_line,
                               Dialect dialect, std::size_t width) {
+  if (const auto names = wrapped_names(file, above, dialect, width)) return {*names};
   for (std::size_t back = 1; back <= std::min<std::size_t>(2, above.size()); ++back) {
     std::vector<Cells> names = names_above(file, above[above.size() - back].line.number, dialect, width);
     if (!names.empty()) return names;
   }
-  if (!above.empty() && dialect.delimiter != ' ' && above.back().cells.size() > 1) return {above.back().cells};
+  // Between blanks, only quotes show that a line with too few words is names, as R writes it.
+  if (!above.empty() && above.back().cells.size() > 1 &&
+      (dialect.delimiter != ' ' || (above.back().cells.size() + 1 == width && above.back().line.content[0] == '"'))) {
+    return {above.back().cells};
+  }
   std::uint32_t last = data_line - 1;
   while (last > 0 && line_of(file, last).content.empty() && line_of(file, last).comment.empty()) --last;
   if (last == 0 || !line_of(file, last).content.empty()) return {};
@@ -175,7 +194,14 @@ bool all_words(const Cells& cells, std::size_t width) {
   return cells.size() == width && std::ranges::all_of(cells, is_word);
 }
 
+bool is_prose(const Cells& cells) {
+  return !cells.empty() && is_word(cells.front()) &&
+         std::ranges::count_if(cells, is_word) > std::ranges::count_if(cells, is_numeric);
+}
+
 }  // namespace
+
+bool is_dash(std::string_view text) { return among(text, "- -- --- \xe2\x80\x93 \xe2\x80\x94 \xe2\x88\x92"); }
 
 bool resembles_number(std::string_view text) {
   const std::string word = lower_ascii(text);
@@ -197,13 +223,15 @@ bool resembles_number(std::string_view text) {
   return !is_letter(text.front()) || text.find_first_of(".,") != npos || digits > 4;
 }
 
-std::uint32_t find_footer(const SourceFile& file, Dialect dialect) {
+std::uint32_t find_footer(const SourceFile& file, Dialect dialect, std::uint32_t data_line) {
   std::uint32_t footer = file.line_starts.size() + 1;
   std::uint32_t text = footer;
   Cells cells;
+  if (data_line < footer) split_cells(file, line_of(file, data_line).content, dialect, cells);
+  const bool plain_data = !cells.empty() && std::ranges::none_of(cells, is_text);
   for (std::uint32_t line = file.line_starts.size(); line > 0; --line) {
     split_cells(file, line_of(file, line).content, dialect, cells);
-    if (std::ranges::any_of(cells, is_numeric)) break;
+    if (std::ranges::any_of(cells, is_numeric) && !(plain_data && line > data_line && is_prose(cells))) break;
     if (cells.empty()) footer = text;
     if (!cells.empty()) text = line;
     const std::string word = cells.size() == 1 ? lower_ascii(cells[0].text) : "";
@@ -229,9 +257,10 @@ Heading find_heading(const SourceFile& file, Dialect dialect, std::optional<bool
     const auto axis =
         header == false || under_names || !is_number(model.front()) ? std::nullopt : as_axis(cells, width);
     if (axis) heading.names = {*axis};
-    if (axis || (header == true && !under_names) ||
-        !(may_be_data(cells, model) || (names_precede && has_stray_word(cells))))
-      break;
+    // Rows may differ in length, so the names need only fit this one.
+    const bool spoilt = has_stray_word(cells) && first > 1 &&
+                        (names_precede || (cells.size() > 2 && all_words(rows[first - 2].cells, cells.size())));
+    if (axis || (header == true && !under_names) || !(spoilt || may_be_data(cells, model))) break;
   }
   if (header == false && first > 0 && rows[first - 1].cells.size() == width) --first;
   heading.data_line = rows[first].line.number;
@@ -246,7 +275,8 @@ Heading find_heading(const SourceFile& file, Dialect dialect, std::optional<bool
   }
   for (const Row& row : above) {
     const auto on_line = [&](const Cells& names) {
-      return file.at(names.front().value.offset).line() == row.line.number;
+      const std::size_t end = names.back().value.offset + names.back().text.size();
+      return file.at(names.front().value.offset).line() <= row.line.number && row.line.number <= file.at(end).line();
     };
     if (std::ranges::none_of(heading.names, on_line)) heading.titles.push_back(row.line.number);
   }

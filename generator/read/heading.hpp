@@ -26,7 +26,11 @@ struct Heading {
 Heading find_heading(const SourceFile& file, Dialect dialect, std::optional<bool> header);
 
 /// The first line of any text without numbers that ends the file, after an empty line. Otherwise one past the last.
-std::uint32_t find_footer(const SourceFile& file, Dialect dialect);
+/// Under rows of numbers alone, such as that on `data_line`, it may be prose with a few numbers, like a footnote.
+std::uint32_t find_footer(const SourceFile& file, Dialect dialect, std::uint32_t data_line);
+
+/// Whether the text is a dash alone, as printed tables put for no value.
+bool is_dash(std::string_view text);
 
 /// Whether text that is no number was probably meant as one, like 2.O or n/a.
 bool resembles_number(std::string_view text);

@@ -57,6 +57,12 @@ bool is_decoration(std::string_view text) {
   return text.find_first_not_of("-=_+|: \t") == npos && (text.find("---") != npos || text.find("===") != npos);
 }
 
+/// Whether the line ends in a digit and has no mark of a comment, as nearly all do.
+bool is_plain(std::string_view line) {
+  const auto is_mark = [](char letter) { return (letter >= '!' && letter <= '%') || letter == '/'; };
+  return !line.empty() && is_digit(line.back()) && line.front() != '`' && std::ranges::none_of(line, is_mark);
+}
+
 /// Where the quotation that opens at `begin` closes, if one opens there and closes.
 std::size_t closing_quote(std::string_view text, std::size_t begin) {
   if (begin >= text.size() || text[begin] != '"') return npos;
@@ -78,6 +84,23 @@ void add_cell(const SourceFile& file, const Cell& cell, std::vector<Cell>& cells
   cells.push_back(cell);
 }
 
+/// Fortran's E format leaves no blank before a minus: 0.15E+01-0.25E+02. Gives the first number's length, or 0.
+std::size_t touching_number(std::string_view word) {
+  const std::size_t minus = word.find('-', std::min(word.find_first_of("EeDd"), word.size()) + 2);
+  const bool touches = minus != npos && word.find_first_of("EeDd", minus) != npos;
+  return touches && parse_numeral(word.substr(0, minus)).kind == Number::Kind::real ? minus : 0;
+}
+
+void add_word(const SourceFile& file, std::string_view word, Notation notation, std::vector<Cell>& cells) {
+  Cell cell = make_cell(file, word, notation);
+  for (std::size_t length = 0; !cell.value.is_number() && (length = touching_number(word)) != 0;) {
+    add_cell(file, make_cell(file, word.substr(0, length), notation), cells);
+    word.remove_prefix(length);
+    cell = make_cell(file, word, notation);
+  }
+  add_cell(file, cell, cells);
+}
+
 void add_words(const SourceFile& file, std::string_view text, Notation notation, std::vector<Cell>& cells) {
   for (std::size_t begin = 0; begin < text.size();) {
     if (const std::size_t blank = blank_at(text, begin)) {
@@ -85,9 +108,8 @@ void add_words(const SourceFile& file, std::string_view text, Notation notation,
       continue;
     }
     const std::size_t quote = closing_quote(text, begin);
-    std::size_t end = quote == npos ? begin : quote;
-    while (end < text.size() && blank_at(text, end) == 0) ++end;
-    add_cell(file, make_cell(file, text.substr(begin, end - begin), notation), cells);
+    const std::size_t end = find_blank(text, quote == npos ? begin : quote);
+    add_word(file, text.substr(begin, end - begin), notation, cells);
     begin = end;
   }
 }
@@ -122,6 +144,7 @@ Line line_of(const SourceFile& file, std::uint32_t number) {
   const std::size_t begin = file.line_starts[number - 1];
   const std::size_t end = number < file.line_starts.size() ? file.line_starts[number] - 1 : file.text.size();
   const std::string_view text = std::string_view(file.text).substr(begin, end - begin);
+  if (is_plain(text)) return {number, text, {}};
   const std::size_t mark = std::min(find_comment(text), text.size());
   const std::size_t words = std::min(text.find_first_not_of("\"#!%/", mark), text.size());
   const std::string_view content = text.substr(0, mark);

@@ -1,8 +1,7 @@
 #include "read/npy.hpp"
 
 #include <algorithm>
-#include <array>
-#include <cmath>
+#include <warptab/lut/arithmetic.hpp>
 
 #include "limits.hpp"
 #include "read/numeral.hpp"
@@ -16,6 +15,8 @@ struct Element {
   /// The kind and size, as in the header.
   std::string_view code;
   Scalar type;
+  /// What else numpy.dtype calls it on every platform.
+  std::string_view aliases;
   bool big_endian = false;
 
   std::size_t bytes() const { return code[1] - '0'; }
@@ -29,19 +30,12 @@ std::uint64_t unsigned_of(std::string_view bytes, bool big_endian) {
   return word;
 }
 
-double half_value(std::uint64_t word) {
-  const int exponent = word >> 10 & 31;
-  const double fraction = word & 1023;
-  const double special = fraction == 0 ? INFINITY : NAN;
-  const double finite = exponent == 0 ? std::ldexp(fraction, -24) : std::ldexp(1024 + fraction, exponent - 25);
-  return std::copysign(exponent == 31 ? special : finite, word >> 15 != 0 ? -1 : 1);
-}
-
 Number number_of(std::string_view bytes, const Element& element) {
   const std::uint64_t word = unsigned_of(bytes, element.big_endian);
-  if (element.type == Scalar::f16) return Number::of_real(half_value(word), 0);
+  if (element.type == Scalar::f16) return Number::of_real(exact::from_half(static_cast<u16>(word)), 0);
   if (element.type == Scalar::f32) return Number::of_real(std::bit_cast<float>(static_cast<std::uint32_t>(word)), 0);
   if (element.type == Scalar::f64) return Number::of_real(std::bit_cast<double>(word), 0);
+  if (element.code[0] == 'b') return Number::of_integer(word != 0 ? 1 : 0, 0);
   const std::size_t bits = 8 * bytes.size();
   const bool negative = element.code[0] == 'i' && word >> (bits - 1) != 0;
   return Number::of_integer(negative ? Integer{word} - (Integer{1} << bits) : Integer{word}, 0);
@@ -49,7 +43,11 @@ Number number_of(std::string_view bytes, const Element& element) {
 
 /// The header is a Python dictionary. Gives what follows a key and its colon.
 std::string_view value_of(const SourceFile& file, std::string_view header, std::string_view key) {
-  const std::size_t at = std::min(header.find(fmt::format("'{}'", key)), header.find(fmt::format("\"{}\"", key)));
+  const auto find = [&](std::size_t from) {
+    return std::min(header.find(fmt::format("'{}'", key), from), header.find(fmt::format("\"{}\"", key), from));
+  };
+  const std::size_t at = find(0);
+  if (at != npos && find(at + 1) != npos) fail(file.whole(), "the .npy header is damaged: it has '{}' twice", key);
   const std::string_view rest = at == npos ? "" : trim_blanks(header.substr(at + key.size() + 2));
   if (!rest.starts_with(':')) fail(file.whole(), "the .npy header is damaged: it has no '{}'", key);
   return trim_blanks(rest.substr(1));
@@ -57,24 +55,16 @@ std::string_view value_of(const SourceFile& file, std::string_view header, std::
 
 Element element_of(const SourceFile& file, std::string_view value) {
   using enum Scalar;
-  static constexpr std::array<Element, 12> known = {{{"f2", f16},
-                                                     {"f4", f32},
-                                                     {"f8", f64},
-                                                     {"b1", u8},
-                                                     {"i1", i8},
-                                                     {"i2", i16},
-                                                     {"i4", i32},
-                                                     {"i8", i64},
-                                                     {"u1", u8},
-                                                     {"u2", u16},
-                                                     {"u4", u32},
-                                                     {"u8", u64}}};
+  static constexpr Element known[] = {{"f2", f16, "e float16"}, {"f4", f32, "f float32"}, {"f8", f64, "d float64"},
+                                      {"b1", u8, "? bool"},     {"i1", i8, "b int8"},     {"i2", i16, "h int16"},
+                                      {"i4", i32, "i int32"},   {"i8", i64, "q int64"},   {"u1", u8, "B uint8"},
+                                      {"u2", u16, "H uint16"},  {"u4", u32, "I uint32"},  {"u8", u64, "Q uint64"}};
   const bool quoted = value.starts_with('\'') || value.starts_with('"');
   const std::string_view name = quoted ? value.substr(1, std::min<std::size_t>(value.find(value[0], 1) - 1, 16)) : "";
+  const std::string_view code = name.substr(name.find_first_of("<>=|") == 0 ? 1 : 0);
   for (Element element : known) {
-    if (name.size() != 3 || name.substr(1) != element.code) continue;
-    element.big_endian = name[0] == '>';
-    if (name[0] == '<' || name[0] == '>' || element.bytes() == 1) return element;
+    element.big_endian = name.starts_with('>');
+    if (code == element.code || among(code, element.aliases)) return element;
   }
   fail(file.whole(),
        "the array's dtype is {}, but it must be a plain integer or float of at most 64 bits\n"
@@ -94,7 +84,7 @@ std::vector<std::size_t> shape_of(const SourceFile& file, std::string_view value
     if (extent.real() * entries > limits::entries) {
       fail(file.whole(), "the array's shape exceeds the limit of {} entries", limits::entries);
     }
-    if (extent.kind != Number::Kind::integer || extent.negative)
+    if (digits.empty() || !std::ranges::all_of(digits, is_digit))
       fail(file.whole(), "the .npy header's shape is damaged");
     if (extent.bits == 0) fail(file.whole(), "the array is empty");
     if (std::ssize(shape) == limits::nesting)
@@ -115,16 +105,22 @@ std::size_t fortran_index(std::size_t index, std::span<const std::size_t> shape)
   return place;
 }
 
-/// Takes the header off the front of the file's bytes.
-std::string_view take_header(const SourceFile& file, std::string_view& bytes) {
+/// Takes the header off the front of the file's bytes, and puts it on one line.
+std::string take_header(const SourceFile& file, std::string_view& bytes) {
+  if (bytes.starts_with("PK")) fail(file.whole(), "this is a .npz archive; write one array with numpy.save");
   if (!bytes.starts_with("\x93NUMPY")) fail(file.whole(), "this is no .npy file; write it with numpy.save");
   if (bytes.size() < 12) fail(file.whole(), "the file ends inside its header");
   const int version = static_cast<unsigned char>(bytes[6]);
-  if (version < 1 || version > 3) fail(file.whole(), "the .npy version is {}, but only 1 to 3 are known", version);
+  const int minor = static_cast<unsigned char>(bytes[7]);
+  if (version < 1 || version > 3 || minor != 0) {
+    fail(file.whole(), "the .npy version is {}.{}, but only 1.0, 2.0 and 3.0 are known", version, minor);
+  }
   const std::size_t start = version == 1 ? 10 : 12;
   const std::size_t length = unsigned_of(bytes.substr(8, start - 8), false);
   if (start + length > bytes.size()) fail(file.whole(), "the file ends inside its header");
-  const std::string_view header = bytes.substr(start, length);
+  std::string header(bytes.substr(start, length));
+  std::ranges::replace_if(
+      header, [](char letter) { return letter == '\n' || letter == '\r'; }, ' ');
   bytes.remove_prefix(start + length);
   return header;
 }
@@ -135,7 +131,7 @@ bool is_npy(const std::filesystem::path& path) { return lower_ascii(path.extensi
 
 Array read_npy(const SourceFile& file) {
   std::string_view data = file.text;
-  const std::string_view header = take_header(file, data);
+  const std::string header = take_header(file, data);
   const Element element = element_of(file, value_of(file, header, "descr"));
   const std::string_view order = value_of(file, header, "fortran_order");
   const bool fortran = order.starts_with("True");

@@ -1,6 +1,6 @@
 #include "read/numeral.hpp"
 
-#include <fmt/format.h>
+#include <fmt/compile.h>
 
 #include <algorithm>
 #include <cctype>
@@ -22,10 +22,12 @@ bool take(std::string_view& text, std::string_view prefix) {
   return true;
 }
 
-/// Returns whether the sign is a minus. Word processors put U+2212 or an en dash for one.
+/// Returns whether the sign is a minus. Word processors put U+2212, an en dash or a hyphen for one.
 bool take_sign(std::string_view& text) {
   if (text.empty() || is_digit(text.front()) || take(text, "+")) return false;
-  return take(text, "-") || take(text, "\xe2\x88\x92") || take(text, "\xe2\x80\x93") || take(text, "\x96");
+  if (take(text, "-")) return true;
+  const auto minus = {"\xe2\x88\x92", "\xe2\x80\x93", "\xe2\x80\x90", "\xe2\x80\x91", "\x96"};
+  return std::ranges::any_of(minus, [&](const char* sign) { return take(text, sign); });
 }
 
 std::string_view take_digits(std::string_view& text) {
@@ -66,13 +68,16 @@ std::optional<Number> non_finite(std::string_view text) {
   return std::nullopt;
 }
 
-/// Fortran drops the letter to make room for an exponent's third digit, but never the decimal mark.
-std::optional<int> exponent(std::string_view text, bool has_mark) {
-  const bool lettered = std::string_view("eEdDqQ").find(text.front()) != std::string_view::npos;
+/// Fortran drops the letter to make room for an exponent's third digit, but never the decimal mark. ENDF always drops
+/// it, after 5 or 6 decimals.
+std::optional<int> exponent(std::string_view text, bool has_mark, std::size_t decimals) {
+  const char letter = static_cast<char>(text.front() | 0x20);
+  const bool lettered = letter == 'e' || letter == 'd' || letter == 'q';
   if (lettered) text.remove_prefix(1);
   const std::size_t with_sign = text.size();
   const bool negative = take_sign(text);
-  if (!lettered && !(has_mark && with_sign == 4 && text.size() == 3)) return std::nullopt;
+  const bool bare = has_mark && with_sign == text.size() + 1 && (text.size() == 3 || text.size() + decimals == 7);
+  if (!lettered && !(bare && text.size() <= 3)) return std::nullopt;
   const std::string_view digits = take_digits(text);
   if (digits.empty() || !text.empty()) return std::nullopt;
   const int value = std::min(convert<int>(digits, 10).value_or(largest_exponent), largest_exponent);
@@ -90,7 +95,7 @@ std::optional<Number> decimal(std::string_view text, char mark) {
   if (!has_mark && rest.empty()) {
     if (const auto value = convert<std::uint64_t>(whole, 10)) return Number::of_integer(*value, 0);
   }
-  const std::optional<int> power = rest.empty() ? 0 : exponent(rest, has_mark);
+  const std::optional<int> power = rest.empty() ? 0 : exponent(rest, has_mark, fraction.size());
   if (!power) return std::nullopt;
 
   const std::int64_t last_digit = *power - std::ssize(fraction);
@@ -108,8 +113,9 @@ std::optional<Number> grouped_decimal(std::string_view text, Notation notation) 
   if (plain.empty() || plain.size() > 3 || plain.front() == '0') return std::nullopt;
   const char other = notation.decimal == '.' ? ',' : '.';
   while (!text.empty() && text.front() != notation.decimal) {
-    const bool mark = text.front() == '\'' || (notation.grouped && text.front() == other);
-    const std::size_t length = mark ? 1 : blank_at(text, 0);
+    // Swiss spreadsheets write the typographer's apostrophe, in UTF-8 or in a code page.
+    const bool mark = text.front() == '\'' || text.front() == '\x92' || (notation.grouped && text.front() == other);
+    const std::size_t length = mark ? 1 : text.starts_with("\xe2\x80\x99") ? 3 : blank_at(text, 0);
     text.remove_prefix(length);
     const std::string_view group = take_digits(text);
     if (length == 0 || group.size() != 3) return std::nullopt;
@@ -138,32 +144,17 @@ Number parse_numeral(std::string_view text, Notation notation, std::uint32_t off
 }
 
 std::string to_text(const Number& number) {
-  if (number.kind != Number::Kind::real) return fmt::to_string(number.integer());
-  return std::isnan(number.real()) ? "nan" : fmt::to_string(number.real());
-}
-
-std::size_t blank_at(std::string_view text, std::size_t index) {
-  const char byte = text[index];
-  if (byte > ' ' && byte <= '~') return 0;
-  // MS-DOS ends a file with Ctrl-Z.
-  if (byte == ' ' || byte == '\t' || byte == '\f' || byte == '\x1a') return 1;
-  // A code page's no-break space, unless it is the tail of a UTF-8 letter.
-  if (byte == '\xa0') return index == 0 || static_cast<unsigned char>(text[index - 1]) < 0x80 ? 1 : 0;
-  for (const std::string_view space : {"\xc2\xa0", "\xe2\x80\x89", "\xe2\x80\xaf", "\xe3\x80\x80", "\xef\xbb\xbf"}) {
-    if (text.substr(index).starts_with(space)) return space.size();
-  }
-  return 0;
-}
-
-std::string_view trim_blanks(std::string_view text) {
-  while (!text.empty() && blank_at(text, 0) != 0) text.remove_prefix(blank_at(text, 0));
-  if (!text.empty() && is_digit(text.back())) return text;
-  for (std::size_t length = 1; length <= std::min<std::size_t>(3, text.size()); ++length) {
-    if (blank_at(text, text.size() - length) != length) continue;
-    text.remove_suffix(length);
-    length = 0;
-  }
+  std::string text;
+  append_text(text, number);
   return text;
+}
+
+void append_text(std::string& text, const Number& number) {
+  char digits[32];
+  const double real = std::isnan(number.real()) ? std::abs(number.real()) : number.real();
+  const char* end = number.kind == Number::Kind::real ? fmt::format_to(digits, FMT_COMPILE("{}"), real)
+                                                      : fmt::format_to(digits, FMT_COMPILE("{}"), number.integer());
+  text.append(digits, end - digits);
 }
 
 }  // namespace warptab::read

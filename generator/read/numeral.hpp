@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "ascii.hpp"
+#include "blanks.hpp"
 #include "read/number.hpp"
 
 namespace warptab::read {
@@ -17,15 +18,12 @@ struct Notation {
 };
 
 /// Reads all of `text`, in any locale: integers of up to 64 bits exactly, hexadecimal, nan, inf, Fortran's 1.0D+00
-/// and 1.0-100, a Unicode minus, and thousands set apart by spaces or apostrophes. Anything else is Kind::text,
-/// and no text at all is Kind::unset.
+/// and 1.0-100, ENDF's 1.234567+5, a Unicode minus, and thousands set apart by spaces or apostrophes. Anything else
+/// is Kind::text, and no text at all is Kind::unset.
 Number parse_numeral(std::string_view text, Notation notation = {}, std::uint32_t offset = 0);
 
 /// An integer in full, and a real with the fewest digits that read back as the same double. NaN has no sign.
 std::string to_text(const Number& number);
-
-/// The length of the space, tab or no-break space at `index`, or 0.
-std::size_t blank_at(std::string_view text, std::size_t index);
-std::string_view trim_blanks(std::string_view text);
+void append_text(std::string& text, const Number& number);
 
 }  // namespace warptab::read

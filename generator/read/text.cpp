@@ -22,6 +22,7 @@ void require_text(const SourceFile& file) {
 std::string name_of(const Cell& cell) {
   std::string name(cell.text);
   for (std::size_t at = name.find("\"\""); at != std::string::npos; at = name.find("\"\"", at + 1)) name.erase(at, 1);
+  std::ranges::replace(name, '\n', ' ');
   return name;
 }
 
@@ -50,10 +51,16 @@ void add_notes(TextTable& table, const Heading& heading) {
   }
 }
 
+/// Room for rows as wide as the first, as far as the file's size allows so many.
+void reserve_rows(TextTable& table, std::size_t rows, std::size_t width) {
+  const std::size_t most = table.file->text.size() / 2;
+  table.rows.reserve(std::min(rows, most));
+  table.cells.reserve(std::min(rows * width, most));
+}
+
 }  // namespace
 
-Number TextTable::cell(std::size_t row, std::size_t column) const {
-  if (column < rows[row].end - rows[row].begin) return cells[rows[row].begin + column];
+Number TextTable::cell_past_end(std::size_t row) const {
   const std::string_view content = line_of(*file, rows[row].line).content;
   return {.offset = static_cast<std::uint32_t>(content.data() + content.size() - file->text.data())};
 }
@@ -73,6 +80,10 @@ const Number& TextTable::refuse(const Number& cell) const {
   if (parse_numeral(text, {comma ? '.' : ',', true}).is_number()) {
     remedy = comma ? "the decimal mark of this file is taken to be a comma; for a table, the key decimal chooses"
                    : "the decimal mark of this file is taken to be a point; for a table, the key decimal chooses";
+  } else if (text.ends_with('%') && resembles_number(text)) {
+    remedy = "a percent sign leaves open whether 5% is 5 or 0.05; save the column as plain numbers";
+  } else if (std::ranges::any_of(text, is_digit) && (text.starts_with('(') || text.ends_with('-'))) {
+    remedy = "if it is a negative number, put a minus before it instead";
   } else if (std::ranges::any_of(text, [](unsigned char byte) { return byte >= 0x80; })) {
     remedy = "it holds characters beyond ASCII; retype it, or start the line with # if it is no data";
   } else if (names.empty() && !rows.empty() && where(cell).line() == rows.front().line) {
@@ -102,6 +113,17 @@ std::optional<std::size_t> TextTable::find_column(std::string_view name) const {
   return std::nullopt;
 }
 
+void TextTable::require_rows() const {
+  if (!rows.empty()) return;
+  std::vector<Cell> line;
+  for (std::uint32_t number = 1; number <= file->line_starts.size(); ++number) {
+    split_cells(*file, line_of(*file, number).content, dialect, line);
+    const auto attempt = std::ranges::find_if(line, resembles_number, &Cell::text);
+    if (attempt != line.end()) this->number(attempt->value);
+  }
+  fail(file->whole(), "the file holds no rows of numbers");
+}
+
 TextTable read_text(const SourceFile& file, const manifest::Settings& settings) {
   require_text(file);
   TextTable table;
@@ -112,7 +134,7 @@ TextTable read_text(const SourceFile& file, const manifest::Settings& settings) 
   table.headers = std::move(heading.names);
   if (!table.headers.empty()) std::ranges::transform(table.headers.front(), std::back_inserter(table.names), name_of);
 
-  const std::uint32_t footer = find_footer(file, table.dialect);
+  const std::uint32_t footer = find_footer(file, table.dialect, heading.data_line);
   if (footer <= file.line_starts.size())
     table.notes.push_back(fmt::format("took the text from line {} on for a footer", footer));
 
@@ -129,8 +151,10 @@ TextTable read_text(const SourceFile& file, const manifest::Settings& settings) 
     if (table.cells.size() + cells.size() > limits::entries) {
       fail(table.where(cells.front().value), "the file exceeds the limit of {} entries", limits::entries);
     }
-    table.rows.push_back({number, table.cells.size(), table.cells.size() + cells.size()});
+    if (table.rows.empty()) reserve_rows(table, footer - number, cells.size());
+    const std::uint32_t begin = table.cells.size();
     for (const Cell& cell : cells) table.cells.push_back(cell.value);
+    table.rows.push_back({number, begin, static_cast<std::uint32_t>(table.cells.size())});
   }
   return table;
 }

@@ -19,7 +19,7 @@ namespace warptab::read {
 struct TextTable {
   struct Row {
     std::uint32_t line;
-    std::size_t begin, end;
+    std::uint32_t begin, end;
   };
   struct Comment {
     std::uint32_t line;
@@ -45,7 +45,9 @@ struct TextTable {
     return std::span(cells).subspan(rows[index].begin, rows[index].end - rows[index].begin);
   }
   /// Past the row's end, an empty cell.
-  Number cell(std::size_t row, std::size_t column) const;
+  Number cell(std::size_t row, std::size_t column) const {
+    return column < rows[row].end - rows[row].begin ? cells[rows[row].begin + column] : cell_past_end(row);
+  }
   Location where(const Number& cell) const { return file->at(cell.offset); }
   /// The cell as written.
   std::string_view spelling(const Number& cell) const;
@@ -53,8 +55,11 @@ struct TextTable {
   const Number& number(const Number& cell) const { return cell.is_number() ? cell : refuse(cell); }
   /// The one column that has this name: as written, or else apart from case, units and letters beyond ASCII.
   std::optional<std::size_t> find_column(std::string_view name) const;
+  /// Fails if there is no row, at the first cell that looks like a number if there is one.
+  void require_rows() const;
 
  private:
+  Number cell_past_end(std::size_t row) const;
   [[noreturn]] const Number& refuse(const Number& cell) const;
 };
 

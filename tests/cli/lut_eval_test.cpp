@@ -91,6 +91,29 @@ TEST_F(LutEval, RefusesALyingNpyHeaderUnderACapOnMemoryAndTime) {
   }
 }
 
+TEST_F(LutEval, RefusesTooMuchTextUnderACapOnMemoryAndTime) {
+  for (const auto& [making, reason] : {std::pair("truncate -s 256M t.csv", "file size limit of 256 MiB"),
+                                       std::pair("yes 1,2,3,4,5,6,7,8 | head -c 129M >t.csv", "of 67108864 entries")}) {
+    const Outcome outcome =
+        scratch_.run(std::string(making) + "; ulimit -v 300000; ulimit -t 5; warptab lut inspect t.csv");
+    EXPECT_EQ(outcome.status, 2);
+    EXPECT_CONTAINS(outcome.err, reason);
+  }
+}
+
+TEST_F(LutEval, AnswersManyQueriesOfMixedMembersInTheirOrder) {
+  scratch_.write("m0.csv", "0,0\n16384,16384\n");
+  scratch_.write("m1.csv", "0,0\n16384,-16384\n");
+  std::string queries;
+  std::string answers;
+  for (int x = 1; x < 16384; ++x) {
+    const bool second = x % 5000 < 3;
+    queries += (second ? "1," : "0,") + std::to_string(x) + '\n';
+    answers += std::to_string(second ? -x : x) + '\n';
+  }
+  EXPECT_TRUE(eval("[lut.f]\nsource = ['m0.csv', 'm1.csv']\n", queries, "", "t.toml") == answers);
+}
+
 TEST_F(LutEval, PrintsEveryBitInAGermanLocale) {
   const std::string german = "LOCPATH=\"$PWD\" LC_ALL=de_DE ";
   if (scratch_.run("localedef -i de_DE -f ISO-8859-1 ./de_DE; " + german + "locale decimal_point").out != ",\n") {
@@ -151,6 +174,7 @@ TEST_F(LutEval, ReadsQueriesAsPeopleSaveThem) {
 TEST_F(LutEval, PointsAtABadQuery) {
   EXPECT_CONTAINS(eval(three_knots, "O.5\n1\n"), "q.csv:1:1: error: 'O.5' is not a number");
   EXPECT_CONTAINS(eval(three_knots, "1\n0,5\n"), "q.csv:2:3: error: this row has 2 cells, but it needs 1");
+  EXPECT_CONTAINS(eval(matrix, "y,speed\n5,1\n"), "q.csv:1:1: error: y is column 1 here, but column 2 of a lookup");
   EXPECT_CONTAINS(eval(matrix, "1,5\n2\n"), "q.csv:2:2: error: this row lacks y");
   EXPECT_CONTAINS(eval("5\n6\n", "0.5\n"), "q.csv:1:1: error: the table is read by index");
   EXPECT_CONTAINS(eval("LUT_1D_SIZE 2\n0 0 0\n1 1 1\n", "o,1,1\n1,1,1\n", "", "t.cube"),

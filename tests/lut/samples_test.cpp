@@ -137,6 +137,65 @@ TEST_F(Sampling, AsksAboutARowOfKnotsThatNothingMarks) {
   EXPECT_EQ(of("1 2 4 5 6\n9 8 7 6 5\n", "axes=1 blocks=2"), "1 2 4 5 6 : 9 8 7 6 5");
 }
 
+TEST_F(Sampling, AsksAboutAMatrixWhoseCornerContinuesItsFirstColumn) {
+  for (const char* matrix : {"0,1000,2000\n10,1,2\n20,3,4\n",                                   // far from the rest
+                             "3 5 6 8\n10 1 2 4\n20 4 5 7\n30 7 8 9\n",                         // gnuplot's count
+                             "0,10,20,30\n5,12.1,25.3,33.2\n10,14.2,29.1,38.5\n",               // even only on top
+                             "1,0.4,0.5\n10,0.5,0.6\n20,0.6,0.7\n30,0.7,0.8\n40,0.8,0.9\n"}) {  // off the step
+    EXPECT_CONTAINS(of(matrix), "choose with layout = \"matrix\" or layout = \"columns\"") << matrix;
+  }
+  EXPECT_CONTAINS(of("0 1 2 3 4 5 6\n1 4 2 5 3 6 1\n2 1 7 1 7 1 7\n"), "knots above their values");
+}
+
+TEST_F(Sampling, ReadsOrdinaryColumnsThatHaveNoHeader) {
+  EXPECT_EQ(of("0,0,1\n30,0.5,0.87\n60,0.87,0.5\n90,1,0\n"), "0 30 60 90 : 0 1 0.5 0.87 0.87 0.5 1 0");
+  EXPECT_EQ(of("0.001,5210,5197\n0.002,1285,1274\n0.01,130,124\n0.1,5,2\n"),
+            "0.001 0.002 0.01 0.1 : 5210 5197 1285 1274 130 124 5 2");
+  EXPECT_EQ(of("0,1\n0.5,2.0\n1.0,3.5\n1.5,4.0\n"), "0 0.5 1 1.5 : 1 2 3.5 4");
+}
+
+TEST_F(Sampling, NeverTakesTheIndexOfPandasOrRForData) {
+  for (const char* table : {",x,y\n2,0,5\n4,1.5,6\n9,3,4\n", "Unnamed: 0,x,y\n2,0,5\n4,1.5,6\n9,3,4\n",
+                            "\"x\" \"y\"\n\"2\" 0 5\n\"4\" 1.5 6\n\"9\" 3 4\n"}) {
+    EXPECT_CONTAINS(of(table), "only row numbers before the input x") << table;
+    EXPECT_EQ(of(table, "inputs=x"), "0 1.5 3 : 5 6 4") << table;
+  }
+  EXPECT_CONTAINS(of("id,a,b,v\n0,0,5,1\n1,1,5,2\n2,0,6,3\n3,1,6,4\n"), "only row numbers before the input a");
+}
+
+TEST_F(Sampling, AsksAboutSizesOrColumnNumbersAboveTheData) {
+  EXPECT_CONTAINS(of("3 2\n10.0 1.5\n15.0 2.5\n70.0 4.0\n"), "or give the size of the table");
+  EXPECT_CONTAINS(of("3\n1.5\n2.5\n4.0\n"), "or give the size of the table");
+  EXPECT_EQ(of("3\n1.5\n2.5\n4.0\n", "layout=array"), "0 1 2 3 : 3 1.5 2.5 4");
+  EXPECT_CONTAINS(of("0,1\n0.0,5.0\n1.5,6.5\n3.0,4.0\n"), "or number the columns");
+  EXPECT_CONTAINS(of("0,1,2\n0.5,5.0,1.5\n1.5,6.5,1.0\n3.0,4.0,2.5\n"), "or number the columns");
+}
+
+TEST_F(Sampling, AsksAboutCellsThatMayBeOneNumber) {
+  EXPECT_CONTAINS(of("x\ty\n1 200\t5\n2 400\t6\n"), "t.csv:2:3: error: '200' may be a cell, or the rest of the number");
+  EXPECT_CONTAINS(of("5,1,025.5\n7,1,234.5\n"), "'025.5' may be a cell");
+  EXPECT_CONTAINS(of("0,5,10,25\n1,5,13,05\n"), "'05' may be a cell");
+  EXPECT_EQ(of("1,010\n2,020\n", "delimiter=,"), "1 2 : 10 20");
+  EXPECT_CONTAINS(of("Wert\n0,5\n1,25\n"), "one number with a decimal comma, or two");
+  EXPECT_EQ(of("Wert\n0,5\n1,25\n", "decimal=,"), "0 1 : 0.5 1.25");
+  EXPECT_CONTAINS(of("0 - 2.5\n1 - 2\n"), "'-' is not a number");
+}
+
+TEST_F(Sampling, RefusesLongFormWhoseCurvesHaveTheirOwnKnots) {
+  EXPECT_CONTAINS(of("T,x,y\n300,0,1\n300,1.5,2\n400,0.5,4\n400,2,5\n"), "the grid has a hole");
+}
+
+TEST_F(Sampling, ReadsTheEdgesOfAnAttenuationTable) {
+  EXPECT_EQ(of("   1.0E-03 5.2E+03\n   2.5E-03 8.0E+02\nM5 2.5E-03 1.4E+03\n   3.0E-03 1.9E+03\n"),
+            "0.001 0.0025 0.0025 0.003 : 5200 800 1400 1900");
+  EXPECT_CONTAINS(of("1 5\n2 8\nabout 3 1\n4 9\n"), "'about' is not a number");
+}
+
+TEST_F(Sampling, ReadsLabelledRowsAsAxesAndBlocks) {
+  EXPECT_EQ(of("x,0,1.5,3\ny,10,12,19\n", "axes=1 blocks=2"), "0 1.5 3 : 10 12 19");
+  EXPECT_EQ(load("t.csv", "axes=1 blocks=2").outputs, std::vector<std::string>{"y"});
+}
+
 TEST_F(Sampling, TakesAnEndMarkForAFooter) { EXPECT_EQ(of("1 5\n2 6\nEND\n"), "1 2 : 5 6"); }
 
 TEST_F(Sampling, ReadsAxesAndBlocksFromTheirLines) {
@@ -214,6 +273,9 @@ TEST_F(Sampling, RefusesWhatTheTypeWouldLose) {
 TEST_F(Sampling, PointsAtEveryBadCell) {
   EXPECT_CONTAINS(of("1,2.O\n2,3\n3,4\n"), "t.csv:1:3: error: '2.O' is not a number");
   EXPECT_CONTAINS(of("1,5%\n2,6%\n"), "t.csv:1:3: error: '5%' is not a number");
+  EXPECT_CONTAINS(of("1,5%\n2,6%\n"), "whether 5% is 5 or 0.05");
+  EXPECT_CONTAINS(of("x,y\n1%,5%\n"), "t.csv:2:1: error: '1%' is not a number");
+  EXPECT_CONTAINS(of("x,y,z\n0,-,1\n1,-,2\n2,4,1\n"), "t.csv:2:3: error: '-' is not a number");
   EXPECT_CONTAINS(of("1,2,3\n2,,3\n3,4,5\n"), "t.csv:2:3: error: this cell is empty");
   EXPECT_CONTAINS(of("1,2,\n2,3,4\n3,2,5\n"), "t.csv:1:5: error: this cell is empty");
   EXPECT_CONTAINS(of("x,y,z\n1,2\n2,3,4\n3,2,5\n"), "t.csv:2:4: error: this cell is empty");

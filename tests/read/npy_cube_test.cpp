@@ -61,7 +61,18 @@ TEST(Npy, ReadsEveryVersionAndFortranOrder) {
             (Reals{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12}));
 }
 
+TEST(Npy, ReadsTheHeadersThatOtherProgramsWrite) {
+  for (const char* dtype : {"'=u2'", "'u2'", "\"<H\"", "'uint16'", "\n'|u2'"}) {
+    EXPECT_EQ(npy_values(npy_file(dtype, "( 1 ,\n 1 )", "\1\2")), Reals{513}) << dtype;
+  }
+  EXPECT_EQ(npy_values(npy_file("'?'", "(2,)", "\xff\0"sv)), (Reals{1, 0}));
+}
+
 TEST(Npy, RefusesAHeaderThatLies) {
+  EXPECT_CONTAINS(npy_error(npy_file("'<f4', 'descr': '<i4'", "(1,)", "1234")), "it has 'descr' twice");
+  EXPECT_CONTAINS(npy_error(npy_file("'<f4'", "(0x1,)", "1234")), "shape is damaged");
+  EXPECT_CONTAINS(npy_error(npy_file("'<f4'", "()", "1234")), "a single number");
+  EXPECT_CONTAINS(npy_error("PK\3\4"), ".npz archive");
   EXPECT_CONTAINS(npy_error(npy_file("'<f4'", "(3,)", "12345678")), "a.npy: error: the header promises 3 values");
   EXPECT_CONTAINS(npy_error(npy_file("'<f4'", "(1,)", "12345678")), "but 8 bytes follow it");
   EXPECT_CONTAINS(npy_error(npy_file("'<f8'", "(4294967296, 4294967296)", "")), "limit of 67108864 entries");

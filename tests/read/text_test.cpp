@@ -48,6 +48,9 @@ TEST(Numeral, ReadsEverySpellingOfAReal) {
                            "-125.e-4", "\u22121.25e\u22122", "-0x1.999999999999ap-7"}) {
     EXPECT_EQ(parse_numeral(text).real(), -0.0125) << text;
   }
+  EXPECT_EQ(parse_numeral("-1.250000-2").real(), -0.0125);
+  EXPECT_EQ(parse_numeral("1.25000+10").real(), 1.25e10);
+  EXPECT_EQ(parse_numeral("1\u2019250.5").real(), 1250.5);
   EXPECT_EQ(parse_numeral("1.0+100").real(), 1e100);
   EXPECT_EQ(parse_numeral("4.9406564584124654e-324").real(), 0x1p-1074);
   EXPECT_EQ(parse_numeral("1e-999").real(), 0);
@@ -100,10 +103,17 @@ TEST_F(Text, GivesTheSameCellsHoweverTheyWereSaved) {
            "1 2.5;\n-3 4;\n",
            "2024\nx,y\n1,2.5\n-3,4\n,\nSource: a handbook\n",
            "1\u00a02.5\n\u22123\u00a04\u00a0\n",
+           "\u200b1,2.5\n\u200e\u20103,4\n",
+           "x y\n1 2.5\n-3 4\n\n* From Smith and Jones, 1998\n",
            "T \xb0\x43;R\n1\xa0;2.5\n-3;4\n",
        }) {
     EXPECT_EQ(cells(text), "1 2.5/-3 4") << text;
   }
+}
+
+TEST_F(Text, PartsFortransNumbersWhereTheyTouch) {
+  EXPECT_EQ(cells(" 0.10E+01-0.25E+01-0.5D-01\n-0.20E+01 0.30E+01-0.1D+00\n"), "1 -2.5 -0.05/-2 3 -0.1");
+  EXPECT_EQ(cells("1 1.5-2.5\n2 1e3-5\n"), "1 <1.5-2.5>/2 <1e3-5>");
 }
 
 TEST_F(Text, KeepsRaggedRows) {
@@ -123,6 +133,9 @@ TEST_F(Text, NeverTakesADamagedRowForATitleOrAComment) {
   EXPECT_EQ(cells("x\nabout 5\n3\n"), "<about> 5/3");
   EXPECT_EQ(cells("1,2\na,b\n\nc\n"), "1 2/<a> <b>");
   EXPECT_EQ(cells("1,2\n\n2.O,n/a\n"), "1 2/<2.O> <n/a>");
+  EXPECT_EQ(cells("d\ts\ta\tm\nabout 2\t1\t0\t1\n3\t2\t1\t1 3\n"), "<about 2> 1 0 1/3 2 1 1 3");
+  EXPECT_EQ(cells("x y z\n0 - -\n1 2 3\n"), "0 <-> <->/1 2 3");
+  EXPECT_EQ(cells("mild steel 1\n\ncast iron 2\n"), "<mild> <steel> 1/<cast> <iron> 2");
   EXPECT_EQ(cells("x,y\nn/a,n/a\n3,6\n"), "<n/a> <n/a>/3 6");
   EXPECT_EQ(cells("x,y\n1;2\n3,6\n4,7\n"), "<1;2>/3 6/4 7");
   EXPECT_EQ(cells("1,2\n#N/A,3\n4,#DIV/0!\n5,6%\nTotal,9\n"), "1 2/<#N/A> 3/4 <#DIV/0!>/5 <6%>/<Total> 9");
@@ -140,6 +153,7 @@ TEST_F(Text, FindsTheNames) {
   EXPECT_EQ(names("# r [m] E (eV)\n1 2\n"), "r [m]|E (eV)");
   EXPECT_EQ(names("air speed   lift force\n1 2\n"), "air speed|lift force");
   EXPECT_EQ(names("rpm / load 0 0.5\n800 1 2\n"), "rpm / load|0|0.5");
+  EXPECT_EQ(names("Title\n\"x\n[m]\",\"y\n[s]\"\n1,2\n"), "x [m]|y [s]");
   EXPECT_EQ(names("# 0,1\n1,2\n"), "");
 }
 
@@ -161,7 +175,12 @@ TEST_F(Text, ReadsThousandsOnlyWhereTheFileShowsThem) {
   EXPECT_CONTAINS(error_of([&] { read("1,000\t2\n3\t4,125\n"); }), "t.csv:1:1: error: the mark in '1,000' may");
   EXPECT_CONTAINS(error_of([&] { read("1;2,5\n3;4.125\n"); }), "t.csv:2:3: error: the mark in '4.125' may");
   EXPECT_CONTAINS(error_of([&] { read("925;2\n1.000;3\n"); }), "t.csv:2:1: error: the mark in '1.000' may");
-  EXPECT_EQ(cells("1.000;2\n2.500;3\n"), "1 2/2.5 3");
+  for (const char* text : {"1.000;2\n2.500;3\n", "1\t925\n2\t1.230\n", "1;925\n2;1,230\n"}) {
+    EXPECT_CONTAINS(error_of([&] { read(text); }), "may stand before decimals or between thousands") << text;
+  }
+  EXPECT_EQ(cells("1.000;2\n2.500;3\n", {{"decimal", "."}}), "1 2/2.5 3");
+  EXPECT_EQ(cells("0.500;2\n2.500;3\n"), "0.5 2/2.5 3");
+  EXPECT_EQ(cells("1.000\t2\n2.500\t3\n"), "1 2/2.5 3");
   EXPECT_EQ(cells("1,000\t2\n", {{"decimal", "."}}), "1000 2");
 }
 

@@ -32,7 +32,7 @@ read::TextTable as_rows(Arrays arrays) {
   if (arrays.size() == 1 && first.shape.size() != 2) {
     fail(first.declared, "{} has no rows and columns; leave out layout, inputs and outputs", describe(first));
   }
-  const std::size_t width = arrays.size() == 1 ? first.shape[1] : arrays.size();
+  const std::uint32_t width = arrays.size() == 1 ? first.shape[1] : arrays.size();
   read::TextTable table;
   table.file = first.file;
   table.cells.resize(first.values.size() * arrays.size());
@@ -48,8 +48,9 @@ read::TextTable as_rows(Arrays arrays) {
     table.headers[0].push_back({name.substr(name.rfind(':') + 1), {}});
     table.names.emplace_back(table.headers[0].back().text);
   }
-  for (std::size_t begin = 0; begin < table.cells.size(); begin += width)
+  for (std::uint32_t begin = 0; begin < table.cells.size(); begin += width) {
     table.rows.push_back({0, begin, begin + width});
+  }
   return table;
 }
 

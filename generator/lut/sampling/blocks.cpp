@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "lut/sampling/layouts.hpp"
+#include "read/heading.hpp"
 
 namespace warptab::lut {
 namespace {
@@ -18,8 +19,8 @@ struct LineRange {
 LineRange range_of(const manifest::Value& value, const SourceFile& file) {
   const std::string_view text = value.text;
   const std::size_t dash = text.find('-');
-  const Number first = read::parse_numeral(read::trim_blanks(text.substr(0, dash)));
-  const Number last = read::parse_numeral(read::trim_blanks(text.substr(dash == std::string::npos ? 0 : dash + 1)));
+  const Number first = read::parse_numeral(trim_blanks(text.substr(0, dash)));
+  const Number last = read::parse_numeral(trim_blanks(text.substr(dash == std::string::npos ? 0 : dash + 1)));
   if (first.kind != Number::Kind::integer || last.kind != Number::Kind::integer || first.bits == 0 ||
       last.integer() < first.integer()) {
     fail(value.where, "'{}' is no range of lines; write 7 or 13-38, counting from 1", text);
@@ -30,7 +31,7 @@ LineRange range_of(const manifest::Value& value, const SourceFile& file) {
 
 struct Block {
   LineRange lines;
-  /// From the comment above it, if there is one.
+  /// From the comment above it or the label before its one line, if there is one.
   std::string name;
   std::vector<Number> numbers;
   /// Where each line of numbers starts in `numbers`, and then where the last one ends.
@@ -53,7 +54,11 @@ Block block_of(const TextTable& table, const manifest::Value& value) {
   std::vector<read::Cell> cells;
   for (std::uint32_t line = block.lines.first; line <= block.lines.last; ++line) {
     read::split_cells(file, read::line_of(file, line).content, table.dialect, cells);
-    for (const read::Cell& cell : cells) block.numbers.push_back(table.number(cell.value));
+    const bool labelled = block.lines.first == block.lines.last && cells.size() > 1 &&
+                          cells[0].value.kind == Number::Kind::text && !read::resembles_number(cells[0].text);
+    if (labelled) block.name = cells[0].text;
+    for (const read::Cell& cell : std::span(cells).subspan(labelled ? 1 : 0))
+      block.numbers.push_back(table.number(cell.value));
     if (!cells.empty()) block.starts.push_back(block.numbers.size());
   }
   if (block.numbers.empty())

@@ -29,7 +29,7 @@ double underflow_of(Scalar type) { return type == Scalar::f16 ? 0x1p-25 : type =
 Scalar real_type(const Use& use) { return use.type == Scalar::f64 ? Scalar::f64 : Scalar::f32; }
 
 bool changes_integer(const Number& number, Scalar real) {
-  return number.kind == Number::Kind::integer &&
+  return number.kind == Number::Kind::integer && number.bits > 1 << 24 &&
          static_cast<Integer>(rounded(number.real(), real == Scalar::f64)) != number.integer();
 }
 

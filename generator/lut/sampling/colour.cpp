@@ -1,4 +1,6 @@
 // A .cube file as a grid and its shapers.
+#include <algorithm>
+
 #include "lut/sampling/layouts.hpp"
 #include "read/cube.hpp"
 
@@ -21,10 +23,14 @@ SourceGrid grid_of_cube(const SourceFile& file, const manifest::Settings& settin
   }
   // The file's red input varies fastest, and a grid's first axis slowest.
   const std::size_t size = cube.lattice.size;
-  for (std::size_t point = 0; point < size * size * size; ++point) {
-    const std::size_t row = point / (size * size) + point / size % size * size + point % size * size * size;
-    const auto colour = std::span(cube.lattice.values).subspan(3 * row, 3);
-    grid.values.insert(grid.values.end(), colour.begin(), colour.end());
+  grid.values.resize(cube.lattice.values.size());
+  for (std::size_t green = 0; green < size; ++green) {
+    for (std::size_t red = 0; red < size; ++red) {
+      for (std::size_t blue = 0; blue < size; ++blue) {
+        std::copy_n(&cube.lattice.values[3 * ((blue * size + green) * size + red)], 3,
+                    &grid.values[3 * ((red * size + green) * size + blue)]);
+      }
+    }
   }
   return grid;
 }

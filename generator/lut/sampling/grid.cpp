@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 namespace warptab::lut {
@@ -10,6 +11,11 @@ void SourceAxis::require_finite() const {
   for (std::size_t i = 0; i < knots.size(); ++i) {
     if (!std::isfinite(at(i))) fail(where(i), "{} is {}, but a knot must be finite", name, at(i));
   }
+}
+
+bool SourceAxis::is_monotone() const {
+  return std::ranges::is_sorted(knots, std::less(), &read::Number::real) ||
+         std::ranges::is_sorted(knots, std::greater(), &read::Number::real);
 }
 
 std::size_t SourceGrid::stride(std::size_t axis) const {
@@ -30,6 +36,7 @@ std::vector<std::string> output_names(std::size_t count) {
 SourceAxis even_axis(std::string name, const SourceFile& file, std::size_t size, double low, double high,
                      bool endpoint) {
   SourceAxis axis{std::move(name), {}, &file};
+  axis.knots.reserve(size);
   const std::size_t steps = endpoint ? size - 1 : size;
   for (std::size_t i = 0; i < size; ++i) {
     axis.knots.push_back(

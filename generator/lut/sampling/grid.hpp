@@ -32,6 +32,8 @@ struct SourceAxis {
   double at(std::size_t index) const { return knots[index].real(); }
   Location where(std::size_t index) const { return file->at(knots[index].offset); }
   void require_finite() const;
+  /// Whether it never falls, or never rises.
+  bool is_monotone() const;
 };
 
 struct SourceGrid {

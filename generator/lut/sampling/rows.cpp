@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "lut/sampling/doubts.hpp"
 #include "lut/sampling/layouts.hpp"
 #include "lut/sampling/sheet.hpp"
 #include "read/heading.hpp"
@@ -27,54 +28,20 @@ void drop_row_count(TextTable& table) {
   table.rows.erase(table.rows.begin());
 }
 
+/// NIST's tables of attenuation name the absorption edge, such as K or L3, before the second row of a jump.
+void drop_edge_labels(TextTable& table) {
+  for (std::size_t row = 1; row < table.rows.size() && table.dialect.delimiter == ' '; ++row) {
+    const auto cells = table.row(row);
+    const auto above = table.row(row - 1);
+    if (cells[0].kind != Number::Kind::text || cells.size() != above.size() + 1 || !above[0].is_number()) continue;
+    if (cells[1].is_number() && cells[1].real() == above[0].real()) ++table.rows[row].begin;
+  }
+}
+
 bool has_numbers_for_names(const TextTable& table) {
   if (table.headers.empty()) return false;
   const std::size_t numbers = std::ranges::count_if(table.headers[0], &Number::is_number, &read::Cell::value);
   return numbers >= 2 && 2 * numbers >= table.names.size();
-}
-
-/// Whether the cells are numbers that rise or fall throughout.
-bool could_be_knots(std::span<const Number> cells) {
-  const auto runs = [&](auto against) {
-    return std::ranges::adjacent_find(cells, against, &Number::real) == cells.end();
-  };
-  const auto is_finite = [](const Number& cell) { return cell.is_number() && std::isfinite(cell.real()); };
-  return std::ranges::all_of(cells, is_finite) && (runs(std::greater_equal()) || runs(std::less_equal()));
-}
-
-/// Whether the column's slope changes severalfold at its second row, and far more than at any other.
-bool top_stands_out(const TextTable& table, std::size_t column) {
-  const auto slope = [&](std::size_t row) {
-    const auto step = [&](std::size_t of) { return table.cell(row + 1, of).real() - table.cell(row, of).real(); };
-    return step(column) / step(0);
-  };
-  constexpr double factor = 4;
-  const double bend = std::abs(slope(0) - slope(1));
-  for (std::size_t row = 1; row + 2 < table.rows.size(); ++row) {
-    if (bend <= factor * std::abs(slope(row) - slope(row + 1))) return false;
-  }
-  return table.rows.size() > 3 && bend > (1 - 1 / factor) * std::max(std::abs(slope(0)), std::abs(slope(1)));
-}
-
-/// Programs that save only numbers leave no label to tell a row of knots from a row of a table in columns.
-void refuse_unmarked_axis(const TextTable& table) {
-  const auto top = table.row(0);
-  if (!table.names.empty() || top.size() < 4 || table.rows.size() < 2) return;
-  if (table.rows.size() == 2 && top.size() > 4 && could_be_knots(top)) {
-    fail(table.where(top[0]),
-         "these two rows may be knots above their values, or two points with {} outputs\n"
-         "note: choose with axes = \"{}\" and blocks = \"{}\", or with layout = \"columns\"",
-         top.size() - 1, table.rows[0].line, table.rows[1].line);
-  }
-  std::vector<Number> down;
-  for (std::size_t row = 0; row < table.rows.size(); ++row) down.push_back(table.cell(row, 0));
-  if (down.size() < 3 || !could_be_knots(top.subspan(1)) || !could_be_knots(std::span(down).subspan(1))) return;
-  std::size_t odd = 0;
-  for (std::size_t column = 1; column < top.size(); ++column) odd += top_stands_out(table, column) ? 1 : 0;
-  if (!top[0].is_number() || (could_be_knots(down) && (top[0].real() > 0 || 2 * odd < top.size()))) return;
-  fail(table.where(top[0]),
-       "this row is unlike the others, and may hold the knots of a matrix after a number that fills its corner\n"
-       "note: choose with layout = \"matrix\" or layout = \"columns\"");
 }
 
 /// Whether the first row holds knots after a corner that is a label, NaN, empty or left out.
@@ -136,8 +103,8 @@ SourceGrid grid_of_matrix(TextTable& table, const manifest::Settings& settings) 
   SourceAxis down{axis_name(0), numbers_in(table, Columns{0}), table.file};
   if (const std::size_t slash = corner.find('\\');
       slash != std::string::npos && slash > 0 && slash + 1 < corner.size()) {
-    down.name = read::trim_blanks(corner.substr(0, slash));
-    across.name = read::trim_blanks(corner.substr(slash + 1));
+    down.name = trim_blanks(corner.substr(0, slash));
+    across.name = trim_blanks(corner.substr(slash + 1));
     down.named = across.named = true;
   }
   grid.values = numbers_in(table, column_range(1, width));
@@ -166,12 +133,7 @@ SourceGrid grid_of_values(const TextTable& table, const manifest::Settings& sett
     if (column < table.names.size()) grids.back().outputs = {column_name(table, column)};
   }
   SourceGrid grid = join_outputs(std::move(grids));
-  // In a single column an empty cell is an empty line, and the entries after it move up.
-  const auto gap = std::ranges::adjacent_find(table.rows, [&](const auto& row, const auto& next) {
-    return next.line > row.line + 1 && read::line_of(*table.file, row.line + 1).comment.empty();
-  });
-  if (gap != table.rows.end())
-    grid.notes.push_back(fmt::format("line {} is empty, and counts as no entry", gap->line + 1));
+  note_gap(table, grid.notes);
   return grid;
 }
 
@@ -179,18 +141,21 @@ FileLayout infer_layout(const TextTable& table, const manifest::Settings& settin
   if (settings.has("inputs")) return FileLayout::automatic;
   if (settings.has("outputs")) return settings.has("domain") ? FileLayout::array : FileLayout::automatic;
   if (has_numbers_for_names(table) || starts_with_axis(table)) return FileLayout::matrix;
+  if (table.names.empty()) refuse_numbers_as_heading(table);
   const bool one_column = usual_width(table) == 1 && table.names.size() <= 1;
   const bool one_row = table.rows.size() == 1 && table.names.size() != table.cells.size();
   const bool two_domains = settings.list("domain").size() == 4 && table.names.empty();
   if (one_column || one_row || two_domains) return FileLayout::array;
-  refuse_unmarked_axis(table);
+  if (table.names.empty()) refuse_unmarked_top_row(table);
   return FileLayout::automatic;
 }
 
 }  // namespace
 
 SourceGrid grid_of_rows(TextTable table, const manifest::Settings& settings) {
-  if (table.rows.empty()) fail(table.file->whole(), "the file holds no rows of numbers");
+  table.require_rows();
+  refuse_split_numbers(table, settings);
+  drop_edge_labels(table);
   FileLayout layout = file_layout(settings);
   if (layout != FileLayout::matrix) drop_row_count(table);
   if (!has_numbers_for_names(table)) align_names(table);

@@ -10,9 +10,13 @@
 namespace warptab::lut {
 namespace {
 
+bool widths_differ(const read::TextTable::Row& row, const read::TextTable::Row& other) {
+  return row.end - row.begin != other.end - other.begin;
+}
+
 std::size_t widest(const read::TextTable& table) {
   std::size_t width = table.names.size();
-  for (const auto& row : table.rows) width = std::max(width, row.end - row.begin);
+  for (const auto& row : table.rows) width = std::max<std::size_t>(width, row.end - row.begin);
   return width;
 }
 
@@ -33,7 +37,12 @@ std::size_t column_of(const read::TextTable& table, const manifest::Value& value
 
 std::size_t usual_width(const read::TextTable& table) {
   std::map<std::size_t, std::size_t, std::greater<>> rows_of_width;
-  for (const auto& row : table.rows) ++rows_of_width[row.end - row.begin];
+  for (auto row = table.rows.begin(); row != table.rows.end();) {
+    const auto run_end =
+        std::find_if(row, table.rows.end(), [&](const auto& next) { return widths_differ(*row, next); });
+    rows_of_width[row->end - row->begin] += run_end - row;
+    row = run_end;
+  }
   return std::ranges::max_element(rows_of_width, {}, [](const auto& entry) { return entry.second; })->first;
 }
 
@@ -68,23 +77,39 @@ std::vector<Content> column_contents(const read::TextTable& table) {
       ++tally;
     }
   }
+  const bool between_blanks = table.dialect.delimiter == ' ';
   std::vector<Content> contents;
   for (const Tally& tally : tallies) {
-    const bool words = tally.texts > tally.numbers && !read::resembles_number(table.spelling(tally.last_text));
+    const std::string_view last = tally.texts > tally.numbers ? table.spelling(tally.last_text) : "0";
+    // A dash stands for a missing number, or between blanks may be the sign of the next cell.
+    const bool dashes = read::is_dash(last) && (tally.numbers > 0 || (between_blanks && &tally != &tallies.back()));
+    const bool words = !dashes && !read::resembles_number(last);
     contents.push_back(tally.numbers + tally.texts == 0 ? Content::nothing : words ? Content::text : Content::numbers);
   }
   return contents;
 }
 
+bool all_integers(std::span<const read::Number> cells) {
+  return std::ranges::all_of(cells, [](const read::Number& cell) { return cell.kind == read::Number::Kind::integer; });
+}
+
 std::vector<read::Number> numbers_in(const read::TextTable& table, std::span<const std::size_t> columns) {
   std::vector<read::Number> numbers;
+  numbers.reserve(table.rows.size() * columns.size());
   for (std::size_t row = 0; row < table.rows.size(); ++row) {
     for (const std::size_t column : columns) numbers.push_back(table.number(table.cell(row, column)));
   }
   return numbers;
 }
 
+SourceAxis axis_of(const read::TextTable& table, std::size_t column) {
+  SourceAxis axis{column_name(table, column), numbers_in(table, {&column, 1}), table.file, column < table.names.size()};
+  axis.require_finite();
+  return axis;
+}
+
 void require_aligned_rows(const read::TextTable& table, std::string_view remedy) {
+  if (std::ranges::adjacent_find(table.rows, widths_differ) == table.rows.end()) return;
   const std::size_t usual = usual_width(table);
   const std::size_t most = std::max(usual, table.names.size());
   const std::vector<Content> contents = column_contents(table);
@@ -106,10 +131,12 @@ void require_aligned_rows(const read::TextTable& table, std::string_view remedy)
 }
 
 void align_names(read::TextTable& table) {
+  if (table.names.empty()) return;
   const std::size_t width = usual_width(table);
-  if (table.names.empty() || table.names.size() >= width) return;
-  const auto is_integer = [](const read::Number& cell) { return cell.kind == read::Number::Kind::integer; };
-  if (table.dialect.delimiter == ',' && std::ranges::all_of(table.cells, is_integer)) {
+  if (table.names.size() >= width) return;
+  const std::uint32_t first = table.row(0).front().offset;
+  const bool quoted = first > 0 && table.file->text[first - 1] == '"';
+  if (table.dialect.delimiter == ',' && !quoted && all_integers(table.cells)) {
     fail(table.where(table.headers[0][0].value),
          "this line names {} columns, but the rows have {}\n"
          "note: if some commas are decimal marks, save the file with semicolons; if the line is a title, start it with "
@@ -117,7 +144,8 @@ void align_names(read::TextTable& table) {
          table.names.size(), width);
   }
   // R gives the column of row names no name.
-  if (table.names.size() + 1 == width && (counts_rows(table, 0) || column_contents(table)[0] == Content::text)) {
+  if (table.names.size() + 1 == width &&
+      (quoted || counts_rows(table, 0) || column_contents(table)[0] == Content::text)) {
     table.names.insert(table.names.begin(), "");
     table.headers[0].insert(table.headers[0].begin(), read::Cell{});
     table.headers.resize(1);
@@ -125,6 +153,22 @@ void align_names(read::TextTable& table) {
     table.names.clear();
     table.headers.clear();
   }
+}
+
+bool may_be_one_column(const read::TextTable& table) {
+  const auto is_single_name = [&](const read::TextTable::Comment& line) {
+    return line.line + 1 == table.rows[0].line && !read::line_of(*table.file, line.line).content.empty() &&
+           line.text.find_first_of(", ") == std::string::npos;
+  };
+  const bool one_name = table.names.size() == 1 || std::ranges::any_of(table.comments, is_single_name);
+  return one_name && table.dialect.delimiter == ',' && widest(table) == 2 && all_integers(table.cells);
+}
+
+void note_gap(const read::TextTable& table, std::vector<std::string>& notes) {
+  const auto gap = std::ranges::adjacent_find(table.rows, [&](const auto& row, const auto& next) {
+    return next.line > row.line + 1 && read::line_of(*table.file, row.line + 1).comment.empty();
+  });
+  if (gap != table.rows.end()) notes.push_back(fmt::format("line {} is empty, and counts as no entry", gap->line + 1));
 }
 
 bool counts_rows(const read::TextTable& table, std::size_t column) {

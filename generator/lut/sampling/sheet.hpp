@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "lut/sampling/grid.hpp"
 #include "manifest/settings.hpp"
 #include "read/text.hpp"
 
@@ -28,8 +29,14 @@ enum class Content { nothing, text, numbers };
 /// What each column mostly holds. A few bad cells leave it a column of numbers, so that they are reported.
 std::vector<Content> column_contents(const read::TextTable& table);
 
+/// Whether the cells are all written as integers.
+bool all_integers(std::span<const read::Number> cells);
+
 /// The numbers in these columns, row by row.
 std::vector<read::Number> numbers_in(const read::TextTable& table, std::span<const std::size_t> columns);
+
+/// A column as knots, which must be finite.
+SourceAxis axis_of(const read::TextTable& table, std::size_t column);
 
 /// Fails at a row whose cells cannot be trusted to stand in their columns.
 void require_aligned_rows(const read::TextTable& table,
@@ -39,6 +46,13 @@ void require_aligned_rows(const read::TextTable& table,
 
 /// Puts each name over its column, or drops the names: if they are too few, one could select the wrong column.
 void align_names(read::TextTable& table);
+
+/// Whether the file may be one column with decimal commas, which a spreadsheet saves with no separator: under a single
+/// name, 0,5 is a half.
+bool may_be_one_column(const read::TextTable& table);
+
+/// In a single column an empty cell is an empty line, and the rows after it move up. Notes the first such line.
+void note_gap(const read::TextTable& table, std::vector<std::string>& notes);
 
 /// Whether a column counts the rows, from 0 or from 1.
 bool counts_rows(const read::TextTable& table, std::size_t column);

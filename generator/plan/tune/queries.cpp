@@ -11,7 +11,9 @@ std::vector<double> trial_queries(const Project& project, std::size_t table, con
   const lut::Evaluator evaluator(form);
   std::vector<std::string> notes;
   std::vector<double> numbers;
-  for (const lut::Query& query : lut::read_queries(file, **lookup_table, lut::QueryColumns::inputs, notes)) {
+  const lut::Queries queries = lut::read_queries(file, **lookup_table, lut::QueryColumns::inputs, notes);
+  for (std::size_t row = 0; row < queries.size; ++row) {
+    const lut::Query query = queries.rows(row);
     // An index or a member that the table lacks is refused here, with its place, and never reaches the GPU.
     lut::answer(evaluator, query);
     if (form.family) numbers.push_back(static_cast<double>(query.member));

@@ -38,7 +38,7 @@ void require_shape(const read::TextTable& table, std::size_t first, std::size_t 
 }
 
 bool is_format(const read::TextTable& table, std::string_view format) {
-  return !table.comments.empty() && lower_ascii(read::trim_blanks(table.comments.front().text)) == format;
+  return !table.comments.empty() && lower_ascii(trim_blanks(table.comments.front().text)) == format;
 }
 
 }  // namespace warptab::sobol
