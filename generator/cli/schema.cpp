@@ -24,6 +24,7 @@ Json value_schema(const manifest::Key& key) {
   }
   Json schema = {{"type", {"integer", "string"}}, {"minimum", key.least}};
   if (key.most != UINT64_MAX) schema["maximum"] = key.most;
+  schema["pattern"] = key.type == bytes ? "^[0-9]+ *([kKmM]([iI]?[bB])?)?$" : "^([0-9]+|0[xX][0-9a-fA-F]+)$";
   return schema;
 }
 
@@ -41,11 +42,17 @@ Json object_schema(manifest::Scope scope) {
   return {{"type", "object"}, {"additionalProperties", false}, {"properties", properties}};
 }
 
+Json tables_schema(manifest::Scope scope) {
+  return {{"type", "object"},
+          {"propertyNames", {{"pattern", "^[A-Za-z][A-Za-z0-9_]*$"}}},
+          {"additionalProperties", object_schema(scope)}};
+}
+
 int print_schema(Arguments& /*arguments*/) {
   Json schema = {{"$schema", "http://json-schema.org/draft-07/schema#"}, {"title", "warptab manifest"}};
   schema.update(object_schema(manifest::top_level));
-  schema["properties"]["sobol"] = {{"type", "object"}, {"additionalProperties", object_schema(manifest::sobol_table)}};
-  schema["properties"]["lut"] = {{"type", "object"}, {"additionalProperties", object_schema(manifest::lut_table)}};
+  schema["properties"]["sobol"] = tables_schema(manifest::sobol_table);
+  schema["properties"]["lut"] = tables_schema(manifest::lut_table);
   emit::print(schema.dump(2) + '\n');
   return 0;
 }
