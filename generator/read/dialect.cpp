@@ -164,7 +164,7 @@ void refuse_marks_among_integers(const SourceFile& file, Dialect dialect) {
     split_cells(file, line_of(file, line).content, dialect, cells);
     for (std::size_t column = 0; column < cells.size(); ++column) {
       const Number::Kind kind = cells[column].value.kind;
-      if (kind == Number::Kind::integer && cells[column].value.bits != 0) with_integers.insert(column);
+      if (kind == Number::Kind::integer && cells[column].value.bits >= 10) with_integers.insert(column);
       if (kind == Number::Kind::real && cells[column].text.ends_with('0') && cells[column].value.last_digit == -3) {
         padded.emplace(column, cells[column]);
       }

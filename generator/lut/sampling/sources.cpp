@@ -79,8 +79,9 @@ class SourceReader {
     if (npy) refuse_keys(settings_, {"symbol"}, "a .npy file");
     if (source.path() != path_) {
       path_ = source.path();
-      arrays_ = npy ? std::vector{read::read_npy(inputs_.binary(path_, source.where))}
-                    : read::read_source(inputs_.text(path_, source.where), inputs_);
+      arrays_.clear();
+      if (npy) arrays_.push_back(read::read_npy(inputs_.binary(path_, source.where)));
+      if (!npy) arrays_ = read::read_source(inputs_.text(path_, source.where), inputs_);
     }
     std::vector<const read::Array*> chosen;
     for (const Value& symbol : settings_.list("symbol")) {
