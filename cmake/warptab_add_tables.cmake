@@ -24,7 +24,9 @@ function(_warptab_find_python)
   endif()
   foreach(candidate IN LISTS candidates)
     if(candidate)
-      execute_process(COMMAND "${candidate}" -c "import jinja2, sys; print(sys.executable, end='')"
+      # ChainableUndefined marks Jinja2 2.11.
+      execute_process(COMMAND "${candidate}" -c
+                              "import jinja2, sys; jinja2.ChainableUndefined; print(sys.executable, end='')"
                       RESULT_VARIABLE missing OUTPUT_VARIABLE python ERROR_QUIET)
       if(NOT missing)
         set(WARPTAB_PYTHON "${python}" CACHE FILEPATH "A Python that has Jinja2" FORCE)
@@ -33,7 +35,7 @@ function(_warptab_find_python)
       endif()
     endif()
   endforeach()
-  message(FATAL_ERROR "warptab needs a Python with Jinja2. Install python3-jinja2, or set WARPTAB_PYTHON.")
+  message(FATAL_ERROR "warptab needs a Python with Jinja2 2.11 or later: install python3-jinja2, or set WARPTAB_PYTHON")
 endfunction()
 
 function(_warptab_find_generator variable)

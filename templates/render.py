@@ -21,8 +21,11 @@ gc.set_threshold(100_000)
 
 try:
     import jinja2
+
+    # New in 2.11, as is an inline `if` with no `else` under StrictUndefined.
+    from jinja2 import ChainableUndefined  # noqa: F401
 except ImportError:
-    print(f"{sys.executable} has no Jinja2", file=sys.stderr)
+    print(f"{sys.executable} has no Jinja2 2.11 or later", file=sys.stderr)
     sys.exit(os.EX_UNAVAILABLE)
 
 

@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include <chrono>
-#include <cstdlib>
 #include <fstream>
 
 #include "harness/harness.hpp"
@@ -14,29 +13,20 @@
 
 namespace warptab::bench {
 
-Workspace::Workspace() {
-  std::string pattern = std::filesystem::temp_directory_path() / "warptab-bench.XXXXXX";
-  require(mkdtemp(pattern.data()) != nullptr, "a temporary folder");
-  folder_ = pattern;
-}
-
-Workspace::~Workspace() {
-  std::error_code ignored;
-  std::filesystem::remove_all(folder_, ignored);
-}
-
 void Workspace::write(const std::filesystem::path& name, std::string_view bytes) const {
-  std::ofstream(folder_ / name, std::ios::binary) << bytes;
+  std::ofstream(folder_.path() / name, std::ios::binary) << bytes;
 }
 
-std::string Workspace::read(const std::filesystem::path& name) const { return Inputs().binary(folder_ / name).text; }
+std::string Workspace::read(const std::filesystem::path& name) const {
+  return Inputs().binary(folder_.path() / name).text;
+}
 
 std::size_t Workspace::run(const std::string& command) const {
   const std::string script = "cd \"$1\" && PATH=\"$2:$PATH\" && { " + command + "\n} 2>errors";
   const std::filesystem::path programs = install_prefix() / "bin";
   const pid_t child = fork();
   if (child == 0) {
-    execl("/bin/sh", "sh", "-c", script.c_str(), "sh", folder_.c_str(), programs.c_str(), nullptr);
+    execl("/bin/sh", "sh", "-c", script.c_str(), "sh", folder_.path().c_str(), programs.c_str(), nullptr);
     _exit(127);
   }
   int status = -1;

@@ -6,23 +6,20 @@
 #include <string>
 #include <string_view>
 
+#include "temporary_folder.hpp"
+
 namespace warptab::bench {
 
 /// A temporary folder in which commands run, with the built warptab on the path.
 class Workspace {
  public:
-  Workspace();
-  ~Workspace();
-  Workspace(const Workspace&) = delete;
-  Workspace& operator=(const Workspace&) = delete;
-
   void write(const std::filesystem::path& name, std::string_view bytes) const;
   std::string read(const std::filesystem::path& name) const;
   /// Runs a shell command, which must succeed, and returns its peak memory in bytes, its children's included.
   std::size_t run(const std::string& command) const;
 
  private:
-  std::filesystem::path folder_;
+  TemporaryFolder folder_{"warptab-bench"};
 };
 
 struct CommandCase {

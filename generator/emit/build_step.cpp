@@ -29,8 +29,12 @@ fs::path made(const fs::path& folder) {
   return folder;
 }
 
-fs::path in_real_folder(const fs::path& path) {
-  return fs::weakly_canonical(fs::absolute(path).parent_path()) / path.filename();
+/// A link in the path is kept, so that the build follows it when it is pointed elsewhere. But CMake and Ninja drop
+/// "link/..", which names another file, so such a path is resolved.
+fs::path absolute_name(const fs::path& path) {
+  const fs::path whole = fs::absolute(path);
+  if (std::find(whole.begin(), whole.end(), "..") == whole.end()) return whole.lexically_normal();
+  return fs::weakly_canonical(whole.parent_path()) / whole.filename();
 }
 
 bool is_plain(const fs::path& path) {
@@ -56,7 +60,7 @@ File depfile(const fs::path& path, std::span<const fs::path> targets, std::span<
   // An empty rule for each input lets Make go on when that file has been renamed.
   std::string empty_rules;
   for (const fs::path& input : inputs) {
-    const std::string name = escaped(plain_name(in_real_folder(input), links));
+    const std::string name = escaped(plain_name(absolute_name(input), links));
     rule += " \\\n  " + name;
     empty_rules += name + ":\n";
   }

@@ -248,5 +248,15 @@ TEST_F(Generate, TheDepfileListsTablesTemplatesAndTheProgram) {
   }
 }
 
+TEST_F(Generate, TheDepfileKeepsALinkUnlessThePathLeavesItAgain) {
+  scratch.write("data/v1/a.csv", "x,y\n0,1\n1,2\n");
+  scratch.write("data/b.csv", "x,y\n0,1\n1,2\n");
+  fs::create_directory_symlink("data/v1", scratch / "current");
+  scratch.write("tables.toml", "lut.a.source = 'current/a.csv'\nlut.b.source = 'current/../b.csv'\n");
+  ASSERT_EQ(generate("--depfile tables.d").status, 0);
+  EXPECT_CONTAINS(scratch.read("tables.d"), "/current/a.csv");
+  EXPECT_CONTAINS(scratch.read("tables.d"), "/data/b.csv");
+}
+
 }  // namespace
 }  // namespace warptab::testing

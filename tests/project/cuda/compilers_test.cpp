@@ -21,20 +21,26 @@ TEST(Headers, CompileUnderNvccForEveryArchitectureWithNoWarning) {
   }
 }
 
-TEST(Headers, CompileUnderNvrtcWithNoWarning) {
-  for (const char* architecture : {"-arch=sm_75", "-arch=sm_90"}) {
+TEST(Headers, CompileUnderNvrtcForEveryArchitectureWithNoWarning) {
+  int count = 0;
+  ASSERT_EQ(nvrtcGetNumSupportedArchs(&count), NVRTC_SUCCESS);
+  std::vector<int> numbers(count);
+  ASSERT_EQ(nvrtcGetSupportedArchs(numbers.data()), NVRTC_SUCCESS);
+  for (const int number : numbers) {
+    if (number < 75) continue;
+    const std::string architecture = "-arch=sm_" + std::to_string(number);
     nvrtcProgram program = nullptr;
     ASSERT_EQ(nvrtcCreateProgram(&program, headers_program().c_str(), "uses_headers.cu", 0, nullptr, nullptr),
               NVRTC_SUCCESS);
     const std::vector<std::string> includes = include_options();
-    std::vector<const char*> options = {"-std=c++17", architecture};
+    std::vector<const char*> options = {"-std=c++17", architecture.c_str()};
     for (const std::string& include : includes) options.push_back(include.c_str());
     EXPECT_EQ(nvrtcCompileProgram(program, static_cast<int>(options.size()), options.data()), NVRTC_SUCCESS);
     std::size_t size = 0;
     nvrtcGetProgramLogSize(program, &size);
     std::string log(size, '\0');
     nvrtcGetProgramLog(program, log.data());
-    EXPECT_STREQ(log.c_str(), "");
+    EXPECT_STREQ(log.c_str(), "") << architecture;
     nvrtcDestroyProgram(&program);
   }
 }
