@@ -144,13 +144,14 @@ TEST_F(Sampling, AsksAboutAMatrixWhoseCornerContinuesItsFirstColumn) {
                              "1,0.4,0.5\n10,0.5,0.6\n20,0.6,0.7\n30,0.7,0.8\n40,0.8,0.9\n"}) {  // off the step
     EXPECT_CONTAINS(of(matrix), "choose with layout = \"matrix\" or layout = \"columns\"") << matrix;
   }
-  EXPECT_CONTAINS(of("0 1 2 3 4 5 6\n1 4 2 5 3 6 1\n2 1 7 1 7 1 7\n"), "knots above their values");
+  EXPECT_CONTAINS(of("0 1 2 3 4 5 6 7 8 9\n1 4 2 5 3 6 1 2 1 2\n2 1 7 1 7 1 7 1 7 1\n"), "knots above their values");
 }
 
 TEST_F(Sampling, ReadsOrdinaryColumnsThatHaveNoHeader) {
   EXPECT_EQ(of("0,0,1\n30,0.5,0.87\n60,0.87,0.5\n90,1,0\n"), "0 30 60 90 : 0 1 0.5 0.87 0.87 0.5 1 0");
   EXPECT_EQ(of("0.001,5210,5197\n0.002,1285,1274\n0.01,130,124\n0.1,5,2\n"),
             "0.001 0.002 0.01 0.1 : 5210 5197 1285 1274 130 124 5 2");
+  EXPECT_EQ(of("0,0,10\n5,90,130\n10,95,140\n15,99,145\n"), "0 5 10 15 : 0 10 90 130 95 140 99 145");
   EXPECT_EQ(of("0,1\n0.5,2.0\n1.0,3.5\n1.5,4.0\n"), "0 0.5 1 1.5 : 1 2 3.5 4");
 }
 

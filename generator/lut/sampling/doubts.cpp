@@ -37,6 +37,11 @@ bool top_stands_out(const TextTable& table, std::size_t column) {
   return bend > (1 - 1 / factor) * std::max(std::abs(slope(0)), std::abs(slope(1)));
 }
 
+bool turns_back(const TextTable& table, std::size_t column) {
+  const auto at = [&](std::size_t row) { return table.cell(row, column).real(); };
+  return (at(0) - at(1)) * (at(1) - at(2)) <= 0;
+}
+
 /// What programs put in the corner of a matrix. gnuplot puts the number of knots.
 bool is_filler(double corner, std::size_t knots) {
   const double size = std::abs(corner);
@@ -46,10 +51,12 @@ bool is_filler(double corner, std::size_t knots) {
 /// Whether the top row differs in kind from the others: off the first column's step, even where they are not, or far
 /// from where most columns lead. `down` is the first column.
 bool top_is_odd(const TextTable& table, std::span<const Number> down) {
-  if (evenly_spaced(down.subspan(1)) && !evenly_spaced(down)) return true;
+  if (down.size() > 4 && evenly_spaced(down.subspan(1)) && !evenly_spaced(down)) return true;
   std::size_t even_rows = 0;
   for (std::size_t row = 0; row < table.rows.size(); ++row) even_rows += evenly_spaced(table.row(row).subspan(1));
   if (even_rows == 1 && evenly_spaced(table.row(0).subspan(1))) return true;
+  // Two curves may well both start steeply, so of so few one must also turn back.
+  if (table.row(0).size() == 3 && !turns_back(table, 1) && !turns_back(table, 2)) return false;
   std::size_t odd = 0;
   for (std::size_t column = 1; column < table.row(0).size(); ++column) odd += top_stands_out(table, column);
   return 2 * odd >= table.row(0).size();
@@ -122,7 +129,7 @@ void refuse_unmarked_top_row(const TextTable& table) {
   const auto top = table.row(0);
   const std::size_t rows = table.rows.size();
   if (rows < 2 || top.size() < 3 || !top[0].is_number() || !could_be_knots(top.subspan(1))) return;
-  if (rows <= few_rows && top.size() > 2 * rows && could_be_knots(top)) {
+  if (rows <= few_rows && top.size() > rows * rows && could_be_knots(top)) {
     fail(table.where(top[0]),
          "these rows may be knots above their values, or {} points with {} outputs\n"
          "note: choose with axes = \"{}\" and blocks = \"{}\"{}, or with layout = \"columns\"{}",
