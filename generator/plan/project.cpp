@@ -2,6 +2,8 @@
 
 #include <xxhash.h>
 
+#include <algorithm>
+
 #include "lut/table.hpp"
 #include "plan/lut_candidates.hpp"
 #include "progress.hpp"
@@ -34,23 +36,27 @@ void add_table(Project& project, const manifest::Settings& settings, Table table
   project.tables.push_back({data, data->notes});
 }
 
-/// A table with a tolerance has several fits. Whatever storage it asks for, it keeps the fit that `auto` would
-/// take, so that the `storage` key never changes a result.
+/// A table with a tolerance has several fits. It keeps the one that it would get if every table's storage were `auto`
+/// and the warp size 32, so that neither key, of this table or of one that shares its budgets, changes a result.
 void settle_forms(Project& project) {
-  const auto has_several_forms = [&](std::size_t table) {
-    const auto* lookup_table = std::get_if<std::shared_ptr<const lut::Table>>(&project.tables[table].data);
+  manifest::Manifest usual = project.manifest;
+  usual.warp_size = manifest::Manifest{}.warp_size;
+  const auto asks = [](const Offer& offer) { return offer.asked != Storage::automatic; };
+  const auto has_several_forms = [](const LoadedTable& table) {
+    const auto* lookup_table = std::get_if<std::shared_ptr<const lut::Table>>(&table.data);
     return lookup_table != nullptr && (*lookup_table)->forms.size() > 1;
   };
+  if (usual.warp_size == project.manifest.warp_size && std::ranges::none_of(project.offers, asks)) return;
+  if (std::ranges::none_of(project.tables, has_several_forms)) return;
+
   std::vector<Offer> automatic = project.offers;
-  std::vector<std::size_t> unsettled;
   for (std::size_t table = 0; table < automatic.size(); ++table) {
-    if (!has_several_forms(table) || automatic[table].asked == Storage::automatic) continue;
     automatic[table].asked = Storage::automatic;
-    unsettled.push_back(table);
+    automatic[table].candidates = std::visit(
+        [&](const auto& data) { return candidates(*data, usual.tables[table], usual); }, project.tables[table].data);
   }
-  if (unsettled.empty()) return;
-  const std::vector<Choice> choices = choose(automatic, project.manifest);
-  for (const std::size_t table : unsettled) {
+  const std::vector<Choice> choices = choose(automatic, usual);
+  for (std::size_t table = 0; table < automatic.size(); ++table) {
     const LoadedTable& loaded = project.tables[table];
     const std::string form = loaded.form_name(automatic[table].candidates[choices[table].candidate]);
     std::erase_if(project.offers[table].candidates,
