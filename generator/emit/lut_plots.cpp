@@ -63,7 +63,8 @@ class Plotter {
   Scale input_scale(std::size_t input) const {
     const lookup::axis& axis = form_.input_axis(input);
     const std::span<const double> own = knots(input);
-    const bool crowded = own.empty() || own[own.size() / 2] < axis.high / 20;
+    const bool crowded = own.empty() ? axis.spacing != lookup::spacing::uniform && axis.scale > 0 && !axis.folded
+                                     : own[own.size() / 2] < axis.high / 20;
     return scale_over(table_.input_names[input], std::array{axis.low, axis.high}, crowded);
   }
 
@@ -76,8 +77,18 @@ class Plotter {
       if (x[i] == x[i - 1]) x.push_back(scale.value_at(scale.share_of(x[i]) - 1e-4));
     }
     for (std::size_t i = 0; i < steps; ++i) x.push_back(scale.value_at(share(i, steps)));
-    std::ranges::sort(x);
+    const auto added = x.begin() + std::ssize(knots(0));
+    std::sort(added, x.end());
+    std::inplace_merge(x.begin(), added, x.end());
     return x;
+  }
+
+  /// A row of outputs for each place, in a table of one input.
+  std::vector<double> rows_at(const std::vector<double>& places, std::size_t member) const {
+    if (!evaluate_.is_indexed()) return evaluate_(places, static_cast<std::int64_t>(form_.first_member + member));
+    std::vector<double> rows;
+    for (const double place : places) std::ranges::copy(outputs_at({place}, member), std::back_inserter(rows));
+    return rows;
   }
 
   Curve dots(std::size_t output) const {
@@ -95,9 +106,9 @@ class Plotter {
     for (std::size_t shown = 0; shown < members; ++shown) {
       for (auto& list : curves)
         list.push_back({x, {}, members == 1 ? "var(--accent)" : ramp_colour(share(shown, members))});
-      for (const double place : x) {
-        const std::vector<double> y = outputs_at({place}, std::lround(share(shown, members) * (form_.members - 1.0)));
-        for (std::size_t output = 0; output < curves.size(); ++output) curves[output].back().y.push_back(y[output]);
+      const std::vector<double> y = rows_at(x, std::lround(share(shown, members) * (form_.members - 1.0)));
+      for (std::size_t output = 0; output < curves.size(); ++output) {
+        for (std::size_t i = output; i < y.size(); i += form_.outputs()) curves[output].back().y.push_back(y[i]);
       }
     }
     const bool dotted = members == 1 && !knots(0).empty() && knots(0).size() <= most_dots;
