@@ -105,7 +105,10 @@ class Estimate {
     double arithmetic = corners * shape.terms * (shape.method == method::hermite ? 2.5 : shape.slopes ? 0.75 : 1);
     if (shape.method == method::index) arithmetic = 0;
     if (shape.method == method::polynomial) {
-      arithmetic = grid.term_bits.empty() ? shape.terms - 1.0 : 2.0 * grid.term_bits.size() - 2;
+      // A coefficient that does not start a word takes a shift.
+      const int word = 8 * static_cast<int>(size_of(shape.values.type));
+      const auto shifts = std::ranges::count_if(grid.term_bits, [&](int bit) { return bit % word != 0; });
+      arithmetic = std::max<double>(shape.terms, grid.term_bits.size()) - 1 + shifts;
     }
     if (shape.method == method::linear && shape.axes[0].absolute && !shape.slopes) arithmetic += 10;
     if (shape.logarithmic) arithmetic += shape.slopes ? 20 : 20 + 35 * corners;
@@ -130,7 +133,7 @@ class Estimate {
 
   void add(const lut::GridAxis& planned, const lookup::axis& axis, const lookup::grid& grid) {
     const double arithmetic = grid.method == method::index ? 1 : axis.spacing == spacing::uniform ? 6 : 7;
-    instructions_ += arithmetic * (shape_.is_double ? 2.5 : 1);
+    instructions_ += (arithmetic - (axis.absolute && planned.knots.empty() ? 2 : 0)) * (shape_.is_double ? 2.5 : 1);
     if (planned.knots.empty()) return;
     const double spread = spread_over(axis.knots.records);
     if (axis.spacing == spacing::searched) {

@@ -129,6 +129,58 @@ TEST(Fit, CancellationOrUnderflowBesideAPointDoesNoHarm) {
   expect_fits({"x == 0 ? 0.5 : j1(x) / x", ratio, 0, 3}, true, 1e-12);
 }
 
+TEST(Fit, ARemovableGapGetsItsLimit) {
+  expect_fits_in_both_types({{"sin(x) / x", [](long double x) { return x == 0 ? 1 : sinl(x) / x; }, -4, 4}});
+  const Table entropy = expect_fits(
+      {"-(1 - x) * log(1 - x)", [](long double x) { return x == 1 ? 0 : (x - 1) * log1pl(-x); }, 0, 1}, false, 1e-5);
+  EXPECT_CONTAINS(entropy.notes.at(0), "at x = 1 the formula has no value, and the table takes its limit, 0");
+  const std::string key = "relative_tolerance";
+  expect_fits({"(exp(x) - 1) / x", [](long double x) { return x == 0 ? 1 : expm1l(x) / x; }, -1, 1}, true, 1e-13, key);
+  const auto rate = [](long double x) { return x == -55 ? 10 : (x + 55) / -expm1l(-(x + 55) / 10); };
+  expect_fits({"(x + 55) / (1 - exp(-(x + 55) / 10))", rate, -100, 50, -55}, false, 1e-5, key);
+  const auto half_chord = [](long double x) { return x == 0 ? 0 : 2 * sinl(x / 2) / x * sinl(x / 2); };
+  expect_fits({"(1 - cos(x)) / x", half_chord, -1, 2}, false, 1e-5, key);
+
+  const Table plane =
+      table_of({{"formula", "(exp(x) - exp(y)) / (x - y)"}, {"domain", "0,1,0,1"}, {"tolerance", "1e-4"}});
+  EXPECT_NEAR(Evaluator(plane.forms[0])(std::array{0.5, 0.5})[0], std::exp(0.5), 1e-4);
+}
+
+TEST(Fit, APartOfTheFormulaMayOutgrowADouble) {
+  expect_fits({"log(1 + exp(x))", [](long double x) { return log1pl(expl(x)); }, -100, 1000}, false, 1e-3);
+  expect_fits({"log(normcdf(x))", [](long double x) { return logl(erfcl(-x / sqrtl(2)) / 2); }, -50, -30}, true, 1e-9);
+  const auto beta = [](long double x) { return tgammal(x) * tgammal(200) / tgammal(x + 200); };
+  expect_fits({"beta(x, 200)", beta, 1, 2}, false, 1e-7);
+}
+
+TEST(Fit, ABendThatIsTinyBesideTheDomain) {
+  expect_fits({"hypot(x, 1)", [](long double x) { return hypotl(x, 1); }, 0, 1e30, 1}, false, 1e-4,
+              "relative_tolerance");
+}
+
+TEST(Fit, TheDoublesNextToAZeroMeetARelativeTolerance) {
+  const Table table =
+      table_of({{"formula", "cos(x)"}, {"domain", "7,8"}, {"type", "double"}, {"relative_tolerance", "1e-13"}});
+  // The double nearest 5 pi / 2, and its cosine from mpmath.
+  for (const Form& form : table.forms) {
+    EXPECT_NEAR(Evaluator(form)(std::array{7.853981633974483})[0] / 3.061616997868383e-16, 1, 1e-13) << form.name;
+  }
+}
+
+TEST(Fit, EndsThatAreNotFloatsBesidePoles) {
+  expect_fits({"tan(x)", ::tanl, -1.5707, 1.5707}, false, 1e-5, "relative_tolerance");
+}
+
+TEST(Fit, APeakThatLiesAlongNoAxis) {
+  for (const char* formula : {"x + exp(-1e5 * ((x + 2*y - 1.1)^2 + (3*x - y - 0.2)^2))",
+                              "x + exp(-1e5 * (x + 2*y - 1.1)^2) * exp(-1e5 * (3*x - y - 0.2)^2)"}) {
+    const Table table = table_of({{"formula", formula}, {"domain", "0,1,0,1"}, {"tolerance", "1e-2"}});
+    for (const Form& form : table.forms) {
+      EXPECT_NEAR(Evaluator(form)(std::array{1.5 / 7, 3.1 / 7})[0], 1.5 / 7 + 1, 1e-2) << formula;
+    }
+  }
+}
+
 /// A random formula in x, and the same function in long double.
 std::pair<std::string, Function> random_formula(std::mt19937& random, int depth) {
   const long double c = static_cast<long double>(random() % 64 + 1) / 16;
@@ -186,20 +238,28 @@ TEST(Fit, TwoAndThreeVariables) {
 }
 
 TEST(Fit, NeedsFewPiecesMoreThanMinimaxWould) {
-  // A minimax cubic on a cell of width h misses sin by h^4 / 3072, so 1e-9 over [0, 8] takes 192 cells.
+  // A minimax cubic on a cell of width h misses sin by h^4 / 3072, times sin(1) at most, so 1e-13 takes 229 cells.
   const Table table = table_of({{"formula", "sin(x)"},
-                                {"domain", "0,8"},
-                                {"tolerance", "1e-9"},
+                                {"domain", "0,1"},
+                                {"tolerance", "1e-13"},
                                 {"type", "double"},
                                 {"degree", "3"},
                                 {"spacing", "uniform"}});
-  EXPECT_LE(table.forms.back().main.axes[0].shape.records, 200U);
+  EXPECT_LE(table.forms.back().main.axes[0].shape.records, 238U);
 }
 
 TEST(Fit, OffersEightBytesALookup) {
   const Table table = expect_fits({"2 + sin(2 * x)", [](long double x) { return 2 + sinl(2 * x); }, 0, 1}, false, 1e-5);
   EXPECT_TRUE(std::ranges::any_of(table.forms, [](const Form& form) {
     return form.name.ends_with("degree2-8b") && form.main.values.size() <= 512;
+  }));
+}
+
+TEST(Fit, NestsCoefficientsAndKeepsTheInputWhereTheToleranceAllows) {
+  const Table table = expect_fits({"log(x)", ::logl, 1, 64}, true, 1e-10);
+  EXPECT_TRUE(std::ranges::any_of(table.forms, [](const Form& form) {
+    return !std::ranges::is_sorted(form.main.term_bits) &&
+           form.main.axes[0].shape.spacing == lookup::spacing::binades && form.main.axes[0].shape.absolute;
   }));
 }
 
@@ -254,7 +314,9 @@ TEST(FitRefuses, PolesAndNaNsByTheirPlace) {
   EXPECT_CONTAINS(refusal("y / (x - 0.5)", "0,1,0,1"), "pole at x = 0.5, y = ");
   EXPECT_CONTAINS(refusal("1 / (x + y - 1.2)", "0,1,0,1"), "pole at x = ");
   EXPECT_CONTAINS(refusal("sqrt((x - 0.4)^2 - 1e-14)", "0,1"), "(NaN) at x = 0.39999");
-  EXPECT_CONTAINS(refusal("sin(x) / x", "-1,1"), "(NaN) at x = 0\n");
+  EXPECT_CONTAINS(refusal("abs(x) / x", "-1,1"), "(NaN) at x = 0\n");
+  EXPECT_CONTAINS(refusal("x * y / (x^2 + y^2)", "0,1,0,1"), "(NaN) at x = 0, y = 0\n");
+  EXPECT_CONTAINS(refusal("log(-log(x))", "0,0.5", {{"tolerance", "0.1"}}), "at x = 0\n");
   EXPECT_CONTAINS(refusal("exp(x)", "0,100"), "outgrows a float");
   EXPECT_CONTAINS(refusal("1 - erf(x)", "0,20", {{"relative_tolerance", "1e-6"}, {"type", "double"}}), "rewrite it");
 }
@@ -316,6 +378,19 @@ TEST_F(Refit, ShrinksAFamilyAndKeepsASpikeOfOneSample) {
   EXPECT_LT(table.forms.back().main.values.size(), table.forms.front().main.values.size() / 10);
   expect_close(table, static_cast<int>(table.forms[0].first_member), smooth, 1e-5);
   expect_close(table, static_cast<int>(table.forms[0].first_member) + 1, spiked, 1e-5);
+}
+
+TEST_F(Refit, ARelativeToleranceHoldsBesideAZeroBetweenTwoKnots) {
+  const auto curve = [](int /*knot*/, double x) { return std::tanh(x - 0.3); };
+  const Table table = table_of({{"source", write("a.csv", curve)}, {"relative_tolerance", "1e-3"}});
+  for (const Form& form : table.forms) {
+    const Evaluator evaluate(form);
+    for (int step = -50; step <= 50; ++step) {
+      const double x = 0.3F + std::ldexp(step, -25);
+      const double wanted = std::lerp(curve(0, 307 / 1024.0), curve(0, 308 / 1024.0), 1024 * x - 307);
+      ASSERT_NEAR(evaluate(std::array{x})[0], wanted, 1e-3 * std::abs(wanted)) << form.name;
+    }
+  }
 }
 
 TEST_F(Refit, KeepsNoiseThatIsAboveTheTolerance) {

@@ -33,7 +33,7 @@ Target scaled(Target target, double factor) {
 }
 
 /// Degrees, each with the words of its record. A record of one variable is one or more whole loads, and holds up
-/// to half as many coefficients again as words.
+/// to half as many floats again as words, or twice as many doubles.
 std::vector<std::pair<int, int>> record_shapes(const Target& target, const FitOptions& options) {
   const Precision precision = target.precision;
   const int highest =
@@ -46,7 +46,8 @@ std::vector<std::pair<int, int>> record_shapes(const Target& target, const FitOp
     }
     for (const int bytes : {8, 16, 32, 48, 64, 96}) {
       const int words = 8 * bytes / precision.bits();
-      if (2 * (degree + 1) > 3 * words || (options.continuous && words == 2 && degree > 1)) continue;
+      if (2 * (degree + 1) > (precision.single ? 3 : 4) * words || (options.continuous && words == 2 && degree > 1))
+        continue;
       if (degree + 1 >= words || options.degree) shapes.emplace_back(degree, words);
       if (degree + 1 <= words) break;
     }
@@ -111,7 +112,10 @@ class Fitting {
     const auto offer = [&](const Recipe& recipe, std::uint64_t& limit) {
       progress_.advance();
       std::optional<Design> design = search(recipe, aim, {limit});
-      std::optional<Form> form = design ? verified(*design, recipe, blank, most_bytes) : std::nullopt;
+      if (!design) return;
+      std::optional<Design> quicker = streamlined(*design, recipe, aim);
+      std::optional<Form> form = quicker ? verified(*quicker, recipe, blank, most_bytes) : std::nullopt;
+      if (!form) form = verified(*design, recipe, blank, most_bytes);
       if (!form) return;
       forms.push_back(std::move(*form));
       const std::uint64_t bytes = design->bytes(target_);
@@ -160,15 +164,35 @@ class Fitting {
 
   std::optional<Design> search(const Recipe& recipe, const Target& aim, Effort effort) {
     if (effort.most_bytes == 0) return std::nullopt;
-    const std::size_t axes = target_.axes.size();
-    Design design{{}, whole_words(target_.precision, recipe.degree, axes), options_.continuous};
-    for (const Range& range : target_.axes)
-      design.cuts.emplace_back(kind_for(recipe.kind, range, axes), range, target_);
+    Design design{.exact_ends = options_.continuous};
+    for (const Range& range : target_.axes) {
+      design.cuts.emplace_back(kind_for(recipe.kind, range, target_.axes.size()), range, target_);
+    }
+    return completed(std::move(design), recipe, Order::consecutive, aim, effort);
+  }
+
+  /// Nested coefficients and an absolute t each spare a lookup some instructions, which is worth a few more cells.
+  /// Exact ends need every bit, and a t that starts at 0.
+  std::optional<Design> streamlined(const Design& design, const Recipe& recipe, const Target& aim) {
+    if (design.cuts.size() > 1 || design.exact_ends) return std::nullopt;
+    const Effort effort{design.bytes(aim) * 6 / 5};
+    std::optional<Design> nested;
+    if (recipe.degree >= recipe.words) nested = completed(design, recipe, Order::nested, aim, effort);
+    if (recipe.kind == Kind::adaptive) return nested;
+    Design start = nested.value_or(design);
+    start.cuts[0].make_absolute();
+    std::optional<Design> absolute = completed(start, recipe, nested ? Order::nested : Order::consecutive, aim, effort);
+    return absolute ? absolute : nested;
+  }
+
+  /// Gives a design's cuts the recipe's pieces, and refines them.
+  std::optional<Design> completed(Design design, const Recipe& recipe, Order order, const Target& aim, Effort effort) {
+    design.packing = whole_words(target_.precision, recipe.degree, design.cuts.size());
     // The cells that whole coefficients need show how to pack them, and packing can only need more.
     if (!refined(design, aim, {effort.most_bytes * design.packing.words / recipe.words, effort.hasty}))
       return std::nullopt;
     if (recipe.words == design.packing.words) return design;
-    pack_tightly(design, aim, recipe.words);
+    pack_tightly(design, aim, recipe.words, order);
     return refined(design, aim, effort) ? std::optional(design) : std::nullopt;
   }
 

@@ -100,8 +100,10 @@ Stretch Cut::inputs_of(const GridAxis& part, std::size_t cell) const {
 Stretch Cut::even_stretch(std::size_t cell) const {
   const lookup::axis& shape = parts_[0].axis.shape;
   Stretch inputs = inputs_of(parts_[0].axis, cell);
-  inputs.t = [origin = shape.origin, scale = shape.scale, offset = shape.offset, cells = shape.cells, cell](double x) {
-    return (((Wide(x) - origin) * scale + offset) * cells - static_cast<double>(cell)).high;
+  const double cells = absolute_ ? 1 : shape.cells;
+  const double start = absolute_ ? 0 : static_cast<double>(cell);
+  inputs.t = [origin = shape.origin, scale = shape.scale, offset = shape.offset, cells, start](double x) {
+    return (((Wide(x) - origin) * scale + offset) * cells - start).high;
   };
   // In the first cell each rounding is relative to t.
   if (cell == 0) return inputs;
@@ -111,8 +113,8 @@ Stretch Cut::even_stretch(std::size_t cell) const {
   const double reach = inputs.last - low;
   const double shifting =
       exact_shift || (shape.origin == 0 && !exact_scale) ? 0 : precision_.half_ulp(reach) * shape.scale;
-  const double scaling = exact_scale ? 0 : precision_.half_ulp(reach * shape.scale);
-  inputs.t_error = (shifting + scaling) * shape.cells;
+  const double scaling = exact_scale || absolute_ ? 0 : precision_.half_ulp(reach * shape.scale);
+  inputs.t_error = (shifting + scaling) * cells;
   return inputs;
 }
 
@@ -122,10 +124,11 @@ Stretch Cut::binade_stretch(const GridAxis& part, std::size_t cell) const {
   const auto piece = static_cast<std::int64_t>(shape.first_piece + cell);
   const double start = precision_.of_rank(piece << (precision_.mantissa_bits() - shape.split));
   const double binade = power_of_two_above(std::max(start, precision_.smallest_normal())) / 2;
-  inputs.t = [scale = shape.scale, offset = shape.offset, start, binade](double x) {
-    return (exact_sum(x * scale, offset) - start).high / binade;
+  inputs.t = [scale = shape.scale, offset = shape.offset, start, binade, absolute = absolute_](double x) {
+    const Wide positive = exact_sum(x * scale, offset);
+    return absolute ? positive.high : (positive - start).high / binade;
   };
-  if (shape.offset != 0) inputs.t_error = precision_.roundoff();
+  if (shape.offset != 0 && !absolute_) inputs.t_error = precision_.roundoff();
 
   // The last cell may be a sliver, or one number. Fitting it over some of the cell before gives it a slope too.
   const double least_width = std::ldexp(binade, -shape.split - 2);
@@ -188,6 +191,7 @@ GridAxis Cut::axis() const {
     return searched;
   }
   GridAxis whole = parts_[0].axis;
+  whole.shape.absolute = absolute_;
   if (parts_.size() == 1) return whole;
   const lookup::axis& upper = parts_[1].axis.shape;
   lookup::axis& shape = whole.shape;

@@ -45,6 +45,9 @@ class Cut {
   /// Makes this cell smaller, by `factor` if the spacing has that freedom. False if it cannot be.
   bool refine(std::size_t cell, double factor);
 
+  /// See lookup::axis::absolute. An adaptive cut always is. The powers of such a t cancel, and so round worse.
+  void make_absolute() { absolute_ = true; }
+
   GridAxis axis() const;
   Spacing spacing() const { return spacing_of(kind_); }
 
@@ -68,6 +71,7 @@ class Cut {
   const Range* range_;
   Precision precision_;
   std::vector<Part> parts_;
+  bool absolute_ = false;
   /// Of an adaptive cut, which has no parts.
   std::vector<double> knots_;
   /// See lookup::axis::inward_cells.

@@ -1,6 +1,7 @@
 #include "lut/fit/fit.hpp"
 
 #include <memory>
+#include <warptab/lut/view.hpp>
 
 #include "lut/evaluator.hpp"
 #include "lut/fit/alternatives.hpp"
@@ -67,6 +68,72 @@ Range sampled_range(const Axis& axis, bool straight, Precision precision) {
   return range;
 }
 
+/// A table's own interpolant. Every fit is checked at the probes, in their order, so with one input it keeps those.
+class Original {
+ public:
+  Original(const Form& form, const Target& target)
+      : evaluate_(form),
+        outputs_(form.outputs()),
+        probes_(target.axes.size() == 1 ? target.axes[0].probes : std::vector<double>{}) {
+    for (std::size_t member = 0; member < form.members; ++member) {
+      at_probes_.push_back(evaluate_(probes_, static_cast<std::int64_t>(form.first_member + member)));
+    }
+  }
+
+  double operator()(std::size_t series, const Point& point) {
+    const std::size_t member = series / outputs_.size();
+    const std::size_t output = series % outputs_.size();
+    if (is_probe(point[0])) return at_probes_[member][probe_ * outputs_.size() + output];
+    lookup::evaluate({&evaluate_.shape(), evaluate_.data()}, static_cast<u32>(member), point.data(), outputs_.data());
+    return outputs_[output];
+  }
+
+ private:
+  /// Moves to the last probe that is not above x. That is mostly where it stands, or the next.
+  bool is_probe(double x) {
+    if (probes_.empty()) return false;
+    if (x < probes_[probe_] || (probe_ + 2 < probes_.size() && probes_[probe_ + 2] <= x)) {
+      probe_ = std::upper_bound(probes_.begin() + 1, probes_.end(), x) - probes_.begin() - 1;
+    }
+    if (probe_ + 1 < probes_.size() && probes_[probe_ + 1] <= x) ++probe_;
+    return probes_[probe_] == x;
+  }
+
+  Evaluator evaluate_;
+  std::vector<double> outputs_;
+  std::vector<double> probes_;
+  /// [member][probe][output]
+  std::vector<std::vector<double>> at_probes_;
+  std::size_t probe_ = 0;
+};
+
+/// A relative tolerance is hardest to meet on both sides of a zero. A grid is searched along two edges for each axis.
+void mark_zeros(Target& target, std::size_t axis) {
+  Range& range = target.axes[axis];
+  std::vector<double> zeros;
+  for (const auto edge : {&Range::low, &Range::high}) {
+    Point point{};
+    for (std::size_t other = 0; other < target.axes.size(); ++other) point[other] = target.axes[other].*edge;
+    for (std::size_t series = 0; series < target.series(); ++series) {
+      const auto negative = [&](double x) {
+        point[axis] = x;
+        return target.at(series, point).value.high < 0;
+      };
+      for (std::size_t i = 1; i < range.probes.size(); ++i) {
+        const auto changed = [&, before = negative(range.probes[i - 1])](double x) { return negative(x) != before; };
+        if (!changed(range.probes[i])) continue;
+        zeros.push_back(target.precision.first_where(range.probes[i - 1], range.probes[i], changed));
+      }
+    }
+  }
+  for (const double x : zeros) {
+    range.breaks.push_back(x);
+    range.probes.insert(range.probes.end(), {target.precision.step(x, -1), x});
+  }
+  sort_unique(range.breaks);
+  sort_unique(range.probes);
+}
+
 /// The samples' own interpolant, on the table's own knots, but computed in double.
 Target sampled_target(Samples samples, Precision precision, Tolerance tolerance) {
   Target target{"the original table", samples.where, precision, tolerance, {}, samples.members, samples.outputs.size()};
@@ -75,12 +142,9 @@ Target sampled_target(Samples samples, Precision precision, Tolerance tolerance)
     target.axes.push_back(sampled_range(axis, samples.interpolation == Interpolation::linear, precision));
   }
   samples.outside = Outside::clamp;
-  const auto original = std::make_shared<Evaluator>(exact_form(samples, read::Scalar::f64));
-  target.at = [original, axes = samples.axes.size(), outputs = target.outputs, first = samples.first_member](
-                  std::size_t series, const Point& point) {
-    return Estimate{(*original)(std::span(point).first(axes),
-                                static_cast<std::int64_t>(first + series / outputs))[series % outputs]};
-  };
+  const auto original = std::make_shared<Original>(exact_form(samples, read::Scalar::f64), target);
+  target.at = [original](std::size_t series, const Point& point) { return Estimate{(*original)(series, point)}; };
+  for (std::size_t axis = 0; axis < target.axes.size() && tolerance.relative > 0; ++axis) mark_zeros(target, axis);
   return target;
 }
 
@@ -113,7 +177,9 @@ Table fit_formula(const Settings& settings, Inputs& inputs) {
 
   Form blank{.is_double = !precision.single};
   blank.main.outside = settings.choice<Outside>("outside").value_or(Outside::clamp);
-  Table table{.output_names = {settings.name()}, .forms = fit_alternatives(target, options, blank, most_fitted_bytes)};
+  Table table{.output_names = {settings.name()},
+              .forms = fit_alternatives(target, options, blank, most_fitted_bytes),
+              .notes = target.notes};
   if (table.forms.empty()) refuse_tolerance(target, options, tolerance_place(settings));
   for (const Range& range : target.axes) table.input_names.push_back(range.name);
   return table;

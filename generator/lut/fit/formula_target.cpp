@@ -3,6 +3,8 @@
 #include <memory>
 
 #include "lut/formula/landmarks.hpp"
+#include "lut/formula/limit.hpp"
+#include "lut/formula/summits.hpp"
 
 namespace warptab::lut {
 namespace {
@@ -12,35 +14,84 @@ constexpr Precision doubles{.single = false};
 /// The formula at inputs of the table's precision.
 class Evaluator {
  public:
-  Evaluator(Formula& formula, Precision precision, std::vector<Wide> domain)
-      : formula_(formula), precision_(precision), written_(std::move(domain)) {
-    for (const Term& term : formula.terms()) {
-      if (term.kind == Term::Kind::constant) written_.push_back(term.constant.value);
+  /// Only the target's domain, precision and tolerance are used.
+  Evaluator(Formula formula, Target target, std::vector<Wide> domain)
+      : formula_(std::move(formula)), target_(std::move(target)), written_(std::move(domain)) {
+    for (const Term& term : formula_.terms()) {
+      if (term.kind == Term::Kind::constant) written_.push_back(term.constant.plain().value);
     }
   }
 
-  Estimate operator()(const Point& point) const {
-    Estimate y = formula_.value_of(formula_.result, {point[0], point[1], point[2]});
-    if (std::isnan(y.size())) {
-      y = formula_.value_of(formula_.result, {as_written(point[0]), as_written(point[1]), as_written(point[2])});
+  Estimate operator()(const Point& point) {
+    Estimate y = value_at({point[0], point[1], point[2]});
+    if (std::isnan(y.size())) y = value_at({as_written(point[0]), as_written(point[1]), as_written(point[2])});
+    if (!std::isfinite(y.size() + y.doubt)) y = across_gap(point).value_or(y);
+    // The piece that ends just below a gap at 0 must meet the limit there, or a relative tolerance is lost.
+    if (y.size() == 0 && y.doubt > target_.allowed(0) && point[0] == -target_.precision.of_rank(1)) {
+      y = zero_if_in_doubt(limit_at(formula_, point, target_).value_or(y));
     }
-    if (std::isnan(y.doubt)) y.doubt = unknown_estimate.doubt;
-    if (y.could_be_zero()) y = {0.0, y.doubt + y.size()};
+    if (!std::isfinite(target_.precision.nearest(y.value.high))) refuse_value(point, y.value.high);
     return y;
   }
 
+  Formula& formula() { return formula_; }
+
+  /// Names the plainest of the places so far where a limit was taken.
+  std::vector<std::string> notes() const {
+    if (gap_.empty()) return {};
+    return {fmt::format("at {} the formula has no value, and the table takes its limit, {:.6g}", gap_, limit_)};
+  }
+
  private:
+  static Estimate zero_if_in_doubt(Estimate y) {
+    if (std::isnan(y.doubt)) y.doubt = unknown_estimate.doubt;
+    return y.could_be_zero() ? Estimate{0.0, y.doubt + y.size()} : y;
+  }
+
+  Estimate value_at(const Formula::Arguments& arguments) {
+    const Estimate y = zero_if_in_doubt(formula_.value_of(formula_.result, arguments));
+    const double allowed = target_.allowed(y.size());
+    const bool beside_zero = y.size() > 0 && allowed > target_.tolerance.absolute && y.doubt > allowed / 64;
+    return beside_zero && y.doubt > y.size() * 0x1p-60
+               ? zero_if_in_doubt(formula_.value_of(formula_.result, arguments, Care::every_digit))
+               : y;
+  }
+
   /// The float nearest 0.1 is a little more than 0.1, yet sqrt(0.1 - x) on [0, 0.1] is a sound request.
   Wide as_written(double x) const {
     for (const Wide number : written_) {
-      if (number.low != 0 && precision_.nearest(number.high) == precision_.nearest(x)) return number;
+      if (number.low != 0 && target_.precision.nearest(number.high) == target_.precision.nearest(x)) return number;
     }
     return x;
   }
 
-  Formula& formula_;
-  Precision precision_;
+  std::optional<Estimate> across_gap(const Point& point) {
+    const std::optional<Estimate> limit = limit_at(formula_, point, target_);
+    if (!limit) return std::nullopt;
+    const Estimate y = zero_if_in_doubt(*limit);
+    if (std::string place = target_.place(point); gap_.empty() || place.size() < gap_.size()) {
+      gap_ = std::move(place);
+      limit_ = y.value.high;
+    }
+    return y;
+  }
+
+  [[noreturn]] void refuse_value(const Point& point, double value) const {
+    if (std::isnan(value)) {
+      fail(target_.where,
+           "the formula has no value (NaN) at {}\n"
+           "note: narrow the domain, or give the value there with a conditional, as in x == 0 ? 0 : abs(x) / x",
+           target_.place(point));
+    }
+    fail(target_.where, "the formula has a pole, or outgrows a {}, at {}\nnote: end the domain short of it",
+         target_.precision.name(), target_.place(point));
+  }
+
+  Formula formula_;
+  Target target_;
   std::vector<Wide> written_;
+  std::string gap_;
+  double limit_ = 0;
 };
 
 std::vector<Wide> read_domain(const manifest::Settings& settings, Precision precision) {
@@ -109,7 +160,8 @@ void refuse_lost_digits(const Target& target, std::size_t axis) {
 }
 
 /// Each landmark and its neighbours, and a ladder that leads away on each side, to meet a feature of any width.
-std::vector<double> probes_around(const std::vector<double>& landmarks, const Range& range, const Target& target) {
+std::vector<double> probes_around(const std::vector<double>& landmarks, const Formula& formula, const Range& range,
+                                  const Target& target) {
   const Precision precision = target.precision;
   // On a grid, every combination of probes is checked.
   const double ratio = target.axes.size() > 1 || landmarks.size() > 512 ? 32 : 4;
@@ -118,13 +170,24 @@ std::vector<double> probes_around(const std::vector<double>& landmarks, const Ra
     const double x = landmarks[i];
     probes.insert(probes.end(), {precision.step(x, -1), precision.nearest(x), precision.step(x, 1)});
     for (const double neighbour : {landmarks[i - (i > 0)], landmarks[i + (i + 1 < landmarks.size())]}) {
-      for (double share = 0.25; share > 0x1p-60; share /= ratio) {
-        probes.push_back(precision.nearest(x + (neighbour - x) * share));
+      const double finest = finest_scale(formula, std::abs(neighbour - x));
+      for (double rung = (neighbour - x) / 4; std::abs(rung) > finest && x + rung != x; rung /= ratio) {
+        probes.push_back(precision.nearest(x + rung));
       }
     }
   }
   std::erase_if(probes, [&](double x) { return x < range.low || x > range.high; });
   return probes;
+}
+
+/// Where cancellation around a gap begins, the formula seems to reach zero, but a piece must span that stretch.
+bool borders_lost_digits(const Target& target, std::size_t axis, double x) {
+  const Range& range = target.axes[axis];
+  return std::ranges::any_of(std::array{-4, 4}, [&](int steps) {
+    const double beside = std::clamp(target.precision.step(x, steps), range.low, range.high);
+    const Estimate y = target.at(0, along(target, axis, beside));
+    return y.size() == 0 && y.doubt > target.allowed(0);
+  });
 }
 
 void survey(Formula& formula, std::size_t axis, Target& target) {
@@ -144,43 +207,33 @@ void survey(Formula& formula, std::size_t axis, Target& target) {
   refuse_lost_digits(target, axis);
 
   if (target.tolerance.relative > 0) {
+    std::erase_if(landmarks.zeros, [&](double x) { return borders_lost_digits(target, axis, x); });
     landmarks.breaks.insert(landmarks.breaks.end(), landmarks.zeros.begin(), landmarks.zeros.end());
   }
   for (const double x : landmarks.breaks) range.breaks.push_back(target.precision.at_least(x));
   sort_unique(range.breaks);
-  range.probes = probes_around(landmarks.all, range, target);
+  range.probes = probes_around(landmarks.all, formula, range, target);
   // The other axes are surveyed along lines through this input.
   range.probes.push_back(along(target, most_fitted_axes, 0)[axis]);
   sort_unique(range.probes);
-}
-
-[[noreturn]] void refuse_value(const Target& target, const Point& point, double value) {
-  if (std::isnan(value)) {
-    fail(target.where,
-         "the formula has no value (NaN) at {}\n"
-         "note: narrow the domain, or give the value there with a conditional, as in x == 0 ? 1 : sin(x) / x",
-         target.place(point));
-  }
-  fail(target.where, "the formula has a pole, or outgrows a {}, at {}\nnote: end the domain short of it",
-       target.precision.name(), target.place(point));
 }
 
 }  // namespace
 
 Target formula_target(const manifest::Settings& settings, Precision precision, Tolerance tolerance, Inputs& inputs) {
   const std::vector<Wide> domain = read_domain(settings, precision);
-  const auto formula = std::make_shared<Formula>(read_formula(settings, domain.size() / 2, precision.single, inputs));
+  Formula formula = read_formula(settings, domain.size() / 2, precision.single, inputs);
   Target target{"the formula", settings.where("formula"), precision, tolerance};
-  for (const std::string& name : formula->variables) {
+  for (const std::string& name : formula.variables) {
     const std::size_t first = 2 * target.axes.size();
     target.axes.push_back({name, precision.nearest(domain[first].high), precision.nearest(domain[first + 1].high)});
   }
-  target.at = [formula, evaluate = Evaluator(*formula, precision, domain), target](std::size_t, const Point& point) {
-    const Estimate y = evaluate(point);
-    if (!std::isfinite(target.precision.nearest(y.value.high))) refuse_value(target, point, y.value.high);
-    return y;
-  };
-  for (std::size_t axis = 0; axis < target.axes.size(); ++axis) survey(*formula, axis, target);
+  const auto evaluate = std::make_shared<Evaluator>(std::move(formula), target, domain);
+  target.at = [evaluate](std::size_t, const Point& point) { return (*evaluate)(point); };
+  for (std::size_t axis = 0; axis < target.axes.size(); ++axis) survey(evaluate->formula(), axis, target);
+  target.summits = find_summits(evaluate->formula(), target);
+  for (const Point& summit : target.summits) target.at(0, summit);
+  target.notes = evaluate->notes();
   return target;
 }
 

@@ -7,7 +7,7 @@
 
 namespace warptab::lut {
 
-/// Reads `formula` and `domain`. Refuses a formula with a pole or a NaN in its domain, naming the place.
+/// Reads `formula` and `domain`. A removable gap gets its limit. A pole or any other NaN is refused, by its place.
 Target formula_target(const manifest::Settings& settings, Precision precision, Tolerance tolerance, Inputs& inputs);
 
 }  // namespace warptab::lut

@@ -21,6 +21,8 @@ class LeastSquares {
   /// make up for each error as far as they can (Babai's nearest plane), which saves two bits a degree.
   std::vector<double> solve(std::span<const double> values, const Rounding& round = {}) const;
 
+  const std::vector<double>& weights() const { return weights_; }
+
  private:
   /// Takes the first `columns` of Q out of `vector`, and returns how much of each it held.
   std::vector<double> project(std::vector<double>& vector, std::size_t columns) const;

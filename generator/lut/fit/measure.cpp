@@ -27,8 +27,9 @@ class Meter {
     Progress progress("measuring the error", cells);
     for (std::uint64_t cell = 0; cell < cells; ++cell) {
       const std::vector<Stretch> box = design_.box(cell);
+      const std::size_t column = design_.cell_numbers(cell)[0];
       for (std::size_t member = 0; member < target_.members && !box.empty(); ++member) {
-        sample_cell(box, design_.cell_numbers(cell)[0], member, per_cell);
+        sample_cell(box, column, member, per_cell);
       }
       progress.advance();
     }
@@ -68,21 +69,20 @@ class Meter {
 
  private:
   std::size_t axes() const { return target_.axes.size(); }
-  double random_share() { return static_cast<double>(random_() >> 11) * 0x1p-53; }
 
-  double between(double first, double last, double share) const {
-    return std::clamp(target_.precision.nearest(first + (last - first) * share), first, last);
+  double random_between(double first, double last) {
+    return target_.precision.between(first, last, static_cast<double>(random_() >> 11) * 0x1p-53);
   }
 
   Point random_point(const std::vector<Stretch>& box) {
     Point point{};
     for (std::size_t axis = 0; axis < axes(); ++axis) {
-      point[axis] = between(box[axis].first, box[axis].last, random_share());
+      point[axis] = random_between(box[axis].first, box[axis].last);
     }
     return point;
   }
 
-  /// Corners, the inputs next to them, and the target's probes with a random point after each.
+  /// Corners, the inputs next to them, the target's probes with a random point after each, and its summits.
   std::vector<Point> telling_points(const std::vector<Stretch>& box) {
     std::vector<Point> points(std::size_t{1} << axes());
     for (std::size_t axis = 0; axis < axes(); ++axis) {
@@ -98,9 +98,10 @@ class Meter {
       const std::vector<double>& probes = target_.axes[axis].probes;
       for (auto x = std::ranges::lower_bound(probes, side.first); x != probes.end() && *x <= side.last; ++x) {
         add(*x);
-        add(between(*x, x + 1 == probes.end() ? side.last : std::min(x[1], side.last), random_share()));
+        add(random_between(*x, x + 1 == probes.end() ? side.last : std::min(x[1], side.last)));
       }
     }
+    std::ranges::copy_if(target_.summits, std::back_inserter(points), [&](const Point& x) { return holds(box, x); });
     return points;
   }
 
@@ -122,8 +123,10 @@ class Meter {
 
   /// Returns the worst of the points, which lie in cell `column` of the first axis, whose inputs are `side`.
   Point compare(const std::vector<Point>& points, std::size_t member, const Stretch& side, std::size_t column) {
-    std::vector<double> inputs;
-    for (const Point& point : points) inputs.insert(inputs.end(), point.begin(), point.begin() + axes());
+    std::vector<double> inputs(points.size() * axes());
+    for (std::size_t i = 0; i < points.size(); ++i) {
+      for (std::size_t axis = 0; axis < axes(); ++axis) inputs[i * axes() + axis] = points[i][axis];
+    }
     const std::vector<double> results = results_at(inputs, member);
     const Cut& cut = design_.cuts[0];
     const double slices_per_cell = static_cast<double>(curve_slices) / static_cast<double>(cut.cells());

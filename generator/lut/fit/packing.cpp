@@ -1,21 +1,23 @@
 #include "lut/fit/packing.hpp"
 
+#include <numeric>
 #include <warptab/lut/polynomial.hpp>
 
 namespace warptab::lut {
 namespace {
 
 template <class Real>
-double load(std::span<const std::uint64_t> record, int offset) {
-  const std::size_t first = offset / (8 * sizeof(Real));
+double load(std::span<const std::uint64_t> record, const std::vector<int>& offsets, int offset) {
   using Word = detail::bits_of<Real>;
-  const Word words[] = {static_cast<Word>(record[first]),
-                        static_cast<Word>(first + 1 < record.size() ? record[first + 1] : 0)};
-  return detail::packed_coefficient<Real>(words, 2, offset % (8 * sizeof(Real)));
+  constexpr int bits = 8 * sizeof(Real);
+  const int first = offset / bits;
+  const int reach = detail::packed_reach<Real>(std::ssize(record), offset, offsets.end()[-2], offsets.back());
+  const Word words[] = {static_cast<Word>(record[first]), static_cast<Word>(first + 1 < reach ? record[first + 1] : 0)};
+  return detail::packed_coefficient<Real>(words, 2, offset % bits);
 }
 
 double load(const Packing& packing, std::span<const std::uint64_t> record, int offset) {
-  return packing.precision.single ? load<float>(record, offset) : load<double>(record, offset);
+  return (packing.precision.single ? load<float> : load<double>)(record, packing.offsets, offset);
 }
 
 /// With one bit of mantissa, the bits that follow a zero cannot make it a normal number.
@@ -24,8 +26,23 @@ int least_width(Precision precision) { return precision.bits() - precision.manti
 /// How many of a coefficient's last bits are not its own.
 int borrowed_bits(const Packing& packing, std::size_t index) {
   const int bits = packing.precision.bits();
-  const int end = index + 1 < packing.offsets.size() ? packing.offsets[index + 1] : packing.words * bits;
+  if (std::ssize(packing.offsets) == packing.words) return 0;
+  int end = packing.words * bits;
+  for (const int offset : packing.offsets) {
+    if (offset > packing.offsets[index]) end = std::min(end, offset);
+  }
   return std::max(bits - (end - packing.offsets[index]), 0);
+}
+
+/// The widths of coefficients that share `room` bits. Each spare bit goes where the harm is greatest.
+std::vector<int> widths_within(Precision precision, int room, std::vector<double> harm) {
+  std::vector<int> widths(harm.size(), least_width(precision));
+  for (int spare = room - least_width(precision) * static_cast<int>(harm.size()); spare > 0; --spare) {
+    const auto worst = std::ranges::max_element(harm);
+    if (*worst < 0) break;
+    *worst = ++widths[worst - harm.begin()] < precision.bits() ? *worst / 2 : -1;
+  }
+  return widths;
 }
 
 }  // namespace
@@ -37,35 +54,18 @@ Packing whole_words(Precision precision, int degree, std::size_t axes) {
   return packing;
 }
 
-Packing tight_packing(Precision precision, int words, std::vector<double> harm, std::vector<int> settled) {
-  const int degree = static_cast<int>(harm.size()) - 1;
-  harm.erase(harm.begin(), harm.begin() + std::ssize(settled) - 1);
-  std::vector<int> widths(harm.size(), least_width(precision));
-  const int room = words * precision.bits() - settled.back();
-  for (int spare = room - least_width(precision) * static_cast<int>(harm.size()); spare > 0; --spare) {
-    const auto worst = std::ranges::max_element(harm);
-    if (*worst < 0) break;
-    *worst = ++widths[worst - harm.begin()] < precision.bits() ? *worst / 2 : -1;
+Packing tight_packing(Precision precision, int words, Order order, const std::vector<double>& harm) {
+  const int bits = precision.bits();
+  Packing packing{precision, static_cast<int>(harm.size()) - 1, words, std::vector<int>(harm.size())};
+  if (order == Order::consecutive) {
+    const std::vector<int> widths = widths_within(precision, words * bits, harm);
+    std::exclusive_scan(widths.begin(), widths.end(), packing.offsets.begin(), 0);
+    return packing;
   }
-  for (std::size_t k = 0; k + 1 < widths.size(); ++k) settled.push_back(settled.back() + widths[k]);
-  return {precision, degree, words, std::move(settled)};
-}
-
-Packing aligned_packing(Packing packing, const std::vector<double>& harm, double most_error) {
-  const Precision precision = packing.precision;
-  for (int k = 1; k <= packing.degree; ++k) {
-    const int below = packing.offsets[k] / 32 * 32;
-    for (const int offset : {below, below + 32}) {
-      const int width = offset - packing.offsets[k - 1];
-      const int room = packing.words * precision.bits() - offset;
-      if (width < least_width(precision) || width > precision.bits()) continue;
-      if (room < least_width(precision) * (packing.degree + 1 - k)) continue;
-      std::vector<int> settled(packing.offsets.begin(), packing.offsets.begin() + k);
-      settled.push_back(offset);
-      const Packing trial = tight_packing(precision, packing.words, harm, settled);
-      if (!(packing_error(trial, harm) <= most_error)) continue;
-      packing = trial;
-      break;
+  for (int word = 0; word < words; ++word) {
+    packing.offsets[word] = word * bits;
+    if (const int guest = 2 * words - 1 - word; guest <= packing.degree) {
+      packing.offsets[guest] = word * bits + widths_within(precision, bits, {harm[word], harm[guest]})[0];
     }
   }
   return packing;

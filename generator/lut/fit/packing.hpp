@@ -24,13 +24,12 @@ struct Packing {
 /// A whole word for each of the (degree + 1)^axes coefficients.
 Packing whole_words(Precision precision, int degree, std::size_t axes);
 
-/// Shares out `words` so as to do the least harm. `harm[k]` is the error, on any scale, if coefficient k had no
-/// mantissa at all; each bit halves it. The first coefficients start at `settled`.
-Packing tight_packing(Precision precision, int words, std::vector<double> harm, std::vector<int> settled = {0});
+/// See detail::packed_reach. Nesting takes fewer instructions to read, but no coefficient can lend bits across words.
+enum class Order { consecutive, nested };
 
-/// Moves coefficients to the start of 32 bits, where a GPU reads them with no shift, while the packing's error stays
-/// within `most_error`.
-Packing aligned_packing(Packing packing, const std::vector<double>& harm, double most_error);
+/// Shares out `words` so as to do the least harm. `harm[k]` is the error, on any scale, if coefficient k had no
+/// mantissa at all; each bit halves it.
+Packing tight_packing(Precision precision, int words, Order order, const std::vector<double>& harm);
 
 /// The harm that is left, summed over the coefficients that have less than a word.
 double packing_error(const Packing& packing, std::span<const double> harm);

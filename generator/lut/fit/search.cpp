@@ -65,10 +65,11 @@ class Refiner {
 
   std::optional<Miss> try_cell(std::uint64_t cell, std::size_t first_series, std::size_t count) const {
     const std::vector<Stretch> box = design_.box(cell);
-    for (std::size_t i = 0; i < count && !box.empty(); ++i) {
+    if (box.empty()) return std::nullopt;
+    CellFitter fitter(target_, box, design_.packing, design_.exact_ends);
+    for (std::size_t i = 0; i < count; ++i) {
       const std::size_t series = (first_series + i) % target_.series();
-      Piece piece = fit_piece(target_, series, box, design_.packing, design_.exact_ends);
-      if (piece.share > 1) return Miss{cell, series, std::move(piece)};
+      if (const Piece& piece = fitter.checked_piece(series); piece.share > 1) return Miss{cell, series, piece};
     }
     return std::nullopt;
   }
@@ -92,7 +93,7 @@ class Refiner {
       for (std::size_t other = 0; other < axes(); ++other) {
         if (other != axis) line[other].first = line[other].last = miss.piece.worst[other];
       }
-      shares.push_back(fit_piece(target_, miss.series, line, design_.packing, false).share);
+      shares.push_back(CellFitter(target_, line, design_.packing, false).checked_piece(miss.series).share);
     }
     return std::ranges::max_element(shares) - shares.begin();
   }
@@ -151,14 +152,13 @@ Refinement refine(Design& design, const Target& target, Effort effort, Progress&
   return Refiner(design, target, effort, progress).run();
 }
 
-void pack_tightly(Design& design, const Target& target, int words) {
+void pack_tightly(Design& design, const Target& target, int words, Order order) {
   std::vector<double> harm(design.packing.degree + 1);
-  double used = 0;
   for (std::uint64_t cell = 0; cell < design.cells(); ++cell) {
     const std::vector<Stretch> box = design.box(cell);
+    CellFitter fitter(target, box, design.packing, design.exact_ends);
     for (std::size_t series = 0; series < target.series() && !box.empty(); ++series) {
-      const Piece piece = fit_piece(target, series, box, design.packing, design.exact_ends);
-      used = std::max(used, piece.share);
+      const Piece& piece = fitter.unchecked_piece(series);
       // The lower powers make up for all but 2 (width / 4)^k of an error in the coefficient of t^k.
       const double quarter = std::abs(box[0].t(box[0].last) - box[0].t(box[0].first)) / 4;
       double reach = 1 / piece.allowed;
@@ -169,17 +169,11 @@ void pack_tightly(Design& design, const Target& target, int words) {
     }
   }
   if (design.exact_ends) harm[0] = harm[1] = HUGE_VAL;
-  // Where the present cells leave room, it is spent on speed. Exact ends have no bits to spare.
-  design.packing = tight_packing(target.precision, words, harm);
-  if (const double room = 0.8 * (1 - used); !design.exact_ends && packing_error(design.packing, harm) <= room) {
-    design.packing = aligned_packing(design.packing, harm, room);
-    return;
-  }
   // Packing takes more cells, and in smaller cells the higher powers matter less. So pack for the cells to come.
   constexpr double shrinking = 0.9;
   double left_out = 1;
   for (int step = 0; step < 20; ++step) {
-    design.packing = tight_packing(target.precision, words, harm);
+    design.packing = tight_packing(target.precision, words, order, harm);
     if (left_out + packing_error(design.packing, harm) <= 1) return;
     double factor = 1;
     for (double& share : harm) share *= std::exchange(factor, factor * shrinking);
@@ -202,17 +196,17 @@ Grid build_grid(const Design& design, const Target& target) {
     grid.axes.push_back(cut.axis());
     grid.axes.back().shape.degree = packing.degree;
   }
-  for (std::size_t member = 0; member < target.members; ++member) {
-    for (std::uint64_t cell = 0; cell < design.cells(); ++cell) {
-      const std::vector<Stretch> box = design.box(cell);
-      for (std::size_t output = 0; output < target.outputs; ++output) {
-        std::vector<std::uint64_t> record(packing.words);
-        if (!box.empty())
-          record = fit_piece(target, member * target.outputs + output, box, packing, design.exact_ends).record;
-        for (const std::uint64_t word : record) single ? grid.append(static_cast<u32>(word)) : grid.append(word);
-      }
+  std::vector<std::uint64_t> words(target.series() * design.cells() * packing.words);
+  for (std::uint64_t cell = 0; cell < design.cells(); ++cell) {
+    const std::vector<Stretch> box = design.box(cell);
+    CellFitter fitter(target, box, packing, design.exact_ends);
+    for (std::size_t series = 0; series < target.series() && !box.empty(); ++series) {
+      const std::size_t record =
+          (series / target.outputs * design.cells() + cell) * target.outputs + series % target.outputs;
+      std::ranges::copy(fitter.unchecked_piece(series).record, &words[record * packing.words]);
     }
   }
+  for (const std::uint64_t word : words) single ? grid.append(static_cast<u32>(word)) : grid.append(word);
   return grid;
 }
 

@@ -14,7 +14,7 @@ namespace warptab::lut {
 struct Design {
   std::vector<Cut> cuts;
   Packing packing;
-  /// See fit_piece.
+  /// See CellFitter.
   bool exact_ends = false;
 
   std::uint64_t cells() const;
@@ -43,7 +43,7 @@ struct Effort {
 Refinement refine(Design& design, const Target& target, Effort effort, Progress& progress);
 
 /// Packs the coefficients of a design of one variable into `words`, by how much each matters in its present cells.
-void pack_tightly(Design& design, const Target& target, int words);
+void pack_tightly(Design& design, const Target& target, int words, Order order);
 
 /// Fits every piece.
 Grid build_grid(const Design& design, const Target& target);

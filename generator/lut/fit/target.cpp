@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <bit>
 #include <numeric>
 
 namespace warptab::lut {
@@ -16,11 +15,6 @@ std::int64_t Precision::rank(double x) const {
 double Precision::of_rank(std::int64_t rank) const {
   if (rank < 0) return -of_rank(-rank);
   return single ? std::bit_cast<float>(static_cast<std::int32_t>(rank)) : std::bit_cast<double>(rank);
-}
-
-double Precision::half_ulp(double size) const {
-  constexpr std::uint64_t exponent = std::uint64_t{0x7ff} << 52;
-  return std::bit_cast<double>(std::bit_cast<std::uint64_t>(std::max(size, smallest_normal())) & exponent) * roundoff();
 }
 
 std::string Precision::text(double x) const {
@@ -50,11 +44,6 @@ void refuse_cancellation(const Target& target, const Point& point) {
        "near {} the formula subtracts numbers that agree in nearly all of its 27 digits\n"
        "note: rewrite it, as with erfc, expm1 or log1p, or give an absolute 'tolerance'",
        target.place(point));
-}
-
-void sort_unique(std::vector<double>& numbers) {
-  std::ranges::sort(numbers);
-  numbers.erase(std::unique(numbers.begin(), numbers.end()), numbers.end());
 }
 
 }  // namespace warptab::lut

@@ -3,7 +3,9 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <string>
 #include <vector>
@@ -27,15 +29,28 @@ struct Precision {
   /// The largest relative error of one rounding.
   double roundoff() const { return single ? 0x1p-24 : 0x1p-53; }
 
-  double nearest(double x) const { return single ? static_cast<float>(x) : x; }
+  double nearest(double x) const {
+    if (!single) return x;
+    // Where GCC 12 vectorises two such roundings, it drops them.
+    const volatile auto narrow = static_cast<float>(x);
+    return narrow;
+  }
   /// Consecutive numbers have consecutive ranks, and both zeros have rank 0.
   std::int64_t rank(double x) const;
   double of_rank(std::int64_t rank) const;
   double step(double x, std::int64_t steps) const { return of_rank(rank(x) + steps); }
   /// The least number that is not below x.
   double at_least(double x) const { return nearest(x) < x ? step(x, 1) : nearest(x); }
+  /// The number nearest to a share of the way from `first` to `last`, and not beyond them.
+  double between(double first, double last, double share) const {
+    return std::clamp(nearest(first + (last - first) * share), first, last);
+  }
   /// The largest error of rounding a number of this size.
-  double half_ulp(double size) const;
+  double half_ulp(double size) const {
+    constexpr std::uint64_t exponent = std::uint64_t{0x7ff} << 52;
+    return std::bit_cast<double>(std::bit_cast<std::uint64_t>(std::max(size, smallest_normal())) & exponent) *
+           roundoff();
+  }
   /// With as few digits as tell it from its neighbours.
   std::string text(double x) const;
 
@@ -71,6 +86,10 @@ struct Target {
   std::size_t outputs = 1;
   /// Series `member * outputs + output` at a point. Throws Error where there is no finite value.
   std::function<Estimate(std::size_t series, const Point& point)> at;
+  /// With several inputs: more places that every fit must be checked at.
+  std::vector<Point> summits;
+  /// What was inferred, for the user.
+  std::vector<std::string> notes;
 
   std::size_t series() const { return members * outputs; }
 
@@ -87,6 +106,10 @@ struct Target {
 /// For a point where the target's own doubt is beyond the tolerance.
 [[noreturn]] void refuse_cancellation(const Target& target, const Point& point);
 
-void sort_unique(std::vector<double>& numbers);
+template <class T>
+void sort_unique(std::vector<T>& list) {
+  std::ranges::sort(list);
+  list.erase(std::unique(list.begin(), list.end()), list.end());
+}
 
 }  // namespace warptab::lut

@@ -1,51 +1,8 @@
 #include "lut/formula/formula.hpp"
 
-#include <limits>
-
 namespace warptab::lut {
-namespace {
 
-constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
-constexpr double infinity = std::numeric_limits<double>::infinity();
-/// The relative error of a product or a quotient of Wides.
-constexpr double roundoff = 0x1p-103;
-
-Estimate sum(Estimate a, Estimate b) {
-  return {a.value + b.value, a.doubt + b.doubt + (std::abs(a.value.low) + std::abs(b.value.low)) * 0x1p-51};
-}
-
-Estimate product(Estimate a, Estimate b) {
-  // An overflow times a small number could be anything.
-  if (std::isinf(a.size() * b.size()) && std::min(a.size(), b.size()) < 0x1p-500) return {not_a_number};
-  const double underflow = std::min(underflow_doubt(a), underflow_doubt(b));
-  return {a.value * b.value,
-          a.doubt * (b.size() + b.doubt) + b.doubt * a.size() + a.size() * b.size() * roundoff + underflow};
-}
-
-Estimate quotient(Estimate a, Estimate b) {
-  if (b.could_be_zero()) return unknown_estimate;
-  Estimate result{a.value / b.value};
-  if (std::isinf(b.size())) return {a.size() < 0x1p500 ? result.value : not_a_number};
-  result.doubt = (a.doubt + result.size() * b.doubt) / b.size() + result.size() * roundoff + underflow_doubt(a);
-  return result;
-}
-
-Estimate root(Estimate a) {
-  // Rounding alone can take 1 - sin(x)^2 below zero.
-  if (a.size() == 0 || a.could_be_zero()) return {0.0, std::sqrt(2 * a.doubt)};
-  Estimate result{square_root(a.value)};
-  result.doubt = a.doubt / result.size() + result.size() * roundoff;
-  return result;
-}
-
-Estimate whole_power(Estimate base, int exponent) {
-  if (exponent < 0) return quotient({1.0}, whole_power(base, -exponent));
-  if (exponent < 2) return exponent == 0 ? Estimate{1.0} : base;
-  const Estimate half = whole_power(base, exponent / 2);
-  return exponent % 2 == 0 ? product(half, half) : product(product(half, half), base);
-}
-
-}  // namespace
+using precise::Function;
 
 std::size_t Formula::add(Term term) {
   for (const std::size_t index : term.operands) term.variables |= terms_[index].variables;
@@ -58,61 +15,80 @@ std::size_t Formula::add(Term term) {
   return terms_.size() - 1;
 }
 
-Estimate Formula::value_of(std::size_t term, const Arguments& arguments) {
+Scaled Formula::scaled_value_of(std::size_t term, const Arguments& arguments, Care care) {
   ++evaluation_;
+  care_ = care;
   return operand(term, arguments);
 }
 
-Estimate Formula::operand(std::size_t term, const Arguments& arguments) {
+Scaled Formula::operand(std::size_t term, const Arguments& arguments) {
   Remembered& known = remembered_[term];
   if (known.evaluation != evaluation_) known = {compute(terms_[term], arguments), evaluation_};
   return known.value;
 }
 
-Estimate Formula::power(Estimate base, Estimate exponent) {
-  if (std::isnan(base.size() + exponent.size())) return {not_a_number};
-  const bool whole = rounded_down(exponent.value) == exponent.value;
-  if (whole && exponent.size() <= 64) return whole_power(base, static_cast<int>(exponent.value.high));
-  if (base.could_be_zero()) return exponent.value.high > 0 && base.doubt < 1 ? Estimate{} : unknown_estimate;
-  if (base.size() == 0) return {exponent.value.high > 0 ? 0 : infinity};
-  if (base.value.high > 0) return (*exp_)(product(exponent, (*log_)(base)));
-  if (!whole) return {not_a_number};
-  const Estimate size = power({-base.value, base.doubt}, exponent);
-  return {std::fmod(exponent.value.high, 2) == 0 ? size.value : -size.value, size.doubt};
+Scaled Formula::call(Function function, const Scaled& x) {
+  std::shared_ptr<Special>& known = called_[function];
+  if (!known) known = std::make_shared<Special>(function);
+  return (*known)(x, care_);
 }
 
-Estimate Formula::compute(const Term& term, const Arguments& arguments) {
+Scaled Formula::power(const Scaled& base, Estimate exponent) {
+  const Estimate& digits = base.digits;
+  if (std::isnan(digits.size() + exponent.size())) return no_estimate;
+  const bool whole = rounded_down(exponent.value) == exponent.value;
+  if (whole && exponent.size() <= 64) return whole_power(base, static_cast<int>(exponent.value.high));
+  if (digits.could_be_zero()) return exponent.value.high > 0 && base.plain().doubt < 1 ? Estimate{} : unknown_estimate;
+  if (digits.size() == 0) return Estimate{exponent.value.high > 0 ? 0 : HUGE_VAL};
+  if (digits.value.high > 0) return call(Function::exp, exponent * call(Function::log, base));
+  if (!whole) return no_estimate;
+  const Scaled size = power(-base, exponent);
+  return std::fmod(exponent.value.high, 2) == 0 ? size : -size;
+}
+
+/// Only exp and log reach past the range of a double, so far out some others are written with them.
+Scaled Formula::special(const Term& term, const Scaled& x) {
+  const double near = x.plain().value.high;
+  if (term.function == Function::expm1 && near > 200) return call(Function::exp, x);
+  if (term.function == Function::log1p && near > 0x1p200) return call(Function::log, x);
+  if (term.function == Function::tgamma && near > 170) return call(Function::exp, call(Function::lgamma, x));
+  if (term.function == Function::erfc && near > 24 && near < 1024) {
+    return call(Function::erfcx, x) * call(Function::exp, -x * x);
+  }
+  return (*term.special)(x, care_);
+}
+
+Scaled Formula::compute(const Term& term, const Arguments& arguments) {
   using Kind = Term::Kind;
   if (term.kind == Kind::constant) return term.constant;
-  if (term.kind == Kind::variable) return {arguments[term.variables / 2]};
+  if (term.kind == Kind::variable) return Estimate{arguments[term.variables / 2]};
   const auto at = [&](std::size_t i) { return operand(term.operands[i], arguments); };
-  const Estimate first = at(0);
-  if (std::isnan(first.value.high)) return first;
+  const Scaled first = at(0);
+  const double sign = first.digits.value.high;
+  if (std::isnan(sign)) return first;
   switch (term.kind) {
     case Kind::add:
-      return sum(first, at(1));
-    case Kind::subtract: {
-      const Estimate second = at(1);
-      return sum(first, {-second.value, second.doubt});
-    }
+      return first + at(1);
+    case Kind::subtract:
+      return first + -at(1);
     case Kind::multiply:
-      return product(first, at(1));
+      return first * at(1);
     case Kind::divide:
-      return quotient(first, at(1));
+      return first / at(1);
     case Kind::power:
-      return power(first, at(1));
+      return power(first, at(1).plain());
     case Kind::square_root:
-      return root(first);
+      return square_root(first);
     case Kind::floor:
-      return {rounded_down(first.value)};
+      return Estimate{rounded_down(first.plain().value)};
     case Kind::is_negative:
-      return {first.value.high < 0 ? 1.0 : 0.0};
+      return Estimate{sign < 0 ? 1.0 : 0.0};
     case Kind::is_zero:
-      return {first.value.high == 0 ? 1.0 : 0.0};
+      return Estimate{sign == 0 ? 1.0 : 0.0};
     case Kind::choose:
-      return at(first.value.high != 0 ? 1 : 2);
+      return at(sign != 0 ? 1 : 2);
     default:
-      return term.special ? (*term.special)(first) : Special(term.function, at(1).value)(first);
+      return term.special ? special(term, first) : Special(term.function, at(1).plain().value)(first, care_);
   }
 }
 

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -39,10 +40,12 @@ struct Term {
   std::vector<std::size_t> operands;
   /// Bit i is set if the term depends on variable i.
   unsigned variables = 0;
-  Estimate constant;
+  Scaled constant;
   precise::Function function{};
   /// Null where a Bessel function's order varies.
   std::shared_ptr<Special> special;
+
+  bool makes_steps() const { return kind == Kind::is_negative || kind == Kind::is_zero || kind == Kind::floor; }
 };
 
 class Formula {
@@ -52,27 +55,33 @@ class Formula {
   /// Appends a term, or its value if it depends on no variable, and returns its index.
   std::size_t add(Term term);
   const std::vector<Term>& terms() const { return terms_; }
-  Estimate value_of(std::size_t term, const Arguments& arguments);
+  Scaled scaled_value_of(std::size_t term, const Arguments& arguments, Care care = Care::quick);
+  Estimate value_of(std::size_t term, const Arguments& arguments, Care care = Care::quick) {
+    return scaled_value_of(term, arguments, care).plain();
+  }
 
   std::vector<std::string> variables;
   /// The term that is the whole formula.
   std::size_t result = 0;
 
  private:
-  Estimate operand(std::size_t term, const Arguments& arguments);
-  Estimate compute(const Term& term, const Arguments& arguments);
-  Estimate power(Estimate base, Estimate exponent);
+  Scaled operand(std::size_t term, const Arguments& arguments);
+  Scaled compute(const Term& term, const Arguments& arguments);
+  Scaled power(const Scaled& base, Estimate exponent);
+  Scaled special(const Term& term, const Scaled& x);
+  /// One of the functions that others are made of.
+  Scaled call(precise::Function function, const Scaled& x);
 
   struct Remembered {
-    Estimate value;
+    Scaled value;
     std::uint64_t evaluation = 0;
   };
 
   std::vector<Term> terms_;
   std::vector<Remembered> remembered_;
   std::uint64_t evaluation_ = 0;
-  std::shared_ptr<Special> exp_ = std::make_shared<Special>(precise::Function::exp);
-  std::shared_ptr<Special> log_ = std::make_shared<Special>(precise::Function::log);
+  Care care_ = Care::quick;
+  std::map<precise::Function, std::shared_ptr<Special>> called_;
 };
 
 /// Reads `formula`, `variables` and `constants`. A number that a variable is compared with is a knot, so it is

@@ -16,21 +16,18 @@ constexpr int changes_in_a_step = 16;
 constexpr std::size_t plenty = 1 << 13;
 
 /// Even in x, and even in the logarithm of x too where the range spans many decades.
-std::vector<double> starting_grid(double low, double high) {
+std::vector<double> starting_grid(const Formula& formula, double low, double high) {
   std::vector<double> grid = {high};
   for (int i = 0; i < grid_steps; ++i) grid.push_back(low + (high - low) * (static_cast<double>(i) / grid_steps));
   if (low <= 0 && 0 <= high) grid.push_back(0);
   for (const double end : {low, high}) {
-    for (double x = end; std::abs(x) > std::abs(end) * 0x1p-64 && x != x * 0.875; x *= 0.875) {
+    const double finest = finest_scale(formula, std::abs(end));
+    for (double x = end; std::abs(x) > finest && x != x * 0.875; x *= 0.875) {
       if (low < x && x < high) grid.push_back(x);
     }
   }
   sort_unique(grid);
   return grid;
-}
-
-bool makes_steps(const Term& term) {
-  return term.kind == Kind::is_negative || term.kind == Kind::is_zero || term.kind == Kind::floor;
 }
 
 bool has_poles_at_integers(const Term& term) {
@@ -41,7 +38,7 @@ bool has_poles_at_integers(const Term& term) {
 class Search {
  public:
   Search(Formula& formula, const Formula::Arguments& line, std::size_t variable, double low, double high)
-      : formula_(formula), line_(line), variable_(variable), grid_(starting_grid(low, high)) {}
+      : formula_(formula), line_(line), variable_(variable), grid_(starting_grid(formula, low, high)) {}
 
   Landmarks run() && {
     for (std::size_t index = 0; index < formula_.terms().size(); ++index) {
@@ -60,7 +57,7 @@ class Search {
   void examine(std::size_t index) {
     const Term& term = formula_.terms()[index];
     const bool on_every_line = term.variables == 1U << variable_;
-    if (makes_steps(term)) {
+    if (term.makes_steps()) {
       keep(changes([&](double x) { return at(index, x).value.high; }), on_every_line ? &found_.breaks : nullptr);
       return;
     }
@@ -149,6 +146,15 @@ class Search {
 };
 
 }  // namespace
+
+double finest_scale(const Formula& formula, double length) {
+  double scale = std::min(length, 1.0);
+  for (const Term& term : formula.terms()) {
+    const double size = term.constant.plain().size();
+    if (size > 0) scale = std::min({scale, size, 1 / size});
+  }
+  return scale * 0x1p-60;
+}
 
 Landmarks find_landmarks(Formula& formula, const Formula::Arguments& line, std::size_t variable, double low,
                          double high) {

@@ -17,6 +17,10 @@ struct Landmarks {
   std::vector<double> all;
 };
 
+/// The least distance at which the formula may still show something new, in a stretch this long. A formula has no
+/// scale but 1 and its constants, and the result lies far below them all.
+double finest_scale(const Formula& formula, double length);
+
 /// A peak, pole or gap too narrow for any grid still sits at a zero or an extremum of some inner term that is not
 /// narrow at all: exp(-1e12 * (x - 0.3)^2) at that of x - 0.3. So every term that depends on this variable is
 /// searched, from the innermost outwards, each on a grid that includes what the earlier ones showed. The other

@@ -165,11 +165,11 @@ class Builder {
     manifest::Value rest{value.text.substr(equals + 1), value.where};
     if (rest.where.offset != Location::whole_file) rest.where.offset += equals + 1;
     const std::size_t term = term_of(read::parse_expression(rest, inputs_), scope);
-    if (!std::isfinite(formula_.terms()[term].constant.size())) fail(value.where, "'{}' is not finite", name);
+    if (!std::isfinite(formula_.terms()[term].constant.plain().size())) fail(value.where, "'{}' is not finite", name);
     scope[name] = term;
   }
 
-  std::size_t constant(Wide value) { return formula_.add({.kind = Kind::constant, .constant = {value}}); }
+  std::size_t constant(Wide value) { return formula_.add({.kind = Kind::constant, .constant = Estimate{value}}); }
 
   std::size_t term_of(const Expression& expression, const Scope& scope) {
     if (expression.kind == Expression::Kind::number) return constant(wide_number(expression.text));
@@ -208,7 +208,7 @@ class Builder {
   /// So that `x < 0.7` is false for the float that stands for 0.7, which is a little less.
   std::size_t as_knot(std::size_t term, std::size_t compared_with) {
     if (formula_.terms()[term].variables != 0 || formula_.terms()[compared_with].kind != Kind::variable) return term;
-    const double value = formula_.terms()[term].constant.value.high;
+    const double value = formula_.terms()[term].constant.plain().value.high;
     return constant(in_float_ ? static_cast<float>(value) : value);
   }
 
@@ -216,7 +216,7 @@ class Builder {
     const std::size_t order = arguments.size() == 2 ? arguments[0] : constant(0.0);
     Term term{.kind = Kind::special, .operands = {arguments.back(), order}, .function = function};
     if (formula_.terms()[order].variables == 0) {
-      const Wide value = formula_.terms()[order].constant.value;
+      const Wide value = formula_.terms()[order].constant.plain().value;
       std::shared_ptr<Special>& shared = specials_[{function, value.high, value.low}];
       if (!shared) shared = std::make_shared<Special>(function, value);
       term.special = shared;

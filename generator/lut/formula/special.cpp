@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <limits>
+#include <utility>
 #include <vector>
 
 namespace warptab::lut {
@@ -29,18 +30,28 @@ Wide chebyshev(int degree, int node) {
   return cosines[degree * (2 * node + 1) % (4 * terms)];
 }
 
-/// Clenshaw's recurrence. Terms from `wide_terms` on are so small that doubles serve.
+/// Clenshaw's recurrence in doubles, with its roundings carried in a second one (Jiang and others, 2011). Terms from
+/// `wide_terms` on are so small that their roundings do not count.
 Wide sum_series(const std::vector<Wide>& series, std::size_t wide_terms, Wide u) {
-  const Wide twice(2 * u.high, 2 * u.low);
-  Wide next;
-  Wide after;
-  for (std::size_t k = series.size() - 1; k > 0; --k) {
-    const Wide current =
-        k < wide_terms ? twice * next + (series[k] - after) : twice.high * next.high + (series[k].high - after.high);
-    after = next;
-    next = current;
+  struct Split {
+    double rough = 0;
+    double rest = 0;
+  };
+  Split next;
+  Split after;
+  for (std::size_t k = series.size(); k-- > 0;) {
+    const double times = k == 0 ? 1 : 2;
+    const double factor = times * u.high;
+    Split current{factor * next.rough + (series[k].high - after.rough)};
+    if (k < wide_terms) {
+      const Wide product = exact_product(factor, next.rough);
+      const Wide term = exact_sum(series[k].high, -after.rough);
+      const double lost = exact_sum(product.high, term.high).low + product.low + term.low + series[k].low;
+      current.rest = factor * next.rest + (lost + times * u.low * next.rough - after.rest);
+    }
+    after = std::exchange(next, current);
   }
-  return u * next + (series[0] - after);
+  return exact_sum(next.rough, next.rest);
 }
 
 }  // namespace
@@ -69,9 +80,9 @@ Wide Special::from_boost(Wide x) const {
 
 Estimate Special::direct(Estimate x) const {
   Estimate y{from_boost(x.value)};
-  y.doubt = y.size() * 0x1p-100 + underflow_doubt(x);
+  y.doubt = y.size() * 0x1p-100 + (x.size() > 0 ? std::numeric_limits<double>::denorm_min() : 0);
+  if (x.doubt == 0 && x.value.low == 0) return y;
   const double step = std::max(x.doubt, x.size() * 0x1p-70);
-  if (step == 0) return y;
   const double change = std::abs((from_boost(x.value + step) - y.value).high);
   if (std::isfinite(change)) y.doubt += change * ((x.doubt + x.size() * 0x1p-104) / step);
   return y;
@@ -109,8 +120,8 @@ void Special::expand(Patch& patch) const {
   patch.series = std::move(series);
 }
 
-Estimate Special::from_patches(Estimate x) {
-  if (!(x.size() > 0x1p-1000 && x.size() < 0x1p1000)) return direct(x);
+Estimate Special::from_patches(Estimate x, Care care) {
+  if (care == Care::every_digit || !(x.size() > 0x1p-1000 && x.size() < 0x1p1000)) return direct(x);
   const std::uint64_t key = std::bit_cast<std::uint64_t>(x.value.high) >> patch_shift;
   std::unique_ptr<Patch>& widest = patches_[key];
   if (!widest) {
@@ -135,53 +146,54 @@ Estimate Special::from_patches(Estimate x) {
 }
 
 /// exp(x) = 2^k exp(x - k ln 2), with the rest in [1, 1.7), so that three patches serve every argument.
-Estimate Special::exponential(Estimate x) {
-  if (x.value.high > 1000) return {std::numeric_limits<double>::infinity()};
-  if (x.value.high < -1000) return {0.0, std::numeric_limits<double>::denorm_min()};
+Scaled Special::exponential(Estimate x, Care care) {
+  // Out of Scaled's range, any exponent beyond it serves.
+  if (x.size() > Scaled::most_exponent) return {{1.0}, 2 * (x.value.high > 0 ? 1 : -1) * Scaled::most_exponent};
   const double k = std::floor((x.value.high - 1) / ln_2.high);
-  const Estimate rest = from_patches({x.value - ln_2 * k, x.doubt + x.size() * 0x1p-103});
-  const int exponent = static_cast<int>(k);
-  return {times_power_of_two(rest.value, exponent),
-          std::ldexp(rest.doubt, exponent) + std::numeric_limits<double>::denorm_min()};
+  return {from_patches({x.value - ln_2 * k, x.doubt + x.size() * 0x1p-103}, care), static_cast<int>(k)};
 }
 
 /// log(x) = k ln 2 + log1p(x / 2^k - 1), which keeps every digit near x = 1. The patches are those of log1p.
-Estimate Special::logarithm(Estimate x) {
+Estimate Special::logarithm(const Scaled& argument, Care care) {
+  const Estimate& x = argument.digits;
   if (x.could_be_zero()) return unknown_estimate;
-  if (x.value.high < 0) return {std::numeric_limits<double>::quiet_NaN()};
+  if (x.value.high < 0) return no_estimate;
   if (x.value.high == 0) return {-std::numeric_limits<double>::infinity()};
   if (std::isinf(x.value.high)) return x;
-  const int k = std::ilogb(x.value.high * 0.75) + 1;
-  const Estimate rest = from_patches({times_power_of_two(x.value, -k) - 1, std::ldexp(x.doubt, -k)});
+  const int k = std::ilogb(x.value.high * 0.75) + 1 + argument.exponent;
+  const Estimate near_one = argument.in_units_of(k);
+  const Estimate rest = from_patches({near_one.value - 1, near_one.doubt}, care);
   return {ln_2 * k + rest.value, rest.doubt + std::abs(k) * 0x1p-103};
 }
 
 /// As a function of log(x), erfcinv needs a few dozen patches for a thousand binades.
-Estimate Special::inverse_tail(Estimate x) {
+Estimate Special::inverse_tail(const Scaled& x, Care care) {
   if (!tail_) {
     log_ = std::make_unique<Special>(Function::log);
     tail_ = std::make_unique<Special>(Function::erfcinv_of_exp);
   }
-  return tail_->from_patches(log_->logarithm(x));
+  return tail_->from_patches(log_->logarithm(x, care), care);
 }
 
-Estimate Special::operator()(Estimate x) {
+Scaled Special::operator()(const Scaled& argument, Care care) {
+  const Estimate x = argument.plain();
   if (std::isnan(x.value.high)) return x;
   if (std::isfinite(x.size()) && !std::isfinite(x.doubt)) return unknown_estimate;
-  if (function_ == Function::exp) return exponential(x);
-  if (function_ == Function::log) return logarithm(x);
-  if (function_ == Function::erfcinv && x.value.high > 0 && x.value.high < 0x1p-4) return inverse_tail(x);
+  if (function_ == Function::exp) return exponential(x, care);
+  if (function_ == Function::log) return logarithm(argument, care);
+  if (function_ == Function::erfcinv && x.value.high > 1) return -(*this)(Estimate{2 - x.value, x.doubt}, care);
+  if (function_ == Function::erfcinv && x.value.high > 0 && x.value.high < 0x1p-4) return inverse_tail(argument, care);
   // Infinity stands for a number past the range of double, where a function that levels off has done so.
   if (std::isinf(x.value.high)) {
     const Wide far = from_boost(std::copysign(0x1p200, x.value.high));
     const bool level = std::abs((far - from_boost(std::copysign(0x1p201, x.value.high))).high) < 0x1p-100;
-    return {level || std::isinf(far.high) ? far : std::numeric_limits<double>::quiet_NaN()};
+    return level || std::isinf(far.high) ? Estimate{far} : no_estimate;
   }
-  if ((function_ == Function::sin || function_ == Function::cos) && x.size() > 8) {
+  if ((function_ == Function::sin || function_ == Function::cos) && x.size() > 8 && care == Care::quick) {
     const Wide turns = rounded_down(x.value / (2 * wide_pi)) - 1;
-    return from_patches({x.value - 2 * wide_pi * turns, x.doubt + x.size() * 0x1p-102});
+    return from_patches({x.value - 2 * wide_pi * turns, x.doubt + x.size() * 0x1p-102}, care);
   }
-  return from_patches(x);
+  return from_patches(x, care);
 }
 
 }  // namespace warptab::lut

@@ -6,9 +6,12 @@
 #include <unordered_map>
 
 #include "lut/formula/precise.hpp"
-#include "lut/formula/wide.hpp"
+#include "lut/formula/scaled.hpp"
 
 namespace warptab::lut {
+
+/// A series errs by a share of its largest value. Right beside a zero only Boost's own value has enough digits.
+enum class Care { quick, every_digit };
 
 /// Fitting and measuring ask for millions of values, and Boost takes up to 0.1 ms for one. So wherever the function
 /// is asked for often, Boost's values are expanded in a Chebyshev series that agrees with them to about 90 bits.
@@ -20,7 +23,7 @@ class Special {
   Special(const Special&) = delete;
   Special& operator=(const Special&) = delete;
 
-  Estimate operator()(Estimate x);
+  Scaled operator()(const Scaled& argument, Care care);
 
  private:
   struct Patch;
@@ -28,10 +31,10 @@ class Special {
   Wide from_boost(Wide x) const;
   Estimate direct(Estimate x) const;
   void expand(Patch& patch) const;
-  Estimate from_patches(Estimate x);
-  Estimate exponential(Estimate x);
-  Estimate logarithm(Estimate x);
-  Estimate inverse_tail(Estimate x);
+  Estimate from_patches(Estimate x, Care care);
+  Scaled exponential(Estimate x, Care care);
+  Estimate logarithm(const Scaled& argument, Care care);
+  Estimate inverse_tail(const Scaled& x, Care care);
 
   precise::Function function_;
   Wide order_;

@@ -23,6 +23,11 @@ inline Wide exact_sum(double a, double b) {
   return {sum, std::isfinite(sum) ? (a - (sum - from_b)) + (b - from_b) : 0};
 }
 
+inline Wide exact_product(double a, double b) {
+  const double product = a * b;
+  return {product, std::fma(a, b, -product)};
+}
+
 inline Wide operator-(Wide a) { return {-a.high, -a.low}; }
 
 inline Wide operator+(Wide a, Wide b) {
@@ -33,9 +38,9 @@ inline Wide operator+(Wide a, Wide b) {
 inline Wide operator-(Wide a, Wide b) { return a + -b; }
 
 inline Wide operator*(Wide a, Wide b) {
-  const double product = a.high * b.high;
-  if (!std::isfinite(product)) return product;
-  return exact_sum(product, std::fma(a.high, b.high, -product) + (a.high * b.low + a.low * b.high));
+  const Wide product = exact_product(a.high, b.high);
+  if (!std::isfinite(product.high)) return product.high;
+  return exact_sum(product.high, product.low + (a.high * b.low + a.low * b.high));
 }
 
 inline Wide operator/(Wide a, Wide b) {
@@ -84,11 +89,7 @@ struct Estimate {
   bool could_be_zero() const { return doubt > 0 && size() <= doubt && std::isfinite(size()); }
 };
 
-/// What a result may lose by being too small for a double. An exact zero gives an exact result.
-inline double underflow_doubt(Estimate operand) {
-  return operand.size() > 0 ? std::numeric_limits<double>::denorm_min() : 0;
-}
-
 inline constexpr Estimate unknown_estimate{0.0, std::numeric_limits<double>::infinity()};
+inline constexpr Estimate no_estimate{std::numeric_limits<double>::quiet_NaN()};
 
 }  // namespace warptab::lut

@@ -7,6 +7,8 @@
 #include <warptab/sobol/normal_table.hpp>
 
 #include "both_ends.cuh"
+#include "nested_both_ends.cuh"
+#include "one_piece.cuh"
 #include "packed_double.cuh"
 #include "packed_float.cuh"
 #include "support/gpu.cuh"
@@ -67,6 +69,8 @@ void expect_same_as_cpu() {
 TEST_F(FitGpu, PackedFloats) { expect_same_as_cpu<fitted::packed_float>(); }
 TEST_F(FitGpu, PackedDoubles) { expect_same_as_cpu<fitted::packed_double>(); }
 TEST_F(FitGpu, BinadesFromBothEnds) { expect_same_as_cpu<fitted::both_ends>(); }
+TEST_F(FitGpu, NestedDoublesFromBothEnds) { expect_same_as_cpu<fitted::nested_both_ends>(); }
+TEST_F(FitGpu, OnePiece) { expect_same_as_cpu<fitted::one_piece>(); }
 TEST_F(FitGpu, AdaptiveKnotsThroughZero) { expect_same_as_cpu<fitted::through_zero>(); }
 TEST_F(FitGpu, TwoVariables) { expect_same_as_cpu<fitted::surface>(); }
 

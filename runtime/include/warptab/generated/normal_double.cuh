@@ -14,7 +14,7 @@ namespace warptab::detail {
 // Largest measured error: 1.7e-15, at p = 2.8458927795860845e-19.
 // Largest measured relative error: 3.5e-16, at p = 0.12732181014240898.
 // The tolerance is 5e-16 or a relative 5e-16, whichever is larger.
-// Measured against the formula, through the runtime's code in double, at 88320 points.
+// Measured against the formula, through the runtime's code in double, at 88322 points.
 // They lie on both sides of every knot, around every extremum and kink, and at random.
 // Storage: global (exponent1025-degree7-48b-plain), 48.0 KiB.
 struct normal_double {
@@ -1570,8 +1570,8 @@ struct normal_double {
         /* 6132 */ 0x3fb412d5fc4a071aull, 0xbfe41d618294d860ull, 0x3f8fb9d93b0f8657ull, 0xf4ae8cacf5483f6dull,
         /* 6136 */ 0x675e370efde1964dull, 0x49fa61a60efd4206ull, 0x3fa40ee34c0ace26ull, 0xbfe4118400afc706ull,
         /* 6140 */ 0x3f7f8e40717541d7ull, 0xf4a3997d69fe3f5cull, 0xff295ed2fddda591ull, 0x59f9db2472fd3cc3ull,
-        /* 6144 */ 0x0000000000000000ull, 0xbff40d931ff6271dull, 0xbd9674923ff30157ull, 0xfa9ffbbd916bbe93ull,
-        /* 6148 */ 0xe67e4d9aff1c5fa8ull, 0xd5fa91e326ff087full,
+        /* 6144 */ 0x0000000000000000ull, 0xbff40d931ff626fcull, 0x3d884db293cdff17ull, 0xfa9ffbbd2f9c3e89ull,
+        /* 6148 */ 0xa87612eaff1c5a0aull, 0x49fa461d32fef03cull,
     };
     return data;
   }

@@ -11,10 +11,10 @@ namespace warptab::detail {
 //   input:  p, from 2.7105054e-20 to 0.5, in 513 pieces
 //   output: normal_float
 // An input outside the domain is moved to its nearer end.
-// Largest measured error: 8.9e-07, at p = 3.1213773e-17.
+// Largest measured error: 8.8e-07, at p = 2.1720113e-18.
 // Largest measured relative error: 2.3e-07, at p = 0.12673874.
 // The tolerance is 2.7e-07 or a relative 2.7e-07, whichever is larger.
-// Measured against the formula, through the runtime's code in float, at 25760 points.
+// Measured against the formula, through the runtime's code in float, at 25762 points.
 // They lie on both sides of every knot, around every extremum and kink, and at random.
 // Storage: global (exponent513-degree3-16b-plain), 8.0 KiB.
 struct normal_float {

@@ -118,11 +118,6 @@ WARPTAB_HOST_DEVICE double saturated_fma(double a, double b, double c) {
   return __hiloint2double(::min(::max(high, 0), one), static_cast<u32>(high) < one ? __double2loint(sum) : 0);
 }
 
-/// The high word alone makes a NaN.
-WARPTAB_HOST_DEVICE double with_nan_of(double t, double x) {
-  return __hiloint2double(x == x ? __double2hiint(t) : 0x7ff80000, __double2loint(t));
-}
-
 // clang-format off
 WARPTAB_HOST_DEVICE float saturated_fma(float a, float b, float c) { asm("fma.rn.sat.f32 %0, %0, %1, %2;" : "+f"(a) : "f"(b), "f"(c)); return a; }
 WARPTAB_HOST_DEVICE float from_half(u16 half) { float r; asm("cvt.f32.f16 %0, %1;" : "=f"(r) : "h"(half)); return r; }

@@ -248,6 +248,11 @@ struct interpolator {
     }
   };
 
+  WARPTAB_HOST_DEVICE int degree_of(int input) const {
+    constexpr int known = may.degree;
+    return known != 0 ? known : records.axes[input].degree;
+  }
+
   WARPTAB_HOST_DEVICE int term_bit(int term) const {
     constexpr u64 a = may.term_bits[0], b = may.term_bits[1], c = may.term_bits[2], d = may.term_bits[3];
     if constexpr (a == 0) return records.term_bits[term];
@@ -259,13 +264,15 @@ struct interpolator {
     if constexpr (Input == Axes) {
       if constexpr (may.has(scalar::u32) || may.has(scalar::u64)) {
         if (records.values.type > scalar::f64) {
-          return detail::packed_coefficient<Real>(packed_words{*this, record, first}, records.terms, term_bit(term));
+          const int last = degree_of(0);
+          const int words =
+              detail::packed_reach<Real>(records.terms, term_bit(term), term_bit(last - 1), term_bit(last));
+          return detail::packed_coefficient<Real>(packed_words{*this, record, first}, words, term_bit(term));
         }
       }
       return memory.template read<Real, 1>(records.values, record, first + term).at[0];
     } else {
-      constexpr int known = may.degree;
-      const int degree = known != 0 ? known : records.axes[Input].degree;
+      const int degree = degree_of(Input);
       return horner(Input, degree, by,
                     [&](int power) { return polynomial<Input + 1>(record, first, by, term * (degree + 1) + power); });
     }
@@ -275,17 +282,13 @@ struct interpolator {
   template <method Method>
   WARPTAB_HOST_DEVICE V finished(V result, int by) const {
     using namespace exact;
-    bool carries_nan = Method != method::nearest && by == no_derivative;
-    WARPTAB_UNROLL
-    for (int input = 0; input < Axes; ++input) {
-      if (Method == method::polynomial && records.axes[input].degree == 0) carries_nan = false;
-    }
+    const bool carries_nan = sizeof(Real) == 4 && Method != method::nearest && by == no_derivative;
 #ifdef __CUDA_ARCH__
-    if (sizeof(Real) == 4 && carries_nan) return result;
+    if (carries_nan) return result;
 #endif
     auto valid = is_number(result);
     WARPTAB_UNROLL
-    for (int input = 0; input < (carries_nan ? 0 : Axes); ++input) valid = valid && is_number(at[input].t);
+    for (int input = 0; input < (carries_nan ? 0 : Axes); ++input) valid = valid && is_number(at[input].witness);
     return select(valid, result, V(canonical_nan<Real>()));
   }
 

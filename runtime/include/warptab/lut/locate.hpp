@@ -26,12 +26,14 @@ struct position {
   /// The record, and the one for the cell's other end. At the top knot they are the same.
   index_of<V> cell;
   index_of<V> next;
-  /// NaN if the input is.
+  /// In floats, NaN if the input is. That takes one instruction, and spares a test of the result.
   V t;
   /// The distance between the two records' knots, on an axis that has knots.
   V width;
   /// dt/dx, if a derivative was asked for.
   V rate;
+  /// NaN if the input is, in doubles too.
+  V witness;
 };
 
 template <class V, bool MayBeLogarithmic = true>
@@ -65,21 +67,37 @@ WARPTAB_HOST_DEVICE V clamped(const axis& along, V x) {
   return held_below(held_above(x, constant<V>(along.low)), constant<V>(along.high));
 }
 
+/// How far along a uniform or guessed axis x lies, from 0 to `top`. NaN gives a number in that range too.
+template <class V>
+WARPTAB_HOST_DEVICE V uniform_share(const axis& along, V x) {
+  using namespace exact;
+  if (along.origin != 0) x = sub(x, constant<V>(along.origin));
+  const V u = saturated_fma(x, constant<V>(along.scale), constant<V>(along.offset));
+  return along.top != 1 ? held_below(u, constant<V>(along.top)) : u;
+}
+
 /// The place of x among equal cells. Any x, NaN too, gives a record of the axis.
 template <class V>
 WARPTAB_HOST_DEVICE exact::whole_and_part<V> uniform_place(const axis& along, V x) {
   using namespace exact;
-  if (along.origin != 0) x = sub(x, constant<V>(along.origin));
-  V u = saturated_fma(x, constant<V>(along.scale), constant<V>(along.offset));
-  if (along.top != 1) u = held_below(u, constant<V>(along.top));
   const u32 last = along.spacing == spacing::guessed ? along.last_cell : along.records - 1;
-  return split_product(u, constant<V>(along.cells), last);
+  return split_product(uniform_share(along, x), constant<V>(along.cells), last);
 }
 
 template <class V>
 WARPTAB_HOST_DEVICE V binade_input(const axis& along, V inside) {
   using namespace exact;
+  if (along.scale == 1 && along.offset == 0) return inside;
   return fma(inside, constant<V>(along.scale), constant<V>(along.offset));
+}
+
+/// The distance from just beyond the nearer end of a folded axis. One clamp of that serves both ends.
+template <class V, class Mask>
+WARPTAB_HOST_DEVICE V folded_input(const axis& along, V x, Mask mirrored) {
+  using namespace exact;
+  const V distance = select(mirrored, sub(constant<V>(along.mirror), x), binade_input(along, x));
+  return held_above(distance,
+                    select(mirrored, constant<V>(along.mirror - along.high), constant<V>(along.low + along.offset)));
 }
 
 /// The piece of a binade that holds `positive`, counted from the axis's first.
@@ -198,34 +216,37 @@ template <class V>
 WARPTAB_HOST_DEVICE position<V> locate_uniform(const axis& along, V x, outside rule, bool derivative) {
   using namespace exact;
   const auto place = uniform_place(along, x);
-  const index_of<V> cell = usable_cell(along, place.whole, x, rule, derivative);
-  const V rate = constant<V>(along.density);
-  V t = with_nan_of(place.part, x);
+  // With one record the compiler can take the loads out of the caller's loop.
+  const index_of<V> cell = along.records == 1 ? index_of<V>(0) : usable_cell(along, place.whole, x, rule, derivative);
+  const V rate = constant<V>(along.absolute ? along.scale : along.density);
+  V t = along.absolute ? uniform_share(along, x) : place.part;
+  if constexpr (sizeof(element_of<V>) == 4) t = with_nan_of(t, x);
   if (derivative || rule == outside::extrapolate) t = select(cell == place.whole, t, add(t, V(1)));
   if (rule == outside::extrapolate) t = fma(sub(x, clamped(along, x)), rate, t);
-  return {cell, at_most(cell + 1u, along.records - 1), t, V(1), rate};
+  return {cell, at_most(cell + 1u, along.records - 1), t, V(1), rate, x};
 }
 
 template <class V>
 WARPTAB_HOST_DEVICE position<V> locate_in_binades(const axis& along, V x, outside rule, bool derivative) {
   using namespace exact;
-  const V inside = clamped(along, x);
-  const auto mirrored = less(constant<V>(along.fold), inside);
-  V positive = binade_input(along, inside);
-  if (along.folded) positive = select(mirrored, sub(constant<V>(along.mirror), inside), positive);
+  using Real = element_of<V>;
+  const auto mirrored = less(constant<V>(along.fold), x);
+  const V positive = along.folded ? folded_input(along, x, mirrored) : binade_input(along, clamped(along, x));
   index_of<V> cell = piece_of(along, positive);
   if (along.folded) cell = select(mirrored, cell + along.mirror_records, cell);
   cell = at_most(cell, along.records - 1);
-  V t = with_nan_of(detail::place_in_binade(positive, along.split).t, x);
-  V rate(0);
-  if (derivative || rule == outside::extrapolate) {
-    const V binade =
-        bits_as<element_of<V>>(detail::place_in_binade(positive, 0).piece << detail::mantissa_bits<element_of<V>>);
-    rate = div(constant<V>(along.scale), binade);
-    if (along.folded) rate = select(mirrored, -rate, rate);
+  V t = positive;
+  V rate = constant<V>(along.scale);
+  if (!along.absolute) {
+    t = detail::place_in_binade(positive, along.split).t;
+    if constexpr (sizeof(Real) == 4) t = with_nan_of(t, x);
+    if (derivative || rule == outside::extrapolate) {
+      rate = div(rate, bits_as<Real>(detail::place_in_binade(positive, 0).piece << detail::mantissa_bits<Real>));
+    }
   }
-  if (rule == outside::extrapolate) t = fma(sub(x, inside), rate, t);
-  return {cell, cell, t, V(1), rate};
+  if (along.folded) rate = select(mirrored, -rate, rate);
+  if (rule == outside::extrapolate) t = fma(sub(x, clamped(along, x)), rate, t);
+  return {cell, cell, t, V(1), rate, x};
 }
 
 template <class V, class Memory>
@@ -244,7 +265,7 @@ WARPTAB_HOST_DEVICE position<V> locate_among_knots(const axis& along, const Memo
   cell = usable_cell(along, cell, x, rule, derivative);
   if (rule != outside::extrapolate) x = inside;
 
-  position<V> found{cell, at_most(cell + 1u, along.knots.records - 1), x, V(1), V(1)};
+  position<V> found{cell, at_most(cell + 1u, along.knots.records - 1), x, V(1), V(1), x};
   if (needs_own_knot) {
     const index_of<V> origin = along.inward_cells == 0 ? cell : select(cell < along.inward_cells, found.next, cell);
     if (!finds_knot) knot = search.knot_at(origin);
@@ -257,6 +278,7 @@ WARPTAB_HOST_DEVICE position<V> locate_among_knots(const axis& along, const Memo
   if (!along.absolute) found.t = div(found.t, found.width);
   if (derivative && !along.absolute) found.rate = div(found.rate, found.width);
   if (derivative && along.logarithmic) found.rate = div(found.rate, x);
+  found.witness = found.t;
   return found;
 }
 

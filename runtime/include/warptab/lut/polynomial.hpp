@@ -44,16 +44,27 @@ WARPTAB_HOST_DEVICE auto packed_coefficient(const Words& word, int words, int of
 #endif
 }
 
+/// How many words of a record can hold part of the coefficient at `offset`, given where the last two start.
+///
+/// Coefficients either follow one another, or are nested: each word starts with one of the lower powers, which costs
+/// nothing to read, and the higher powers fill the ends of the words, from the last word back.
+template <class Real>
+WARPTAB_HOST_DEVICE int packed_reach(int words, int offset, int last_but_one, int last) {
+  return last < last_but_one ? offset / static_cast<int>(8 * sizeof(Real)) + 1 : words;
+}
+
 /// (bits & kept) | added. Given two constants, nvcc would spend two instructions on it.
 template <class W, class Word>
 WARPTAB_HOST_DEVICE W and_or(W bits, Word kept, Word added) {
 #ifdef __CUDA_ARCH__
-  if constexpr (sizeof(Word) == 4) {
-    asm("lop3.b32 %0, %0, %1, %2, 0xea;" : "+r"(bits) : "r"(kept), "r"(added));
-    return bits;
-  }
-#endif
+  constexpr int below = 8 * sizeof(Word) - 32;
+  constexpr Word rest = (Word{1} << below) - 1;
+  u32 top = bits >> below;
+  asm("lop3.b32 %0, %0, %1, %2, 0xea;" : "+r"(top) : "r"(u32(kept >> below)), "r"(u32(added >> below)));
+  return W{top} << below | (((bits & kept) | added) & rest);
+#else
   return (bits & kept) | added;
+#endif
 }
 
 /// Where a positive number lies when each binade is cut into 2^`split` equal pieces.

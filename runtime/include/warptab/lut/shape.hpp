@@ -114,9 +114,10 @@ struct axis {
   u32 middle = 0;
   /// Whether any bucket holds several knots.
   bool crowded = false;
-  /// With knots: whether distances are differences of logarithms, and whether t is the distance from the cell's
-  /// knot, not the share of the cell. That spares a load and a division.
+  /// With knots: whether distances are differences of logarithms.
   bool logarithmic = false;
+  /// Whether t is not scaled to its cell. With knots it is then the distance from the cell's knot, which spares a load
+  /// and a division. On a uniform axis of polynomials it is u, and in binades the float, which spares two steps.
   bool absolute = false;
   /// In this many first cells, an absolute t is taken from the upper knot, so that it keeps every digit of an input
   /// that is just below 0.
