@@ -1,6 +1,7 @@
 // Sobol fills on the CPU. The peers write point by point, so the shapes of sobol.cpu do too.
 #include <cmath>
 #include <cstring>
+#include <span>
 #include <vector>
 #include <warptab/cpu.hpp>
 
@@ -22,11 +23,14 @@ struct Shape {
   u64 bytes = in_cache;
   buffer_layout layout = point_major();
   unsigned threads = 1;
+  /// oneMKL is up to a quarter faster in a buffer that starts a cache line, as one in four from malloc does. So a
+  /// time in cache is the mean over the first few of malloc's four offsets.
+  u64 offsets = bytes == in_memory ? 1 : 4;
 };
 
 /// The peers' tables differ from ours, so their output is held to its moments.
 template <class Real>
-void check_moments(const std::vector<Real>& values, bool normal) {
+void check_moments(std::span<Real> values, bool normal) {
   const std::size_t count = std::min<std::size_t>(values.size(), 1 << 16);
   double sum = 0, squares = 0;
   for (std::size_t i = values.size() - count; i < values.size(); ++i) {
@@ -41,12 +45,20 @@ void check_moments(const std::vector<Real>& values, bool normal) {
 template <class Real, class Word>
 Row measure(const sobol_view<Word>& table, const Shape& shape) {
   const u64 points = shape.bytes / sizeof(Real) / shape.dimensions;
-  std::vector<Real> values(points * shape.dimensions);
-  const buffer_layout layout = shape.layout.leading(shape.dimensions);
-  const auto fill = [&] {
-    if (shape.normal) return cpu::fill_normal(table, values.data(), points, layout, {shape.threads});
-    cpu::fill_uniform(table, values.data(), points, layout, {shape.threads});
+  std::vector<Real> room(points * shape.dimensions + 128 / sizeof(Real));
+  Real* const line = room.data() + -reinterpret_cast<std::uintptr_t>(room.data()) % 64 / sizeof(Real);
+  const std::span values(shape.bytes == in_memory ? room.data() : line, points * shape.dimensions);
+  // The last call writes `values`.
+  const auto at_each_offset = [&](auto write) {
+    return [&, write] {
+      for (u64 offset = shape.offsets; offset-- > 0;) write(values.data() + offset * 16 / sizeof(Real));
+    };
   };
+  const buffer_layout layout = shape.layout.leading(shape.dimensions);
+  const auto fill = at_each_offset([&](Real* out) {
+    if (shape.normal) return cpu::fill_normal(table, out, points, layout, {shape.threads});
+    cpu::fill_uniform(table, out, points, layout, {shape.threads});
+  });
   fill();
   for (u64 i = 0; i < values.size(); i += values.size() / 1000 + 1) {
     const u64 position = layout.point_major ? i / shape.dimensions : i % points;
@@ -56,17 +68,18 @@ Row measure(const sobol_view<Word>& table, const Shape& shape) {
             "a coordinate");
   }
 
-  const auto clear = [&] { std::memset(values.data(), 0x5a, values.size() * sizeof(Real)); };
+  const auto clear = at_each_offset([&](Real* out) { std::memset(out, 0x5a, values.size_bytes()); });
   // No peer's own table has more than 40 dimensions.
   if (shape.dimensions > 40) {
     const auto [seconds, floor] = cpu_seconds(fill, clear);
-    return {"", 0, seconds, floor};
+    return {"", 0, seconds / shape.offsets, floor / shape.offsets};
   }
   Row row{};
   for (const SobolPeer<Real>& peer : sobol_peers<Real>(shape.dimensions, shape.normal)) {
-    const auto [seconds, floor, peer_seconds] = cpu_seconds(fill, clear, [&] { peer.fill(values.data(), points); });
+    const auto [seconds, floor, peer_seconds] =
+        cpu_seconds(fill, clear, at_each_offset([&](Real* out) { peer.fill(out, points); }));
     if (values.size() >= 4096) check_moments(values, shape.normal);
-    keep_fastest_peer(row, {peer.name, peer_seconds, seconds, floor});
+    keep_fastest_peer(row, {peer.name, peer_seconds / shape.offsets, seconds / shape.offsets, floor / shape.offsets});
   }
   return row;
 }
@@ -104,6 +117,7 @@ const Cases cases([] {
     add_shape<double>(more, ", 64 bits", cpu_bench::wide<>::view(), {32, normal});
     add_shape<float>(more, ", dimension-major", plain, {32, normal, in_cache, dimension_major()});
     add_shape<float>(more, ", Owen scramble", scrambled(scramble::owen), {7, normal});
+    add_shape<float>(more, ", aligned", plain, {.dimensions = 32, .normal = normal, .offsets = 1});
     add_shape<float>(more, "", plain, {32, normal, 16 << 10});
     for (const u32 dimensions : {1, 5, 37, 100, 1000}) add_shape<float>(more, "", plain, {dimensions, normal});
   }

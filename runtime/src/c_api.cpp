@@ -149,10 +149,15 @@ warptab_status warptab_describe(const warptab_table* table, warptab_info* info) 
 warptab_status warptab_fill(const warptab_table* table, const warptab_points* points, warptab_type type, void* buffer,
                             uint64_t size, unsigned threads) {
   return guarded([&] {
-    with_sobol(given(table, "table"), [&](auto&& view) {
+    with_sobol(given(table, "table"), [&](const auto& view) {
       const detail::fill_request request = checked_request(view, given(points, "points"), type, buffer, size);
-      view.chosen = request.chosen;
-      detail::fill_on_cpu(view, request.kind, buffer, request.points, request.layout, {threads});
+      const auto fill = [&](const auto& stream) {
+        detail::fill_on_cpu(stream, request.kind, buffer, request.points, request.layout, {threads});
+      };
+      if (points->scramble == WARPTAB_TABLE_SCRAMBLE) return fill(view);
+      auto replicate = view;
+      replicate.chosen = request.chosen;
+      fill(replicate);
     });
   });
 }

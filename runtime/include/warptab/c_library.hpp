@@ -28,8 +28,8 @@ struct warptab_table {
   const char* name;
   /// Its device array is the program's to fill, which a C caller cannot do.
   bool uploaded;
-  warptab::sobol_view<warptab::u32> (*narrow_view)();
-  warptab::sobol_view<warptab::u64> (*wide_view)();
+  const warptab::sobol_view<warptab::u32>& (*narrow_view)();
+  const warptab::sobol_view<warptab::u64>& (*wide_view)();
   warptab::lookup::view (*lookup_view)();
   void (*fill_on_gpu)(const warptab::detail::fill_request& request, void* stream);
   void (*evaluate_on_gpu)(const void* inputs, void* outputs, warptab::u64 count, warptab::i64 member, void* stream);
@@ -94,15 +94,21 @@ void evaluate_from_c(const void* inputs, void* outputs, u64 count, i64 member, v
 
 #endif
 
+template <class Table>
+const sobol_view<typename Table::word_type>& sobol_view_of() {
+  static_assert(std::is_empty_v<Table>);
+  return view_of(Table{});
+}
+
 template <class Table, bool Uploaded>
 constexpr warptab_table sobol_entry(const char* name) {
   warptab_table entry{};
   entry.name = name;
   entry.uploaded = Uploaded;
   if constexpr (sizeof(typename Table::word_type) == 4) {
-    entry.narrow_view = Table::view;
+    entry.narrow_view = sobol_view_of<Table>;
   } else {
-    entry.wide_view = Table::view;
+    entry.wide_view = sobol_view_of<Table>;
   }
 #ifdef __CUDACC__
   if constexpr (!Uploaded) entry.fill_on_gpu = fill_from_c<Table>;

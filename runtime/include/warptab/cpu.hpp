@@ -3,6 +3,7 @@
 // Any number of threads may call these at once. Each checks its arguments first, and throws warptab::error.
 #pragma once
 
+#include <type_traits>
 #include <warptab/lut/view.hpp>
 #include <warptab/sobol/buffer.hpp>
 
@@ -36,6 +37,20 @@ constexpr value_kind real_kind(bool normal) {
   return normal ? value_kind::normal_double : value_kind::uniform_double;
 }
 
+/// table.view(), without the copy where there can be none: it takes as long as a short fill.
+template <class Table>
+decltype(auto) view_of(const Table& table) {
+  using view = sobol_view<typename Table::word_type>;
+  if constexpr (is_same<Table, view>) {
+    return table;
+  } else if constexpr (std::is_empty_v<Table>) {
+    static const view kept = table.view();
+    return static_cast<const view&>(kept);
+  } else {
+    return table.view();
+  }
+}
+
 void fill_on_cpu(const sobol_view<u32>& table, value_kind kind, void* buffer, range points, buffer_layout layout,
                  cpu::options how);
 void fill_on_cpu(const sobol_view<u64>& table, value_kind kind, void* buffer, range points, buffer_layout layout,
@@ -58,17 +73,17 @@ void fill(const Table& table, T* buffer, range points, buffer_layout layout = {}
                 !detail::is_same<T, unsigned long long>) {
     kind = detail::real_kind<T>(detail::is_normal(table.rules().output));
   }
-  detail::fill_on_cpu(table.view(), kind, buffer, points, layout, how);
+  detail::fill_on_cpu(detail::view_of(table), kind, buffer, points, layout, how);
 }
 
 template <class Table, class Real>
 void fill_uniform(const Table& table, Real* buffer, range points, buffer_layout layout = {}, options how = {}) {
-  detail::fill_on_cpu(table.view(), detail::real_kind<Real>(false), buffer, points, layout, how);
+  detail::fill_on_cpu(detail::view_of(table), detail::real_kind<Real>(false), buffer, points, layout, how);
 }
 
 template <class Table, class Real>
 void fill_normal(const Table& table, Real* buffer, range points, buffer_layout layout = {}, options how = {}) {
-  detail::fill_on_cpu(table.view(), detail::real_kind<Real>(true), buffer, points, layout, how);
+  detail::fill_on_cpu(detail::view_of(table), detail::real_kind<Real>(true), buffer, points, layout, how);
 }
 
 /// Looks up `count` points in a generated table. The arrays hold the numbers of one point after another. They may be

@@ -1,52 +1,171 @@
-// Combines the records of the commonest grids. Each loop names the features that its tables can need, so the compiler
-// drops the other cases, as it does in a generated header.
+// Combines the records of the commonest grids, which store reals.
 #include "kernels/combine.hpp"
+
+#if WARPTAB_VECTORS
+#include "kernels/across_outputs.hpp"
+#include "kernels/grid_kind.hpp"
 
 namespace warptab::cpu::WARPTAB_TARGET {
 namespace {
 
-using lookup::features;
 using lookup::method;
+
+/// For one output, in records of one or two numbers.
+template <class Kind, class Real = typename Kind::Real>
+[[gnu::flatten]] void by_gathers(const located_batch<Real>& batch, Real* rows) {
+  const located_batch<Real> points = batch;
+  lookup::grid records = points.records;
+  assume<Kind>(records);
+  records.values.width = records.terms;
+  const gathering_memory<Kind::may> memory{{points.data}};
+  for (u32 i = 0; i < points.count; i += width) {
+    const lanes<Real> y = cells_at<Kind::method, Kind::axes>(points, i, records, memory).output(0);
+    write_outputs(rows, 1, i, points.count, [&](int) { return y; });
+  }
+}
+
+constexpr u32 most_terms = 64;
+
+/// Gives the numbers of one record that have been loaded already.
+template <class Real, lookup::features May>
+struct loaded_memory : featuring<May> {
+  const lanes<Real>* numbers;
+
+  template <class T, int N>
+  exact::record<lanes<T>, N> read(const lookup::array& /*from*/, lanes<u32> /*record*/, u32 k) const {
+    exact::record<lanes<T>, N> found;
+    static_for<N>([&](auto i) { found.at[i] = bits_as<T>(numbers[k + i]); });
+    return found;
+  }
+};
+
+/// For a grid in which one record holds all of a cell's numbers.
+template <class Kind, class Real = typename Kind::Real>
+[[gnu::flatten]] void by_whole_records(const located_batch<Real>& batch, Real* rows) {
+  const located_batch<Real> points = batch;
+  lookup::grid records = points.records;
+  assume<Kind>(records);
+  for (u32 i = 0; i < points.count; i += width) {
+    write_outputs(rows, records.outputs, i, points.count, [&](int output) {
+      lanes<Real> numbers[Kind::may_be_packed ? most_terms : 16];
+      const loaded_memory<Real, Kind::may> memory{{}, numbers};
+      const auto cells = cells_at<Kind::method, Kind::axes>(points, i, records, memory);
+      read_numbers<Real>(records.values, points.data, cells.record, output * records.terms, records.terms, numbers);
+      return cells.output(0);
+    });
+  }
+}
+
+/// Loads up to four outputs of a tetrahedron's corners as the first output reads them. The others then read the same
+/// corners in the same order.
+template <class Real, lookup::features May>
+struct corner_memory : featuring<May> {
+  const void* data;
+  lanes<Real> (*corners)[4];
+  mutable int reads = 0;
+
+  template <class T, int N>
+  exact::record<lanes<Real>, 1> read(const lookup::array& from, lanes<u32> record, u32 k) const {
+    if (k == 0) read_numbers<Real>(from, data, record, 0, 4, corners[reads]);
+    return {{corners[reads++ % 4][k]}};
+  }
+};
+
+template <class Kind, class Real = typename Kind::Real>
+[[gnu::flatten]] void by_corners(const located_batch<Real>& batch, Real* rows) {
+  const located_batch<Real> points = batch;
+  lookup::grid records = points.records;
+  assume<Kind>(records);
+  for (u32 i = 0; i < points.count; i += width) {
+    lanes<Real> corners[4][4];
+    const corner_memory<Real, Kind::may> memory{{}, points.data, corners};
+    const auto cells = cells_at<Kind::method, Kind::axes>(points, i, records, memory);
+    lanes<Real> y[4];
+    static_for<4>([&](auto output) {
+      if (output < 3 || output < records.outputs) y[output] = cells.output(output);
+    });
+    store_columns(y, records.outputs, rows + i * records.outputs, records.outputs, in_vector(points.count - i));
+  }
+}
+
+/// For several outputs. Each store runs on into the next rows, which are written later.
+template <class Kind, class Real = typename Kind::Real>
+[[gnu::flatten]] void across_outputs(const located_batch<Real>& batch, Real* rows) {
+  using memory_type = output_memory<Real, Kind::may>;
+  const located_batch<Real> points = batch;
+  lookup::grid records = points.records;
+  assume<Kind>(records);
+  const memory_type memory{{}, {records.values, points.data}};
+  const u64 outputs = records.outputs;
+  const Real* const end = rows + points.count * outputs;
+  for (u32 first = 0; first < points.count; first += width) {
+    for (u64 lane = 0, count = in_vector(points.count - first); lane < count; ++lane, rows += outputs) {
+      const located_cell<Kind::method, Kind::axes, output_lanes<Real>, memory_type> cell(
+          records, memory, points.member,
+          [&](int input) { return position_of_lane<Real>(points.at[input][first / width], lane); });
+      u64 k = 0;
+      do {
+        store_before<Real>(cell.output(k * records.terms), rows + k, end);
+      } while ((k += width) < outputs);
+    }
+  }
+}
+
+template <class Real, int Axes, int Gathered>
+combiner<Real> linear_combiner(const lookup::grid& records) {
+  using kind = grid_kind<Real, method::linear, Axes, Gathered>;
+  if (!is_of<kind>(records)) return nullptr;
+  if constexpr (Gathered > 1) {
+    return by_whole_records<kind>;
+  } else {
+    if (records.values.width == records.terms) return by_gathers<kind>;
+    if constexpr (Axes < 4) return across_outputs<kind>;
+    return nullptr;
+  }
+}
 
 template <class Real, int Axes>
 combiner<Real> linear_combiner(const lookup::grid& records) {
-  constexpr u32 reals = only(scalar_of<Real>);
-  const bool is_real = records.values.type == scalar_of<Real>;
-  if (is_real && records.values.width == 1) {
-    return combine_gathered<Real, method::linear, Axes,
-                            features{.types = reals, .logarithms = false, .gathered = false}>;
-  }
-  if (is_real && records.values.width == 2 && records.gathered == 1) {
-    return combine_gathered<Real, method::linear, Axes,
-                            features{.types = reals, .logarithms = false, .separate_ends = false}>;
-  }
-  return combine_records<Real, method::linear, Axes, features{.logarithms = false}>;
+  if (records.gathered == 0) return linear_combiner<Real, Axes, 0>(records);
+  return records.gathered == 1 ? linear_combiner<Real, Axes, 1>(records) : linear_combiner<Real, Axes, Axes>(records);
 }
 
+/// Null if there is none.
 template <class Real>
-combiner<Real> curve_combiner(const lookup::grid& records) {
-  if (records.axes[0].degree == 3 && records.values.type == scalar_of<Real>) {
-    return combine_records<Real, method::polynomial, 1, features{.types = only(scalar_of<Real>), .degree = 3}>;
+combiner<Real> common_combiner(const lookup::grid& records) {
+  if (records.method == method::linear && !records.logarithmic) {
+    if (records.inputs == 1) return linear_combiner<Real, 1>(records);
+    if (records.inputs == 2) return linear_combiner<Real, 2>(records);
+    return records.inputs == 3 ? linear_combiner<Real, 3>(records) : linear_combiner<Real, 4>(records);
   }
-  return combine_records<Real, method::polynomial, 1, features{}>;
+  using power_law = grid_kind<Real, method::linear, 1, 0, true>;
+  using sloped_power_law = grid_kind<Real, method::linear, 1, 1, true>;
+  using cubic = grid_kind<Real, method::polynomial, 1, 3>;
+  using curve = grid_kind<Real, method::polynomial, 1>;
+  using surface = grid_kind<Real, method::polynomial, 2>;
+  using colours = grid_kind<Real, method::simplex, 3>;
+  if (is_of<power_law>(records) && records.outputs == 1) return by_gathers<power_law>;
+  if (is_of<sloped_power_law>(records) && records.outputs == 1) return by_gathers<sloped_power_law>;
+  if (is_of<cubic>(records)) return by_whole_records<cubic>;
+  if (is_of<curve>(records) && records.terms <= most_terms) return by_whole_records<curve>;
+  if (is_of<surface>(records) && records.terms <= most_terms) return by_whole_records<surface>;
+  if constexpr (sizeof(Real) == 4) {
+    if (is_of<colours>(records) && records.outputs <= 4) return by_corners<colours>;
+  }
+  return nullptr;
 }
 
 }  // namespace
+}  // namespace warptab::cpu::WARPTAB_TARGET
+#endif
+
+namespace warptab::cpu::WARPTAB_TARGET {
 
 template <class Real>
 combiner<Real> combiner_for(const lookup::grid& records) {
-  if constexpr (width > 1) {
-    if (records.method == method::linear && !records.logarithmic) {
-      if (records.inputs == 1) return linear_combiner<Real, 1>(records);
-      if (records.inputs == 2) return linear_combiner<Real, 2>(records);
-      if (records.inputs == 3) return linear_combiner<Real, 3>(records);
-      return linear_combiner<Real, 4>(records);
-    }
-    if (records.method == method::polynomial && records.inputs == 1) return curve_combiner<Real>(records);
-    if constexpr (sizeof(Real) == 4) {
-      if (records.method == method::simplex) return combine_records<Real, method::simplex, 3, features{}>;
-    }
-  }
+#if WARPTAB_VECTORS
+  if (const combiner<Real> found = common_combiner<Real>(records)) return found;
+#endif
   return any_combiner<Real>(records);
 }
 

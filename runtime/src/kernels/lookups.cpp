@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "kernels/batch.hpp"
-#include "kernels/memories.hpp"
+#include "kernels/grid_kind.hpp"
 #include "kernels/rows.hpp"
 
 namespace warptab::cpu::WARPTAB_TARGET {
@@ -58,44 +58,28 @@ class batch_lookup {
   positions<Real> at_[lookup::max_axes];
 };
 
-/// A line through evenly spaced knots takes so few instructions that a batch's stores would show. It has one loop,
-/// which runs the core's lookup on a copy of the grid in which what the loop assumes is a constant.
-template <class Real, bool Slopes>
+/// A clamped line through evenly spaced knots takes so few instructions that a batch's stores would show.
+template <class Real, int Gathered>
 struct even_line {
-  /// Calls visit(field, value) for each field of a grid whose value the loop assumes.
+  using line = grid_kind<Real, lookup::method::linear, 1, Gathered>;
+
   template <class Grid, class Visit>
   static void for_each_assumption(Grid& records, Visit visit) {
-    visit(records.method, lookup::method::linear);
-    visit(records.slopes, Slopes);
-    visit(records.inputs, 1);
+    line::for_each_assumption(records, visit);
     visit(records.outputs, 1);
     visit(records.outside, lookup::outside::clamp);
-    visit(records.logarithmic, false);
-    visit(records.values.type, scalar_of<Real>);
-    visit(records.values.width, Slopes ? 2U : 1U);
-    visit(records.member_stride, 0U);
-    visit(records.axes[0].stride, 1U);
+    visit(records.values.width, 1U << Gathered);
     visit(records.axes[0].spacing, lookup::spacing::uniform);
     visit(records.axes[0].absolute, false);
   }
 
-  static bool serves(const lookup::shape& shape) {
-    bool fits = !shape.shaped;
-    for_each_assumption(shape.main, [&](auto field, auto assumed) { fits = fits && field == assumed; });
-    return fits;
-  }
-
   /// Takes whole vectors.
   [[gnu::flatten, gnu::noinline]] static void look_up(const lookup_job& job, u64 first, u64 end) {
-    constexpr lookup::features may{.types = only(scalar_of<Real>),
-                                   .spacings = only(lookup::spacing::uniform),
-                                   .logarithms = false,
-                                   .wraps = false,
-                                   .gathered = Slopes,
-                                   .separate_ends = !Slopes};
-    const gathering_memory<may> memory{{job.table.data}};
     lookup::grid records = job.table.shape->main;
-    for_each_assumption(records, [](auto& field, auto assumed) { field = assumed; });
+    assume<even_line>(records);
+    const u64 skipped = u64{job.member} * records.member_stride * records.values.width;
+    records.values.records = records.axes[0].records;
+    const gathering_memory<line::may> memory{{static_cast<const Real*>(job.table.data) + skipped}};
     const Real* const inputs = static_cast<const Real*>(job.inputs);
     Real* const outputs = static_cast<Real*>(job.outputs);
     for (u64 i = first; i < end; i += width) {
@@ -116,13 +100,13 @@ void interpolate_in(const lookup_job& job) {
   if (done != 0) batches.look_up(0, done);
   if constexpr (width > 1) {
     const auto take_lines = [&](auto line) {
-      if (!line.serves(shape)) return;
+      if (shape.shaped || !is_of<decltype(line)>(shape.main)) return;
       const u64 end = job.count - (job.count - done) % width;
       line.look_up(job, done, end);
       done = end;
     };
-    take_lines(even_line<Real, true>{});
-    take_lines(even_line<Real, false>{});
+    take_lines(even_line<Real, 1>{});
+    take_lines(even_line<Real, 0>{});
   }
   if (done != job.count) batches.look_up(done, job.count);
 }

@@ -1,6 +1,7 @@
-// Ways for a vector to read a lookup table. Each is a Memory, as warptab/lut/locate.hpp describes it, for tables that
-// need no more than the features `May`.
+// Ways for a vector to read a lookup table. A Memory is what warptab/lut/locate.hpp describes.
 #pragma once
+
+#include <warptab/static_for.hpp>
 
 #include "kernels/target.hpp"
 
@@ -15,9 +16,15 @@ constexpr u32 only(Kind kind) {
   return 1U << static_cast<u32>(kind);
 }
 
+/// The base of a Memory whose tables need no more than `May`.
+template <lookup::features May>
+struct featuring {
+  static constexpr lookup::features vector_features = May;
+};
+
 /// Gathers the numbers of each read. It suits records of one or two numbers.
 template <lookup::features May>
-struct gathering_memory : lookup::plain_memory {
+struct gathering_memory : lookup::plain_memory, featuring<May> {
   /// The records must hold one number each. They are read as a pair, which starts one earlier for the last.
   template <class T>
   exact::record<lanes<T>, 2> read_ends(const lookup::array& from, lanes<u32> lower, lanes<u32> upper, u32 /*k*/) const {
@@ -28,72 +35,49 @@ struct gathering_memory : lookup::plain_memory {
   }
 };
 
-/// Consecutive numbers of a record for each lane.
+/// Number k of each record, which is stored as `type`, as a real.
 template <class Real>
-struct record_part {
-  static constexpr u32 size = 16;
+lanes<Real> read_number(const lookup::array& from, lookup::scalar type, const void* data, lanes<u32> record, u32 k);
 
-  /// Reads from the number `from_number` on. Packed coefficients keep their bits, and other numbers become reals.
-  void read(const lookup::grid& records, const void* data, lanes<u32> record, u32 from_number);
+/// The numbers of an array of reals, and how many can be read, its padding included.
+template <class Real>
+struct real_array {
+  real_array(const lookup::array& from, const void* data)
+      : numbers(reinterpret_cast<const Real*>(static_cast<const char*>(data) + from.offset)),
+        room((from.records * from.width * sizeof(Real) + 15) / 16 * 16 / sizeof(Real)) {}
 
-  lanes<Real> numbers[size];
-  u32 first = ~0U;
+  const Real* numbers;
+  u32 room;
 };
 
-/// Loads records whole, which costs little more than one number of each, and keeps them for the next reads. It serves
-/// one vector of points, and relies on an interpolant's reading the same corners in the same order for every output.
-template <class Real, lookup::method Method, int Axes, lookup::features May>
-struct record_memory {
-  /// A power law reads its first corner twice.
-  static constexpr int corners = Method == lookup::method::polynomial ? 1 : (1 << Axes) + 1;
-
-  const lookup::grid& records;
-  const void* data;
-  record_part<Real>* parts;
-  /// How many reads this output has made.
-  mutable u32 reads = 0;
-
-  template <class T, int N>
-  exact::record<lanes<T>, N> read(const lookup::array& /*from*/, lanes<u32> record, u32 k) const {
-    using namespace exact;
-    record_part<Real>& part = parts[next_corner()];
-    const u32 within = k % record_part<Real>::size;
-    if (part.first != k - within) part.read(records, data, record, k - within);
-    exact::record<lanes<T>, N> found;
-    for (int i = 0; i < N; ++i) found.at[i] = bits_as<T>(part.numbers[within + i]);
-    return found;
+/// Loads `count` numbers of each record, from its number `first`, and any others up to a multiple of four. Four cost
+/// little more than one. Packed coefficients keep their bits.
+template <class Real>
+[[gnu::always_inline]] inline void read_numbers(const lookup::array& from, const void* data, lanes<u32> record,
+                                                u32 first, u32 count, lanes<Real>* numbers) {
+  using namespace exact;
+  const real_array<Real> values(from, data);
+  const lanes<u32> start = record * from.width;
+  const u32 reach = first + (count + 3) / 4 * 4;
+  if (reach > from.width && __builtin_expect(any(lanes<u32>(values.room) < start + reach), 0)) {
+    // Taking the address of the caller's copy would keep all of it in memory.
+    const lookup::array whole = from;
+    for (u32 k = 0; k < reach - first; ++k) {
+      numbers[k] = read_number<Real>(whole, scalar_of<Real>, data, record, first + k < from.width ? first + k : first);
+    }
+    return;
   }
-
-  template <class T>
-  exact::record<lanes<T>, 2> read_ends(const lookup::array& from, lanes<u32> lower, lanes<u32> upper, u32 k) const {
-    return {{read<T, 1>(from, lower, k).at[0], read<T, 1>(from, upper, k).at[0]}};
+  const listed starts(start);
+  for (u32 k = 0; k < count; k += 4) {
+    const auto four = gather_listed<4>(values.numbers + first + k, starts.at);
+    static_for<4>([&](auto i) { numbers[k + i] = four.at[i]; });
   }
-
-  u32 next_corner() const {
-    const u32 number = reads++;
-    if (Method == lookup::method::polynomial) return 0;
-    if (Method == lookup::method::linear && May.gathered && records.gathered == Axes) return 0;
-    if (Method != lookup::method::hermite) return number;
-    // Along each axis it reads the lower end twice, and then the upper.
-    return (number >> 1 & 1) | (number >> 2 & 2) | (number >> 3 & 4) | (number >> 4 & 8);
-  }
-};
+}
 
 }  // namespace warptab::cpu::WARPTAB_TARGET
 
-namespace warptab::lookup {
-
-template <features May>
-struct features_of<cpu::WARPTAB_TARGET::gathering_memory<May>> {
-  static constexpr features value = May;
+template <class Memory>
+requires requires { Memory::vector_features; }
+struct warptab::lookup::features_of<Memory> {
+  static constexpr features value = Memory::vector_features;
 };
-
-template <class Real, method Method, int Axes, features May>
-struct features_of<cpu::WARPTAB_TARGET::record_memory<Real, Method, Axes, May>> {
-  static constexpr features value = May;
-};
-
-template <class Real, method Method, int Axes, features May>
-inline constexpr bool reads_reals<cpu::WARPTAB_TARGET::record_memory<Real, Method, Axes, May>> = true;
-
-}  // namespace warptab::lookup

@@ -140,7 +140,9 @@ struct lanes {
   static Register product(Register a, Register b) {
     if constexpr (std::is_integral_v<T> && sizeof(T) == 8) {
       // Highway 1.0 multiplies only the 32-bit halves.
-      return detail::bit_cast<Register>(detail::bit_cast<long_words>(a) * detail::bit_cast<long_words>(b));
+      a.raw =
+          reinterpret_cast<decltype(a.raw)>(reinterpret_cast<long_words>(a.raw) * reinterpret_cast<long_words>(b.raw));
+      return a;
     } else {
       return hn::Mul(a, b);
     }
@@ -229,11 +231,15 @@ HWY_INLINE mask<To> resized(mask<From> condition) {
   }
 }
 
+#if HWY_ARCH_X86
+/// One instruction is not worth a target of its own. The attributes let the compiler take the test out of a loop.
+[[gnu::const, gnu::noinline]] inline bool has_gfni() noexcept { return __builtin_cpu_supports("gfni"); }
+#endif
+
 HWY_INLINE hn::Vec<hn::ScalableTag<u8>> reverse_each_byte(hn::Vec<hn::ScalableTag<u8>> x) {
   const hn::ScalableTag<u8> bytes;
 #if HWY_ARCH_X86
-  // One instruction is not worth a target of its own.
-  if (__builtin_cpu_supports("gfni")) {
+  if (has_gfni()) {
     const auto antidiagonal = hn::Set(tag<u64>{}, 0x8040201008040201u);
     asm volatile("vgf2p8affineqb $0, %1, %0, %0" : "+v"(x.raw) : "v"(antidiagonal.raw));
     return x;

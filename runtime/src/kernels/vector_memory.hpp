@@ -29,12 +29,32 @@ inline constexpr bool has_quick_gathers = WARPTAB_AVX512;
 /// Each lane's index as a number. A trip through memory is cheaper than the extraction that the compiler would prefer.
 struct listed {
   HWY_INLINE explicit listed(lanes<u32> index) {
-    alignas(sizeof index) u32 stored[width];
-    store(index, stored);
-    for (int lane = 0; lane < width; ++lane) at[lane] = static_cast<volatile u32&>(stored[lane]);
+#if WARPTAB_AVX512
+    // A small load would wait for a store of 64 bytes to reach the cache.
+    const hn::Full256<u32> half;
+    hn::Store(hn::LowerHalf(index.part[0]), half, at);
+    hn::Store(hn::UpperHalf(half, index.part[0]), half, at + width / 2);
+#else
+    store(index, at);
+#endif
+    asm("" : "+m"(at));
   }
-  u32 at[width];
+  alignas(32) u32 at[width];
 };
+
+/// hn::Combine, less the move with which GCC first clears the upper half.
+template <class Tag, class Half>
+HWY_INLINE auto joined(Tag whole, Half upper, Half lower) {
+#if WARPTAB_AVX512
+  if constexpr (sizeof upper == 32) {
+    const auto bits = [](Half half) { return hn::BitCast(hn::Full256<u32>{}, half).raw; };
+    return hn::BitCast(whole, hn::Vec512<u32>{_mm512_inserti32x8(_mm512_castsi256_si512(bits(lower)), bits(upper), 1)});
+  } else
+#endif
+  {
+    return hn::Combine(whole, upper, lower);
+  }
+}
 
 /// Piece b of the register, of `Size` numbers, is read from data[first[b * step]].
 template <int Size, class Tag, class T>
@@ -44,8 +64,8 @@ HWY_INLINE auto load_pieces(Tag whole, const T* data, const u32* first, int step
     return hn::LoadU(whole, data + *first);
   } else {
     const hn::Half<Tag> half;
-    return hn::Combine(whole, load_pieces<Size>(half, data, first + pieces / 2 * step, step),
-                       load_pieces<Size>(half, data, first, step));
+    return joined(whole, load_pieces<Size>(half, data, first + pieces / 2 * step, step),
+                  load_pieces<Size>(half, data, first, step));
   }
 }
 

@@ -37,9 +37,10 @@ class pass {
   }
 
   lanes<Word> read(place at) const { return load(pattern_ + at.index) ^ load(base_ + at.phase); }
-  void write(place at, lanes<Value> value) const {
+  /// A loop that is far slower than its stores only loses by fetching ahead for them.
+  void write(place at, lanes<Value> value, bool fetch_ahead = true) const {
     if (__builtin_expect(streaming_, 0)) return stream(value, values_ + at.index);
-    store_in_sequence(value, values_ + at.index);
+    fetch_ahead ? store_in_sequence(value, values_ + at.index) : store(value, values_ + at.index);
   }
 
  private:
@@ -146,7 +147,7 @@ template <class Word, class Quantile>
   miss misses[longest_run<Word> / width];
   miss* end = misses;
   over.template for_each<width>([&](place at) {
-    over.write(at, quantile(over.read(at), held));
+    over.write(at, quantile(over.read(at), held), false);
     *end = {static_cast<u16>(at.index), static_cast<u16>(at.phase), held.missed};
     end += held.missed != 0;
   });
@@ -169,6 +170,19 @@ template <class Word, class Quantile>
 }
 #endif
 
+template <class Real, class Word, class Quantile>
+void map_by_listed_records(const word_run<Word>& run, const destination& out, const Quantile quantile) {
+  alignas(64) u32 firsts[longest_run<Word>];
+  map_run<u32>(run, {firsts}, [quantile](lanes<Word> word, place) {
+    lanes<u32> first;
+    quantile(word, noted_records<Real>{first});
+    return first;
+  });
+  map_run<Real>(run, out, [quantile, records = unpacked_records<Real>(), &firsts](lanes<Word> word, place at) {
+    return quantile(word, listed_records<Real>{records, firsts + at.index});
+  });
+}
+
 template <class Real, class Word>
 void map_normal(const word_run<Word>& run, const convention& rules, const destination& out) {
   // The quicker ways take a few blocks' time to start.
@@ -186,15 +200,7 @@ void map_normal(const word_run<Word>& run, const convention& rules, const destin
         run, out, [](auto word, const auto& held) { return detail::table_normal<float>(word, full, held); });
   }
 #endif
-  alignas(64) u32 firsts[longest_run<Word>];
-  map_run<u32>(run, {firsts}, [quantile](lanes<Word> word, place) {
-    lanes<u32> first;
-    quantile(word, noted_records<Real>{first});
-    return first;
-  });
-  map_run<Real>(run, out, [quantile, records = unpacked_records<Real>(), &firsts](lanes<Word> word, place at) {
-    return quantile(word, listed_records<Real>{records, firsts + at.index});
-  });
+  map_by_listed_records<Real>(run, out, quantile);
 }
 
 }  // namespace

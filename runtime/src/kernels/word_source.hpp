@@ -14,27 +14,39 @@ namespace warptab::cpu::WARPTAB_TARGET {
 
 /// For each lane, a word of one of some consecutive dimensions. It is a table as far as detail::combine needs one.
 template <class Word>
-struct lane_dimensions {
+class lane_dimensions {
+ public:
   using word_type = lanes<Word>;
 
-  const sobol_view<Word>& table;
-  range dimensions;
-  /// The dimension of each lane, and of the first, counted from `dimensions.first`.
-  lanes<u32> own;
-  u32 leading;
+  /// `own` is the dimension of each lane, and `leading` that of the first, counted from `dimensions.first`.
+  lane_dimensions(const sobol_view<Word>& table, range dimensions, lanes<u32> own, u32 leading)
+      : directions_(table.directions),
+        dimension_stride_(table.dimension_stride),
+        column_stride_(table.column_stride),
+        own_(own + dimensions.first),
+        leading_(dimensions.first + leading),
+        are_same_(dimensions.count == 1),
+        are_consecutive_(leading + width <= dimensions.count) {}
 
   word_type direction(u32 /*dimension*/, int column) const {
-    return read(table.directions + u64{table.column_stride} * column, table.dimension_stride);
+    return read(directions_ + column_stride_ * column, dimension_stride_);
   }
-  word_type shift() const { return table.shifts != nullptr ? read(table.shifts, 1) : word_type(0); }
 
   word_type read(const Word* words, u32 stride) const {
     using namespace exact;
-    words += dimensions.first * stride;
-    if (dimensions.count == 1) return *words;
-    if (stride == 1 && leading + width <= dimensions.count) return load(words + leading);
-    return gather<1>(words, own * stride).at[0];
+    if (are_same_) return words[leading_ * stride];
+    if (are_consecutive_ && stride == 1) return load(words + leading_);
+    return gather<1>(words, own_ * stride).at[0];
   }
+
+ private:
+  const Word* directions_;
+  u32 dimension_stride_;
+  u64 column_stride_;
+  lanes<u32> own_;
+  u64 leading_;
+  bool are_same_;
+  bool are_consecutive_;
 };
 
 template <class Word>
@@ -61,9 +73,7 @@ class word_source {
     const int columns = varying_bits(indexes);
     const u32 needed = period_ + block;
     pitch_ = ((columns == tile_bits_ && lead == 0 ? std::min<u32>(size_, needed) : needed) + block - 1) / block * block;
-    for (u32 i = 0; i < pitch_; i += width) {
-      read_points({table, dimensions, remainder(counting(i + rotation_)), remainder(i + rotation_)}, i, columns);
-    }
+    for (u32 i = 0; i < (dimensions_ <= width ? 1 : pitch_); i += width) read_points(table, dimensions, i, columns);
     if (table.chosen.kind != scramble::none) apply_scramble(table, dimensions.first, columns);
     build_pattern();
   }
@@ -120,21 +130,26 @@ class word_source {
 
   /// Fills one vector of the base, with the first tile's point, and of each step. Within a tile, step c is the point
   /// at index 2^c. Counting up from tile to tile flips a run of bits, so those steps are the XORs of such points.
-  void read_points(const lane_dimensions<Word>& words, u32 i, int columns) {
-    const int bits = words.table.rules().bits;
-    const order sequence = words.table.rules().order;
-    const auto put = [bits, owen = owen_](lanes<Word> word, Word* to) {
-      store(owen ? mirrored_word(word, bits) : word, to);
+  /// A vector that holds every dimension fills whole rows, and may run on into the next.
+  void read_points(const sobol_view<Word>& table, range dimensions, u32 i, int columns) {
+    const lane_dimensions<Word> words(table, dimensions, remainder(counting(i + rotation_)), remainder(i + rotation_));
+    const u32 pitch = pitch_, apart = dimensions_ <= width ? quotient(u32{width}) * dimensions_ : pitch;
+    Word* to = row(base_row) + i;
+    const auto put = [&, bits = table.rules().bits, owen = owen_](lanes<Word> word) {
+      if (owen) word = mirrored_word(word, bits);
+      for (u32 place = 0; place < pitch; place += apart) store(word, to + place);
+      to += pitch;
     };
-    const u64 code = detail::index_code(tile_ << tile_bits_, sequence);
-    put(detail::combine(words, 0, code) ^ words.shift(), row(base_row) + i);
+    const order sequence = table.rules().order;
+    const lanes<Word> origin = table.shifts != nullptr ? words.read(table.shifts, 1) : 0;
+    put(detail::combine(words, 0, detail::index_code(tile_ << tile_bits_, sequence)) ^ origin);
     lanes<Word> previous = 0, carried = 0;
-    for (int column = 0; column < columns; ++column) {
+    for (int column = 0, within_tile = tile_bits_; column < columns; ++column) {
       const lanes<Word> own = words.direction(0, column);
       const lanes<Word> point = own ^ previous ^ carried;
-      put(point, step(column) + i);
+      put(point);
       if (sequence == order::gray) previous = own;
-      if (column >= tile_bits_) carried = point;
+      if (column >= within_tile) carried = point;
     }
   }
 
@@ -182,9 +197,9 @@ class word_source {
     }
     for (; column < tile_bits_; ++column) {
       const Word* const change = step(column);
-      for (u32 i = 0, built = dimensions_ << column, place = origin; i < built; i += width) {
+      for (u64 i = 0, built = dimensions_ << column, place = origin; i < built; i += width) {
         store(load(words + i) ^ load(change + place), words + built + i);
-        place += place + width < period ? width : width - period;
+        place = place + width < period ? place + width : place + width - period;
       }
     }
     // A last block may reach this far.
@@ -221,7 +236,7 @@ class word_source {
   u32 skew_;
   bool owen_;
   alignas(64) Word pattern_[pattern_words + 3 * block];
-  alignas(64) Word rows_[row_words];
+  alignas(64) Word rows_[row_words + block];
 };
 
 }  // namespace warptab::cpu::WARPTAB_TARGET

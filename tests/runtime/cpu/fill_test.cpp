@@ -1,6 +1,8 @@
 // CPU fills against the accessors, which compute each coordinate alone.
+#include <pthread.h>
+
 #include <random>
-#include <thread>
+#include <stdexcept>
 #include <vector>
 
 #include "support.hpp"
@@ -43,6 +45,22 @@ void check_buffer(u32 dimensions, range points, buffer_layout layout, Fill fill,
            << points.count << " from " << points.first << ", dimension " << d << " of " << dimensions << ", stride "
            << layout.stride << (layout.point_major ? ", point-major" : "");
   }
+}
+
+/// The bytes of a new thread's stack that `call` writes to, beyond those that an idle thread does.
+std::size_t stack_used_by(void* (*call)(void*)) {
+  const auto depth = [](void* (*run)(void*)) {
+    const Fenced<char> stack(4 << 20);
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstack(&attributes, stack.data(), stack.size());
+    pthread_t thread;
+    if (pthread_create(&thread, &attributes, run, nullptr) != 0) throw std::runtime_error("no thread");
+    pthread_join(thread, nullptr);
+    pthread_attr_destroy(&attributes);
+    return stack.end() - std::ranges::find_if(stack, [](char byte) { return byte != 0; });
+  };
+  return depth(call) - depth([](void* nothing) { return nothing; });
 }
 
 class CpuFill : public EveryTarget {
@@ -205,6 +223,17 @@ TEST_P(CpuFill, TheTablesOutputChoosesWhatFillWrites) {
   table.view.convention.output = output::normal_double;
   cpu::fill(table.view, &value, {9, 1}, {}, on_threads(1));
   EXPECT_EQ(value, table.view.normal<float>(9, 0));
+}
+
+TEST_P(CpuFill, TakesUnder100KilobytesOfStack) {
+  static constexpr auto deepest_fill = [](void* /*unused*/) -> void* {
+    RandomTable<u32> table(3, 32, 32);
+    table.view.chosen = {scramble::owen, 1};
+    std::vector<double> values(4000);
+    cpu::fill_normal(table.view, values.data(), 1000, point_major(4), on_threads(1));
+    return nullptr;
+  };
+  EXPECT_LT(stack_used_by(deepest_fill), 100000U);
 }
 
 INSTANTIATE_TEST_SUITE_P(On, CpuFill, targets, target_name);
