@@ -37,7 +37,12 @@ T lane_of(const lanes<T>& values, u64 lane) {
 template <class Real>
 lookup::position<output_lanes<Real>> position_of_lane(const lookup::position<lanes<Real>>& at, u64 lane) {
   const auto real = [lane](const lanes<Real>& values) { return lane_of<Real>(values, lane); };
-  return {lane_of<u32>(at.cell, lane), lane_of<u32>(at.next, lane), real(at.t), real(at.width), real(at.rate)};
+  return {lane_of<u32>(at.cell, lane),
+          lane_of<u32>(at.next, lane),
+          real(at.t),
+          real(at.width),
+          real(at.rate),
+          real(at.witness)};
 }
 
 /// Keeps a rare loop small, and free of calls, around which the compiler would spill the common path's registers.
