@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "ascii.hpp"
 #include "cli/command.hpp"
 #include "emit/files.hpp"
 #include "emit/literals.hpp"
@@ -14,14 +15,40 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Each option but -o and --force is one of a table's keys.
+/// A table key that the user may know, as a flag.
+struct KnownKey {
+  std::string_view key;
+  std::string flag;
+  std::string help;
+};
+
+const std::vector<KnownKey> known_keys = [] {
+  std::vector<KnownKey> all;
+  for (const manifest::Key& key : manifest::keys()) {
+    if (!among(key.name, "first_index order bits mapping normal header delimiter decimal")) continue;
+    // What is not given is found from the stream, so a table's default does not apply.
+    const std::string_view meaning = key.help.substr(0, key.help.find(';'));
+    const std::string choices = key.choices.empty() ? "" : fmt::format(": {}", fmt::join(key.choices, " | "));
+    all.push_back({key.name, flag_name(key), fmt::format("{}{}; default: inferred", meaning, choices)});
+  }
+  return all;
+}();
+
+std::vector<Option> options() {
+  std::vector<Option> all = {{"STREAM", "the old program's first points, one a line", Option::Kind::required},
+                             {"--far", "later points, each line starting with its position"},
+                             {"-o,--output", "the manifest to write; its table goes beside it", Option::Kind::required},
+                             {"--force", "overwrite those two files", Option::Kind::flag}};
+  for (const KnownKey& known : known_keys) all.push_back({known.flag, known.help});
+  return all;
+}
+
 manifest::Settings settings_of(const Arguments& arguments) {
   manifest::Settings settings(manifest::sobol_table);
   settings.set("expect", *arguments.text("STREAM"));
   if (const auto far = arguments.text("--far")) settings.set("expect_far", *far);
-  for (const manifest::Key& key : manifest::keys()) {
-    const auto flag = arguments.text(flag_name(key));
-    if (flag && key.name != "output") settings.set(key.name, *flag);
+  for (const KnownKey& known : known_keys) {
+    if (const auto value = arguments.text(known.flag)) settings.set(known.key, *value);
   }
   return settings;
 }
@@ -55,18 +82,7 @@ const Registration registration({
     .name = "sobol recover",
     .help = "Rebuild a table and its conventions from an old program's output",
     .example = "warptab sobol recover old/points.csv --far old/far.csv -o paths.toml",
-    .options = {{"STREAM", "the old program's first points, one a line", Option::Kind::required},
-                {"--far", "later points, each line starting with its position"},
-                {"-o,--output", "the manifest to write; its table goes beside it", Option::Kind::required},
-                {"--force", "overwrite those two files", Option::Kind::flag},
-                {"--first-index", "the index of the first point, if you know it"},
-                {"--order", "gray or natural, if you know it"},
-                {"--bits", "the width of a word, if you know it"},
-                {"--mapping", "word to uniform, if you know it: truncate, or an expression in x"},
-                {"--normal", "table, curand or acklam, if you know it"},
-                {"--header", "true or false: whether the files have column names; default: inferred"},
-                {"--delimiter", "their column separator; default: inferred"},
-                {"--decimal", "their decimal mark; default: inferred"}},
+    .options = options(),
     .run = recover,
 });
 

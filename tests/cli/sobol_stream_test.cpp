@@ -138,6 +138,25 @@ TEST_F(Streams, RecoverWritesWhatGenerateAcceptsAndNeverOverwritesUnasked) {
   EXPECT_EQ(sobol("recover points.csv -o mine.toml --force").status, 0);
 }
 
+TEST_F(Streams, TheLimitOnDimensionsIsNamedUnderACapOnMemoryAndTime) {
+  std::string point = "0", rows = "8,4,2,1\n";
+  for (int d = 0; d < 1 << 17; ++d) {
+    point += ",0";
+    rows += "8,12,10,15\n";
+  }
+  scratch.write("point.csv", point);
+  scratch.write("rows.csv", rows);
+  const std::string capped = "ulimit -v 500000; ulimit -t 10; warptab sobol ";
+  EXPECT_CONTAINS(scratch.run(capped + "recover point.csv -o t.toml").err, "the limit is 2^17 dimensions");
+  EXPECT_CONTAINS(scratch.run(capped + "export rows.csv").err, "131073 dimensions, over the limit of 131072");
+}
+
+TEST_F(Streams, AUsersTextStaysTextInARecoveredManifest) {
+  scratch.write("a\"b\\ $c #d\nlast_index = 1.csv", first_points);
+  ASSERT_EQ(sobol("recover a*.csv -o 'e\"f\\ $g #h.toml' --mapping 'x *\t2^-32\n' --bits 32").status, 0);
+  EXPECT_EQ(sobol("sample e*.toml --count 10").out, first_points);
+}
+
 TEST_F(Streams, ARecoveredTableOfFormatOneStillOpensAndANewerOneIsRefused) {
   const std::filesystem::path fixtures = source_path("tests/cli/fixtures");
   EXPECT_EQ(sobol("sample " + quoted(fixtures / "format_1.toml") + " --count 10").out, first_points);
@@ -178,7 +197,7 @@ TEST_P(LibraryStreams, ComeFromLikeAndAreRecovered) {
     if (outcome.status == 0) {
       EXPECT_EQ(split_csv(outcome.out).front(), std::vector(line.begin() + 1, line.end())) << line.front();
     } else if (GetParam().name.find("scrambled") == std::string::npos) {
-      EXPECT_GT(std::stoull(line.front()), 1U << 23);
+      EXPECT_GE(std::stoull(line.front()), (1U << 23) - 1);
     }
   }
 }

@@ -4,6 +4,7 @@
 
 #include <boost/math/special_functions/erf.hpp>
 #include <iterator>
+#include <map>
 #include <numbers>
 #include <random>
 #include <sstream>
@@ -16,14 +17,15 @@ namespace warptab::testing {
 namespace {
 
 using Positions = std::vector<std::uint64_t>;
-constexpr std::uint64_t promised = 1 << 23;
+constexpr std::uint64_t promised = (1 << 23) - 1;
 
-sobol::Recovery recovered(const std::string& points, const std::string& far = "", const char* first_index = nullptr) {
+sobol::Recovery recovered(const std::string& points, const std::string& far = "",
+                          const std::map<std::string, std::string>& keys = {}) {
   const Scratch scratch;
   manifest::Settings settings(manifest::sobol_table);
   settings.set("expect", scratch.write("points.csv", points).string());
   if (!far.empty()) settings.set("expect_far", scratch.write("far.csv", far).string());
-  if (first_index != nullptr) settings.set("first_index", first_index);
+  for (const auto& [key, value] : keys) settings.set(key, value);
   Inputs inputs;
   return sobol::recover(sobol::Stream(settings, inputs), settings, inputs);
 }
@@ -38,7 +40,7 @@ std::string account(const sobol::Recovery& recovery) {
   return text;
 }
 
-/// Six digits leave the mapping open, so a number may then round the other way in its last digit.
+/// Six digits leave the mapping open by up to 2^-30, which can turn the last digit of a rare, late number.
 ::testing::AssertionResult right_or_refused(const OldProgram& old, const sobol::Table& table, std::uint64_t position) {
   const convention& rules = table.convention;
   const bool old_program_reaches = position + old.first_index <= sobol::low_bits(old.matrices.columns);
@@ -49,7 +51,9 @@ std::string account(const sobol::Recovery& recovery) {
     const std::string ours = old.mapping ? old.printed(number) : std::to_string(word);
     if (ours == old.cell(position, d)) continue;
     const bool six_digits = old.mapping && std::string_view(old.format).starts_with("%.6");
-    if (six_digits && std::abs(number - old.mapping(old.word(position, d), old.matrices.bits)) < 1e-8) continue;
+    if (six_digits && std::abs(number - old.mapping(old.word(position, d), old.matrices.bits)) <= 0x1p-30 &&
+        position >= 1 << 16)
+      continue;
     return ::testing::AssertionFailure() << "position " << position << ", dimension " << d + 1 << ": " << ours
                                          << " for " << old.cell(position, d);
   }
@@ -125,7 +129,7 @@ TEST(Recover, AShiftMayHideALaterStartSoItIsContinuedOnlyFromAKnownFirstIndex) {
   EXPECT_CONTAINS(account(unaided), "--first-index");
 
   old.first_index = 0;
-  const sobol::Recovery aided = recovered(old.points(1024), "", "0");
+  const sobol::Recovery aided = recovered(old.points(1024), "", {{"first_index", "0"}});
   EXPECT_EQ(aided.table.matrices, old.matrices);
   EXPECT_EQ(aided.table.shift, old.shift);
 }
@@ -189,14 +193,55 @@ TEST(Recover, StopsWhereMappingsThatFitPartWays) {
   EXPECT_LT(last_position(recovery), 1U << 24);
 }
 
-TEST(Recover, ReadsWordsBackFromTheNormalsOfAnotherBuild) {
+TEST(Recover, EndsBeforeAMappingOf23BitsPartsFromTheOthers) {
+  OldProgram old = OldProgram::joe_kuo(3);
+  old.mapping = [](std::uint64_t x, int) { return scaled(x >> 9, 23); };
+  old.format = "%.9g";
+  const sobol::Recovery recovery = recovered(old.points(1024));
+  EXPECT_EQ(last_position(recovery), promised);
+  expect_no_wrong_number(old, recovery, 1024);
+  EXPECT_GT(last_position(recovered(old.points(1024), "", {{"bits", "32"}, {"mapping", "(x >> 9) * 2^-23"}})),
+            1U << 31);
+}
+
+TEST(Recover, ShortNumbersAreNoSignOfAShortFormat) {
+  OldProgram old = OldProgram::joe_kuo(3);
+  old.first_index = 1;
+  old.mapping = curand_float;
+  old.format = "%.9g";
+  const sobol::Recovery recovery = recovered(old.points(60));
+  expect_no_wrong_number(old, recovery, 60);
+  EXPECT_LT(last_position(recovery), 1022U);
+}
+
+TEST(Recover, SixDigitsArePrintedAgainAsTheyWere) {
+  OldProgram old = OldProgram::joe_kuo(3);
+  old.format = "%.6f";
+  for (const int bits : {32, 24}) {
+    old.mapping = [bits](std::uint64_t x, int) { return midpoint(x >> (32 - bits), bits); };
+    const sobol::Recovery recovery = recovered(old.points(1024));
+    expect_no_wrong_number(old, recovery, 1024);
+    EXPECT_CONTAINS(account(recovery), "--mapping");
+  }
+}
+
+TEST(Recover, ManyScrambledDimensionsGiveEveryFloat) {
+  OldProgram old = shifted(OldProgram::joe_kuo(20));
+  for (std::uint64_t& word : old.matrices.words) word ^= word >> 7 ^ word >> 18;
+  old.mapping = rounded_float;
+  old.format = "%.9g";
+  expect_no_wrong_number(old, recovered(old.points(1000)), 1000);
+}
+
+TEST(Recover, TakesTheNormalsOfAnotherBuildOnlyWhenAsked) {
   OldProgram old = OldProgram::joe_kuo(3);
   old.mapping = [](std::uint64_t x, int bits) {
     const bool upper = x > 1U << 31;
     const double tail = boost::math::erfc_inv(2 * midpoint(upper ? UINT32_MAX - x : x, bits));
     return (upper ? 1 : -1) * std::numbers::sqrt2 * tail;
   };
-  const sobol::Recovery recovery = recovered(old.points(256));
+  EXPECT_CONTAINS(error_of([&] { recovered(old.points(256)); }), "accept the difference with --normal curand");
+  const sobol::Recovery recovery = recovered(old.points(256), "", {{"normal", "curand"}});
   EXPECT_EQ(recovery.table.convention.output, output::normal_double);
   EXPECT_GE(last_position(recovery), promised);
   EXPECT_EQ(sobol::view_of(recovery.table).word(7654321, 2), old.word(7654321, 2));
@@ -315,8 +360,10 @@ TEST_P(RandomProgram, IsPredictedExactlyOrRefused) {
   const sobol::Recovery recovery = recovered(old.points(count), old.far_points(far));
   expect_no_wrong_number(old, recovery, count);
   for (const std::uint64_t position : far) EXPECT_TRUE(right_or_refused(old, recovery.table, position));
-  if (fault > 2) {
-    EXPECT_GE(recovery.table.convention.last_index, promised + 1) << account(recovery);
+  // Fixed digits do not show whether an offset is half a step of 24 bits or of 32.
+  const bool hidden_offset = old.mapping && old.mapping(1U << 29, 30) != 0.5 && std::string_view(old.format) == "%.6f";
+  if (fault > 2 && !hidden_offset) {
+    EXPECT_GE(recovery.table.convention.last_index, promised) << account(recovery);
   }
 }
 

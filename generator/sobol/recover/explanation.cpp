@@ -4,11 +4,16 @@
 
 #include "progress.hpp"
 #include "sobol/recover/first_index.hpp"
+#include "sobol/values.hpp"
 
 namespace warptab::sobol {
 
 bool Explanation::shifted() const {
   return std::ranges::any_of(dimensions, [](const Dimension& dimension) { return dimension.shift != 0; });
+}
+
+double Explanation::number(std::uint64_t position, std::size_t dimension) const {
+  return number_of(dimensions[dimension].word_at(position + first_index), model.style.rules);
 }
 
 std::vector<Observations> Explainer::sample(const Model& model, std::size_t near) const {
@@ -111,6 +116,13 @@ std::optional<Explanation> Explainer::explain(const Model& model, Footing weakes
   Observer observer(stream_, model);
   Progress progress("recovering dimensions", stream_.dimensions() - first.size());
   for (std::size_t d = first.size(); d < stream_.dimensions(); ++d, progress.advance()) {
+    // After one searched dimension the table predicts nothing, so the others need not be found in a stronger way.
+    if (explanation->merit.footing == Footing::searched) {
+      if (std::optional<Dimension> found = observer.search_sparingly(d, explanation->first_index)) {
+        explanation->dimensions.push_back(std::move(*found));
+        continue;
+      }
+    }
     if (!add_dimension(*explanation, observer.observe(d, near), near, weakest)) return std::nullopt;
   }
   judge(*explanation, first);

@@ -37,6 +37,7 @@ struct Explanation {
   int safe_columns = 0;
 
   bool shifted() const;
+  double number(std::uint64_t position, std::size_t dimension) const;
 };
 
 class Explainer {

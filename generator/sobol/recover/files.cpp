@@ -57,7 +57,7 @@ std::vector<std::string> recovered_keys(const Recovery& recovery) {
   std::vector keys = {fmt::format("bits = {}", rules.bits), choice_key("order", rules.order),
                       "first_index = " + whole_number(rules.first_index), choice_key("output", rules.output)};
   if (detail::is_normal(rules.output)) keys.push_back(choice_key("normal", rules.normal));
-  if (!recovery.mapping.empty()) keys.push_back(fmt::format("mapping = \"{}\"", recovery.mapping));
+  if (!recovery.mapping.empty()) keys.push_back(fmt::format("mapping = {:?}", recovery.mapping));
   if (rules.float_first_point) keys.emplace_back("first_point = \"float\"");
   return keys;
 }

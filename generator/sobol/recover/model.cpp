@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
 
 #include "sobol/convention/apply.hpp"
+#include "sobol/recover/search.hpp"
 #include "sobol/values.hpp"
 
 namespace warptab::sobol {
@@ -11,6 +13,7 @@ namespace {
 
 /// Words that are all this short are taken to be those of a mirrored table, not of a narrow one.
 constexpr int least_raw_width = 16;
+constexpr std::size_t prefetch_distance = 16;
 
 std::vector<int> widths_for(const Stream& stream, const manifest::Settings& settings) {
   if (const auto bits = settings.whole("bits")) return {static_cast<int>(*bits)};
@@ -70,15 +73,56 @@ std::optional<WordRange> Observer::words_at(std::size_t point, std::size_t dimen
 
 Observations Observer::observe(std::size_t dimension, std::size_t near) {
   Observations observed{.bits = model_.style.rules.bits};
+  observed.points.reserve(near);
   for (std::size_t point = 0; point < stream_.size(); ++point) {
     if (point == near) point = stream_.near_size();
     if (point == stream_.size()) break;
+    stream_.prefetch(point + prefetch_distance, dimension);
     const std::optional<WordRange> words = words_at(point, dimension);
     if (!words) break;
     observed.points.push_back({stream_.position(point), *words});
   }
   observed.near = std::min(near, observed.points.size());
   return observed;
+}
+
+std::optional<Dimension> Observer::search_sparingly(std::size_t dimension, std::uint64_t first_index) {
+  constexpr std::size_t first_batch = 256;
+  constexpr int most_rounds = 16;
+  const convention& rules = model_.style.rules;
+  std::vector<Interval> printed(stream_.size());
+  for (std::size_t point = 0; point < printed.size(); ++point) {
+    stream_.prefetch(point + prefetch_distance, dimension);
+    printed[point] = stream_.interval(point, dimension).widened(model_.allowance);
+  }
+  // The least numbers say most about their words, and points from all over bring in every column.
+  std::vector<std::size_t> wanted(printed.size());
+  std::iota(wanted.begin(), wanted.end(), 0);
+  const std::size_t sharpest = std::min(first_batch / 2, wanted.size() - 1);
+  std::ranges::nth_element(wanted, wanted.begin() + static_cast<std::ptrdiff_t>(sharpest), {},
+                           [&](std::size_t point) { return std::pair(printed[point].low, point); });
+  wanted.resize(sharpest);
+  std::ranges::sort(wanted);
+  for (std::size_t i = 0; i < first_batch / 2; ++i) wanted.push_back((i * 0x9e3779b97f4a7c15 >> 32) % printed.size());
+
+  Observations observed{.bits = rules.bits};
+  for (int round = 0; round < most_rounds; ++round) {
+    for (const std::size_t point : wanted) {
+      const std::optional<WordRange> words = words_behind(stream_, point, dimension, rules, model_.allowance);
+      if (!words) return std::nullopt;
+      observed.points.push_back({stream_.position(point), *words});
+    }
+    std::optional<Dimension> found = search_dimension(observed, first_index);
+    if (!found) return std::nullopt;
+    wanted.clear();
+    for (std::size_t point = 0; point < printed.size() && wanted.size() < first_batch; ++point) {
+      const std::uint64_t position = stream_.position(point);
+      const double number = number_at(position, found->word_at(position + first_index), rules);
+      if (!printed[point].holds(number)) wanted.push_back(point);
+    }
+    if (wanted.empty()) return found;
+  }
+  return std::nullopt;
 }
 
 }  // namespace warptab::sobol

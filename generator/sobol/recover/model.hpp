@@ -28,6 +28,9 @@ class Observer {
 
   /// The first `near` consecutive points and all far ones, up to the first that the model cannot give.
   Observations observe(std::size_t dimension, std::size_t near);
+  /// Any dimension that gives all the points. Reading a number back costs as much as making twenty, so this fits a
+  /// few points, and then those that the fit misses. It may give up where a search of all the points would not.
+  std::optional<Dimension> search_sparingly(std::size_t dimension, std::uint64_t first_index);
 
  private:
   struct Memory {

@@ -10,9 +10,8 @@
 namespace warptab::sobol {
 namespace {
 
-/// Below this index a float holds every unscrambled coordinate, and so does one made from 23 bits. The two points
-/// from here on are given too, so that position 2^23 is reached from either of the usual first indices.
-constexpr std::uint64_t float_horizon = (std::uint64_t{1} << 23) + 1;
+/// Mappings that differ by no more than a step of a 30-bit word count as one where the digits cannot show that step.
+constexpr double unprinted_gap = 0x1p-30;
 
 /// The positions of the indices 2^k, for k from `from` to `to` - 1, and perhaps of those halfway between them.
 std::string octaves(int from, int to, std::uint64_t first_index, bool with_halves) {
@@ -36,13 +35,17 @@ double gap_at_points(const Explanation& a, const Explanation& b, std::size_t cou
   double largest = 0;
   for (std::size_t d = 0; d < a.dimensions.size(); ++d) {
     for (std::uint64_t position = 0; position < count; ++position) {
-      const auto number = [&](const Explanation& side) {
-        return number_of(side.dimensions[d].word_at(position + side.first_index), side.model.style.rules);
-      };
-      largest = std::max(largest, std::abs(number(a) - number(b)));
+      largest = std::max(largest, std::abs(a.number(position, d) - b.number(position, d)));
     }
   }
   return largest;
+}
+
+bool shows_rounding(const Explanation& sketch, const Stream& stream) {
+  for (std::size_t point = 0; point < std::min(stream.near_size(), Explainer::sketched_points); ++point) {
+    if (sketch.number(point, 0) != stream.number(point, 0)) return true;
+  }
+  return false;
 }
 
 /// The number of columns through which two sketches give the same numbers. Where they differ already in digits that
@@ -60,7 +63,11 @@ int columns_in_agreement(const Explanation& a, const Explanation& b, const Strea
   int depth = std::max(static_cast<int>(std::bit_width(a.first_index + stream.near_size() - 1)) - 1, 1);
   double allowed =
       2 * std::max(gap(depth), gap_at_points(a, b, std::min(stream.near_size(), Explainer::sketched_points)));
-  if (stream.digits() <= 7 && stream.kind() == Stream::Kind::uniforms) allowed = std::max(allowed, 0x1p-30);
+  if (stream.kind() == Stream::Kind::uniforms) {
+    // The first numbers of a stream are short even where the program prints all digits.
+    const bool few_digits = stream.digits() <= 7 && (allowed > 0 || shows_rounding(a, stream));
+    allowed = few_digits ? unprinted_gap : std::min(allowed, unprinted_gap);
+  }
   while (depth < 64 && gap(depth + 1) <= allowed) ++depth;
   return depth;
 }
@@ -121,8 +128,7 @@ class Limits {
 
   Reach by_rival(const Explanation& own, const Explanation& rival) const {
     const int columns = columns_in_agreement(own, rival, stream_);
-    const bool narrow = rival.model.style.rules.bits == 23 && columns == 23;
-    return {narrow ? float_horizon : low_bits(columns),
+    return {low_bits(columns),
             {fmt::format("The points fit {} just as well, and that gives other numbers from about index 2^{}.",
                          describe(rival.model.style), columns),
              settled_by(columns, true) + " So would --bits and --mapping."}};

@@ -96,12 +96,22 @@ std::optional<Recovery> conclude(const Explanation& explanation, std::span<const
   return Recovery{std::move(table), explanation.model.style.mapping, std::move(account)};
 }
 
+/// A stream that rounds ties up more likely has a mapping with an offset than a printer that differs from C's.
+bool needs_odd_ties(const Explanation& sketch, const Stream& stream) {
+  if (stream.kind() != Stream::Kind::uniforms || stream.digits() > 9) return false;
+  for (std::size_t point = 0; point < std::min(stream.near_size(), Explainer::sketched_points); ++point) {
+    if (stream.rounds_tie_to_odd(point, 0, sketch.number(point, 0))) return true;
+  }
+  return false;
+}
+
 /// Sketches every model, and follows up the simplest accounts first.
 std::optional<Recovery> recover_exactly(Explainer& explainer, std::span<const Model> models, const Stream& stream) {
   std::vector<Explanation> sketches;
   for (const Model& model : models) {
     if (auto sketch = explainer.sketch(model)) sketches.push_back(std::move(*sketch));
   }
+  std::ranges::stable_partition(sketches, [&](const Explanation& sketch) { return !needs_odd_ties(sketch, stream); });
   std::ranges::stable_sort(sketches, std::greater{}, &Explanation::merit);
   for (auto own = sketches.begin(); own != sketches.end(); ++own) {
     const std::optional<Explanation> explanation = explainer.explain(own->model, Footing::exact);
@@ -122,6 +132,20 @@ std::optional<Recovery> recover_by_search(Explainer& explainer, std::span<const 
   return std::nullopt;
 }
 
+/// Normals that are a few ulp off may come from another build of the method, or from any accurate method.
+void refuse_inexact_normals(const Recovery& recovery, const Stream& stream) {
+  const convention& rules = recovery.table.convention;
+  if (normal_allowance(rules) == 0) return;
+  const Comparison result = compare(recovery.table, rules, stream);
+  if (!result.first_inexact) return;
+  const auto [point, dimension] = *result.first_inexact;
+  fail(stream.where(point, dimension),
+       "position {0}, dimension {1}: no method gives exactly {2}; {3} normals are a few ulp from those of {4}\n"
+       "note: if another GPU or C library ran that method, accept the difference with --normal {4}",
+       stream.position(point), dimension + 1, stream.spelling(point, dimension), result.inexact,
+       manifest::choice_name("normal", rules.normal));
+}
+
 }  // namespace
 
 Recovery recover(const Stream& stream, const manifest::Settings& settings, Inputs& inputs) {
@@ -134,7 +158,10 @@ Recovery recover(const Stream& stream, const manifest::Settings& settings, Input
   const std::array rounds = {models_for(stream, settings, false, inputs), models_for(stream, settings, true, inputs)};
   for (const auto method : {recover_exactly, recover_by_search}) {
     for (const std::vector<Model>& models : rounds) {
-      if (std::optional<Recovery> recovery = method(explainer, models, stream)) return std::move(*recovery);
+      std::optional<Recovery> recovery = method(explainer, models, stream);
+      if (!recovery) continue;
+      if (&models == &rounds.back() && !settings.has("normal")) refuse_inexact_normals(*recovery, stream);
+      return std::move(*recovery);
     }
   }
   explainer.refuse();

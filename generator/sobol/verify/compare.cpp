@@ -21,20 +21,24 @@ Comparison compare(const Table& table, const convention& rules, const Stream& st
   if (raw && stream.kind() != Stream::Kind::words) return {Place{points.first, 0}};
 
   Comparison result;
+  const auto differing_at = [&](std::size_t point, std::size_t dimension) {
+    result.difference = Place{point, dimension};
+    return result;
+  };
   for (std::size_t point = points.first; point < points.first + points.count; ++point) {
     const std::uint64_t position = stream.position(point);
-    if (!table.reaches(position, rules.first_index)) return {Place{point, 0}, result.inexact};
+    if (!table.reaches(position, rules.first_index)) return differing_at(point, 0);
     for (std::size_t d = 0; d < dimensions; ++d) {
       const std::uint64_t word = realigned(view.word(position, d), table.matrices.bits, rules.bits);
       if (raw) {
         if (word == stream.word(point, d)) continue;
-        return {Place{point, d}};
+        return differing_at(point, d);
       }
       const double number = number_at(position + rules.first_index, word, rules);
       const Interval printed = stream.interval(point, d);
       if (printed.holds(number)) continue;
-      if (!printed.widened(normal_allowance(rules)).holds(number)) return {Place{point, d}, result.inexact};
-      ++result.inexact;
+      if (!printed.widened(normal_allowance(rules)).holds(number)) return differing_at(point, d);
+      if (result.inexact++ == 0) result.first_inexact = Place{point, d};
     }
   }
   return result;

@@ -23,6 +23,7 @@ struct Comparison {
   std::optional<Place> difference;
   /// Normals before that which match only within normal_allowance().
   std::size_t inexact = 0;
+  std::optional<Place> first_inexact;
 };
 
 /// Compares the dimensions that both have, under `rules` in place of the table's convention. If their widths differ,

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstdlib>
 #include <limits>
 #include <map>
 
@@ -18,21 +19,20 @@ using read::TextTable;
 constexpr int least_power = -40;
 
 /// No coordinate but 0 is smaller than the first of these, or larger than the last.
-const std::array<double, 64>& powers_of_ten() {
-  static const auto all = [] {
-    std::array<double, 64> powers{};
-    for (int i = 0; i < 64; ++i) powers[i] = read::parse_numeral(fmt::format("1e{}", i + least_power)).real();
-    return powers;
-  }();
-  return all;
-}
+const std::array<double, 64> powers_of_ten = [] {
+  std::array<double, 64> powers{};
+  for (int i = 0; i < 64; ++i) powers[i] = std::strtod(fmt::format("1e{}", i + least_power).c_str(), nullptr);
+  return powers;
+}();
 
-double half_unit(int power) { return power < least_power ? 0 : powers_of_ten()[std::min(power - least_power, 63)] / 2; }
+double half_unit(int power) { return power < least_power ? 0 : powers_of_ten[std::min(power - least_power, 63)] / 2; }
 
 /// The power of ten of a number's first digit.
 int first_digit(double value) {
-  const auto& powers = powers_of_ten();
-  return static_cast<int>(std::ranges::upper_bound(powers, std::abs(value)) - powers.begin()) - 1 + least_power;
+  // The binary exponent times log10(2), which is 1233 / 4096, leaves two powers to choose from.
+  const int exponent = static_cast<int>(std::bit_cast<std::uint64_t>(value) >> 52 & 0x7ff) - 1023;
+  const int next = std::clamp((exponent * 1233 >> 12) + 1, least_power, least_power + 63);
+  return std::abs(value) >= powers_of_ten[next - least_power] ? next : next - 1;
 }
 
 bool is_whole(const Number& cell) {
@@ -147,10 +147,6 @@ std::uint64_t far_position(const TextTable& text, const Number& cell) {
 
 }  // namespace
 
-Interval Interval::widened(double relative) const {
-  return {low - std::abs(low) * relative, high + std::abs(high) * relative};
-}
-
 double normal_allowance(const convention& rules) {
   if (rules.normal == normal_method::table) return 0;
   if (rules.output == output::normal_double) return 0x1p-49;
@@ -240,14 +236,23 @@ std::string Stream::names() const {
   return text;
 }
 
+double Stream::File::rounding(int first_digit) const {
+  return half_unit(std::max(last_digit, first_digit - digits + 1));
+}
+
+bool Stream::rounds_tie_to_odd(std::size_t point, std::size_t dimension, double value) const {
+  const double printed = number(point, dimension);
+  const double half = points_[point].file->rounding(first_digit(printed));
+  return std::abs(std::abs(value - printed) - half) < 0x1p-50 * printed && std::llround(printed / half / 2) % 2 == 1;
+}
+
 Interval Stream::interval(std::size_t point, std::size_t dimension) const {
   const File& file = *points_[point].file;
   const Number& printed = cell(point, dimension);
   const double value = printed.real();
-  if (kind_ == Kind::words || (file.digits >= 17 && first_digit(value) - printed.last_digit >= 16)) {
-    return {value, value};
-  }
-  const double half = half_unit(std::max(file.last_digit, first_digit(value) - file.digits + 1));
+  const int first = first_digit(value);
+  if (kind_ == Kind::words || (file.digits >= 17 && first - printed.last_digit >= 16)) return {value, value};
+  const double half = file.rounding(first);
   Interval result{value - half, value + half};
   if (file.digits < 16 && half != 0) {
     // The digits were rounded once more when they were read, which must not exclude a tie.

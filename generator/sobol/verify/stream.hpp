@@ -1,6 +1,7 @@
 // The output of an old program, at the precision in which it was printed.
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
@@ -21,7 +22,7 @@ struct Interval {
   double low, high;
 
   bool holds(double value) const { return low <= value && value <= high; }
-  Interval widened(double relative) const;
+  Interval widened(double relative) const { return {low - std::abs(low) * relative, high + std::abs(high) * relative}; }
 };
 
 /// The relative difference that another build's normals may have from warptab's: cuRAND's GPU and host code differ
@@ -54,6 +55,12 @@ class Stream {
   std::uint64_t position(std::size_t point) const { return points_[point].position; }
   double number(std::size_t point, std::size_t dimension) const { return cell(point, dimension).real(); }
   Interval interval(std::size_t point, std::size_t dimension) const;
+  /// Whether `value` lies halfway between two printed numbers, and the stream has the one that C would not print.
+  bool rounds_tie_to_odd(std::size_t point, std::size_t dimension, double value) const;
+  /// A loop down one dimension would otherwise wait for memory at every point.
+  void prefetch(std::size_t point, std::size_t dimension) const {
+    if (point < size()) __builtin_prefetch(&cell(point, dimension));
+  }
   /// For Kind::words. A negative number is taken as a word that was printed as signed.
   std::uint64_t word(std::size_t point, std::size_t dimension) const;
   Location where(std::size_t point, std::size_t dimension) const;
@@ -65,6 +72,9 @@ class Stream {
     read::TextTable text;
     int digits = 1;
     int last_digit = 0;
+
+    /// Half a unit of the last digit that the format prints of a number with this first digit.
+    double rounding(int first_digit) const;
   };
   struct Point {
     std::uint64_t position;
