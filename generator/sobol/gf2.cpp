@@ -76,7 +76,9 @@ std::optional<std::uint64_t> Basis::solve(std::uint64_t word) const {
 
 int rank(std::span<const std::uint64_t> words) {
   Basis basis;
-  return static_cast<int>(std::ranges::count_if(words, [&](std::uint64_t word) { return basis.add(word); }));
+  // Mirrored, the columns of a triangular matrix are in echelon form already.
+  const auto is_new = [&](std::uint64_t word) { return basis.add(mirrored(word, 64)); };
+  return static_cast<int>(std::ranges::count_if(words, is_new));
 }
 
 std::uint64_t multiply(std::span<const std::uint64_t> columns, std::uint64_t word, int bits) {

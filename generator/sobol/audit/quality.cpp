@@ -54,14 +54,20 @@ int TValues::operator()(std::size_t first, std::size_t second, int m) {
   const std::vector<std::uint64_t>& a = rows(first);
   const std::vector<std::uint64_t>& b = rows(second);
   // The strength is the largest i + j for which any i leading rows of a and j of b are independent.
-  int strength = m;
-  Basis leading;
+  Basis of_b;
+  int size = 0;
+  while (size < m && of_b.add(b[size] & low_bits(m), std::uint64_t{1} << size)) ++size;
+  int strength = size;
+  // Row i of a, written in the rows of b and reduced by the earlier rows of a, ends at the first row of b with which
+  // those rows are dependent.
+  std::array<std::uint64_t, 64> ending_at{};
   for (int i = 0; i < strength; ++i) {
-    Basis both = leading;
-    int j = 0;
-    while (i + j < strength && both.add(b[j] & low_bits(m))) ++j;
-    strength = i + j;
-    if (!leading.add(a[i] & low_bits(m))) strength = i;
+    const std::uint64_t row = a[i] & low_bits(m);
+    if (size < m && of_b.add(row, std::uint64_t{1} << size)) ++size;
+    std::uint64_t terms = of_b.solve(row).value_or(0);
+    while (terms != 0 && ending_at[degree(terms)] != 0) terms ^= ending_at[degree(terms)];
+    if (terms != 0) ending_at[degree(terms)] = terms;
+    strength = std::min(strength, i + 1 + degree(terms));
   }
   return m - strength;
 }
