@@ -128,7 +128,10 @@ TEST(Like, YieldsToExplicitKeysAndRefusesASeed) {
   EXPECT_EQ(table.convention.first_index, 0U);
   EXPECT_CONTAINS(error_of([] { loaded({{"like", "scipy"}, {"seed", "1"}}); }), "cannot go with a seed");
   EXPECT_CONTAINS(error_of([] { loaded({{"like", "scipy"}, {"scramble", "owen"}}); }), "cannot go with a seed");
-  EXPECT_CONTAINS(error_of([] { loaded({{"like", "quantlib"}, {"dimensions", "9"}}); }), "first 8 dimensions");
+  EXPECT_CONTAINS(error_of([] {
+                    loaded({{"like", "quantlib"}, {"dimensions", "9"}});
+                  }),
+                  "needs a source beyond dimension 8");
 }
 
 TEST(Convention, FarIndicesGiveThePublishedWords) {

@@ -24,9 +24,11 @@ void take_source(Settings& settings, const Library& library) {
   if (library.built_in_dimensions != SIZE_MAX &&
       skipped + settings.whole("dimensions").value_or(UINT32_MAX) > library.built_in_dimensions) {
     fail(settings.where("like"),
-         "only the first {} dimensions of {}'s default table are built in\n"
-         "note: set `dimensions`, name its table in `source`, or run `warptab sobol recover` on its output",
-         library.built_in_dimensions, library.name);
+         "like = \"{1}\" needs a source beyond dimension {0}: its default table is not built in, and equals {2} only "
+         "that far\n"
+         "note: set dimensions to {0} or fewer, name the library's own table file in source, or run `warptab sobol "
+         "recover` on its output",
+         library.built_in_dimensions, library.name, library.source);
   }
   settings.set("source", library.source);
 }

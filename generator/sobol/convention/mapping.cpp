@@ -37,6 +37,16 @@ bool is_mild_power_of_two(double value) {
   return std::abs(std::frexp(value, &exponent)) == 0.5 && exponent >= -64 && exponent <= 2;
 }
 
+/// By multiplication, since the C library's pow may round another way on another machine.
+double power(const Expression& e, double base, double exponent) {
+  if (exponent != std::floor(exponent) || std::abs(exponent) > 1023) {
+    fail(e.where, "a mapping takes whole powers from -1023 to 1023; write this constant as a number");
+  }
+  double product = 1;
+  for (int i = 0; i < std::abs(exponent); ++i) product *= base;
+  return exponent < 0 ? 1 / product : product;
+}
+
 double constant(const Expression& e);
 
 double folded(const Expression& e) {
@@ -52,10 +62,10 @@ double folded(const Expression& e) {
   if (e.text == "-") return a - b;
   if (e.text == "*") return a * b;
   if (e.text == "/") return a / b;
-  if (e.text == "^") return std::pow(a, b);
+  if (e.text == "^") return power(e, a, b);
   if (e.text == "min") return std::min(a, b);
   if (e.text == "max") return std::max(a, b);
-  if (e.text == "<<") return a * std::exp2(b);
+  if (e.text == "<<") return a * power(e, 2, b);
   refuse(e);
 }
 
