@@ -41,6 +41,8 @@ std::span<const Key> keys() {
        {"m", "aligned"}},
       {"stored_by", sobol_table, choice, "what the rows of a stored matrix are; default: inferred",
        {"dimension", "column"}},
+      {"fields", sobol_table, choice, "what each field of a record, or each array in symbol, holds; default: inferred",
+       {"d", "s", "a", "p", "m"}, true},
       {"surplus", sobol_table, choice, "use of starting values beyond the degree; default: inferred",
        {"keep", "ignore"}},
 
@@ -52,7 +54,7 @@ std::span<const Key> keys() {
        {"exact", "float"}},
       {"output", sobol_table, choice, "what a coordinate is given as; default: double",
        {"double", "float", "raw", "normal-float", "normal-double"}},
-      {"mapping", sobol_table, text, "word to uniform: truncate (the default), or an expression in x"},
+      {"mapping", sobol_table, text, "word to uniform: truncate, or an expression in x; default: truncate"},
       {"normal", sobol_table, choice, "inverse normal method; default: table", {"table", "curand", "acklam"}},
       {"scramble", sobol_table, text, "none (the default), shift, lms, owen, or an LDData file"},
       {"seed", sobol_table, whole, "seed of the scramble; default: 0"},

@@ -9,9 +9,10 @@
 #include "read/source.hpp"
 #include "sobol/built_in.hpp"
 #include "sobol/reading/arrays.hpp"
-#include "sobol/reading/data_files.hpp"
 #include "sobol/reading/keys.hpp"
+#include "sobol/reading/raw_file.hpp"
 #include "sobol/reading/starts.hpp"
+#include "sobol/reading/text_file.hpp"
 
 namespace warptab::sobol {
 namespace {
@@ -25,10 +26,10 @@ std::vector<Reading> read_built_in(const BuiltIn& table, const manifest::Setting
 
 /// Text has no zero bytes, except in UTF-16, which starts with a byte-order mark.
 bool is_raw(const SourceFile& file) {
-  if (lower_ascii(file.path.extension().string()) == ".bin") return true;
+  const std::string extension = lower_ascii(file.path.extension().string());
+  if (extension == ".bin") return true;
   const bool marked = file.text.starts_with("\xff\xfe") || file.text.starts_with("\xfe\xff");
   const bool archive = file.text.starts_with("PK\3\4") || file.text.starts_with("\xd0\xcf\x11\xe0");
-  const std::string extension = lower_ascii(file.path.extension().string());
   return !marked && !archive && extension != ".csv" && extension != ".txt" && file.text.find('\0') != std::string::npos;
 }
 
@@ -73,6 +74,11 @@ std::string first_difference(const Reading& reading, const Reading& other) {
 }
 
 }  // namespace
+
+void Reading::add_choice(std::string_view key, std::string_view reason) {
+  choice += fmt::format("{}{}", choice.empty() ? "" : ", ", key);
+  if (doubt.empty()) doubt = reason;
+}
 
 Location Reading::where(std::size_t dimension, int column) const {
   if (!words_at.empty()) return words_at[dimension * matrices.columns + column];

@@ -33,6 +33,9 @@ struct Reading {
   /// One for each word, if the source holds whole matrices.
   std::vector<Location> words_at;
 
+  /// Records one of the keys that choose this reading, and the first reason for doubt.
+  void add_choice(std::string_view key, std::string_view reason);
+
   /// Where a word stands, or else the starting value or the polynomial that gives it.
   Location where(std::size_t dimension, int column) const;
 };

@@ -1,133 +1,10 @@
 #include <random>
 
 #include "sobol/gf2.hpp"
-#include "support/npy.hpp"
-#include "table_files.hpp"
+#include "table_forms.hpp"
 
 namespace warptab::testing {
 namespace {
-
-using Lines = std::vector<Line>;
-
-Rows each_word(Rows rows, const std::function<std::uint64_t(std::uint64_t)>& change) {
-  for (Row& row : rows) std::ranges::transform(row, row.begin(), change);
-  return rows;
-}
-
-Rows mirror(const Rows& rows, int bits = 32) {
-  return each_word(rows, [bits](std::uint64_t word) { return sobol::mirrored(word, bits); });
-}
-
-Rows random_net(std::size_t dimensions, std::size_t columns, int bits) {
-  std::mt19937_64 random(dimensions);
-  return each_word(Rows(dimensions, Row(columns)), [&](std::uint64_t) { return random() >> (64 - bits); });
-}
-
-std::string raw_bytes(const Rows& rows, int bytes, bool big_endian = false) {
-  std::string raw;
-  for (const std::uint64_t word : flattened(rows)) {
-    for (int i = 0; i < bytes; ++i) raw += static_cast<char>(word >> 8 * (big_endian ? bytes - 1 - i : i));
-  }
-  return raw;
-}
-
-/// One value for each dimension from `first` on.
-template <class Field>
-auto each_line(const Lines& lines, std::size_t first, Field field) {
-  std::vector<std::decay_t<std::invoke_result_t<Field, const Line&>>> all;
-  for (const Line& line : std::span(lines).subspan(first)) all.push_back(std::invoke(field, line));
-  return all;
-}
-
-Rows padded_m(const Lines& lines, std::size_t first, std::uint64_t padding = 0) {
-  Rows rows = each_line(lines, first, &Line::m);
-  for (Row& row : rows) row.resize(lines.back().s, padding);
-  return rows;
-}
-
-Row degrees(const Lines& lines, std::size_t first) {
-  return each_line(lines, first, [](const Line& line) -> std::uint64_t { return line.s; });
-}
-
-std::string grouped_with_pointers(const Lines& lines) {
-  std::string text;
-  std::vector<std::string> groups;
-  std::vector<std::string> lists;
-  for (int s = 1; s <= lines.back().s; ++s) {
-    text += fmt::format("const long {}[] = {{", groups.emplace_back(fmt::format("g{}", s)));
-    for (const Line& line : lines) text += line.s == s ? fmt::format("{}, ", line.a) : "";
-    text += "-1};\n";
-  }
-  for (std::size_t d = 1; d < lines.size(); ++d) {
-    text += fmt::format("const long {}[] = {{{}, 0}};\n", lists.emplace_back(fmt::format("m{}", d)),
-                        fmt::join(lines[d].m, ", "));
-  }
-  return fmt::format("{}const long* const a[] = {{{}}};\nconst long* const m[] = {{{}}};\n", text,
-                     fmt::join(groups, ", "), fmt::join(lists, ", "));
-}
-
-struct Form {
-  std::string name;
-  std::string text;
-};
-
-/// The layouts of well-known programs, by the arrays that they declare.
-std::vector<Form> starting_value_forms(const Lines& lines) {
-  Rows records;
-  Rows short_records;
-  for (const Line& line : lines) {
-    records.push_back(flattened({{records.size() + 1, static_cast<std::uint64_t>(line.s), line.a}, line.m}));
-    if (line.s > 0) short_records.push_back(flattened({{line.full()}, line.m}));
-  }
-  const std::string full = c_array("p", each_line(lines, 0, &Line::full));
-  const std::string full_from_2 = c_array("p", each_line(lines, 1, &Line::full));
-  const std::string inner = c_array("a", each_line(lines, 1, &Line::a));
-  const std::string stated = inner + c_array("s", degrees(lines, 1));
-  const Rows interleaved = transposed(each_line(lines, 1, [&](const Line& l) { return l.all_m(lines.back().s); }));
-  return {
-      {"joe-kuo.txt", joe_kuo_text(lines)},
-      {"records.c", c_array("t", records)},
-      {"polynomial-first.csv", text_lines(short_records)},
-      {"rows.c", full + c_array("m", padded_m(lines, 0))},
-      {"columns.c", full + c_array("s", degrees(lines, 0)) + c_array("m", transposed(padded_m(lines, 0)))},
-      {"columns-from-2.c", full_from_2 + c_array("m", transposed(padded_m(lines, 1)))},
-      {"flat.c", full_from_2 + c_array("m", flattened(padded_m(lines, 1)))},
-      {"packed.c", stated + c_array("m", flattened(each_line(lines, 1, &Line::m)))},
-      {"by-length.c", inner + c_array("m", padded_m(lines, 1))},
-      {"interleaved.c", stated + c_array("m", flattened(interleaved))},
-      {"ones.c", full + c_array("m", padded_m(lines, 0, 1))},
-      {"run.c", c_array("t", flattened(records))},
-      {"pointers.c", grouped_with_pointers(lines)},
-  };
-}
-
-std::vector<Form> matrix_forms(const Rows& rows, int bits) {
-  Rows numbered;
-  Rows one_based = {Row(rows[0].size() + 1)};
-  for (const Row& row : rows) {
-    numbered.push_back(flattened({{numbered.size() + 1}, row}));
-    one_based.push_back(flattened({{0}, row}));
-  }
-  std::string wrapped;
-  std::size_t count = 0;
-  for (const std::uint64_t word : flattened(rows)) wrapped += fmt::format("{}{}", word, ++count % 8 == 0 ? '\n' : ' ');
-  const int bytes = bits > 32 ? 8 : 4;
-  const std::string shape = fmt::format("({}, {})", rows.size(), rows[0].size());
-  return {
-      {"rows.c", c_array("t", rows)},
-      {"columns.c", c_array("t", transposed(rows))},
-      {"flat.c", c_array("t", flattened(rows))},
-      {"flat-columns.c", c_array("t", flattened(transposed(rows)))},
-      {"one-based.c", c_array("t", one_based)},
-      {"rows.csv", text_lines(rows)},
-      {"columns.txt", text_lines(transposed(rows), " ")},
-      {"numbered.csv", text_lines(numbered)},
-      {"wrapped.txt", wrapped},
-      {"little.bin", raw_bytes(rows, bytes)},
-      {"big.dat", raw_bytes(rows, bytes, true)},
-      {"signed.npy", npy_file(fmt::format("'<i{}'", bytes), shape, raw_bytes(rows, bytes))},
-  };
-}
 
 const char* const unrelated_arrays = R"(
 const int primes[] = {2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53};
@@ -198,6 +75,22 @@ TEST_F(Reader, ATableIsFoundAmongAThousandOtherArrays) {
     text += c_array(fmt::format("other{}", i), small);
   }
   EXPECT_EQ(read("t.c", text), sound);
+}
+
+TEST_F(Reader, StartingValuesAreFoundAmongManyLargerListsOfOddNumbers) {
+  std::string text = c_array("p", each_line(lines, 0, &Line::full)) + c_array("m", padded_m(lines, 0));
+  for (std::uint64_t i = 0; i < 40; ++i) {
+    Row odd(100 + i, 1001 + 2 * i);
+    odd[0] = 1;
+    text += c_array(fmt::format("other{}", i), odd);
+  }
+  EXPECT_EQ(read("t.c", text), sound);
+}
+
+TEST_F(Reader, ColumnNamesGiveTheOrderOfFieldsAndAreNeverOverruled) {
+  EXPECT_EQ(read("t.txt", "m_i a s d\n1 0 1 2\n1 3 1 2 3\n1 3 1 1 3 4\n"), words_of(joe_kuo_lines(4)));
+  EXPECT_CONTAINS(error("t.csv", "v2,v1,v3,v4\n4,8,2,1\n12,8,10,15\n"),
+                  "t.csv:1:4: error: the column v1 stands after v2");
 }
 
 TEST_F(Reader, MValuesAreAligned) {
@@ -304,7 +197,8 @@ TEST_F(Reader, DamageIsALocatedError) {
   EXPECT_CONTAINS(error("t.txt", joe_kuo_text(lines) + "9 5 4 1 1 5\n"), "t.txt:9:11: error: dimension 9 ends here");
   EXPECT_CONTAINS(error("t.csv", "2.14748E+09,1\n3,4\n"), "t.csv:1:1: error: this is not exactly a whole number");
   EXPECT_CONTAINS(error("t.bin", raw_bytes(sound, 4).substr(0, 1023)), "these 1023 bytes");
-  EXPECT_CONTAINS(error("t.csv", text_lines(random_net(64, 32, 1))), "neither a table of starting values nor");
+  EXPECT_CONTAINS(error("t.csv", text_lines(random_net(64, 32, 1))), "written bit by bit");
+  EXPECT_CONTAINS(error("t.csv", text_lines(random_net(64, 32, 3))), "neither a table of starting values nor");
   EXPECT_CONTAINS(error("t.txt", "# dshift\n2\n1\n32\n77\n"), "give it as the key shift");
 }
 
@@ -312,7 +206,7 @@ TEST_F(Reader, LostCellsAndRowsDoNotPassUnnoticed) {
   EXPECT_CONTAINS(error("t.csv", text_lines(sound).substr(10)), "t.csv:1:1: error: this cell is empty");
   EXPECT_CONTAINS(error("t.csv", "v1,v2,v3,v4\n8,4,2,\n8,12,10,\n"), "this cell is empty");
   EXPECT_CONTAINS(error("t.txt", "d s a\n2 1 0\n3 2 1\n4 3 1\n5 3 2\n"), "each row reads");
-  EXPECT_CONTAINS(error("t.txt", "3 2 1 1 3\n4 3 1 1 3 1\n"), "the table starts at dimension 3");
+  EXPECT_CONTAINS(error("t.txt", "3 2 1 1 3\n4 3 1 1 3 1\n5 3 2 1 1 1\n"), "the table starts at dimension 3");
   EXPECT_CONTAINS(readings("t.txt", joe_kuo_text(lines) + "10 5 7 1 1 7 11 19\n").at(0).notes.at(1),
                   "the row numbered 10 follows that numbered 8");
 }

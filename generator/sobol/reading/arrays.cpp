@@ -64,8 +64,8 @@ bool explains_as_degrees(const StartsLayout& layout, const StartsLayout& other) 
 
 /// Drops a layout if another makes far better use of one of its arrays. Two sets of m values for the same
 /// polynomials, or two of polynomials for the same m values, both stay.
-std::vector<Candidate> starts_candidates(const Arrays& arrays) {
-  const std::vector<StartsLayout> layouts = starts_layouts(arrays);
+std::vector<Candidate> starts_candidates(const Arrays& arrays, const manifest::Settings& settings) {
+  const std::vector<StartsLayout> layouts = starts_layouts(arrays, settings);
   const auto outdoes = [](const StartsLayout& better, const StartsLayout& layout) {
     const bool same_m = better.arrays[0] == layout.arrays[0];
     const bool other_role = !same_m && (uses(better.arrays, layout.arrays[0]) || uses(layout.arrays, better.arrays[0]));
@@ -87,12 +87,14 @@ std::vector<Candidate> starts_candidates(const Arrays& arrays) {
 
 /// A net with no structure of Sobol's is still a block of words.
 bool may_be_net(const MatrixLayout& layout) {
+  // Short rows of m values are more likely starting values whose polynomials were not recognised.
+  if (layout.values == Values::m) return layout.grid.columns >= 16;
   return layout.structured() ? layout.grid.columns > 1 : fills_its_words(layout) && layout.grid.columns >= 4;
 }
 
 std::vector<Candidate> find_candidates(std::span<const read::Array> all, const manifest::Settings& settings) {
   const Arrays arrays = usable(all);
-  std::vector<Candidate> candidates = starts_candidates(arrays);
+  std::vector<Candidate> candidates = starts_candidates(arrays, settings);
   std::map<const read::Array*, Strength> taken;
   for (const Candidate& candidate : candidates) {
     for (const read::Array* array : candidate.arrays) taken[array] = std::max(taken[array], candidate.strength);
@@ -143,8 +145,8 @@ std::string listing(const Arrays& arrays) {
 [[noreturn]] void refuse_lone_m(const read::Array& array) {
   fail(array.declared,
        "{} looks like starting values, but no polynomials fit them\n"
-       "note: if the polynomials are in another file, list both files in source",
-       read::describe(array));
+       "note: if the polynomials are in another file, list both files in source\n{}",
+       read::describe(array), fields_note);
 }
 
 [[noreturn]] void refuse_none(std::span<const read::Array> arrays, Location whole) {
@@ -154,8 +156,19 @@ std::string listing(const Arrays& arrays) {
     if (all.size() < 20) all.push_back(&array);
   }
   if (all.empty()) fail(whole, "this file gives values to no array of numbers");
-  fail(whole, "no array here has the structure of a Sobol table; name the one to read with the key symbol\nnote: {}",
-       "the arrays are " + listing(all));
+  fail(whole,
+       "no array here has the structure of a Sobol table; name the one to read with the key symbol\n"
+       "note: the arrays are {}\n{}",
+       listing(all), fields_note);
+}
+
+void refuse_single_bits(const read::Array& array) {
+  const auto count = [&](double bit) { return std::ranges::count(array.values, bit, &read::Number::real); };
+  if (count(0) + count(1) < std::ssize(array.values) || std::min(count(0), count(1)) < 4) return;
+  fail(array.declared,
+       "{} holds only 0 and 1, like matrices that are written bit by bit\n"
+       "note: pack each column of a matrix into one word, with its first row as the highest bit",
+       read::describe(array));
 }
 
 void require_net(const MatrixLayout& layout, const manifest::Settings& settings) {
@@ -169,8 +182,8 @@ void require_net(const MatrixLayout& layout, const manifest::Settings& settings)
   if (layout.structured() || fills_its_words(layout)) return;
   fail(layout.grid.array->declared,
        "{} is neither a table of starting values nor one of direction numbers: most of its numbers are too small\n"
-       "note: to take each row as a dimension's words all the same, set {} and bits",
-       read::describe(*layout.grid.array), setting("values", Values::as_written));
+       "note: to take each row as a dimension's words all the same, set {} and bits\n{}",
+       read::describe(*layout.grid.array), setting("values", Values::as_written), fields_note);
 }
 
 std::vector<Reading> read_named(std::span<const read::Array> all, const manifest::Settings& settings) {
@@ -179,12 +192,13 @@ std::vector<Reading> read_named(std::span<const read::Array> all, const manifest
     named.push_back(&read::find_array(all, symbol.text, symbol.where));
     require_whole_numbers(*named.back());
   }
+  if (settings.has("fields")) return read_starting_values(stated_layout(named, settings), settings);
   // The named arrays alone if they make a table, and otherwise with the help of the others.
   Arrays with_others = usable(all);
   std::ranges::copy_if(named, std::back_inserter(with_others), [&](auto* array) { return !uses(with_others, array); });
   const bool is_matrix = named.size() == 1 && settings.choice<Values>("values").value_or(Values{}) != Values{};
   for (const Arrays& arrays : {named, is_matrix ? Arrays{} : with_others}) {
-    std::vector<Candidate> candidates = starts_candidates(arrays);
+    std::vector<Candidate> candidates = starts_candidates(arrays, settings);
     std::erase_if(candidates, [&](const Candidate& candidate) {
       return (candidate.strength == Strength::slight && arrays != named) ||
              !std::ranges::all_of(named, [&](const auto* array) { return uses(candidate.arrays, array); });
@@ -196,14 +210,27 @@ std::vector<Reading> read_named(std::span<const read::Array> all, const manifest
   if (named.size() > 1) {
     fail(settings.where("symbol"),
          "{} do not fit together as polynomials and starting values\n"
-         "note: most polynomials must be primitive, and most m_k odd and below 2^k",
-         listing(named));
+         "note: most polynomials must be primitive, and most m_k odd and below 2^k\n{}",
+         listing(named), fields_note);
   }
   return read_matrix_array(*named[0], settings);
 }
 
+/// A few numbers that happen to fit are no table, unless there is nothing else that they could be.
+bool may_be_chance(const Candidate& candidate, std::span<const read::Array> all) {
+  const read::Array& first = *candidate.arrays[0];
+  if (!candidate.starts) return all.size() > 1 && first.values.size() < 30;
+  const std::size_t arrays = usable(all).size();
+  const StartsLayout& layout = *candidate.starts;
+  const bool others = arrays > candidate.arrays.size();
+  // With one polynomial, any list that has a 1 in it would pass for the m values.
+  if (layout.tested == 1) return others || (arrays > 1 && first.shape.size() == 1 && !first.ragged());
+  return others && (!layout.plain || layout.faults() > 0) && layout.tested <= fewest_entries;
+}
+
 std::vector<Reading> read_found(std::span<const read::Array> arrays, Location whole,
                                 const manifest::Settings& settings) {
+  if (settings.has("fields")) return read_starting_values(stated_layout(usable(arrays), settings), settings);
   const std::vector<Candidate> candidates = find_candidates(arrays, settings);
   if (strongest(candidates) != Strength::convincing) {
     // The table is then more likely an array that cannot be evaluated.
@@ -212,9 +239,7 @@ std::vector<Reading> read_found(std::span<const read::Array> arrays, Location wh
     }
   }
   if (candidates.size() > 1) refuse_several(candidates, whole);
-  // Among other arrays, a few numbers that happen to fit are no table.
-  const bool slight = candidates.empty() || (!candidates[0].starts && candidates[0].arrays[0]->values.size() < 30);
-  if (slight && arrays.size() != 1) refuse_none(arrays, whole);
+  if (candidates.empty() ? arrays.size() != 1 : may_be_chance(candidates[0], arrays)) refuse_none(arrays, whole);
   if (!candidates.empty() && candidates[0].starts) return read_starting_values(*candidates[0].starts, settings);
   const read::Array& array = candidates.empty() ? arrays[0] : *candidates[0].arrays[0];
   require_whole_numbers(array);
@@ -239,6 +264,7 @@ void require_whole_numbers(const read::Array& array) {
 
 std::vector<Reading> read_matrix_array(const read::Array& array, const manifest::Settings& settings,
                                        bool rows_are_dimensions) {
+  if (!settings.has("values")) refuse_single_bits(array);
   if (lacks_polynomials(array)) refuse_lone_m(array);
   std::vector<MatrixLayout> layouts = matrix_layouts(array, settings);
   if (!layouts.empty()) {
@@ -264,13 +290,17 @@ void scale_fractions(read::Array& array, const manifest::Settings& settings) {
     array = std::move(*words);
 }
 
+void unalign(read::Array& array, manifest::Settings& settings) {
+  std::optional<AlignedStarts> starts = settings.has("values") ? std::nullopt : aligned_starts(array);
+  if (!starts) return;
+  array = std::move(starts->m);
+  if (!settings.has("bits")) settings.set("bits", std::to_string(starts->bits));
+}
+
 std::vector<Reading> read_arrays(std::span<read::Array> arrays, Location whole, manifest::Settings settings) {
   for (read::Array& array : arrays) {
     scale_fractions(array, settings);
-    std::optional<AlignedStarts> starts = settings.has("values") ? std::nullopt : aligned_starts(array);
-    if (!starts || (settings.has("symbol") && !is_named(array, arrays, settings))) continue;
-    array = std::move(starts->m);
-    if (!settings.has("bits")) settings.set("bits", std::to_string(starts->bits));
+    if (!settings.has("symbol") || is_named(array, arrays, settings)) unalign(array, settings);
   }
   return settings.has("symbol") ? read_named(arrays, settings) : read_found(arrays, whole, settings);
 }

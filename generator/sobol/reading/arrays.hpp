@@ -16,6 +16,9 @@ std::vector<Reading> read_arrays(std::span<read::Array> arrays, Location whole, 
 /// Turns fractions into words, if they are exact and plainly make up Sobol matrices.
 void scale_fractions(read::Array& array, const manifest::Settings& settings);
 
+/// Turns left-aligned starting values into m values, and sets `bits` to their width unless it is given.
+void unalign(read::Array& array, manifest::Settings& settings);
+
 /// An array that is known to be the table, and to hold whole matrices. `rows_are_dimensions` settles what the
 /// structure and the shape leave open.
 std::vector<Reading> read_matrix_array(const read::Array& array, const manifest::Settings& settings,

@@ -28,9 +28,11 @@ bool Slice::all_zero() const {
 }
 
 bool Slice::counts_up() const {
+  // Every cut of a flat array is asked, so the answer must not take a pass over all of it.
+  const std::size_t count = std::min<std::size_t>(size, 256);
   std::size_t steps = 0;
-  for (std::size_t i = 1; i < size; ++i) steps += (*this)[i] == (*this)[i - 1] + 1 ? 1 : 0;
-  return size > 1 && 3 * steps >= 2 * (size - 1);
+  for (std::size_t i = 1; i < count; ++i) steps += (*this)[i] == (*this)[i - 1] + 1 ? 1 : 0;
+  return count > 1 && 3 * steps >= 2 * (count - 1);
 }
 
 std::optional<Grid> Grid::of(const read::Array& array) {

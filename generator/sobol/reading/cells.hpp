@@ -37,7 +37,7 @@ struct Slice {
   Slice front(std::size_t count) const { return {array, first, stride, std::min(count, size)}; }
 
   bool all_zero() const;
-  /// Whether most of the numbers count up in steps of one, as row numbers do.
+  /// Whether most of the leading numbers count up in steps of one, as row numbers do.
   bool counts_up() const;
 };
 

@@ -1,5 +1,6 @@
 #include "sobol/reading/keys.hpp"
 
+#include "ascii.hpp"
 #include "limits.hpp"
 
 namespace warptab::sobol {
@@ -18,6 +19,12 @@ Selection select_dimensions(const manifest::Settings& settings, std::size_t avai
          table, available, limits::dimensions);
   }
   return {begin, end};
+}
+
+std::string stated_fields(const manifest::Settings& settings) {
+  std::string letters;
+  for (const manifest::Value& field : settings.list("fields")) letters += lower_ascii(field.text);
+  return letters;
 }
 
 }  // namespace warptab::sobol

@@ -23,6 +23,13 @@ struct Selection {
 /// What `first_dimension` and `dimensions` take from a table of `available` dimensions.
 Selection select_dimensions(const manifest::Settings& settings, std::size_t available, std::string_view table);
 
+/// The letters of `fields`, such as "dsam".
+std::string stated_fields(const manifest::Settings& settings);
+
+/// For errors about numbers that may be starting values.
+inline constexpr std::string_view fields_note =
+    "note: for starting values too few or too mutated to show their layout, state it with fields and symbol";
+
 /// `key = "word"`
 template <class Enum>
 std::string setting(std::string_view key, Enum value) {

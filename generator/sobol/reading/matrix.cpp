@@ -128,13 +128,14 @@ std::vector<Reading> read_whole_matrices(std::span<const MatrixLayout> layouts, 
     Reading& reading =
         readings.emplace_back(read_layout(layout, asked == Values::automatic ? layout.values : asked, settings));
     if (layouts.size() > 1) {
-      reading.choice = setting("stored_by", layout.stored_by);
-      reading.doubt = "this net has no structure that shows whether it is stored by dimension or by column";
+      reading.add_choice(setting("stored_by", layout.stored_by),
+                         "this net has no structure that shows whether it is stored by dimension or by column");
     } else if (asked == Values::automatic && layout.values == Values::mirrored && !layout.by_format) {
-      reading.choice = setting("values", Values::mirrored);
-      reading.doubt = "this table is sound only with each word mirrored, but a program may have used it either way";
+      constexpr std::string_view doubt =
+          "this table is sound only with each word mirrored, but a program may have used it either way";
+      reading.add_choice(setting("values", Values::mirrored), doubt);
       readings.push_back(read_layout(layout, Values::as_written, settings));
-      readings.back().choice = setting("values", Values::as_written);
+      readings.back().add_choice(setting("values", Values::as_written), doubt);
     }
   }
   return readings;

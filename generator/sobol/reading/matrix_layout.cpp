@@ -2,6 +2,7 @@
 
 #include <array>
 #include <set>
+#include <utility>
 
 #include "sobol/recurrence.hpp"
 
@@ -56,14 +57,24 @@ std::size_t sound_columns(const Words& words) {
   return sound;
 }
 
-/// An m_k is odd and below 2^k, and outside the identity seldom far below.
-std::size_t sound_m(const Words& words) {
-  const bool identity = 2 * static_cast<std::size_t>(std::ranges::count(words, 1)) > words.size();
+/// The columns that end on the diagonal without the constant by which the first differs from 1/2.
+std::size_t sound_but_for_constant(const Words& words, int bits) {
+  const std::uint64_t constant = words[0] - realigned(1, 1, bits);
   std::size_t sound = 0;
-  for (int k = 0; k < static_cast<int>(words.size()); ++k) {
-    sound += words[k] % 2 == 1 && width(words[k]) <= k + 1 && (identity || width(words[k]) > k - 6) ? 1 : 0;
+  for (int k = 1; k < std::min<int>(words.size(), bits); ++k) {
+    sound += std::countr_zero(words[k] - constant) == bits - 1 - k ? 1 : 0;
   }
   return sound;
+}
+
+/// An m_k is odd and below 2^k, and outside the identity seldom far below.
+std::size_t sound_m(const Words& words) {
+  std::size_t sound = 0;
+  for (int k = 0; k < static_cast<int>(words.size()); ++k) {
+    sound += words[k] % 2 == 1 && width(words[k]) <= k + 1 && width(words[k]) > k - 6 ? 1 : 0;
+  }
+  const auto ones = static_cast<std::size_t>(std::ranges::count(words, 1));
+  return 10 * ones >= 9 * words.size() ? std::max(sound, ones) : sound;
 }
 
 /// Columns past the last bit have no diagonal to end on, so only the recurrence shows that they belong to the row.
@@ -81,13 +92,16 @@ double evidence(const std::vector<Words>& rows, Values values, int bits) {
     for (std::uint64_t& word : words) {
       if (values == Values::as_written) word = width(word) > bits ? 0 : mirrored(word, bits);
     }
-    const std::size_t columns = values == Values::m ? sound_m(words) : sound_columns(words);
+    std::size_t columns = values == Values::m ? sound_m(words) : sound_columns(words);
+    if (values == Values::as_written && bits >= 12) columns = std::max(columns, sound_but_for_constant(stored, bits));
     const bool whole = values == Values::as_written && columns > 0 && columns == static_cast<std::size_t>(bits) &&
                        goes_on_by_recurrence(stored, bits);
     sound += whole ? words.size() : columns;
     total += words.size();
   }
-  return total == 0 ? 0 : static_cast<double>(sound) / static_cast<double>(total);
+  // A few words stand in the right place by chance, and so does a first column.
+  const bool few = 5 * sound < 3 * total && sound < std::max<std::size_t>(8, 2 * rows.size());
+  return total == 0 || few ? 0 : static_cast<double>(sound) / static_cast<double>(total);
 }
 
 /// Mirrored words and m values do not show their width. Programs that stop short of 30 columns still use 32 bits.
@@ -102,11 +116,12 @@ MatrixLayout judge(const Grid& grid, StoredBy stored_by, std::uint64_t mask, int
   const std::vector<Words> rows = sample(grid, mask);
   MatrixLayout best{grid, stored_by, Values::as_written, usual, evidence(rows, Values::as_written, usual)};
   // A few bits cannot tell the points of more columns apart, and stand in the right place by chance.
-  if (usual < std::min<int>(grid.columns, 12)) best.evidence = 0;
+  if (usual < std::min<int>(grid.columns, 12) || (usual < 8 && (best.evidence < 0.7 || usual == 1))) best.evidence = 0;
   const auto consider = [&](Values values, int bits) {
     const MatrixLayout layout{grid, stored_by, values, bits, evidence(rows, values, bits)};
     // Many a list of growing odd numbers passes for m values or mirrored words in part.
-    const double least = values == Values::m ? 0.7 : values == Values::mirrored ? 0.4 : 0;
+    const double least_for_m = grid.columns < 16 ? 0.95 : 0.7;
+    const double least = values == Values::m ? least_for_m : values == Values::mirrored ? 0.4 : 0;
     if (layout.structured() && layout.evidence > std::max(least, best.evidence)) best = layout;
   };
   // A first column is 1/2, so it shows the width even if later words are too wide.
@@ -130,6 +145,9 @@ std::vector<Grid> without_margins(Grid grid) {
   if (grid.ragged()) return {grid};
   if (grid.rows > 1 && grid.columns > 3 && grid.row(0).from(1).counts_up()) grid = grid.without(1, 0);
   if (grid.rows > 2 && grid.columns > 1 && grid.column(0).counts_up()) grid = grid.without(0, 1);
+  if (grid.rows > 1 && grid.columns > 1 && grid.row(0).all_zero() && grid.column(0).all_zero()) {
+    return {grid.without(1, 1)};
+  }
   std::vector<Grid> grids = {grid};
   const Slice edge = grid.column(0);
   if (grid.columns > 1 && is_margin(edge)) grids.push_back(grid.without(0, 1));
@@ -186,11 +204,11 @@ std::optional<MatrixLayout> soundest(const std::vector<MatrixLayout>& layouts, b
   }
   MatrixLayout layout = *best;
   if (layout.grid.rows > 1 && layout.grid.row(0).all_zero()) {
-    // A row of zeros is padding before the identity or beside a column of padding; else it is a damaged dimension 1.
+    // A row of zeros is padding before the identity; else it is a damaged dimension 1.
     const Slice next = layout.grid.row(1);
     const bool identity = next[1] == next[0] / 2 || next[1] == next[0] * 2 || (next[1] == 1 && next[2] == 1) ||
                           (next[0] < 0 && next[1] == -next[0] / 2);
-    if (identity || layout.grid.left > 0) layout.grid = layout.grid.without(1, 0);
+    if (identity) layout.grid = layout.grid.without(1, 0);
   }
   return layout;
 }
@@ -246,13 +264,18 @@ std::vector<MatrixLayout> matrix_layouts(const read::Array& array, const manifes
   const bool flat = !Grid::of(array);
   std::vector<MatrixLayout> layouts = judge_all(flat);
   std::optional<MatrixLayout> best = soundest(layouts, flat);
-  if (!flat && (!best || best->evidence < 0.6)) {
+  if (!flat && (!best || best->evidence < 0.9)) {
     // The rows may be no more than the lines, or the short vectors, into which a flat table was wrapped.
     const std::optional<MatrixLayout> unwrapped = soundest(judge_all(true), true);
     // Cutting the zeros off short rows also makes them look sounder.
     const bool whole_rows =
         unwrapped && unwrapped->grid.columns >= 16 && (unwrapped->grid.rows == 1 || !unwrapped->grid.row(1).all_zero());
-    if (whole_rows && (!best || unwrapped->evidence > 1.5 * best->evidence)) best = unwrapped;
+    if (whole_rows && best) {
+      const double factor = unwrapped->grid.columns > best->grid.columns ? 1.15 : 1.5;
+      if (unwrapped->evidence > factor * best->evidence) best = unwrapped;
+    } else if (whole_rows) {
+      best = unwrapped;
+    }
   }
   if (best) return {*best};
   return by_shape(std::move(layouts), flat, settings);
@@ -265,6 +288,9 @@ bool fills_its_words(const MatrixLayout& layout) {
     wide += std::ranges::count_if(words, [&](std::uint64_t word) { return width(word) > layout.bits - 3; });
   }
   const std::size_t columns = layout.grid.columns;
+  // Any small numbers fill narrow words, but few are independent.
+  const auto is_regular = [&](const Words& words) { return columns > 2 && std::cmp_equal(rank(words), columns); };
+  if (layout.bits < 16 && !std::ranges::all_of(rows, is_regular)) return false;
   return static_cast<std::size_t>(layout.bits) >= std::min<std::size_t>(columns, 30) && wide > 0 &&
          4 * wide >= rows.size() * columns;
 }

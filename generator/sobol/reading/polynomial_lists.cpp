@@ -34,14 +34,15 @@ std::vector<Entry> grouped_polynomials(const read::Array& array, std::size_t lim
 
 /// Tables take every primitive polynomial of one degree before the next, starting at the last leading 0, x + 1.
 void assume_usual_degrees(std::vector<Entry>& entries) {
-  static const std::vector<Polynomial> usual = primitive_polynomials(sampled_entries);
   while (entries.size() > 1 && entries[1].coefficients <= 0) entries.erase(entries.begin());
-  for (std::size_t i = 0; i < entries.size(); ++i) entries[i].stated_degree = degree(usual[i]);
+  for (std::size_t i = 0; i < entries.size(); ++i) entries[i].stated_degree = usual_degree(i);
 }
 
 /// Adds the polynomials that `read` gives, if the first ones are mostly primitive or their degrees are unknown.
+/// `stated` polynomials need no such evidence.
 template <class Read>
-void add_polynomials(std::vector<Polynomials>& all, std::vector<const read::Array*> arrays, Read read) {
+void add_polynomials(std::vector<Polynomials>& all, std::vector<const read::Array*> arrays, Read read,
+                     bool stated = false) {
   std::vector<Entry> entries = read(sampled_entries);
   if (entries.empty()) return;
   const bool by_length = entries.front().inner && !entries.front().stated_degree;
@@ -52,11 +53,11 @@ void add_polynomials(std::vector<Polynomials>& all, std::vector<const read::Arra
   }
   while (!by_length && entries.size() > found.blanks && entries.back().is_blank()) entries.pop_back();
   if (by_length) {
-    if (entries.front().coefficients > 0) return;
+    if (entries.front().coefficients > 0 && !stated) return;
     assume_usual_degrees(entries);
   }
   const StartsFit fit{std::span(entries).subspan(found.blanks)};
-  if (!by_length && !fit.mostly(fit.primitive)) return;
+  if (!by_length && !stated && !fit.mostly(fit.primitive)) return;
   found.likelihood = static_cast<std::ptrdiff_t>(2 * fit.primitive - fit.entries);
   found.entries = std::make_shared<const std::vector<Entry>>(read(SIZE_MAX));
   all.push_back(std::move(found));
@@ -81,6 +82,15 @@ bool may_be_degrees(const Slice& list) {
   return count > 1 && list[0] <= 2 && !list.all_zero() && 4 * gentle >= 3 * (count - 1) - 2;
 }
 
+/// Whether the list opens with 1, 2, 3, 3, 4, or as many of them as it has room for.
+bool lists_usual_degrees(const Slice& list) {
+  const Slice degrees = list.from(list[0] > 0 ? 0 : list[1] > 0 ? 1 : most_blanks).front(5);
+  for (std::size_t i = 0; i < degrees.size; ++i) {
+    if (degrees[i] != usual_degree(i)) return false;
+  }
+  return degrees.size > 1;
+}
+
 /// Whether the stated degrees are those of the full polynomials, a mutation or two aside.
 bool agree(const Slice& values, const Slice& degrees) {
   const std::size_t count = std::min(values.size, sampled_entries);
@@ -96,7 +106,7 @@ std::vector<Polynomials> find_polynomials(std::span<const read::Array* const> ar
   for (const read::Array* array : arrays) std::ranges::copy(lists_in(*array), std::back_inserter(lists));
   std::vector<Slice> degree_lists;
   std::ranges::copy_if(lists, std::back_inserter(degree_lists), may_be_degrees);
-  keep_likeliest(degree_lists, [](const Slice& list) {
+  keep_likeliest(degree_lists, most_paired, [](const Slice& list) {
     // Two polynomials have degree 3 and two have degree 4.
     return std::pair(list[4] == 3 || list[4] == 4, std::pair(list[6] == 4 || list[6] == 5, list.size));
   });
@@ -113,13 +123,27 @@ std::vector<Polynomials> find_polynomials(std::span<const read::Array* const> ar
       add(values, !agree(values, degrees), degrees);
     }
     add(values, false, {});
-    add(values, true, {});
+    // A program that lists its degrees does not go by the length of its rows, nor take that list for polynomials.
+    const auto states_them = [&](const Slice& list) { return list.size == values.size && lists_usual_degrees(list); };
+    if (std::ranges::none_of(degree_lists, states_them)) add(values, true, {});
   }
   for (const read::Array* array : arrays) {
     add_polynomials(all, {array}, [&](std::size_t limit) { return grouped_polynomials(*array, limit); });
   }
-  keep_likeliest(all, [](const Polynomials& list) { return list.likelihood; });
+  keep_likeliest(all, most_paired, [](const Polynomials& list) { return list.likelihood; });
   return all;
+}
+
+std::optional<Polynomials> stated_polynomials(const read::Array& array, bool inner, const read::Array* degrees) {
+  const Slice values = Slice::all(array);
+  const bool grouped = inner && degrees == nullptr && (Grid::of(array) || values[1] < 0);
+  const auto read = [&](std::size_t limit) {
+    return grouped ? grouped_polynomials(array, limit)
+                   : listed_polynomials(values, inner, degrees == nullptr ? Slice{} : Slice::all(*degrees), limit);
+  };
+  std::vector<Polynomials> found;
+  add_polynomials(found, degrees == nullptr ? std::vector{&array} : std::vector{&array, degrees}, read, true);
+  return found.empty() ? std::nullopt : std::optional(found.front());
 }
 
 }  // namespace warptab::sobol

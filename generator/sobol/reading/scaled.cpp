@@ -8,10 +8,12 @@ namespace warptab::sobol {
 namespace {
 
 std::optional<AlignedStarts> unaligned(const Grid& grid) {
+  if (!holds_only_starts(grid)) return std::nullopt;
   // Every dimension starts with 1/2.
-  const Integer half = grid.row(1)[0];
+  Integer half = 0;
+  for (std::size_t r = 0; r < std::min<std::size_t>(grid.rows, 4); ++r) half = std::max(half, grid.row(r)[0]);
   const int bits = static_cast<int>(std::bit_width(static_cast<std::uint64_t>(half)));
-  if (bits < 16 || half != Integer{1} << (bits - 1) || grid.row(2)[0] != half) return std::nullopt;
+  if (bits < 16 || half != Integer{1} << (bits - 1)) return std::nullopt;
   AlignedStarts starts{*grid.array, bits};
   for (std::size_t r = 0; r < grid.rows; ++r) {
     const Slice row = grid.row(r);
@@ -26,13 +28,26 @@ std::optional<AlignedStarts> unaligned(const Grid& grid) {
   return starts;
 }
 
+std::optional<AlignedStarts> unaligned_flat(const read::Array& array) {
+  const std::size_t size = array.values.size();
+  for (std::size_t columns = std::min<std::size_t>(size / 2, 64); columns > 1; --columns) {
+    if (size % columns != 0) continue;
+    if (std::optional<AlignedStarts> starts = unaligned(Grid::cut(array, columns))) return starts;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::optional<AlignedStarts> aligned_starts(const read::Array& array) {
   const std::optional<Grid> grid = Grid::of(array);
-  if (!grid || first_fraction(array) != nullptr) return std::nullopt;
-  if (holds_only_starts(*grid)) return unaligned(*grid);
-  return !grid->ragged() && holds_only_starts(grid->transposed()) ? unaligned(grid->transposed()) : std::nullopt;
+  if (first_fraction(array) != nullptr) return std::nullopt;
+  if (!grid) return unaligned_flat(array);
+  // A record has up to three fields before its values.
+  for (std::size_t fields = 0; fields <= 3; ++fields) {
+    if (std::optional<AlignedStarts> starts = unaligned(grid->without(0, fields))) return starts;
+  }
+  return grid->ragged() ? std::nullopt : unaligned(grid->transposed());
 }
 
 std::optional<read::Array> words_of_fractions(const read::Array& array) {

@@ -13,7 +13,7 @@ struct AlignedStarts {
   int bits;
 };
 
-/// For rows of left-aligned starting values, stored by dimension or by column and padded with zeros.
+/// For rows of left-aligned starting values, by dimension, by column or in records, and padded with zeros.
 std::optional<AlignedStarts> aligned_starts(const read::Array& array);
 
 /// For fractions of [0, 1) that are exact in 52 bits: the same array as words of 32 bits, or as many as they need.

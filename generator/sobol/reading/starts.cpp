@@ -55,24 +55,25 @@ bool contradicts(const Entry& entry) {
   return with != without;
 }
 
-/// Whether most of the rows that have room for values beyond their degree hold some.
-bool is_filled(std::span<const Entry> entries) {
+/// How many rows hold values beyond their degree, if most of those that have room do; otherwise 0.
+std::size_t filled_rows(std::span<const Entry> entries) {
   std::size_t longest = 0;
   for (const Entry& entry : entries) longest = std::max(longest, entry.listed());
   const auto roomy = std::ranges::count_if(entries, [&](const Entry& entry) { return longest > entry.degree(); });
   const auto longer =
       std::ranges::count_if(entries, [](const Entry& entry) { return entry.listed() > entry.degree(); });
-  return longer > 1 && 2 * longer > roomy;
+  return 2 * longer > roomy ? longer : 0;
 }
 
 /// A value that a few rows list beyond their degree was put there on purpose. Where most rows have such values
-/// they only fill the array, unless they make up whole matrices.
-std::vector<Surplus> surplus_choices(std::span<const Entry> entries, bool filled, const manifest::Settings& settings,
-                                     std::vector<std::string>& notes) {
+/// they only fill the array, unless they make up whole matrices. A single row may be either.
+std::vector<Surplus> surplus_choices(std::span<const Entry> entries, std::size_t rows_filled,
+                                     const manifest::Settings& settings, std::vector<std::string>& notes) {
   if (const std::optional<Surplus> asked = settings.choice<Surplus>("surplus")) return {*asked};
   const auto first = std::ranges::find_if(entries, contradicts);
   if (first == entries.end()) return {Surplus::ignore};
-  if (filled && first->listed() >= whole_row) return {Surplus::keep, Surplus::ignore};
+  const bool filled = rows_filled > 0;
+  if (rows_filled == 1 || (filled && first->listed() >= whole_row)) return {Surplus::keep, Surplus::ignore};
   notes.push_back(fmt::format("{}: {} starting values beyond the polynomial's degree; {} {} them",
                               first->m.where(first->degree()).text(), filled ? "ignored the" : "kept the",
                               setting("surplus", filled ? Surplus::keep : Surplus::ignore),
@@ -124,9 +125,41 @@ std::string describe(const StartsLayout& layout, std::span<const Entry> entries)
                      entries.front().inner ? "inner" : "full", entries.size() == 1 ? "" : "s", from);
 }
 
-void add_choice(Reading& reading, const std::string& choice, std::string_view doubt) {
-  reading.choice += (reading.choice.empty() ? "" : ", ") + choice;
-  if (reading.doubt.empty()) reading.doubt = doubt;
+std::vector<Reading> read_layout(const StartsLayout& layout, const manifest::Settings& settings) {
+  for (const read::Array* array : std::span(layout.arrays).subspan(1)) array->require_unchanged();
+  std::vector<Entry> all = layout.entries(SIZE_MAX);
+  Reading common{.notes = {describe(layout, all)}, .declared = layout.arrays[0]->declared};
+  check_numbering(all, settings, common.notes);
+  const bool stand_in = layout.lead != Lead::identity && opens_with_stand_in(all) &&
+                        settings.choice<Identity>("identity").value_or(Identity::automatic) == Identity::automatic;
+  if (stand_in) {
+    all.erase(all.begin());
+    common.notes.push_back("took the first row, which only repeats the second, to stand for the identity; " +
+                           setting("identity", Identity::none) + " takes it as written");
+  }
+  const std::size_t lead = stand_in || starts_with_identity(layout.lead, settings, common.notes) ? 1 : 0;
+  const auto [begin, end] = select_dimensions(settings, lead + all.size(), layout.arrays[0]->name);
+  common.skipped = begin;
+  if (begin < lead) common.recipes.push_back({.polynomial_at = common.declared});
+
+  const std::size_t first = std::max(begin, lead);
+  const std::span<const Entry> entries = std::span(all).subspan(first - lead, end - first);
+  const bool follows_degrees = layout.arrays.size() == 1 || settings.list("symbol").size() > 2;
+  for (std::size_t i = 0; i < entries.size(); ++i) check(entries[i], first + i + 1, follows_degrees);
+
+  const std::vector<Surplus> choices = surplus_choices(entries, filled_rows(all), settings, common.notes);
+  std::vector<Reading> readings;
+  for (const Surplus surplus : choices) {
+    Reading reading = common;
+    for (const Entry& entry : entries) reading.recipes.push_back(recipe_of(entry, surplus));
+    if (choices.size() > 1) {
+      reading.add_choice(
+          setting("surplus", surplus),
+          "this table lists m values beyond the degrees of its polynomials, and some break the recurrence");
+    }
+    std::ranges::move(expand_reading(std::move(reading), settings), std::back_inserter(readings));
+  }
+  return readings;
 }
 
 }  // namespace
@@ -155,46 +188,27 @@ std::vector<Reading> expand_reading(Reading reading, const manifest::Settings& s
     readings[0].declared = recipe.m_at[*k];
     readings.push_back(Reading(readings[0]));
     readings[1].matrices = expand(readings[1].recipes, bits, columns, RecurrenceForm::aligned);
-    add_choice(readings[0], setting("recurrence", RecurrenceForm::m), doubt);
-    add_choice(readings[1], setting("recurrence", RecurrenceForm::aligned), doubt);
+    readings[0].add_choice(setting("recurrence", RecurrenceForm::m), doubt);
+    readings[1].add_choice(setting("recurrence", RecurrenceForm::aligned), doubt);
     break;
   }
   return readings;
 }
 
 std::vector<Reading> read_starting_values(const StartsLayout& layout, const manifest::Settings& settings) {
-  for (const read::Array* array : std::span(layout.arrays).subspan(1)) array->require_unchanged();
-  std::vector<Entry> all = layout.entries(SIZE_MAX);
-  Reading common{.notes = {describe(layout, all)}, .declared = layout.arrays[0]->declared};
-  check_numbering(all, settings, common.notes);
-  const bool stand_in = layout.lead != Lead::identity && opens_with_stand_in(all) &&
-                        settings.choice<Identity>("identity").value_or(Identity::automatic) == Identity::automatic;
-  if (stand_in) {
-    all.erase(all.begin());
-    common.notes.push_back("took the first row, which only repeats the second, to stand for the identity; " +
-                           setting("identity", Identity::none) + " takes it as written");
-  }
-  const std::size_t lead = stand_in || starts_with_identity(layout.lead, settings, common.notes) ? 1 : 0;
-  const auto [begin, end] = select_dimensions(settings, lead + all.size(), layout.arrays[0]->name);
-  common.skipped = begin;
-  if (begin < lead) common.recipes.push_back({.polynomial_at = common.declared});
-
-  const std::size_t first = std::max(begin, lead);
-  const std::span<const Entry> entries = std::span(all).subspan(first - lead, end - first);
-  const bool follows_degrees = layout.arrays.size() == 1 || settings.list("symbol").size() > 2;
-  for (std::size_t i = 0; i < entries.size(); ++i) check(entries[i], first + i + 1, follows_degrees);
-
-  const std::vector<Surplus> choices = surplus_choices(entries, is_filled(all), settings, common.notes);
-  std::vector<Reading> readings;
-  for (const Surplus surplus : choices) {
-    Reading reading = common;
-    for (const Entry& entry : entries) reading.recipes.push_back(recipe_of(entry, surplus));
-    if (choices.size() > 1) {
-      add_choice(reading, setting("surplus", surplus),
-                 "this table lists m values beyond the degrees of its polynomials, and some break the recurrence");
+  std::vector<Reading> readings = read_layout(layout, settings);
+  const std::size_t own = readings.size();
+  constexpr std::string_view doubt = "too few of these starting values are sound to show how they are laid out";
+  for (const StartsLayout& rival : layout.rivals) {
+    try {
+      for (Reading& reading : read_layout(rival, settings)) {
+        readings.emplace_back(std::move(reading)).add_choice(rival.choice(), doubt);
+      }
+    } catch (const Error&) {
+      // No program could have read the table that way.
     }
-    std::ranges::move(expand_reading(std::move(reading), settings), std::back_inserter(readings));
   }
+  for (std::size_t i = 0; i < own && readings.size() > own; ++i) readings[i].add_choice(layout.choice(), doubt);
   return readings;
 }
 

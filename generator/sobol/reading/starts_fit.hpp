@@ -22,6 +22,9 @@ struct StartsFit {
   std::size_t valid = 0;
   /// The m values stop at the degree, or go on as the recurrence would.
   std::size_t delimited = 0;
+  /// Of the leading entries: those whose degree is not the one that published tables have there, or does not fit
+  /// their coefficients or their row. Mutations seldom do that, and a wrong layout nearly always does.
+  std::size_t unusual = 0;
   /// Every slot holds a number, so that the rows cannot show where they stop.
   bool filled = true;
 
@@ -37,20 +40,32 @@ struct StartsFit {
   std::size_t passed() const { return primitive + valid + delimited; }
 };
 
-/// The best layout offered so far.
+/// The degree that published tables have at one of the sampled entries: 1, 2, 3, 3, 4, 4, 5 and so on.
+int usual_degree(std::size_t index);
+
+/// Chooses among the layouts of some arrays. It follows `stored_by`, and where `fields` states what the numbers are,
+/// it asks for no evidence.
 class Contest {
  public:
-  void offer(StartsLayout layout, const std::function<bool(const StartsFit&)>& holds);
-  const std::optional<StartsLayout>& best() const { return best_; }
+  explicit Contest(const manifest::Settings& settings);
+
+  /// `is_whole` says whether so many entries leave no polynomial and no m value over.
+  void offer(StartsLayout layout, const std::function<bool(const StartsFit&)>& holds,
+             const std::function<bool(std::size_t)>& is_whole = nullptr);
+  std::optional<StartsLayout> best() const;
 
  private:
+  bool stated_;
+  std::optional<StoredBy> stored_by_;
   std::optional<StartsLayout> best_;
+  std::vector<StartsLayout> plain_;
 };
 
-/// Pairing every array with every other would take hours in a file of thousands, so only the likeliest compete.
+/// Pairing every array with every other would take hours in a file of thousands, so only the likeliest meet all others.
+inline constexpr std::size_t most_paired = 24;
+
 template <class T, class Likelihood>
-void keep_likeliest(std::vector<T>& all, Likelihood likelihood) {
-  constexpr std::size_t most = 24;
+void keep_likeliest(std::vector<T>& all, std::size_t most, Likelihood likelihood) {
   if (all.size() <= most) return;
   std::ranges::stable_sort(all, std::greater(), likelihood);
   all.resize(most);

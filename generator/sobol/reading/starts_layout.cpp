@@ -1,5 +1,7 @@
 #include "sobol/reading/starts_layout.hpp"
 
+#include <fmt/format.h>
+
 #include <set>
 
 #include "sobol/reading/polynomial_lists.hpp"
@@ -52,7 +54,7 @@ std::vector<Grid> m_grids(const read::Array& array, std::size_t polynomials) {
   return grids;
 }
 
-StartsLayout pair_up(const Polynomials& polynomials, const read::Array& m, Lead lead,
+StartsLayout pair_up(const Polynomials& polynomials, const read::Array& m, Lead lead, StoredBy stored_by,
                      std::function<std::optional<Slice>(std::size_t index, const std::vector<Entry>& before)> m_of) {
   const auto entries = [polynomials, m_of = std::move(m_of)](std::size_t limit) {
     std::vector<Entry> all;
@@ -66,7 +68,7 @@ StartsLayout pair_up(const Polynomials& polynomials, const read::Array& m, Lead 
   };
   std::vector<const read::Array*> arrays = {&m};
   std::ranges::copy(polynomials.arrays, std::back_inserter(arrays));
-  return {arrays, entries, lead};
+  return {.arrays = arrays, .entries = entries, .lead = lead, .stored_by = stored_by};
 }
 
 void offer_rows(Contest& contest, const Polynomials& polynomials, const read::Array& m) {
@@ -84,15 +86,23 @@ void offer_rows(Contest& contest, const Polynomials& polynomials, const read::Ar
       } else if (polynomials.blanks == 1 && top == 0 && grid.offset == 1 && grid.column_stride == count) {
         lead = Lead::padding;
       }
-      const auto m_of = [rows = grid.without(top, 0)](std::size_t index, const std::vector<Entry>&) {
+      const Grid rows = grid.without(top, 0);
+      const auto m_of = [rows](std::size_t index, const std::vector<Entry>&) {
         return index < rows.rows ? std::optional(rows.row(index)) : std::nullopt;
       };
-      contest.offer(pair_up(polynomials, m, lead, m_of), [&](const StartsFit& fit) {
+      const auto holds = [&](const StartsFit& fit) {
         // Rows that are padded with ones fit at any offset, so only their number can place them.
         const bool padded = top == exact && fit.nearly_all(fit.primitive) && fit.nearly_all(fit.valid);
-        const bool holds = fit.filled ? padded || (fit.holds() && fit.nearly_all(fit.delimited)) : fit.holds();
-        return holds && fit.entries >= std::min(count, fewest_entries);
-      });
+        const bool fits = fit.filled ? padded || (fit.holds() && fit.nearly_all(fit.delimited)) : fit.holds();
+        return fits && fit.entries >= std::min(count, fewest_entries);
+      };
+      const auto is_whole = [&](std::size_t used) {
+        if (used == sampled_entries) return top == exact;
+        if (used < fewest_entries && (top != exact || top != polynomials.blanks)) return false;
+        return polynomials.end_after(used) && (used == rows.rows || rows.row(used).all_zero());
+      };
+      const StoredBy stored_by = grid.column_stride == 1 ? StoredBy::dimension : StoredBy::column;
+      contest.offer(pair_up(polynomials, m, lead, stored_by, m_of), holds, is_whole);
     }
   }
 }
@@ -102,26 +112,38 @@ void offer_packed(Contest& contest, const Polynomials& polynomials, const read::
   for (std::size_t start = 0; start <= most_blanks; ++start) {
     for (const std::size_t gap : {0, 1}) {
       const auto m_of = [=, all = Slice::all(m)](std::size_t index, const std::vector<Entry>& before) {
-        const Slice rest = all.from(index == 0 ? start : before.back().m.first + before.back().m.size + gap);
+        const std::size_t first = index == 0 ? start : before.back().m.first + before.back().m.size + gap;
+        const Slice rest = index > 0 && gap > 0 && all[first - 1] > 0 ? Slice{} : all.from(first);
         const Integer degree = (*polynomials.entries)[polynomials.blanks + index].degree();
         return rest.size > 0 && degree > 0 ? std::optional(rest.front(degree)) : std::nullopt;
       };
       // Such rows end at the degree by construction, so only nearly flawless values are evidence.
-      contest.offer(pair_up(polynomials, m, polynomials.marks_identity ? Lead::identity : Lead::nothing, m_of),
-                    [](const StartsFit& fit) {
-                      return fit.entries >= fewest_entries && fit.holds() && 4 * fit.valid >= 3 * fit.entries;
-                    });
+      const auto holds = [](const StartsFit& fit) {
+        return fit.entries >= fewest_entries && fit.holds() && 4 * fit.valid >= 3 * fit.entries;
+      };
+      const Lead lead = polynomials.marks_identity ? Lead::identity : Lead::nothing;
+      const StartsLayout layout = pair_up(polynomials, m, lead, StoredBy::dimension, m_of);
+      contest.offer(layout, holds, [&](std::size_t) {
+        const std::vector<Entry> entries = layout.entries(SIZE_MAX);
+        const Entry& last = entries.back();
+        const Slice rest = Slice::all(m).from(last.m.first + last.m.size);
+        return polynomials.end_after(entries.size()) && last.m.size == last.degree() && rest.size == gap &&
+               rest.all_zero();
+      });
     }
   }
 }
 
-std::optional<StartsLayout> best_pairing(Polynomials polynomials, const read::Array& m) {
-  Contest contest;
+std::optional<StartsLayout> best_pairing(Polynomials polynomials, const read::Array& m,
+                                         const manifest::Settings& settings) {
+  Contest contest(settings);
   offer_rows(contest, polynomials, m);
   if (!polynomials.by_length()) {
-    const bool flawless = contest.best() && contest.best()->passed == 3 * contest.best()->tested &&
-                          2 * contest.best()->tested > std::min(sampled_entries, polynomials.entries->size());
-    if (!Grid::of(m) && !flawless) offer_packed(contest, polynomials, m);
+    const std::optional<StartsLayout> rows = contest.best();
+    const bool flawless = rows && rows->faults() == 0 && (rows->plain || rows->tested == sampled_entries) &&
+                          2 * rows->tested > std::min(sampled_entries, polynomials.entries->size());
+    if (Grid::of(m) || flawless) return rows;
+    offer_packed(contest, polynomials, m);
     return contest.best();
   }
   // Here an inner 0 may be a blank slot or the polynomial x + 1.
@@ -166,36 +188,71 @@ Polynomial Entry::polynomial() const {
   return Polynomial{1} << s | ((inner ? given << 1 | 1 : given) & low_bits(s));
 }
 
-std::vector<StartsLayout> starts_layouts(std::span<const read::Array* const> arrays) {
+std::string StartsLayout::choice() const {
+  if (stored_by) return setting("stored_by", *stored_by);
+  return fmt::format("fields = [\"{}\"]", fmt::join(head.starts_with('m') ? head : head + 'm', "\", \""));
+}
+
+std::vector<StartsLayout> starts_layouts(std::span<const read::Array* const> arrays,
+                                         const manifest::Settings& settings) {
   std::vector<StartsLayout> layouts;
   for (const read::Array* array : arrays) {
-    if (const std::optional<StartsLayout> layout = record_layout(*array)) layouts.push_back(*layout);
+    if (const std::optional<StartsLayout> layout = record_layout(*array, settings)) layouts.push_back(*layout);
   }
   if (arrays.size() < 2) return layouts;
-
   const std::vector<Polynomials> all_polynomials = find_polynomials(arrays);
+  std::vector<Polynomials> likeliest = all_polynomials;
+  keep_likeliest(likeliest, 4, [](const Polynomials& list) { return list.likelihood; });
   std::vector<const read::Array*> all_m;
   std::ranges::copy_if(arrays, std::back_inserter(all_m), [](const read::Array* array) { return may_be_m(*array); });
-  keep_likeliest(all_m, [](const read::Array* array) { return array->values.size(); });
+  std::vector<const read::Array*> largest = all_m;
+  keep_likeliest(largest, most_paired, [](const read::Array* array) { return array->values.size(); });
   for (const read::Array* m : all_m) {
-    for (const Polynomials& polynomials : all_polynomials) {
+    for (const Polynomials& polynomials : std::ranges::count(largest, m) != 0 ? all_polynomials : likeliest) {
       if (std::ranges::count(polynomials.arrays, m) != 0) continue;
-      if (const std::optional<StartsLayout> layout = best_pairing(polynomials, *m)) keep_best(layouts, *layout);
+      if (const std::optional<StartsLayout> layout = best_pairing(polynomials, *m, settings))
+        keep_best(layouts, *layout);
     }
   }
   return layouts;
 }
 
+StartsLayout stated_layout(std::span<const read::Array* const> arrays, const manifest::Settings& settings) {
+  const std::string fields = stated_fields(settings);
+  const auto count = [&](char field) { return std::ranges::count(fields, field); };
+  if (count('m') != 1 || count('a') + count('p') != 1 || count('s') > 1 ||
+      (arrays.size() != 1 && arrays.size() != fields.size())) {
+    fail(settings.where("fields"),
+         "fields lists the parts of one array's records, or what each array in symbol holds\n"
+         "note: it needs m and one polynomial, inner a or full p; the degree s and the dimension d may join them");
+  }
+  std::optional<StartsLayout> layout;
+  if (arrays.size() == 1) {
+    layout = record_layout(*arrays[0], settings);
+  } else if (const auto polynomials = stated_polynomials(*arrays[fields.find_first_of("ap")], count('a') != 0,
+                                                         count('s') != 0 ? arrays[fields.find('s')] : nullptr)) {
+    layout = best_pairing(*polynomials, *arrays[fields.find('m')], settings);
+  }
+  if (!layout) fail(arrays[0]->declared, "read as fields says, this holds no dimension with starting values");
+  return *layout;
+}
+
 bool holds_only_starts(const Grid& grid) {
-  if (grid.rows < 4) return false;
-  const auto listed = [&](std::size_t r) { return Entry{.m = grid.row(r)}.listed(); };
-  return listed(1) <= 2 && listed(2) <= 3 && listed(3) <= 4 && listed(1) < std::max(listed(2), listed(3));
+  // Signed words would pass for padding.
+  if (grid.rows < 2 || grid.row(1)[0] < -1) return false;
+  const auto listed = [&](std::size_t r) { return r < grid.rows ? Entry{.m = grid.row(r)}.listed() : 0; };
+  const std::size_t longest = std::max({listed(1), listed(2), listed(3), listed(4), listed(5)});
+  // Row 0 may be the whole identity. Too few rows to grow must show their padding instead.
+  const bool partial = std::min(listed(0), listed(1)) < longest || (grid.rows < 4 && grid.columns > grid.rows);
+  return listed(1) <= 2 && listed(2) <= 3 && listed(3) <= 4 && partial;
 }
 
 bool lacks_polynomials(const read::Array& array) {
   if (!may_be_m(array) || !Grid::of(array)) return false;
   const Grid stored = *Grid::of(array);
-  const auto holds_m = [](const Grid& grid) { return holds_only_starts(grid) && grid.row(3)[0] == 1; };
+  const auto holds_m = [](const Grid& grid) {
+    return holds_only_starts(grid) && grid.row(std::min<std::size_t>(grid.rows - 1, 3))[0] == 1;
+  };
   return holds_m(stored) || (!stored.ragged() && holds_m(stored.transposed()));
 }
 

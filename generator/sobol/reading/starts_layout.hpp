@@ -9,6 +9,7 @@
 
 #include "sobol/gf2.hpp"
 #include "sobol/reading/cells.hpp"
+#include "sobol/reading/keys.hpp"
 
 namespace warptab::sobol {
 
@@ -53,13 +54,29 @@ struct StartsLayout {
   /// Up to so many of the dimensions that have a polynomial.
   std::function<std::vector<Entry>(std::size_t)> entries;
   Lead lead = Lead::nothing;
+  /// For records, the fields before the m values, as letters; with m first if they follow them.
+  std::string head;
+  /// For an array of m values beside one of polynomials.
+  std::optional<StoredBy> stored_by;
   /// Of the first dimensions: how many were tested, and how many of their tests they passed.
   std::size_t tested = 0;
   std::size_t passed = 0;
+  /// It leaves no number over and has the usual degrees, however bad its values are.
+  bool plain = false;
+  /// Plain layouts of the same arrays that fit about as well, and give other tables.
+  std::vector<StartsLayout> rivals;
+
+  std::size_t faults() const { return 3 * tested - passed; }
+  /// The key that tells it from its rivals.
+  std::string choice() const;
 };
 
 /// The best layout for each pair of polynomials and m values that fit together.
-std::vector<StartsLayout> starts_layouts(std::span<const read::Array* const> arrays);
+std::vector<StartsLayout> starts_layouts(std::span<const read::Array* const> arrays,
+                                         const manifest::Settings& settings);
+
+/// The layout that `fields` states: of the records in one array, or with a field for each array.
+StartsLayout stated_layout(std::span<const read::Array* const> arrays, const manifest::Settings& settings);
 
 /// Whether the first rows are short and grow longer, where those of a whole matrix are all full.
 bool holds_only_starts(const Grid& grid);

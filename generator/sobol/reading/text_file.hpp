@@ -1,4 +1,4 @@
-// Tables in files that hold nothing else: text and binary.
+// Tables in text files that hold nothing else.
 #pragma once
 
 #include <vector>
@@ -9,8 +9,5 @@ namespace warptab::sobol {
 
 /// CSV, Joe and Kuo's layout, LDData's dnet, soboljk and sobol, and .col.
 std::vector<Reading> read_text_file(const SourceFile& file, const manifest::Settings& settings);
-
-/// Words of 32 or 64 bits in either byte order. `symbol` chooses among le32, le64, be32 and be64.
-std::vector<Reading> read_raw_file(const SourceFile& file, const manifest::Settings& settings);
 
 }  // namespace warptab::sobol

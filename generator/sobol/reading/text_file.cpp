@@ -1,4 +1,4 @@
-#include "sobol/reading/data_files.hpp"
+#include "sobol/reading/text_file.hpp"
 
 #include <array>
 #include <cmath>
@@ -45,6 +45,24 @@ read::Array to_array(const read::TextTable& table, std::size_t first, const mani
   return array;
 }
 
+/// Names such as v3, v2, v1 say that the columns stand in another order than a matrix has them.
+void require_ordered_names(const read::TextTable& table) {
+  const auto split = [](std::string_view name) {
+    const std::size_t digits = name.find_last_not_of("0123456789") + 1;
+    return std::pair(name.substr(0, digits), read::parse_numeral(name.substr(digits)));
+  };
+  for (std::size_t k = 1; k < table.names.size(); ++k) {
+    const auto [stem, number] = split(table.names[k]);
+    const auto [last_stem, last_number] = split(table.names[k - 1]);
+    if (stem != last_stem || !number.is_number() || !last_number.is_number() || number.bits >= last_number.bits)
+      continue;
+    fail(table.where(table.headers.front()[k].value),
+         "the column {} stands after {}\nnote: sort the columns; or, if the program reads them as they stand, remove "
+         "the names",
+         table.names[k], table.names[k - 1]);
+  }
+}
+
 /// The header is the base, the dimensions, the columns or the points, and the bits. LatNet Builder leaves out the base.
 std::vector<Reading> read_dnet(const read::TextTable& table, std::size_t header_rows,
                                const manifest::Settings& settings) {
@@ -85,24 +103,53 @@ bool has_count_line(const read::TextTable& table, std::size_t singles) {
   return true;
 }
 
-std::vector<Reading> read_rows(const read::TextTable& table, const manifest::Settings& settings) {
+/// The fields that the format or the column names give, such as "d,s,a,m"; or nothing.
+std::string declared_fields(const read::TextTable& table) {
+  if (is_format(table, "soboljk")) return "d,s,a,m";
+  std::string fields;
+  for (const std::string& name : table.names) {
+    const std::string field = lower_ascii(name.substr(0, name.find_first_of("_0123456789")));
+    if (!among(field, "d s a m")) return "";
+    if (!fields.ends_with(field)) fields += (fields.empty() ? "" : ",") + field;
+  }
+  return among(fields, "d,s,a,m d,a,s,m s,a,m a,s,m m,a,s,d m,s,a,d") ? fields : "";
+}
+
+/// The rows as the file describes them, if they plainly are that.
+std::optional<StartsLayout> declared_records(const read::TextTable& table, const read::Array& array,
+                                             manifest::Settings settings) {
+  const std::string fields = declared_fields(table);
+  if (fields.empty()) return std::nullopt;
+  const std::optional<StartsLayout> layout = record_layout(array, settings.set("fields", fields));
+  return layout && layout->plain ? layout : std::nullopt;
+}
+
+/// Empty unless the rows are starting values.
+std::vector<Reading> read_starts(const read::TextTable& table, const read::Array& array,
+                                 const manifest::Settings& settings) {
+  if (settings.has("fields")) return read_starting_values(stated_layout(std::array{&array}, settings), settings);
+  if (const auto declared = declared_records(table, array, settings)) return read_starting_values(*declared, settings);
+  const std::optional<StartsLayout> records = record_layout(array, settings);
+  const std::optional<StartsLayout> implied = implied_layout(array, is_format(table, "sobol"), settings);
+  if (!implied || (records && implied->passed <= records->passed)) {
+    return records ? read_starting_values(*records, settings) : std::vector<Reading>();
+  }
+  std::vector<Reading> readings = read_starting_values(*implied, settings);
+  for (Reading& reading : readings) {
+    reading.notes[0] = "read " + array.name + " as starting values for the primitive polynomials in increasing order";
+  }
+  return readings;
+}
+
+std::vector<Reading> read_rows(const read::TextTable& table, manifest::Settings settings) {
   const std::size_t singles = single_rows(table);
   if ((singles == 3 || singles == 4) && singles < table.rows.size()) return read_dnet(table, singles, settings);
   if (singles > 4 && is_format(table, "dnet")) return read_dnet(table, 4, settings);
   read::Array array = to_array(table, has_count_line(table, singles) ? 1 : 0, settings);
   if (lower_ascii(table.file->path.extension().string()) == ".col") return read_col(array, settings);
-
-  const std::optional<StartsLayout> records = record_layout(array);
-  const std::optional<StartsLayout> implied = implied_layout(array, is_format(table, "sobol"));
-  if (implied && (!records || implied->passed > records->passed)) {
-    std::vector<Reading> readings = read_starting_values(*implied, settings);
-    for (Reading& reading : readings) {
-      reading.notes[0] = "read " + array.name + " as starting values for the primitive polynomials in increasing order";
-    }
-    return readings;
-  }
-  if (records) return read_starting_values(*records, settings);
-
+  // Rows of aligned values alone may as well be matrices that stop short.
+  if (!holds_only_starts(*Grid::of(array))) unalign(array, settings);
+  if (std::vector<Reading> readings = read_starts(table, array, settings); !readings.empty()) return readings;
   if (table.find_column("s") && table.find_column("a")) {
     fail(array.declared,
          "the header names Joe and Kuo's columns, but most rows do not fit them\n"
@@ -112,6 +159,7 @@ std::vector<Reading> read_rows(const read::TextTable& table, const manifest::Set
     table.number(table.cell(0, table.row(0).size()));
   }
 
+  require_ordered_names(table);
   // One long line or column is a flat array.
   if (array.values.size() > 64 && (array.rows() == 1 || array.rows() == array.values.size())) {
     array.shape = {array.values.size()};
@@ -119,30 +167,6 @@ std::vector<Reading> read_rows(const read::TextTable& table, const manifest::Set
   }
   // A line is a dimension, as `sobol export` prints it, unless the structure says otherwise.
   return read_matrix_array(array, settings, array.ragged());
-}
-
-struct Encoding {
-  std::string_view name;
-  std::size_t bytes;
-  bool big_endian;
-};
-
-read::Array decode(const SourceFile& file, const Encoding& encoding) {
-  const std::size_t count = file.text.size() / encoding.bytes;
-  if (count > limits::entries) fail(file.whole(), "the file exceeds the limit of {} entries", limits::entries);
-  read::Array array{.name = fmt::format("{} ({})", file.path.filename().string(), encoding.name),
-                    .declared = file.whole(),
-                    .file = &file,
-                    .shape = {count}};
-  array.values.reserve(count);
-  for (std::size_t at = 0; at < file.text.size(); at += encoding.bytes) {
-    std::uint64_t word = 0;
-    for (std::size_t i = 0; i < encoding.bytes; ++i) {
-      word = word << 8 | static_cast<unsigned char>(file.text[at + (encoding.big_endian ? i : encoding.bytes - 1 - i)]);
-    }
-    array.values.push_back(read::Number::of_integer(word, at));
-  }
-  return array;
 }
 
 }  // namespace
@@ -157,29 +181,6 @@ std::vector<Reading> read_text_file(const SourceFile& file, const manifest::Sett
   std::vector<Reading> readings = read_rows(table, settings);
   for (Reading& reading : readings) reading.notes.insert(reading.notes.begin(), table.notes.begin(), table.notes.end());
   return readings;
-}
-
-std::vector<Reading> read_raw_file(const SourceFile& file, const manifest::Settings& settings) {
-  constexpr std::array<Encoding, 4> encodings = {
-      {{"le32", 4, false}, {"le64", 8, false}, {"be32", 4, true}, {"be64", 8, true}}};
-  const std::optional<std::string> asked = settings.text("symbol");
-  const Encoding* best = nullptr;
-  double best_evidence = 0;
-  for (const Encoding& encoding : encodings) {
-    if (file.text.size() % encoding.bytes != 0 || (asked && *asked != encoding.name)) continue;
-    const read::Array array = decode(file, encoding);
-    if (asked) return read_matrix_array(array, settings);
-    const std::vector<MatrixLayout> layouts = matrix_layouts(array, settings);
-    if (!layouts.empty() && layouts[0].structured() && layouts[0].evidence > best_evidence) {
-      best = &encoding;
-      best_evidence = layouts[0].evidence;
-    }
-  }
-  if (best != nullptr) return read_matrix_array(decode(file, *best), settings);
-  fail(file.whole(),
-       "these {} bytes do not show themselves to be whole matrices of 32-bit or 64-bit words\n"
-       "note: if none is missing, give the width and byte order as symbol (le32, le64, be32 or be64), and set columns",
-       file.text.size());
 }
 
 }  // namespace warptab::sobol
