@@ -172,6 +172,12 @@ TEST_F(SmallTables, AnAddedConstantDoesNotHideWhereAFlatRowEnds) {
   }
 }
 
+TEST_F(SmallTables, AScrambleDoesNotHideColumnsPastTheLastBit) {
+  Rows rows = words_of(joe_kuo_lines(3), 32, 52);
+  for (Row& row : rows) mutate(row, "scramble", 32, 0);
+  expect_right_or_refused({"t.c", c_array("t", flattened(rows))}, rows, false);
+}
+
 TEST_F(SmallTables, OneDimensionShowsTheWidthOfABinaryFile) {
   for (const auto& [bits, columns] : {std::pair(64, 64), std::pair(64, 32), std::pair(32, 32), std::pair(32, 8)}) {
     const Rows rows = words_of(joe_kuo_lines(1), bits, columns);

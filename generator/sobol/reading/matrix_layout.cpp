@@ -4,6 +4,7 @@
 #include <set>
 #include <utility>
 
+#include "sobol/audit/structure.hpp"
 #include "sobol/recurrence.hpp"
 
 namespace warptab::sobol {
@@ -80,7 +81,8 @@ std::size_t sound_m(const Words& words) {
 /// Columns past the last bit have no diagonal to end on, so only the recurrence shows that they belong to the row.
 bool goes_on_by_recurrence(const Words& words, int bits) {
   if (std::ssize(words) <= bits) return false;
-  const std::optional<Polynomial> polynomial = find_polynomial(words);
+  const std::optional<Words> upper = unscrambled(words, bits);
+  const std::optional<Polynomial> polynomial = upper ? find_polynomial(*upper) : std::nullopt;
   return polynomial && 4 * degree(*polynomial) <= 3 * bits;
 }
 
@@ -94,7 +96,7 @@ double evidence(const std::vector<Words>& rows, Values values, int bits) {
     }
     std::size_t columns = values == Values::m ? sound_m(words) : sound_columns(words);
     if (values == Values::as_written && bits >= 12) columns = std::max(columns, sound_but_for_constant(stored, bits));
-    const bool whole = values == Values::as_written && columns > 0 && columns == static_cast<std::size_t>(bits) &&
+    const bool whole = values == Values::as_written && columns > 0 && std::cmp_greater_equal(columns + 3, bits) &&
                        goes_on_by_recurrence(stored, bits);
     sound += whole ? words.size() : columns;
     total += words.size();
