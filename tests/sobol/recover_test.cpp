@@ -214,6 +214,12 @@ TEST(Recover, ShortNumbersAreNoSignOfAShortFormat) {
   EXPECT_LT(last_position(recovery), 1022U);
 }
 
+TEST(Recover, TheSmallestNumberIsAsPreciseAsTheOthers) {
+  const sobol::Recovery recovery = recovered("8.8333e-05\n0.612345\n", "", {{"bits", "53"}});
+  EXPECT_NEAR(sobol::number_of(sobol::view_of(recovery.table).word(0, 0), recovery.table.convention), 8.8333e-05,
+              5.1e-11);
+}
+
 TEST(Recover, SixDigitsArePrintedAgainAsTheyWere) {
   OldProgram old = OldProgram::joe_kuo(3);
   old.format = "%.6f";

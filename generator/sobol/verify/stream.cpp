@@ -182,15 +182,21 @@ void Stream::load(const manifest::Value& name, bool far, const manifest::Setting
          dimensions_ == 0 ? "its" : std::to_string(dimensions_));
   }
   dimensions_ = length - skipped;
+  int highest_digit = least_power;
 
   for (std::size_t r = 0; r < text.rows.size(); ++r) {
     const auto cells = text.row(r).subspan(skipped);
     points_.push_back({far ? far_position(text, text.row(r).front()) : r, &file, cells.data()});
     for (const Number& cell : cells) {
       file.last_digit = std::min<int>(file.last_digit, cell.last_digit);
-      if (cell.real() != 0) file.digits = std::max(file.digits, first_digit(cell.real()) - cell.last_digit + 1);
+      if (cell.real() == 0) continue;
+      const int first = first_digit(cell.real());
+      file.digits = std::max(file.digits, first - cell.last_digit + 1);
+      highest_digit = std::max(highest_digit, first);
     }
   }
+  // Where small numbers have more decimals than large ones, as with %g, the smallest may have dropped final zeros.
+  if (file.digits >= 6 && file.last_digit < highest_digit - file.digits - 1) file.last_digit -= file.digits;
 }
 
 // Shares of the numbers decide, so that one damaged number is reported as such and does not change the kind.
