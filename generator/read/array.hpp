@@ -34,6 +34,8 @@ struct Array {
   std::optional<Error> problem;
   /// Where code changes the array at run time, as a recurrence extends starting values. `values` are those before it.
   std::optional<Location> changed;
+  /// Where the array is given to code of another file, which could change it.
+  std::optional<Location> handed_over;
 
   bool ragged() const { return !row_ends.empty(); }
   std::size_t rows() const { return shape.empty() ? 0 : shape.front(); }

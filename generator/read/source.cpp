@@ -91,6 +91,13 @@ const Array& find_array(std::span<const Array> arrays, std::string_view symbol, 
   return *matches[0];
 }
 
+void note_hand_over(const Array& array, const manifest::Settings& settings, std::vector<std::string>& notes) {
+  if (!array.handed_over || settings.has("expect")) return;
+  notes.push_back(fmt::format("{}: code that warptab cannot see gets '{}' here; no evidence confirms that it leaves the "
+                              "values alone, so give the old program's output as expect",
+                              array.handed_over->text(), array.name));
+}
+
 std::string describe(const Array& array) {
   if (array.shape.empty()) return array.name;
   return fmt::format("{}[{}]{}", array.name, fmt::join(array.shape, "]["), array.ragged() ? "[...]" : "");

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "inputs.hpp"
+#include "manifest/settings.hpp"
 #include "read/array.hpp"
 
 namespace warptab::read {
@@ -21,6 +22,9 @@ std::vector<Array> read_source(const SourceFile& file, Inputs& inputs);
 /// The array that `symbol` names, with or without its namespaces. Throws the array's problem if it has one, and
 /// lists the arrays if there is no such array.
 const Array& find_array(std::span<const Array> arrays, std::string_view symbol, Location asked);
+
+/// Adds a note if code that the reader cannot see is given the array, unless `expect` checks the table.
+void note_hand_over(const Array& array, const manifest::Settings& settings, std::vector<std::string>& notes);
 
 /// "dirs[8][32]"
 std::string describe(const Array& array);

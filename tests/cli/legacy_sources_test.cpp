@@ -29,20 +29,21 @@ TEST(LegacySourceMatrix, IsRefusedWhenALoopRewritesIt) {
   EXPECT_CONTAINS(read.err, "a.c:3:49: error: 't' is changed here at run time");
 }
 
-TEST(SourceLimits, AreRefusedUnderACapOnMemory) {
+TEST(LegacySourceMatrix, IsReadWithANoteWhenAnotherFileGetsIt) {
   const Scratch scratch;
-  std::string doubling = "#define M0 0 +\n";
-  for (int i = 1; i < 60; ++i) {
-    doubling += "#define M" + std::to_string(i) + " M" + std::to_string(i - 1) + " M" + std::to_string(i - 1) + "\n";
+  scratch.write("a.c", "unsigned t[2][4] = {{0x80000000, 0x40000000, 0x20000000, 0x10000000},\n"
+                "                    {0x80000000, 0xc0000000, 0xa0000000, 0xf0000000}};\n"
+                "void start(void) { upload(t); }\n");
+  scratch.write("old.csv", "0,0\n0.5,0.5\n0.75,0.25\n0.25,0.75\n");
+  const std::string note = "a.c:3:27: code that warptab cannot see gets 't' here";
+  for (const char* command : {"warptab sobol export a.c", "warptab lut inspect a.c"}) {
+    const Outcome read = scratch.run(command);
+    EXPECT_EQ(read.status, 0) << read.err;
+    EXPECT_CONTAINS(read.out + read.err, note);
   }
-  for (const std::string& text :
-       {std::string("int t[2000000000][32] = {{1}};"),
-        "int t[1] = " + std::string(100000, '{') + std::string(100000, '}'), doubling + "int t[] = {M59 1};"}) {
-    scratch.write("a.c", text);
-    const Outcome read = scratch.run("ulimit -v 300000; ulimit -t 10; warptab sobol export a.c");
-    EXPECT_EQ(read.status, 2);
-    EXPECT_CONTAINS(read.err, "limit of");
-  }
+  const Outcome checked = scratch.run("warptab sobol export a.c --expect old.csv");
+  EXPECT_EQ(checked.status, 0) << checked.err;
+  EXPECT_EQ(checked.err.find(note), std::string::npos);
 }
 
 }  // namespace

@@ -147,7 +147,7 @@ TEST(CSource, ALoopLeavesTheStartingValuesAndMarksThemChanged) {
   EXPECT_EQ(after("for (auto& word : t) word += 7;"), "1 2 *");
   EXPECT_EQ(after("int* p = t; while (x--) *p++ = 0;"), "1 2 *");
   EXPECT_EQ(after("} void fix(int n, int* p) { while (n--) p[n] = 0; } void g() { fix(1, t);"), "1 2 *");
-  EXPECT_EQ(after("int* p = t; for (int i = 0; t[i] == 1; ++i) x ^= *p++ * t[i]; use(t); memcpy(y, t, 8);"), "1 2");
+  EXPECT_EQ(after("int* p = t; for (int i = 0; t[i] == 1; ++i) x ^= *p++ * t[i]; use(*t); memcpy(y, t, 8);"), "1 2");
 }
 
 TEST(CPreprocessor, ExpandsMacrosAsTheStandardSays) {
@@ -163,6 +163,26 @@ TEST(CPreprocessor, FollowsConditionals) {
               "# ifndef A\n2,\n# else\n3,\n# endif\n#else\n4,\n#endif\n#undef A\n#ifdef A\n5\n#endif\n};"),
             "3");
   EXPECT_EQ(c("// \\\nint t[] = {1};\n/* int t[] = {2};\n#if 0 */ char s[] = \"t[] = {3}\"; int t[] = {4};"), "4");
+}
+
+TEST(CPreprocessor, HasTheMacrosOfTheCompilerAndTheSystem) {
+  for (const std::string condition : {"__BYTE_ORDER__ != __ORDER_BIG_ENDIAN__", "BYTE_ORDER != BIG_ENDIAN", "__LP64__",
+                                      "SIZE_MAX > UINT32_MAX", "DBL_MANT_DIG == 53", "defined __GNUC__"}) {
+    EXPECT_EQ(c("#include <endian.h>\n#if " + condition + "\nint t[] = {1};\n#else\nint t[] = {2};\n#endif"), "1")
+        << condition;
+  }
+  const std::string own_pi = "#ifndef M_PI\n#define M_PI 3.14\n#endif\ndouble t[] = {M_PI};";
+  EXPECT_EQ(c(own_pi), "3.14");
+  EXPECT_EQ(c("#include <math.h>\n" + own_pi), "3.141592653589793");
+  EXPECT_CONTAINS(c("int t[] = {1,\n#if __has_include(<a.h>)\n2\n#endif\n};"), "cannot be decided");
+}
+
+TEST(CSource, TakesNoTypeOrNameForANearOne) {
+  EXPECT_EQ(cpp("bool t[] = {2, 0.5, 0};"), "1 1 0");
+  EXPECT_EQ(cpp("const int n = 1; namespace q { const int n = 2; int t[] = {::n, n, (bool)4}; }"), "1 2 1");
+  EXPECT_EQ(c("double t[] = {-0.1L, -1e-3, -0x1e-1,};"), "-0.1 -0.001 -31");
+  EXPECT_CONTAINS(c("const long double k = 0.1L; double t[] = {1, k * 3};"), "does not compute in long double");
+  EXPECT_CONTAINS(c("char t[2][3] = {{1, 2, 3}, \"ab\"};"), "a string as a row of numbers");
 }
 
 TEST(CPreprocessor, ReadsHeadersBesideTheFile) {

@@ -45,6 +45,8 @@ TEST(FortranSource, RealsHaveTheKindOfTheirLiteral) {
             "0.10000000149011612 0.1 0.1");
   EXPECT_EQ(f77("      IMPLICIT DOUBLE PRECISION (A-H,O-Z)\n      DIMENSION T(2)\n      DATA T/1.D-1,1.5E 02/\n"),
             "0.1 150");
+  EXPECT_CONTAINS(f90("real t(1)\ndata t /z'3f800000'/"), "a real that is given by its bits");
+  EXPECT_CONTAINS(f90("real :: t(2) = [1.0, real(z'3f800000')]"), "cannot evaluate this call of 'real'");
   EXPECT_CONTAINS(f90("use kinds\nreal(wp) :: t(2) = [1.0, 2.0]"), "'wp' is not defined");
   EXPECT_CONTAINS(f90("integer(4) :: t(2) = [1_8, 4294967296_8]"), "too wide");
 }
@@ -94,6 +96,13 @@ TEST(MatlabSource, AssignmentsGrowTheArray) {
   EXPECT_EQ(matlab("t = [1 2];\nfor i = 1:2\n t(i) = 2 * t(i);\nend\nt(1) = 7;"), "7 2 *");
 }
 
+TEST(AppendedRows, AreNotCopiedForEachRow) {
+  // A copy for each row would pass the limit on entries.
+  const std::string rows = repeated("1 2 3 4 5 6 7 8 | ", 8000) + "9 9 9 9 9 9 9 9";
+  EXPECT_TRUE(python("t = []\n" + repeated("t.append([1, 2, 3, 4, 5, 6, 7, 8])\n", 8000) + "t += [[9] * 8]") == rows);
+  EXPECT_TRUE(matlab("t = [];\n" + repeated("t = [t; 1:8];\n", 8000) + "t = [t; 9 * ones(1, 8)];") == rows);
+}
+
 TEST(PythonSource, ReadsListsTuplesAndTheirArithmetic) {
   EXPECT_EQ(python("'''t = [9]'''\nN: int = 3\nt = [(1,) * N, [0x1_0, -7 // 2] + [2**64 - 1],  # [9]\n"
                    "  [1 << (N - k) for k in range(N)]]"),
@@ -111,6 +120,20 @@ TEST(PythonSource, ReadsNumpyArrays) {
   EXPECT_EQ(python("t = np.zeros((2, 3), int)\nt[:, 0] = 1\nt[-1][1:] = np.transpose([3, 5])"), "1 0 0 | 1 3 5");
   EXPECT_EQ(python("t = np.linspace(0.1, 0.7, 4)"), "0.1 0.3 0.5 0.7");
   EXPECT_CONTAINS(python("t = np.array([1, 1 << 32], dtype=np.uint32)"), "too wide");
+}
+
+TEST(PythonSource, StoresNumbersInTheArraysOwnType) {
+  EXPECT_EQ(python("t = np.array([1, 2])\nt[0] = 7.9"), "7 2");
+  EXPECT_EQ(python("t = np.zeros(2)\nt[0] = 7\nt[1] = 0.5"), "7 0.5");
+  EXPECT_EQ(python("t = np.zeros(1)\nt[0] = 2**53 + 1"), "9007199254740992");
+  EXPECT_EQ(python("t = [0.1, int(2.9), np.float32(0.1)]"), "0.1 2 0.10000000149011612");
+  EXPECT_EQ(python("t = np.array([200], np.uint8) + np.array([200])"), "400");
+  EXPECT_EQ(python("t = np.array([0.1], np.float32) * np.array([3.0])"), "0.30000000447034836");
+  EXPECT_CONTAINS(python("t = [1, 3 > 2 > 1]"), "a chain of comparisons");
+  EXPECT_CONTAINS(python("r = [0, 0]\nt = [r, r]\nt[0][0] = 5"), "changes them all");
+  EXPECT_EQ(python("t = np.array([1], np.float32)\nt += np.array([0.1])"), "1.100000023841858");
+  EXPECT_EQ(python("t = jnp.array([0.1, 1])"), "0.10000000149011612 1");
+  EXPECT_EQ(python("t = torch.zeros(1)\nt[0] = 0.1"), "0.10000000149011612");
 }
 
 TEST(PythonSource, FollowsBlocksByIndentation) {

@@ -11,7 +11,8 @@
 
 namespace warptab::testing {
 
-/// "1 2 | 3 4", with a bar between rows and a star after an array that is changed at run time.
+/// "1 2 | 3 4", with a bar between rows a star after an array that is changed at run time, and a question mark after
+/// one that is given to code of another file.
 inline std::string spelled(const read::Array& array) {
   std::string text;
   const bool flat = array.shape.size() == 1 && !array.ragged();
@@ -22,7 +23,7 @@ inline std::string spelled(const read::Array& array) {
       text += real ? fmt::format("{} ", number.real()) : fmt::format("{} ", number.integer());
     }
   }
-  return text.substr(0, text.size() - 1) + (array.changed ? " *" : "");
+  return text.substr(0, text.size() - 1) + (array.changed ? " *" : "") + (array.handed_over ? " ?" : "");
 }
 
 /// The values of the array `symbol` in a file with that name and text, or else the error.

@@ -22,6 +22,30 @@ TEST(CWrites, AreSeenThroughPointersReferencesAndLaterFunctions) {
            "void g() { int& r = t[1]; r = 9; }",
            "void g() { ((unsigned*)t)[1] = 9; }",
            "void g() { std::reverse(std::begin(t), std::end(t)); }",
+           "void g() { auto f = [](int* p) { p[1] = 9; }; f(t); }",
+           "void g() { auto f = [&](auto& a) mutable -> void { a = 9; }; f(t[1]); }",
+           "void g() { std::cin >> n >> t[1]; }",
+           "bool g(std::istream& in) { return bool(in >> t[1]); }",
+           "void g() { std::vector<int*> v{t}; v[0][1] = 9; }",
+           "void g() { std::vector<int*> v; v.push_back(t); v.back()[1] = 9; }",
+           "int* rows[] = {t}; void g() { rows[0][1] = 9; }",
+           "void g() { std::span<int> s(t); s[1] = 9; }",
+           "struct S { int n; int* p; } s = {2, t}; void g(S* q) { q->p[1] = 9; }",
+           "struct S { int* p; S(int* q) : p(q) {} void f() { p[1] = 9; } }; void g() { S s(t); }",
+           "int* p; void f() { p[1] = 9; } void g() { p = t; }",
+           "void g() { int* p = x ? u : t; p[1] = 9; }",
+           "void g() { int* p = t; if (x) p = out; p[1] = 9; }",
+           "void g() { auto p = t; auto q = p; p = out; q[1] = 9; }",
+           "int* get() { return t; } void g() { get()[1] = 9; }",
+           "int& at(int i) { return t[i]; } void g() { at(1) = 9; }",
+           "void g() { *std::max_element(t, t + 2) = 9; }",
+           "void g() { const int* p = t; const_cast<int*>(p)[1] = 9; }",
+           "int u[1]; int f(int* p) { return *p = 9; } void g() { u[0] = f(t); }",
+           "int f(int* p) { return *p = 9; } void g() { x = u[f(t)]; }",
+           "int f(int* p) { return *p = 9; } void g() { const int n = f(t); }",
+           "void g() { cudaMemcpyFromSymbol(t, d, 8); }",
+           "void g() { [](int* p) { p[1] = 9; }(t); }",
+           "void g() { std::for_each(t, t + 2, [](int& x) { x = 9; }); }",
        }) {
     EXPECT_CONTAINS(cpp(code), unfollowed) << code;
   }
@@ -29,12 +53,76 @@ TEST(CWrites, AreSeenThroughPointersReferencesAndLaterFunctions) {
   EXPECT_EQ(cpp("void g() { while (x) f(t); } void f(int* p) { p[x] = 9; }"), "1 2 *");
 }
 
+TEST(CWrites, MayBeMadeByCodeThatIsNotSeen) {
+  for (const char* code : {
+           "void g() { fix(t); }",
+           "void fix(int*); void f(int* p) { fix(p + 1); } void g() { f(t); }",
+           "void g() { engine.fill(&t[0]); }",
+           "void g() { (*handler)(t); }",
+           "void g() { Spline s(t, 2); }",
+           "void g() { options.table = t; }",
+           "struct S { int* p; } s = {t}; void g() { run(&s); }",
+       }) {
+    EXPECT_EQ(cpp(code), "1 2 ?") << code;
+    EXPECT_EQ(values_in("a.cpp", std::string("const int t[2] = {1, 2};\n") + code), "1 2") << code;
+  }
+}
+
+TEST(CWrites, AreRefusedInABranchThatAnotherBuildMayTake) {
+  const char* undecided = "whether this changes 't' depends on a macro that the file does not set";
+  EXPECT_CONTAINS(cpp("void g() {\n#ifdef FIX\nt[1] = 9;\n#endif\n}"), std::string("a.cpp:4:1: error: ") + undecided);
+  EXPECT_CONTAINS(cpp("#if LEVEL < 2\n#else\nvoid g() { ++t[1]; }\n#endif"), undecided);
+  EXPECT_EQ(cpp("#define FIX\nvoid g() {\n#ifdef FIX\nt[1] = 9;\n#endif\n}"), "1 9");
+}
+
+TEST(CWrites, AreSeenInContainersStructsAndRowsOfPointers) {
+  for (const char* code : {
+           "std::vector<int> t{1, 2}; void g() { t.at(1) = 9; }",
+           "std::vector<int> t{1, 2}; void g() { t.pop_back(); }",
+           "std::vector<int> t{1, 2}; void g() { t = {3, 4}; }",
+           "std::array<int, 2> t{1, 2}; void g() { auto p = t.data(); p[1] = 9; }",
+           "struct { int t[2]; int n; } all = {{1, 2}, 2}; void g() { int* p = all.t; p[1] = 9; }",
+           "struct S { int t[2] = {1, 2}; int n; }; void g(S& s) { s.t[1] = 9; }",
+           "extern int t[2]; void g() { int* p = t; *p = 9; } int t[2] = {1, 2};",
+           "int a[] = {1}, *t[] = {a}; void f(int* p) { *p = 9; } void g() { f(a); }",
+       }) {
+    EXPECT_CONTAINS(values_in("a.cpp", code), "in a way that warptab does not follow") << code;
+  }
+  EXPECT_EQ(values_in("a.cpp", "std::pair<int, int> t[] = {{1, 2}}; void g() { for (auto& [x, y] : t) y = 9; }"),
+            "1 2 *");
+  EXPECT_EQ(values_in("a.cpp", "int t[1][2] = {{1, 2}}; void g() { for (auto row : t) row[0] = 9; }"), "1 2 *");
+  EXPECT_EQ(values_in("a.cpp",
+                      "std::vector<int> t{1, 2}; void f(std::vector<int> v) { v[0] = 9; }\n"
+                      "void g() { auto u = t; u[0] = 9; f(t); use(t.size(), t.back()); }"),
+            "1 2");
+}
+
 TEST(CWrites, AreNotSuspectedOfCodeThatOnlyReads) {
   for (const char* code : {
            "void f(int a, int* p) { a >>= 1; p[0] = a; } void g() { f(t[0], out + t[1]); }",
            "void g() { int* p = (int*)malloc(sizeof(t)); p[0] = 9; *(p + t[0]) = 1; }",
            "void g() { int* p = t; p = out; p[0] = 9; }",
-           "void generate(const int* v, int* out) { *out = *v; } void g() { generate(t, x); engine.fill(t); }",
+           "void generate(const int* v, int* out) { *out = *v; } void g() { generate(t, x); }",
+           "void g() { CHECK(cudaMemcpyToSymbol(d, t, sizeof t)); memcpy(y, &t[0], 8); fwrite(t, 4, 2, f); }",
+           "void g() { printf(\"%p %d\", (void*)t, t[1]); use(t[0], *t, *(t + 1), ARRAY_SIZE(t), sizeof(t) / sizeof "
+           "*t); }",
+           "int sum(int n, const int v[]); void log(const char*, ...); void g() { sum(2, t); log(\"\", t); }",
+           "int sum(const int*, int); int f(int* p) { return sum(p + 1, 1); } void g() { f(t); }",
+           "void g() { const int* p = t; use(p); use(std::lower_bound(t, t + 2, x) - t); std::cout << t << t[0]; }",
+           "void g() { std::vector<int> v(t, t + 2); v[0] = 9; use(v); v.insert(v.end(), t, t + 2); std::copy(t, t + "
+           "2, y); }",
+           "void g(unsigned x) { y = x >> t[0]; if (x >> t[1]) use(z >> t[0]); }",
+           "void g() { auto f = [](const int* p) { return p[0]; }; f(t); for (int x : t) x = 0; for (auto& x : t) "
+           "use(x); }",
+           "struct S { int *in, *out, n; } s = {t, 0, 2}; void g(S* q) { q->n = 1; q->out[0] = q->in[0]; s.in = t; "
+           "g(&s); }",
+           "int* rows[2]; void g() { rows[0] = t; rows[1] = t + 1; x = rows[0][1]; }",
+           "const int* get() { return t; } void g() { use(get()); }",
+           "void g() { int* p; for (p = t; p < t + 2; ++p) x += *p; for (p = out; p < end; ++p) *p = 0; }",
+           "template <class T> T f(T x) { return use(x); } void g() { f(t[0]); }",
+           "struct C { const int* p; C(const int* q) : p(q) {} }; void g() { C c(t); }",
+           "void g() {\n#ifdef DEBUG\ndump(t);\n#endif\n#if 0\nt[0] = 9;\n#endif\n#ifdef _WIN32\nt[0] = 9;\n#endif\n}",
+           "#undef FIX\nvoid g() {\n#ifdef FIX\nt[0] = 9;\n#endif\n}\n#ifdef OTHER\nint t[2] = {3, 4};\n#endif",
        }) {
     EXPECT_EQ(cpp(code), "1 2") << code;
   }
@@ -42,13 +130,26 @@ TEST(CWrites, AreNotSuspectedOfCodeThatOnlyReads) {
 
 TEST(FortranWrites, AreSeenThroughArgumentsAndOtherNames) {
   for (const char* code :
-       {"call s(t)\nend\nsubroutine s(a)\ninteger a(*)\na(2) = 9", "j = f(1, t(2))\nend\nfunction f(i, k)\nk = 9",
-        "use m, u => t\nu(2) = 9", "integer, pointer :: q(:)\nq => t\nq(2) = 9",
-        "associate(a => t)\na(2) = 9\nend associate"}) {
+       {"namelist /n/ t", "call s(t)\nend\nsubroutine s(a)\ninteger a(*)\na(2) = 9",
+        "j = f(1, t(2))\nend\nfunction f(i, k)\nk = 9", "use m, u => t\nu(2) = 9",
+        "integer, pointer :: q(:)\nq => t\nq(2) = 9", "associate(a => t)\na(2) = 9\nend associate"}) {
     EXPECT_CONTAINS(fortran(code), unfollowed) << code;
   }
-  EXPECT_EQ(fortran("call s(t, j)\nend\nsubroutine s(a, k)\ninteger a(2)\nk = a(2)\ncall show(a(1))"), "1 2");
+  EXPECT_EQ(fortran("call s(t, j)\nend\nsubroutine s(a, k)\ninteger a(2)\nk = a(2)\ncall show(a(2))"), "1 2");
   EXPECT_EQ(fortran("call s(t(1))\nend\nsubroutine s(k)\ninteger, value :: k\nk = k / 2"), "1 2");
+}
+
+TEST(FortranWrites, MayBeMadeByProceduresThatAreNotSeen) {
+  const auto described = [](const std::string& attribute) {
+    return "interface\nsubroutine s(a)\ninteger" + attribute + " :: a(2)\nend subroutine\nend interface\ncall s(t)";
+  };
+  for (const char* code : {"call s(.true., t)", "call s(t(1))", "j = f(t)", "if (.not. f(t)) stop", "call x%s(t(:))",
+                           "call r(t)\nend\nsubroutine r(a)\ninteger a(*)\ncall s(a)"}) {
+    EXPECT_EQ(fortran(code), "1 2 ?") << code;
+  }
+  EXPECT_EQ(fortran(described("")), "1 2 ?");
+  EXPECT_EQ(fortran(described(", intent(in)")), "1 2");
+  EXPECT_EQ(fortran("j = sum(t) + f(t(i)) + size(t) + ieor(j, t(1))\ncall s(t(i), t + 1)\nwrite (*, *) t"), "1 2");
 }
 
 TEST(FortranWrites, AreSeenThroughSharedStorage) {
@@ -68,10 +169,36 @@ TEST(PythonWrites, AreSeenThroughParametersAndViews) {
     EXPECT_CONTAINS(python(code), unfollowed) << code;
   }
   EXPECT_CONTAINS(values_in("a.py", "def fix():\n  t[1] = 9\nt = [1, 2]\nfix()"), unfollowed);
-  EXPECT_EQ(python("def f(a):\n  a = a.copy()\n  a[0] = 9\nf(t)"), "1 2");
+  EXPECT_EQ(python("def f(a):\n  a = a.copy()\n  a[0] = 9\n  a *= 2\nf(t)"), "1 2");
   EXPECT_EQ(python("def degree(p):\n  p >>= 1\nfor p in t:\n  degree(p)"), "1 2");
   EXPECT_EQ(values_in("a.py", "t = [1, 2]\nu = t[:]\nu[0] = 9"), "1 2");
   EXPECT_EQ(python("u = t = [3, 4]"), "3 4");
+}
+
+TEST(PythonWrites, AreSeenThroughContainersAndCopiesOfNames) {
+  for (const char* code :
+       {"d = {'a': t}\nd['a'][1] = 9", "l = [t]\nu = l[0]\nu[1] = 9", "u = t if x else v\nu[1] = 9",
+        "l = []\nl.append(t)\nl[0].sort()", "u = np.asarray(t)\nu[1] = 9", "t.shape = (2, 1)", "t.flat[1] = 9",
+        "f = lambda a: a.sort()\nf(t)", "def f(a=t):\n  a[1] = 9", "def f(a):\n  a[1] = 9\nif x and f(t): pass",
+        "class C:\n  def __init__(self, a):\n    a[1] = 9\nC(t)", "np.put(t, 1, 9)", "def g(): return t\ng()[1] = 9",
+        "def g():\n  return t\nu = g()\nu[1] = 9"}) {
+    EXPECT_CONTAINS(python(code), unfollowed) << code;
+  }
+  EXPECT_EQ(python("for a in (u, t):\n  a[1] = 9"), "1 2 *");
+  EXPECT_CONTAINS(values_in("a.py", "u = [1, 2]\nt = u\nu[1] = 9"), unfollowed);
+  EXPECT_CONTAINS(values_in("a.py", "u = [1, 2]\nt = [u, u]\nu[1] = 9"), unfollowed);
+  EXPECT_EQ(values_in("a.py", "t = []\nu = [1]\nt.append(u)\nu = [2]\nu[0] = 3\nt.append(u)"), "1 | 3");
+  EXPECT_EQ(python("d = {'a': t}\nd['b'] = 9\nl = [t]\nl.append(0)\nx = t[0] if y else 0\nx += 1"), "1 2");
+}
+
+TEST(PythonWrites, MayBeMadeByTheProgramsOtherModules) {
+  for (const char* code :
+       {"from fixes import a, b as fix\nfix(t)", "import os, fixes\nfixes.fix(t[:])", "from .fixes import *\nfix(t)"}) {
+    EXPECT_EQ(python(code), "1 2 ?") << code;
+  }
+  EXPECT_EQ(python("from scipy.interpolate import interp1d\nfrom other import *\nimport matplotlib.pyplot as plt\n"
+                   "plt.plot(np.interp(x, t, t), len(t))\ninterp1d(t, t)\nuse(t[i])\nfor p in t: use(p)"),
+            "1 2");
 }
 
 TEST(Jumps, MayNeitherSkipNorRepeatAnAssignment) {

@@ -33,7 +33,7 @@ class SourceReader {
   SourceReader(const manifest::Settings& settings, Inputs& inputs) : settings_(settings), inputs_(inputs) {}
 
   SourceGrid grid(const Value& source, std::uint64_t member) {
-    if (holds_arrays(source)) return grid_of_arrays(arrays(source, member), settings_);
+    if (holds_arrays(source)) return noted_grid(arrays(source, member));
     refuse_keys(settings_, {"symbol"}, "a file that is not source code");
     const SourceFile& file = inputs_.text(source.path(), source.where);
     if (read::is_cube(source.path())) {
@@ -59,7 +59,7 @@ class SourceReader {
     std::vector<SourceGrid> grids;
     for (std::size_t member = 0; member < members; ++member) {
       slice.values.assign(whole.row(member).begin(), whole.row(member).end());
-      grids.push_back(grid_of_arrays(parts, settings_));
+      grids.push_back(noted_grid(parts));
     }
     return grids;
   }
@@ -67,6 +67,12 @@ class SourceReader {
  private:
   static bool holds_arrays(const Value& source) {
     return read::is_npy(source.path()) || read::is_source_code(source.path());
+  }
+
+  SourceGrid noted_grid(const std::vector<const read::Array*>& parts) const {
+    SourceGrid grid = grid_of_arrays(parts, settings_);
+    for (const read::Array* array : parts) read::note_hand_over(*array, settings_, grid.notes);
+    return grid;
   }
 
   void refuse_text_keys(std::string_view subject) const {

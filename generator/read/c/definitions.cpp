@@ -26,6 +26,7 @@ const CType& Types::record() {
   if (!name.empty()) name_type(name, keyword.where(), unknown());
   CType type;
   type.kind = CType::Kind::record;
+  type.name = name;
   program_.scopes.open(Scopes::Kind::space, tokens_.take().where(), name);
   declare_template_parameters();
   read_members_(type);
@@ -100,6 +101,26 @@ void Types::declare_template_parameters() {
                                              "note: write the table's size as a constant",
                                              parameter.text));
   }
+}
+
+Declarator Types::declarator(const CType& base, bool name_is_optional) {
+  const int depth = tokens_.depth();
+  const auto refers = [&](std::size_t ahead) { return among(tokens_.peek(ahead).text, "& &&"); };
+  Declarator found{{}, {}, &base, refers(0)};
+  found.type = &pointers(base);
+  found.is_bracketed = tokens_.peek().is("(") && among(tokens_.peek(1).text, "* &");
+  if (found.is_bracketed) {
+    found.is_reference = refers(1);
+    tokens_.take();
+    pointers(base);
+  }
+  found.first = tokens_.peek();
+  if (!name_is_optional || found.first.is_name()) found.name = declarator_name();
+  if (found.is_bracketed) tokens_.close_to(depth);
+  if (found.is_bracketed && tokens_.peek().is("(")) tokens_.skip();
+  found.type = &extents(*found.type);
+  if (found.is_bracketed) found.type = &pointer_to(*found.type);
+  return found;
 }
 
 std::string_view Types::declarator_name() {

@@ -129,8 +129,10 @@ void Initialiser::plain_numbers(Cursor& cursor, Value& leaves) {
        ++cursor.index) {
     const std::optional<Token> number = tokens_.take_listed_number();
     if (!number) return;
-    store(cursor.element(), literal_value(Language::c, number->text, number->where()), number->where(), leaves,
-          cursor.position());
+    const Location where = number->where();
+    const bool negative = number->text[0] == '-';
+    const Constant value = literal_value(Language::c, number->text.substr(negative ? 1 : 0), where);
+    store(cursor.element(), negative ? apply(Language::c, "-", value, where) : value, where, leaves, cursor.position());
   }
 }
 
@@ -183,11 +185,19 @@ void Initialiser::element(std::vector<Cursor>& path, Value& leaves) {
       return;
     }
     const bool text = tokens_.peek().text.starts_with('"') && type.element != nullptr && type.element->bytes == 1;
+    if (text && std::ranges::none_of(path, [](const Cursor& at) { return at.type->kind == Kind::record; })) {
+      fail(tokens_.peek().where(), "warptab does not read a string as a row of numbers\nnote: write its bytes out");
+    }
     while (text && tokens_.peek().kind == Token::Kind::string) tokens_.take();
     if (text || copy_named_array(type, leaves, path.back().position())) return;
     path.push_back({&type, path.back().position(), 0});
   }
+  const std::size_t parts = parts_.size();
   object(path.back().element(), leaves, path.back().position());
+  const auto in_record =
+      std::ranges::find(path.rbegin(), path.rend(), Kind::record, [](const Cursor& at) { return at.type->kind; });
+  if (parts_.size() > parts && in_record != path.rend())
+    parts_.back().member = in_record->type->members[in_record->index].symbol;
 }
 
 void Initialiser::object(const CType& type, Value& leaves, std::size_t position) {
@@ -229,7 +239,7 @@ void Initialiser::scalar(const CType& type, Value& leaves, std::size_t position)
 
 void Initialiser::store(const CType& type, Constant value, Location where, Value& leaves, std::size_t position) {
   has_numbers_ = has_numbers_ || !value.is_zero();
-  if (type.kind == Kind::scalar) value = stored_as(Language::c, value, type.scalar, where);
+  if (type.kind == Kind::scalar) value = type.stored(value, where);
   if (type.kind == Kind::deduced) deduced_ = value.type;
   // Any type that holds such an integer keeps it; what a type does to other numbers depends on which it is.
   if (type.kind == Kind::unknown &&
@@ -268,8 +278,9 @@ Initialiser::Part Initialiser::pointee() {
     tokens_.expect("0");
     tokens_.expect("]");
   }
-  const Symbol* array = program_.scopes.find(name);
-  if (array == nullptr || array->type == nullptr || array->type->kind != Kind::array) {
+  Symbol* array = program_.scopes.find(name);
+  if (array == nullptr || array->type == nullptr ||
+      (array->type->kind != Kind::array && array->type->kind != Kind::vector)) {
     fail(where, "'{}' is not a known array{}", name, tokens_.missing_header_note());
   }
   has_numbers_ = has_numbers_ || array->is_table;
@@ -278,6 +289,12 @@ Initialiser::Part Initialiser::pointee() {
 
 bool Initialiser::points() const {
   return std::ranges::any_of(parts_, [](const Part& part) { return part.array != nullptr; });
+}
+
+void Initialiser::for_each_pointee(const std::function<void(Symbol&, Symbol*)>& visit) const {
+  for (const Part& part : parts_) {
+    if (part.array != nullptr) visit(*part.array, part.member);
+  }
 }
 
 void Initialiser::flatten(std::span<const Number> leaves, std::vector<Number>& row, Symbol& owner) {
@@ -300,6 +317,7 @@ void Initialiser::flatten(std::span<const Number> leaves, std::vector<Number>& r
     }
     owner.parts.push_back(part.array->scope + part.array->name);
     if (!owner.changed) owner.changed = part.array->changed;
+    if (!owner.handed_over) owner.handed_over = part.array->handed_over;
   }
 }
 

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "limits.hpp"
 #include "read/c/preprocessor.hpp"
 #include "read/code/syntax.hpp"
 
@@ -76,6 +77,7 @@ std::optional<std::vector<Preprocessor::Line>> Preprocessor::arguments(const Mac
     if (token.at_end()) return std::nullopt;
     spend(1, name);
     open += static_cast<int>(token.is("(")) - static_cast<int>(token.is(")"));
+    if (open > limits::nesting) fail(token.where(), "this passes the nesting limit of {} levels", limits::nesting);
     if (open == 0 && token.is(",") && !(macro.is_variadic && given.size() == macro.parameters.size())) {
       given.emplace_back();
     } else {

@@ -13,6 +13,11 @@ bool Types::starts_cast() {
 Node Types::cast(const CType& type, Node operand) {
   if (type.kind == CType::Kind::pointer) return operand;
   if (type.kind != CType::Kind::scalar) fail(operand.where, "warptab does not know the type of this cast");
+  if (type.name == "long double")
+    fail(operand.where, "warptab does not compute in long double\nnote: write the value out");
+  const Token negation{"!", operand.where.file, operand.where.offset};
+  if (type.name == "bool")
+    operand = Node(Node::Kind::unary, negation).add(Node(Node::Kind::unary, negation).add(std::move(operand)));
   Node node(Node::Kind::unary, {name_of(type.scalar), operand.where.file, operand.where.offset});
   return node.add(std::move(operand));
 }
@@ -53,7 +58,12 @@ std::optional<Node> Types::operand() {
   }
 
   const bool named_cast = tokens_.accept("static_cast");
-  if (!named_cast && !starts_type()) return Node(Node::Kind::name, {take_name(), first.file, first.offset});
+  if (!named_cast && !starts_type()) {
+    const std::string_view name = take_name();
+    const bool is_global = first.is("::") && program_.scopes.find_at(name, 0) != nullptr;
+    return Node(Node::Kind::name,
+                {is_global ? tokens_.keep(fmt::format("::{}", name)) : name, first.file, first.offset});
+  }
   if (named_cast) tokens_.expect("<");
   const CType& type = type_id();
   if (named_cast) close_angle();

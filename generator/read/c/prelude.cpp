@@ -23,6 +23,20 @@ WARPTAB_VECTORS(int, int2, int3, int4) WARPTAB_VECTORS(unsigned, uint2, uint3, u
 WARPTAB_VECTORS(float, vec2, vec3, vec4) WARPTAB_VECTORS(int, ivec2, ivec3, ivec4)
 WARPTAB_VECTORS(unsigned, uvec2, uvec3, uvec4)
 #define __STDC__ 1
+#define __GNUC__ 12
+#define __linux__ 1
+#define __unix__ 1
+#define __LP64__ 1
+#define _LP64 1
+#define __x86_64__ 1
+#define __WORDSIZE 64
+#define __SIZEOF_INT__ 4
+#define __SIZEOF_LONG__ 8
+#define __SIZEOF_LONG_LONG__ 8
+#define __SIZEOF_POINTER__ 8
+#define __ORDER_LITTLE_ENDIAN__ 1234
+#define __ORDER_BIG_ENDIAN__ 4321
+#define __BYTE_ORDER__ 1234
 #define __int64 long long
 #define NULL 0
 #define nullptr 0
@@ -58,6 +72,15 @@ WARPTAB_VECTORS(unsigned, uvec2, uvec3, uvec4)
 #define ULONG_MAX UINT64_MAX
 #define LLONG_MAX INT64_MAX
 #define ULLONG_MAX UINT64_MAX
+#define SIZE_MAX UINT64_MAX
+#define UINTPTR_MAX UINT64_MAX
+#define INTPTR_MAX INT64_MAX
+#define SHRT_MAX 32767
+#define FLT_RADIX 2
+#define FLT_DIG 6
+#define DBL_DIG 15
+#define FLT_MANT_DIG 24
+#define DBL_MANT_DIG 53
 #define FLT_MIN 0x1p-126f
 #define FLT_MAX 0x1.fffffep127f
 #define FLT_EPSILON 0x1p-23f
@@ -67,7 +90,37 @@ WARPTAB_VECTORS(unsigned, uvec2, uvec3, uvec4)
 #define BOOST_STATIC_CONSTANT(type, assignment) static const type assignment
 )";
 
+constexpr std::string_view mathematics = R"(
+#define M_E 2.7182818284590452354
+#define M_LOG2E 1.4426950408889634074
+#define M_LOG10E 0.43429448190325182765
+#define M_LN2 0.69314718055994530942
+#define M_LN10 2.30258509299404568402
+#define M_PI 3.14159265358979323846
+#define M_PI_2 1.57079632679489661923
+#define M_PI_4 0.78539816339744830962
+#define M_1_PI 0.31830988618379067154
+#define M_2_PI 0.63661977236758134308
+#define M_2_SQRTPI 1.12837916709551257390
+#define M_SQRT2 1.41421356237309504880
+#define M_SQRT1_2 0.70710678118654752440
+)";
+
+constexpr std::string_view byte_order = R"(
+#define LITTLE_ENDIAN 1234
+#define BIG_ENDIAN 4321
+#define BYTE_ORDER 1234
+#define __LITTLE_ENDIAN 1234
+#define __BIG_ENDIAN 4321
+#define __BYTE_ORDER 1234
+)";
+
 }  // namespace
+
+std::string_view system_header(std::string_view name) {
+  if (among(name, "math.h cmath")) return mathematics;
+  return among(name, "endian.h sys/param.h sys/types.h") ? byte_order : "";
+}
 
 std::string c_prelude(const std::filesystem::path& path) {
   const std::string ending = path.extension().string();

@@ -88,6 +88,8 @@ Token Preprocessor::from_file() {
     } else if (!token.ends_line() && is_active()) {
       token.doubtful = std::exchange(after_doubt_, false) || in_doubt();
       return token;
+    } else if (!token.ends_line() && is_left_open()) {
+      left_out_.add(token);
     }
   }
 }
@@ -111,7 +113,13 @@ void Preprocessor::directive(const Line& line) {
 
 void Preprocessor::conditional(const Line& line) {
   const Token& name = line[0];
-  if (name.text.starts_with("if")) conditionals_.push_back({false, !is_active(), in_doubt()});
+  if (name.text.starts_with("if")) {
+    if (conditionals_.size() >= limits::nesting)
+      fail(name.where(), "#if passes the nesting limit of {} levels", limits::nesting);
+    const bool is_off = line.size() == 2 && line[1].is("0");
+    const bool is_open = !is_active() && is_left_open() && !is_off;
+    conditionals_.push_back({false, !is_active(), in_doubt(), {}, is_open});
+  }
   if (conditionals_.empty()) fail(name.where(), "#{} has no #if before it", name.text);
   if (name.is("endif")) {
     after_doubt_ = after_doubt_ || in_doubt();
@@ -123,10 +131,17 @@ void Preprocessor::conditional(const Line& line) {
   conditionals_.back().is_settled = conditionals_.back().is_settled || active;
 }
 
-/// A header of the program's own that is missing may define any name that is not the compiler's.
+/// A build's command line, or a missing header, may define any name that is not the compiler's. Returns whether such a
+/// header leaves this one in doubt.
+bool Preprocessor::note_unset(const Token& name) {
+  if (name.text.starts_with('_') || undefined_.contains(name.text)) return false;
+  conditionals_.back().is_open = true;
+  return !missing_header_note_.empty();
+}
+
 bool Preprocessor::is_defined(const Token& name) {
   if (macros_.contains(name.text)) return true;
-  if (missing_header_note_.empty() || name.text.starts_with('_') || undefined_.contains(name.text)) return false;
+  if (!note_unset(name)) return false;
   doubt_ = Error(name.where(), fmt::format("a missing header may define '{0}', so this condition cannot be decided{1}, "
                                            "or write #define {0} or #undef {0} above",
                                            name.text, missing_header_note_));
@@ -159,7 +174,7 @@ bool Preprocessor::holds(const Line& line) {
     return Evaluator(Language::c, no_names).integer(node) != 0;
   } catch (const Error& error) {
     doubt_ = error;
-    conditionals_.back().is_doubtful = true;
+    conditionals_.back().is_doubtful = conditionals_.back().is_open = true;
     return false;
   }
 }
@@ -173,12 +188,14 @@ Preprocessor::Line Preprocessor::without_names(const Line& line) {
     if (token.kind == Token::Kind::number && token.text.find_first_of("lL") == std::string_view::npos) {
       numbers.push_back(number_at(token, keep(std::string(token.text) + "l")));
     } else if (token.is_name()) {
-      if (!missing_header_note_.empty() && token.text[0] != '_' && !undefined_.contains(token.text)) {
+      if (token.is("__has_include"))
+        fail(token.where(), "which headers a build has is not known, so this condition cannot be decided");
+      if (note_unset(token)) {
         fail(token.where(), "'{}' is not defined, so this condition cannot be decided{}", token.text,
              missing_header_note_);
       }
       numbers.push_back(number_at(token, "0l"));
-      // As in __has_include(<version>).
+      // As in __has_attribute(aligned).
       if (i + 1 < line.size() && line[i + 1].is("(")) {
         while (i < line.size() && !line[i].is(")")) ++i;
       }
@@ -196,6 +213,12 @@ void Preprocessor::include(const Line& line) {
   if (spelling.size() < 3) return;
   const std::string name = spelling.substr(1, spelling.size() - 2);
   const auto path = find_header(line[0].file->path, name);
+  if (!path && !system_header(name).empty()) {
+    const SourceFile*& header = headers_[spelling];
+    if (header == nullptr)
+      enter(*(header = &inputs_.literal("<built-in>", std::string(system_header(name)))), line[1].where());
+    return;
+  }
   if (!path) {
     const bool own = spelling[0] == '"' || name.find('/') != std::string::npos;
     if (own && missing_header_note_.empty() && !name.starts_with("sys/")) {

@@ -8,6 +8,7 @@
 #include <set>
 #include <string>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "read/code/lexer.hpp"
@@ -26,6 +27,8 @@ class Preprocessor final : public Tokens {
   }
   /// A note that names the first of the program's own headers that was not found; or nothing.
   const std::string& missing_header_note() const { return missing_header_note_; }
+  /// The code passed over since the last call, in branches that a macro from outside the file could have chosen.
+  std::vector<Token> take_left_out() { return std::exchange(left_out_, {}).tokens; }
   /// Keeps made-up text for as long as the tokens live.
   std::string_view keep(std::string text) { return kept_.emplace_back(std::move(text)); }
 
@@ -51,6 +54,8 @@ class Preprocessor final : public Tokens {
     bool is_doubtful = false;
     /// The macro, if any, whose absence alone is in doubt.
     std::string_view absent{};
+    /// A macro that the file neither defines nor undefines has had a say in it.
+    bool is_open = false;
   };
 
   Token fetch() override;
@@ -72,6 +77,9 @@ class Preprocessor final : public Tokens {
   void conditional(const Line& line);
   bool holds(const Line& line);
   bool is_defined(const Token& name);
+  bool note_unset(const Token& name);
+  /// Whether another build could compile the code that is being passed over.
+  bool is_left_open() const { return conditionals_.back().is_open; }
   Line without_names(const Line& line);
   void include(const Line& line);
   void enter(const SourceFile& file, Location where);
@@ -100,9 +108,12 @@ class Preprocessor final : public Tokens {
   /// An undecided #if has just ended, and may have left something out before the next token.
   bool after_doubt_ = false;
   std::optional<Error> failure_;
+  Excerpt left_out_;
 };
 
 /// What the standard headers and the compiler define, for a file with that name.
 std::string c_prelude(const std::filesystem::path& path);
+/// The macros of a system header that a program may otherwise define for itself; or nothing.
+std::string_view system_header(std::string_view name);
 
 }  // namespace warptab::read::code

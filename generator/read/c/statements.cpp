@@ -1,10 +1,8 @@
 // The front end for C, C++, CUDA, OpenCL, GLSL and HLSL: blocks, declarations and assignments.
 #include <algorithm>
-#include <deque>
 #include <utility>
 
-#include "read/c/initialiser.hpp"
-#include "read/c/writes.hpp"
+#include "read/c/variables.hpp"
 
 namespace warptab::read::code {
 namespace {
@@ -18,17 +16,12 @@ class Reader {
         program_(program),
         scopes_(program.scopes),
         types_(tokens_, program, [this](CType& record) { members(record); }),
-        writes_(tokens_, program) {}
+        writes_(tokens_, types_, program) {}
 
   void read() {
     while (!tokens_.peek().at_end()) statement();
-    for (auto& [symbol, initialiser] : pointer_tables_) {
-      try {
-        symbol->value = initialiser.take(*symbol->type, 0, *symbol);
-      } catch (const Error& error) {
-        Program::spoil(*symbol, error, true);
-      }
-    }
+    writes_.scan_left_out();
+    variables_.finish();
   }
 
  private:
@@ -70,6 +63,8 @@ class Reader {
   void statement() {
     if (program_.evaluator.unknown_name_note.empty())
       program_.evaluator.unknown_name_note = tokens_.missing_header_note();
+    tokens_.peek();
+    writes_.scan_left_out();
     if (block_boundary() || (scopes_.in_function() && control()) || preamble()) return;
     const int depth = tokens_.depth();
     const std::size_t level = scopes_.level();
@@ -85,7 +80,7 @@ class Reader {
       // Code that warptab does not follow is passed over. An array in it has recorded its own problem.
       if (scopes_.level() != level) throw;
     }
-    writes_.scan(depth, false);
+    writes_.scan(depth);
     if (tokens_.peek().is("{") && scopes_.in_function()) {
       // The body of a macro such as FOR_EACH(i).
       open(Scopes::Kind::loop, End::statement);
@@ -132,8 +127,20 @@ class Reader {
          : word.is("try") ? Scopes::Kind::plain
                           : Scopes::Kind::condition,
          word.is("if") ? End::branch : End::statement);
-    if (!among(word.text, "else do try") && tokens_.accept("(")) writes_.scan_header();
+    if (!among(word.text, "else do try") && tokens_.accept("(")) header(word.is("for"));
     return true;
+  }
+
+  /// Takes the rest of the parentheses after if, for or while.
+  void header(bool may_declare) {
+    const int depth = tokens_.depth();
+    try {
+      if (may_declare && starts_declaration()) declaration();
+    } catch (const CutShort&) {
+      throw;
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the rest is scanned like any other code.
+    }
+    writes_.scan_to_close(depth - 1);
   }
 
   /// What may stand before a declaration, or around several.
@@ -176,9 +183,8 @@ class Reader {
 
   void assignments() {
     do {
-      std::size_t after = 0;
-      Symbol* symbol = scopes_.find(types_.peek_name(after));
-      if (symbol == nullptr || symbol->type == nullptr || (!symbol->type->is_aggregate() && !symbol->is_table)) return;
+      Symbol* symbol = writes_.assigned_array();
+      if (symbol == nullptr) return;
       assignment(*symbol);
     } while (tokens_.accept(","));
   }
@@ -196,12 +202,9 @@ class Reader {
     if (const auto operation = assignment_operation(tokens_.peek())) {
       tokens_.take();
       program_.assign(target, *operation, types_.parser());
-    } else if (among(tokens_.peek().text, "++ --")) {
+    } else {
       const Token step = tokens_.take();
       program_.assign(target, step.text.substr(1), Node(Node::Kind::number, {"1", step.file, step.offset}), false);
-    } else if (target.kind == Node::Kind::call &&
-               among(target.text, "push_back emplace_back insert erase fill assign resize swap")) {
-      program_.disturb(symbol, target.where);
     }
   }
 
@@ -217,51 +220,76 @@ class Reader {
     // GLSL puts extents after the type too.
     const CType& base = specifiers.type == nullptr ? types_.unknown() : types_.extents(*specifiers.type);
     do {
-      const bool reference = tokens_.peek().is("&");
-      const CType* type = &types_.pointers(base);
-      const bool bracketed = tokens_.peek().is("(") && among(tokens_.peek(1).text, "* &");
-      if (bracketed) {
-        tokens_.take();
-        type = &types_.pointers(*type);
-      }
-      const Token first = tokens_.peek();
-      if (first.is("(") && innermost_is(End::members)) {
+      if (tokens_.peek().is("(") && !among(tokens_.peek(1).text, "* &") && innermost_is(End::members)) {
         // A constructor may store its arguments in any order.
-        record_->problem = Error(first.where(), "this struct has a constructor, and warptab never runs code");
-        return function({});
+        record_->problem = Error(tokens_.peek().where(), "this struct has a constructor, and warptab never runs code");
+        return function({tokens_.peek(), record_->name, &types_.unknown()}, false);
       }
-      const std::string_view name = types_.declarator_name();
-      if (bracketed) tokens_.close_to(depth);
-      if (!bracketed && !scopes_.in_function() && tokens_.peek().is("(") && !tokens_.peek(1).is("{"))
-        return function(name);
-      while (bracketed && among(tokens_.peek().text, "[ (")) tokens_.skip();
-      type = &types_.extents(*type);
+      if (among(tokens_.peek().text, "& &&") && tokens_.peek(1).is("[")) return bindings(depth, specifiers);
+      const Declarator declarator = types_.declarator(base);
+      if (!declarator.is_bracketed && !scopes_.in_function() && tokens_.peek().is("(") && !tokens_.peek(1).is("{"))
+        return function(declarator, specifiers.is_const);
+      if (starts_lambda()) return lambda(declarator);
       while (tokens_.peek().is_name()) {
         tokens_.take();
         if (tokens_.peek().is("(")) tokens_.skip();
       }
-      declare(name, first, *type, specifiers);
-      if (Symbol* declared = reference ? scopes_.find(name) : nullptr) declared->is_reference = true;
-      writes_.scan(depth, true);
+      writes_.scan_declarator(depth, declare(declarator, specifiers));
     } while (tokens_.accept(","));
     return false;
   }
 
-  bool function(std::string_view name) {
-    open(Scopes::Kind::function, End::brace, name);
+  /// In auto& [x, y] = row, each name stands for the row.
+  bool bindings(int depth, const Specifiers& specifiers) {
+    tokens_.take();
+    Symbol* first = nullptr;
+    for (tokens_.take(); tokens_.peek().is_name(); tokens_.accept(",")) {
+      const Token name = tokens_.take();
+      Symbol& symbol = scopes_.declare(name.text, name.where(), scopes_.level());
+      symbol.type = &types_.pointer_to(types_.unknown());
+      symbol.is_reference = true;
+      symbol.is_read_only = specifiers.is_const;
+      if (first == nullptr) first = &symbol;
+      program_.aliases.link(symbol, *first);
+    }
+    tokens_.expect("]");
+    writes_.scan_declarator(depth, first);
+    return false;
+  }
+
+  bool starts_lambda() {
+    if (!tokens_.peek().is("=") || !tokens_.peek(1).is("[")) return false;
+    std::size_t ahead = 2;
+    while (tokens_.peek(ahead).is_name() || among(tokens_.peek(ahead).text, ", & =")) ++ahead;
+    return tokens_.peek(ahead).is("]") && tokens_.peek(ahead + 1).is("(");
+  }
+
+  /// A lambda with a name is a function that may or may not be called.
+  bool lambda(const Declarator& declarator) {
+    tokens_.take();
+    tokens_.skip();
+    open(Scopes::Kind::condition, End::statement);
+    return function(declarator, false);
+  }
+
+  bool function(const Declarator& declarator, bool is_const) {
+    open(Scopes::Kind::function, End::brace, declarator.name);
     types_.declare_template_parameters();
-    writes_.parameters(name);
+    writes_.signature(declarator, is_const);
     bool initialises_members = false;
     for (Token last = tokens_.peek(); !tokens_.peek().at_end() && !among(tokens_.peek().text, "; = }");
          tokens_.skip()) {
       const Token next = tokens_.peek();
       if (next.is("{") && !(initialises_members && last.is_name())) {
+        writes_.begin_body(declarator.name);
         tokens_.take();
         return true;
       }
       initialises_members = initialises_members || next.is(":");
+      if (initialises_members && next.is_name() && tokens_.peek(1).opens()) writes_.scan_member();
       // What looked like a function was a macro of a missing header, and a declaration follows it.
-      const bool trails = initialises_members || last.is("->") || (next.is("const") && !tokens_.peek(1).is_name());
+      const bool trails = initialises_members || last.is("->") || next.is("mutable") ||
+                          (next.is("const") && !tokens_.peek(1).is_name());
       if (!trails && (among(next.text, "namespace template using") || types_.starts_type()) &&
           !among(tokens_.peek(1).text, "noexcept override final"))
         break;
@@ -271,9 +299,17 @@ class Reader {
     return tokens_.peek().is_name();
   }
 
-  void declare(std::string_view name, const Token& first, const CType& type, const Specifiers& specifiers) {
-    if (specifiers.is_typedef) return types_.name_type(name, first.where(), first.doubtful ? types_.unknown() : type);
-    if (innermost_is(End::members) && !specifiers.is_static) {
+  /// Returns the variable, if it is one.
+  Symbol* declare(const Declarator& declarator, const Specifiers& specifiers) {
+    const std::string_view name = declarator.name;
+    const Token& first = declarator.first;
+    const CType& type = *declarator.type;
+    if (specifiers.is_typedef) {
+      types_.name_type(name, first.where(), first.doubtful ? types_.unknown() : type);
+      return nullptr;
+    }
+    const bool is_member = innermost_is(End::members) && !specifiers.is_static;
+    if (is_member) {
       record_->add_member(name, type, first.where());
       if (tokens_.peek().is(":")) record_->problem = Error(first.where(), "warptab does not read bit-fields");
     }
@@ -281,75 +317,21 @@ class Reader {
     const bool repeats = specifiers.is_extern ||
                          (!scopes_.in_function() && scopes_.find_at(name, scopes_.level()) != nullptr) ||
                          name.find(':') != std::string_view::npos;
-    if (!initialised && repeats && scopes_.find(name) != nullptr) return;
+    Symbol* earlier = repeats ? scopes_.find(name) : nullptr;
+    if (!initialised && earlier != nullptr) return earlier;
 
     Symbol& symbol = scopes_.declare(name, first.where(), scopes_.level());
     symbol.type = &type;
     symbol.is_fixed = true;
     symbol.is_constant = specifiers.is_const && type.kind != Kind::pointer;
-    const bool listed = among(tokens_.peek().text, "{ (") || types_.starts_aggregate_type();
-    const bool single = type.kind == Kind::scalar || type.kind == Kind::deduced || type.kind == Kind::unknown;
-    if (!type.problem && type.unwrapped().count && !type.holds_parts && (listed || !initialised))
-      symbol.value = zeros_of(type, first.where());
-    if (!initialised) {
-      symbol.problem = type.problem;
-    } else if (type.kind == Kind::pointer) {
-      writes_.note_pointer(symbol);
-    } else if (listed &&
-               (!single || types_.starts_aggregate_type() || (type.kind == Kind::unknown && tokens_.peek(2).is(",")))) {
-      initialise(symbol, first);
-    } else if (single && symbol.is_constant) {
-      constant(symbol, first);
-    }
-  }
-
-  void constant(Symbol& symbol, const Token& name) {
-    try {
-      tokens_.require_certain(name);
-      const bool braced = tokens_.accept("{");
-      const Node node = types_.parser().expression();
-      if (braced) tokens_.expect("}");
-      if (!among(tokens_.peek().text, ", ;")) tokens_.unexpected("';'");
-      Constant value = program_.evaluator.evaluate(node).only();
-      if (symbol.type->kind == Kind::scalar) value = stored_as(Language::c, value, symbol.type->scalar, node.where);
-      if (symbol.type->kind == Kind::unknown && value.is_real)
-        fail(name.where(), "the type '{}' is not known", symbol.type->name);
-      symbol.value = Value(value, node.where);
-    } catch (const Error& error) {
-      symbol.problem = error;
-    }
-  }
-
-  void initialise(Symbol& symbol, const Token& name) {
-    const int depth = tokens_.depth();
-    Initialiser initialiser(tokens_, types_, program_);
-    try {
-      const CType& type = initialiser.read(*symbol.type);
-      tokens_.require_certain(name);
-      symbol.type = &type;
-      if (type.unwrapped().kind == Kind::record) {
-        split(symbol, initialiser);
-      } else if (initialiser.points()) {
-        symbol.is_table = initialiser.has_numbers();
-        pointer_tables_.emplace_back(&symbol, std::move(initialiser));
-      } else {
-        program_.define(symbol, initialiser.take(type, 0, symbol));
-      }
-    } catch (const Error& error) {
-      Program::spoil(symbol, error, initialiser.has_numbers());
-      if (!tokens_.close_to(depth)) throw CutShort(symbol.name, symbol.declared);
-    }
-  }
-
-  /// Each array in a single struct is a table of its own, named as in "tables.first".
-  void split(const Symbol& object, Initialiser& initialiser) {
-    for (const CType::Member& member : object.type->members) {
-      if (member.type->unwrapped().kind != Kind::array) continue;
-      Symbol& symbol =
-          scopes_.declare(fmt::format("{}.{}", object.name, member.name), object.declared, scopes_.level());
-      symbol.is_fixed = true;
-      program_.define(symbol, initialiser.take(*member.type, member.first, symbol));
-    }
+    symbol.is_read_only = specifiers.is_const;
+    symbol.is_reference = declarator.is_reference;
+    symbol.is_local = scopes_.in_function() && !specifiers.is_static;
+    if (is_member) record_->members.back().symbol = &symbol;
+    // The functions above have used it by its declaration.
+    if (earlier != nullptr && !earlier->is_type) program_.aliases.link(*earlier, symbol);
+    variables_.give_value(symbol, first, initialised);
+    return &symbol;
   }
 
   Preprocessor tokens_;
@@ -357,9 +339,9 @@ class Reader {
   Scopes& scopes_;
   Types types_;
   Writes writes_;
+  Variables variables_{tokens_, types_, writes_, program_};
   std::vector<End> ends_;
   CType* record_ = nullptr;
-  std::deque<std::pair<Symbol*, Initialiser>> pointer_tables_;
 };
 
 }  // namespace

@@ -27,6 +27,7 @@ void contain(CType& type, const CType& part, Location where) {
   type.alignment = std::max(type.alignment, part.alignment);
   type.height = std::max(type.height, part.height + 1);
   type.holds_parts = type.holds_parts || part.holds_parts;
+  type.holds_pointers = type.holds_pointers || part.holds_pointers;
   if (!type.problem) type.problem = part.problem;
   if (!type.problem && type.height > limits::nesting) {
     type.problem = Error(where, fmt::format("this type passes the nesting limit of {} levels", limits::nesting));
@@ -34,6 +35,13 @@ void contain(CType& type, const CType& part, Location where) {
 }
 
 }  // namespace
+
+Constant CType::stored(const Constant& value, Location where) const {
+  Constant kept =
+      stored_as(Language::c, name == "bool" ? Constant::of_integer(!value.is_zero()) : value, scalar, where);
+  kept.is_extended = name == "long double";
+  return kept;
+}
 
 void CType::add_member(std::string_view name, const CType& type, Location where) {
   const std::size_t first = members.empty() ? 0 : leaves;
@@ -69,7 +77,7 @@ const CType& Types::scalar(Scalar scalar) {
 const CType& Types::pointer_to(const CType& element) {
   CType& type = make(Kind::pointer);
   type.element = &element;
-  type.holds_parts = true;
+  type.holds_parts = type.holds_pointers = true;
   type.bytes = type.alignment = 8;
   return type;
 }
@@ -224,8 +232,12 @@ const CType& Types::keyword_type() {
   const auto has = [&](std::string_view word) { return among(word, words); };
   if (has("auto") && words.size() == 5) return make(Kind::deduced);
   if (has("void")) return unknown();
+  if (has("bool") || has("_Bool") || (has("long") && has("double"))) {
+    CType& type = types_.emplace_back(scalar(has("double") ? Scalar::f64 : Scalar::u8));
+    type.name = has("double") ? "long double" : "bool";
+    return type;
+  }
   if (has("float") || has("double")) return scalar(has("float") ? Scalar::f32 : Scalar::f64);
-  if (has("bool") || has("_Bool")) return scalar(Scalar::u8);
   const Scalar type = has("char") ? Scalar::i8 : has("short") ? Scalar::i16 : has("long") ? Scalar::i64 : Scalar::i32;
   return scalar(static_cast<Scalar>(static_cast<int>(type) + static_cast<int>(has("unsigned"))));
 }
@@ -264,6 +276,7 @@ const CType& Types::library_template(std::string_view name, Location where) {
                     where);
   } else {
     type.kind = Kind::vector;
+    type.name = element.holds_pointers ? "" : "vector";
     type.holds_parts = true;
     type.element = &array_of(element, {}, where);
     contain(type, *type.element, where);

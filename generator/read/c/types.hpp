@@ -22,10 +22,12 @@ struct CType {
     const CType* type;
     /// How many leaves come before it.
     std::size_t first;
+    /// Stands for this member of every object.
+    Symbol* symbol = nullptr;
   };
 
   Kind kind = Kind::unknown;
-  /// Only for an unknown type.
+  /// Only for an unknown type, a named struct, a vector, "bool" and "long double".
   std::string_view name;
   Scalar scalar = Scalar::i32;
   const CType* element = nullptr;
@@ -40,6 +42,7 @@ struct CType {
   int height = 0;
   /// It is, or has in it, a pointer or a vector.
   bool holds_parts = false;
+  bool holds_pointers = false;
   /// Why an object of this type cannot be read.
   std::optional<Error> problem;
 
@@ -47,6 +50,8 @@ struct CType {
   bool is_wrapper() const { return members.size() == 1 && members[0].type->kind == Kind::array; }
   /// The array that a std::array holds, or else the type itself.
   const CType& unwrapped() const { return is_wrapper() ? *members[0].type : *this; }
+  /// The value as a variable of this scalar type holds it.
+  Constant stored(const Constant& value, Location where) const;
   void add_member(std::string_view name, const CType& type, Location where);
 };
 
@@ -57,6 +62,16 @@ struct Specifiers {
   bool is_static = false;
   bool is_extern = false;
   bool is_typedef = false;
+};
+
+struct Declarator {
+  /// Its name's first token.
+  Token first;
+  std::string_view name;
+  const CType* type;
+  bool is_reference = false;
+  /// It is written as in (*name)[2] or (*name)(int).
+  bool is_bracketed = false;
 };
 
 class Types {
@@ -70,8 +85,8 @@ class Types {
   /// The name that starts at that token, with its qualifiers; moves `ahead` past it.
   std::string_view peek_name(std::size_t& ahead);
   std::string_view take_name();
-  /// The name being declared, without any template arguments in it.
-  std::string_view declarator_name();
+  /// A name with its pointers and extents. It stops before a function's parameters.
+  Declarator declarator(const CType& base, bool name_is_optional = false);
   /// Whether the name of an array, struct or vector type comes next.
   bool starts_aggregate_type();
   Specifiers specifiers();
@@ -96,6 +111,8 @@ class Types {
   CType& make(CType::Kind kind);
   const CType& scalar(Scalar scalar);
   const CType* find_type(std::string_view name) const;
+  /// The name being declared, without any template arguments in it.
+  std::string_view declarator_name();
   const CType& keyword_type();
   const CType& named_type();
   const CType& library_template(std::string_view name, Location where);

@@ -193,7 +193,9 @@ Constant apply(Language language, std::string_view operation, const Constant& op
   }
   if (operand.is_real) {
     if (operation == "~") refuse(operation, where);
-    return Constant::of_real(operation == "-" ? -operand.real : operand.real, operand.type);
+    Constant result = operand;
+    if (operation == "-") result.real = -operand.real;
+    return result;
   }
   const Integer value = operation == "-" ? -operand.whole : operation == "~" ? ~operand.whole : operand.whole;
   return typed(language, value, common_type(language, operand.type, operand.type), where);
@@ -205,6 +207,8 @@ Constant apply(Language language, std::string_view operation, const Constant& le
     if (left.is_real || right.is_real) refuse(operation, where);
     return shifted(language, operation, left, right.whole, where);
   }
+  if (left.is_extended || right.is_extended)
+    fail(where, "warptab does not compute in long double\nnote: write the value out");
   std::optional<Scalar> type = common_type(language, left.type, right.type);
   const bool compiled = language == Language::c || language == Language::fortran;
   const bool converts = type && (compiled || is_floating(*type));

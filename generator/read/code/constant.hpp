@@ -15,6 +15,8 @@ struct Constant {
   bool is_real = false;
   /// Empty for the plain numbers of Python and MATLAB.
   std::optional<Scalar> type;
+  /// It is a long double, of which `real` is the nearest double.
+  bool is_extended = false;
 
   static Constant of_integer(Integer value, std::optional<Scalar> type = {}) { return {value, 0, false, type}; }
   static Constant of_real(double value, std::optional<Scalar> type = {}) { return {0, value, true, type}; }

@@ -69,6 +69,8 @@ class Evaluator {
 
 /// Evaluates a call of one of the few library functions that tables are written with.
 Value call_function(Evaluator& evaluator, const Node& call);
+/// Whether the node names NumPy, or a module like it.
+bool is_module(const Node& node);
 /// The value of a name such as M_PI, np.inf or int64, if the language's library has it.
 std::optional<Constant> library_constant(Language language, std::string_view name);
 /// The Fortran type of that kind, which is its size in bytes.

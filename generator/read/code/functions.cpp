@@ -12,10 +12,6 @@ namespace {
 
 using Kind = Node::Kind;
 
-bool is_module(const Node& node) {
-  return node.kind == Kind::name && among(node.text, "np numpy torch jnp cp cupy math");
-}
-
 /// A method's object counts as its first argument.
 class Call {
  public:
@@ -50,6 +46,10 @@ class Call {
   }
   Value value(std::size_t position, std::string_view keyword = "") const {
     return evaluator.evaluate(node(position, keyword));
+  }
+  /// PyTorch's and JAX's floats are single unless a dtype says otherwise.
+  bool prefers_single() const {
+    return name == "tensor" || (callee.kind == Kind::member && among(callee.operands[0].text, "torch jnp"));
   }
   Language language() const { return evaluator.language(); }
   Value integer(Integer result) const {
@@ -113,11 +113,16 @@ Shape shape_from(const Call& call, std::size_t first, std::size_t end, std::size
 Value convert(const Call& call) {
   call.takes(1);
   const Node type(Kind::name, {call.name});
-  return with_type(call, call.value(0), &type);
+  Value value = with_type(call, call.value(0), &type);
+  // Python's own numbers have no width.
+  if (among(call.name, "int float") && value.is_single()) value.type = value.single.type = std::nullopt;
+  return value;
 }
 
 Value fortran_convert(const Call& call) {
   call.takes(2, "kind");
+  // real(z'3f800000') takes the bits as they are.
+  if (call.name[0] != 'i' && call.node(0).kind == Kind::number && is_letter(call.node(0).text[0])) call.refuse();
   const Node* kind = call.find(1, "kind");
   const Integer bytes = kind != nullptr ? call.evaluator.integer(*kind) : call.name[0] == 'd' ? 8 : 4;
   return converted(Language::fortran, call.value(0), fortran_type(call.name[0] != 'i', bytes, call.where));
@@ -129,8 +134,7 @@ Value array(const Call& call) {
   value.rectangular();
   value.is_list = value.shares_rows = false;
   const Node* dtype = call.find(1, "dtype");
-  const auto is_real = [](const Number& entry) { return entry.kind == Number::Kind::real; };
-  if (dtype == nullptr && call.name == "tensor" && std::ranges::any_of(value.entries, is_real)) {
+  if (dtype == nullptr && call.prefers_single() && value.has_real()) {
     return converted(Language::python, std::move(value), Scalar::f32);
   }
   return with_type(call, std::move(value), dtype);
@@ -148,14 +152,24 @@ Value filled(const Call& call) {
   call.takes(python ? 2 : 8, "dtype shape");
   std::size_t end = python ? 1 : call.count();
   if (!python && end > 0 && call.node(end - 1).kind == Kind::string) --end;
-  Shape shape = shape_from(call, 0, end);
-  if (!python && shape.size() == 1) shape.push_back(shape[0]);
-  Value value(std::move(shape), call.where);
+  Value value;
+  try {
+    Shape shape = shape_from(call, 0, end);
+    if (!python && shape.size() == 1) shape.push_back(shape[0]);
+    value = Value(std::move(shape), call.where);
+  } catch (const TooLarge& error) {
+    // A large work array is no table until it gets some numbers.
+    if (call.name != "ones") throw Error(error);
+    throw;
+  }
   if (call.name == "ones") {
     call.evaluator.spend(value.size(), call.where);
     value.entries.assign(value.size(), Number::of_integer(1, call.where.offset));
   }
-  return with_type(call, std::move(value), call.find(end, "dtype"));
+  const Node* dtype = call.find(end, "dtype");
+  if (dtype == nullptr && call.prefers_single()) value.type = Scalar::f32;
+  value.holds_reals = true;
+  return with_type(call, std::move(value), dtype);
 }
 
 Value reshape(const Call& call) {
@@ -337,6 +351,10 @@ constexpr std::array<Function, 17> functions{{
 }};
 
 }  // namespace
+
+bool is_module(const Node& node) {
+  return node.kind == Kind::name && among(node.text, "np numpy torch jnp cp cupy math");
+}
 
 Value call_function(Evaluator& evaluator, const Node& node) {
   const Call call(evaluator, node);

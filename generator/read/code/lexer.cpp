@@ -1,12 +1,13 @@
 #include "read/code/lexer.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace warptab::read::code {
 namespace {
 
 bool is_word(char c) { return is_letter(c) || is_digit(c) || c == '_' || (c & 0x80) != 0; }
-bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\f' || c == '\v' || c == '\x1a'; }
+bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\f' || c == '\v' || c == '\x1a' || c == '\0'; }
 
 /// Symbols of two or three characters.
 std::string_view long_symbols(Language language) {
@@ -26,6 +27,13 @@ std::string_view long_symbols(Language language) {
 }
 
 }  // namespace
+
+void Excerpt::add(const Token& token) {
+  constexpr std::size_t longest_run = 32;
+  since_name = token.is_name() ? 0 : since_name + 1;
+  const bool listed = token.kind == Token::Kind::number || token.is(",") || token.is("-");
+  if (since_name < longest_run || !listed) tokens.push_back(token);
+}
 
 Token Tokens::take() {
   const Token token = next_ < ahead_.size() ? ahead_[next_++] : fetch();
@@ -70,17 +78,21 @@ void Tokens::skip() {
   close_to(depth);
 }
 
-Lexer::Lexer(Language language, const SourceFile& file, std::string text, std::uint32_t start)
-    : language_(language), file_(&file), text_(std::move(text)), start_(start) {
+Lexer::Lexer(Language language, const SourceFile& file) : language_(language), file_(&file), text_(file.text) {
   if (language != Language::c && language != Language::python) return;
   for (std::size_t at = text_.find('\\'); at != std::string::npos; at = text_.find('\\', at + 1)) {
     const std::size_t end = text_.find_first_not_of(" \t", at + 1);
     if (this->at(end) != '\n') continue;
     // A Python comment ends with its line, backslash or not.
-    const bool comment = language == Language::python && this->at(text_.find_last_of("#\n", at)) == '#';
-    if (!comment) text_.replace(at, end + 1 - at, end + 1 - at, splice);
+    if (language == Language::python && this->at(text_.find_last_of("#\n", at)) == '#') continue;
+    if (copy_.empty()) copy_ = file.text;
+    copy_.replace(at, end + 1 - at, end + 1 - at, splice);
   }
+  if (!copy_.empty()) text_ = copy_;
 }
+
+Lexer::Lexer(Language language, const SourceFile& file, std::string text, std::uint32_t start)
+    : language_(language), file_(&file), copy_(std::move(text)), text_(copy_), start_(start) {}
 
 void Lexer::skip_past(std::string_view closer) {
   const std::size_t found = text_.find(closer, next_);
@@ -135,8 +147,7 @@ Token Lexer::fetch() {
   }
   const std::size_t begin = next_;
   const Token::Kind kind = scan(after_space);
-  Token token{std::string_view(text_).substr(begin, next_ - begin), file_, static_cast<std::uint32_t>(start_ + begin),
-              kind, after_space};
+  Token token{text_.substr(begin, next_ - begin), file_, static_cast<std::uint32_t>(start_ + begin), kind, after_space};
   if (token.text.size() > 1 && token.text.find(splice) != std::string_view::npos) {
     std::erase(joined_.emplace_back(token.text), splice);
     token.text = joined_.back();
@@ -151,10 +162,14 @@ std::optional<Token> Lexer::fetch_listed_number() {
   constexpr std::size_t longest = 80;
   std::size_t begin = next_;
   while (at(begin) == ' ') ++begin;
-  if (!is_digit(at(begin))) return std::nullopt;
-  std::size_t end = begin;
-  while (is_word(at(end)) || at(end) == '.') ++end;
-  if (at(end) != ',' || end - begin > longest) return std::nullopt;
+  const std::size_t digits = begin + (at(begin) == '-' ? 1 : 0);
+  if (!is_digit(at(digits))) return std::nullopt;
+  const std::size_t before = std::exchange(next_, digits);
+  scan_number();
+  const std::size_t end = std::exchange(next_, before);
+  if (at(end) != ',' || end - begin > longest ||
+      text_.substr(begin, end - begin).find(splice) != std::string_view::npos)
+    return std::nullopt;
   next_ = end + 1;
   return Token{{&text_[begin], end - begin}, file_, static_cast<std::uint32_t>(start_ + begin), Token::Kind::number};
 }
@@ -185,13 +200,13 @@ Token::Kind Lexer::scan_name() {
   while (is_word(at(next_)) || at(next_) == splice) ++next_;
   if (at(next_) != '"' && at(next_) != '\'') return Token::Kind::name;
 
-  const std::string_view prefix = std::string_view(text_).substr(begin, next_ - begin);
+  const std::string_view prefix = text_.substr(begin, next_ - begin);
   if (language_ == Language::fortran && among(prefix, "b o z x")) {
     scan_string();
     return Token::Kind::number;
   }
   if (language_ == Language::c && at(next_) == '"' && among(prefix, "R LR uR UR u8R")) {
-    const std::string head = text_.substr(next_ + 1, 17);
+    const std::string head(text_.substr(next_ + 1, 17));
     skip_past(")" + head.substr(0, head.find('(')) + "\"");
     return Token::Kind::string;
   }
@@ -209,6 +224,7 @@ std::size_t Lexer::dotted_operator(std::size_t from) const {
 void Lexer::scan_number() {
   const bool hexadecimal = text_[next_] == '0' && (at(next_ + 1) | 0x20) == 'x';
   for (char last = text_[next_++];; ++next_) {
+    while (is_digit(at(next_))) last = text_[next_++];
     const char c = at(next_);
     if (c == splice) continue;
     if (c == '+' || c == '-') {
@@ -244,7 +260,7 @@ void Lexer::scan_symbol() {
   if (const char c = text_[next_], second = at(next_ + 1);
       c != ',' && c != ';' && c != ']' && c != '}' && c != '\n' && !is_word(second) && second > ' ') {
     for (const std::size_t longer : {2, 3}) {
-      const std::string_view symbol = std::string_view(text_).substr(next_, longer);
+      const std::string_view symbol = text_.substr(next_, longer);
       if (symbol.back() != ' ' && among(symbol, long_symbols(language_))) length = symbol.size();
     }
   }

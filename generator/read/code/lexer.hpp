@@ -39,6 +39,14 @@ struct Token {
   bool closes() const { return text.size() == 1 && (text[0] == ')' || text[0] == ']' || text[0] == '}'); }
 };
 
+/// Tokens kept for a later look at the names among them. It leaves out most of a long list of numbers.
+struct Excerpt {
+  std::vector<Token> tokens;
+  std::size_t since_name = 0;
+
+  void add(const Token& token);
+};
+
 /// A stream of tokens with look-ahead. After the last token it yields `end` for ever.
 class Tokens {
  public:
@@ -52,7 +60,8 @@ class Tokens {
     return ahead_[next_ + ahead];
   }
   Token take();
-  /// The quick way through a table: takes a number and the comma after it, if it can do so at once.
+  /// The quick way through a table: takes a number, with any minus in its text, and the comma after it, if it can do so
+  /// at once.
   std::optional<Token> take_listed_number() { return ahead_.empty() ? fetch_listed_number() : std::nullopt; }
   bool accept(std::string_view spelling) {
     if (!peek().is(spelling)) return false;
@@ -83,10 +92,10 @@ class Tokens {
 /// Stands in a lexer's text for each byte that joins two lines, so that offsets stay those of the file.
 inline constexpr char splice = '\x01';
 
-/// Never fails: a byte that starts no token is a symbol. Tokens refer to the lexer's own copy of the text.
+/// Never fails: a byte that starts no token is a symbol. Tokens last as long as the lexer.
 class Lexer final : public Tokens {
  public:
-  Lexer(Language language, const SourceFile& file) : Lexer(language, file, file.text) {}
+  Lexer(Language language, const SourceFile& file);
   /// `text` stands for the bytes of the file from `start` on.
   Lexer(Language language, const SourceFile& file, std::string text, std::uint32_t start = 0);
 
@@ -96,7 +105,7 @@ class Lexer final : public Tokens {
 
  private:
   char at(std::size_t index) const { return index < text_.size() ? text_[index] : '\0'; }
-  bool looking_at(std::string_view text) const { return std::string_view(text_).substr(next_).starts_with(text); }
+  bool looking_at(std::string_view text) const { return text_.substr(next_).starts_with(text); }
   void skip_past(std::string_view closer);
   void skip_line();
   bool skip_comment();
@@ -110,8 +119,10 @@ class Lexer final : public Tokens {
 
   Language language_;
   const SourceFile* file_;
-  std::string text_;
-  std::uint32_t start_;
+  /// The text, where it is not the file's own.
+  std::string copy_;
+  std::string_view text_;
+  std::uint32_t start_ = 0;
   std::size_t next_ = 0;
   /// Python's line ends do not count inside brackets.
   int brackets_ = 0;

@@ -49,15 +49,18 @@ Constant real_literal(const Literal& literal, std::string text, int base, int ki
     if (base == 16 && text.find('p') == std::string::npos) literal.malformed();
     const bool glsl_double = text.ends_with("lf");
     type = text.back() == 'f' && !glsl_double ? Scalar::f32 : Scalar::f64;
-    if (text.back() == 'f' || text.back() == 'l') text.resize(text.size() - (glsl_double ? 2 : 1));
+    if (text.back() == 'f' || text.back() == 'l') text.pop_back();
+    if (glsl_double) text.pop_back();
   } else if (literal.language != Language::python) {
     if (exponent != std::string::npos) text[exponent] = 'e';
     if (literal.language == Language::fortran) {
       type = exponent != std::string::npos || kind > 4 ? Scalar::f64 : Scalar::f32;
     }
   }
-  return Constant::of_real(
+  Constant value = Constant::of_real(
       type == Scalar::f32 ? real_value<float>(literal, text, base) : real_value<double>(literal, text, base), type);
+  value.is_extended = (literal.spelling.back() | 0x20) == 'l';
+  return value;
 }
 
 /// The first type that holds the value, of those that C lists for the suffix, where long has 64 bits.

@@ -17,12 +17,6 @@ bool mentions(const Node& node, std::string_view name) {
   return std::ranges::any_of(node.operands, [&](const Node& operand) { return mentions(operand, name); });
 }
 
-/// The variable under all subscripts, members and dereferences.
-const Node& root_of(const Node& node) {
-  const bool wraps = node.kind == Kind::index || node.kind == Kind::call || node.kind == Kind::member;
-  return wraps ? root_of(node.operands[0]) : node;
-}
-
 Shape without_ones(Shape shape) {
   std::erase(shape, 1);
   return shape;
@@ -30,22 +24,6 @@ Shape without_ones(Shape shape) {
 
 void mark_changed(Symbol& symbol, Location where) {
   if (!symbol.changed) symbol.changed = where;
-}
-
-/// The array whose entries a Python expression shares, or null.
-Symbol* viewed_array(const Evaluator& evaluator, const Node& node) {
-  const Node& callee = node.kind == Kind::call ? node.operands[0] : node;
-  if (callee.kind == Kind::member && among(callee.text, "reshape ravel view transpose T")) {
-    return viewed_array(evaluator, callee.operands[0]);
-  }
-  const Reference named = evaluator.reference(node);
-  Symbol* array = evaluator.find(named);
-  // A slice of a list is a copy, and one of a NumPy array is not.
-  const bool sliced = !named.subscripts.empty() && named.subscripts.back()->kind == Kind::range;
-  if (array == nullptr || !array->value) return array;
-  const Value& value = *array->value;
-  const bool single = !sliced && value.row_ends.empty() && named.subscripts.size() >= value.shape.size();
-  return single || (sliced && value.is_list) ? nullptr : array;
 }
 
 }  // namespace
@@ -87,7 +65,7 @@ std::string spelling_of(std::string_view name, Location where) {
 
 void Program::spoil(Symbol& symbol, const Error& error, bool has_numbers) {
   if (!symbol.problem) symbol.problem = error;
-  symbol.is_table = symbol.is_table || has_numbers;
+  symbol.is_table = symbol.is_table || has_numbers || dynamic_cast<const TooLarge*>(&error) != nullptr;
 }
 
 /// The symbol that an assignment writes to. In Python and MATLAB the assignment may make it.
@@ -132,6 +110,12 @@ void Program::assign(const Node& target, std::string_view operation, Parser& par
       tokens.take();
     if (has_numbers && tokens.depth() > depth && tokens.peek().at_end()) throw CutShort(named.name, target.where);
     Symbol* symbol = resolve(named, named.subscripts.empty());
+    if (evaluator.language() == Language::python) {
+      note_calls(value);
+      if (symbol != nullptr && named.subscripts.empty() && !mentions(value, named.name)) aliases.rebind(*symbol);
+      if (symbol != nullptr && !named.subscripts.empty()) aliases.write(*symbol, named.where);
+      if (symbol != nullptr) share(*symbol, value, !named.subscripts.empty());
+    }
     if (symbol != nullptr && (has_numbers || scopes.block().loop == 0)) return spoil(*symbol, error, has_numbers);
     return disturb(target);
   }
@@ -141,15 +125,22 @@ void Program::assign(const Node& target, std::string_view operation, Parser& par
 void Program::assign(const Node& target, std::string_view operation, const Node& value, bool has_numbers) {
   const Assignment assignment{evaluator.reference(target), operation, value, has_numbers};
   const bool whole = assignment.target.subscripts.empty();
-  if (evaluator.language() == Language::python || evaluator.language() == Language::fortran) note_calls(value);
+  const bool python = evaluator.language() == Language::python;
+  if (python || evaluator.language() == Language::fortran) note_calls(value);
+  // As in t.shape = (2, 2) and t.flat[0] = 1.
+  const Symbol* owner =
+      python && assignment.target.name.find('.') != std::string::npos ? scopes.find(root_of(target).text) : nullptr;
+  if (owner != nullptr && owner->is_table && owner->value) return disturb(root_of(target));
   Symbol* symbol = resolve(assignment.target, whole);
   if (symbol == nullptr) return disturb(target);
   const Location where = assignment.target.where;
   const bool updates = !operation.empty();
   if (!whole || symbol->is_reference || (updates && symbol->is_table)) aliases.write(*symbol, where);
-  if (updates && symbol->whole_argument != nullptr && symbol->target != nullptr) {
+  if (updates && symbol->whole_argument != nullptr) {
     aliases.write(*symbol->whole_argument, where);
   }
+  if (assignment.target.subscripts.size() > (updates ? 0U : 1U)) write_held(*symbol, where);
+  if (python && (updates ? value.kind == Kind::list : !whole && !symbol->value)) share(*symbol, value, !whole);
   if (whole && !symbol->is_fixed) return replace(*symbol, assignment);
   if (symbol->value && !symbol->problem) return patch(*symbol, assignment);
   // Its shape is not known, which matters only if it is meant as a table.
@@ -172,38 +163,23 @@ void Program::disturb(const Node& target) {
     for (const Node& element : target.operands) {
       // A Python name that is bound anew no longer stands for its array.
       Symbol* bound = element.kind == Kind::name ? scopes.find(element.text) : nullptr;
-      if (bound != nullptr) bound->target = nullptr;
-      disturb(element);
+      if (bound != nullptr) aliases.rebind(*bound);
+      if (bound != nullptr || element.kind != Kind::name) disturb(element);
     }
     return;
   }
   const Node& root = root_of(target);
   Symbol* symbol = evaluator.find(evaluator.reference(target));
   if (symbol == nullptr) symbol = evaluator.find(evaluator.reference(root));
+  if (symbol == nullptr && target.kind == Kind::index && evaluator.language() == Language::python) {
+    const Node* object = &target;
+    while (object->kind == Kind::index) object = object->operands.data();
+    symbol = viewed_array(*object);
+  }
+  if (symbol != nullptr && target.kind == Kind::index) write_held(*symbol, root.where);
   if (symbol != nullptr) return disturb(*symbol, root.where);
-  if (evaluator.language() == Language::python && scopes.in_function() && &root != &target) {
-    aliases.write_global(std::string(root.text), root.where);
-  }
-}
-
-void Program::note_calls(const Node& node) {
-  const bool python = evaluator.language() == Language::python;
-  for (const Node& operand : node.operands) note_calls(operand);
-  if (node.kind != Kind::call) return;
-  const Node& callee = node.operands[0];
-  if (python && callee.kind == Kind::member &&
-      among(callee.text, "insert pop remove reverse sort clear fill resize put")) {
-    disturb(callee.operands[0]);
-  }
-  for (std::size_t i = 1; i < node.operands.size(); ++i) {
-    const Node& argument = node.operands[i];
-    const bool named = argument.kind == Kind::keyword;
-    const Node& given = named ? argument.operands[0] : argument;
-    Symbol* array = python ? viewed_array(evaluator, given) : evaluator.find(evaluator.reference(given));
-    if (array == nullptr) continue;
-    if (python && named && argument.text == "out") disturb(*array, given.where);
-    aliases.pass(*array, node.text, named ? std::string(argument.text) : std::to_string(i - 1), given.where,
-                 given.kind == Kind::name);
+  if (evaluator.language() == Language::python && scopes.in_function() && root.kind == Kind::name) {
+    aliases.write(aliases.global(std::string(root.text)), root.where);
   }
 }
 
@@ -243,15 +219,43 @@ void Program::define(Symbol& symbol, Value value) {
   symbol.loop = block.loop;
 }
 
+/// Follows t += [...] and MATLAB's t = [t; ...] in place, as a copy of the table for each row would take too long.
+bool Program::append(Symbol& symbol, const Assignment& assignment) {
+  const bool known = symbol.is_table && symbol.value && !symbol.problem && !symbol.changed && scopes.is_current(symbol);
+  if (!known || is_conditional(symbol) || symbol.writer != scopes.block().function) return false;
+  const Node& value = assignment.value;
+  if (value.kind != Kind::list) return false;
+  if (evaluator.language() == Language::python) {
+    if (assignment.operation != "+" || !symbol.value->is_list) return false;
+    extend(Language::python, *symbol.value, evaluator.evaluate(value));
+  } else {
+    if (!assignment.operation.empty() || value.text != ";" || value.operands.size() < 2 || symbol.value->is_list)
+      return false;
+    const std::vector<Node>& first = value.operands[0].operands;
+    if (first.size() != 1 || first[0].kind != Kind::name || first[0].text != symbol.name) return false;
+    Node rest = value;
+    rest.operands.erase(rest.operands.begin());
+    extend(Language::matlab, *symbol.value, evaluator.evaluate(rest));
+  }
+  symbol.branch = scopes.block().branch;
+  return true;
+}
+
 void Program::replace(Symbol& symbol, const Assignment& assignment) {
   const Location where = assignment.target.where;
   std::optional<Value> value;
   try {
+    if (append(symbol, assignment)) return;
     value = evaluator.evaluate(assignment.value);
     if (!assignment.operation.empty()) {
       const Node name(Kind::name, {assignment.target.name, where.file, where.offset});
       Value before = evaluator.evaluate(name);
+      // NumPy works in place, so the array keeps its type.
+      const bool in_place =
+          evaluator.language() == Language::python && !before.is_single() && !before.is_list && before.type;
+      const Scalar type = before.type.value_or(Scalar::f64);
       value = evaluator.combine(assignment.operation, std::move(before), std::move(*value), where);
+      if (in_place) value = converted(Language::python, std::move(*value), type);
     }
     if (evaluator.language() == Language::fortran && symbol.value && symbol.value->type) {
       value = converted(Language::fortran, std::move(*value), *symbol.value->type);
@@ -265,9 +269,11 @@ void Program::replace(Symbol& symbol, const Assignment& assignment) {
   }
   // In Python an array, or a row of one, is shared and not copied.
   if (evaluator.language() == Language::python && assignment.operation.empty()) {
-    Symbol* source = viewed_array(evaluator, assignment.value);
-    const bool single = symbol.value && !symbol.problem && symbol.value->is_single();
-    if (source != &symbol) symbol.target = single ? nullptr : source;
+    if (viewed_array(assignment.value) == &symbol) return;
+    aliases.rebind(symbol);
+    symbol.held.clear();
+    symbol.whole_argument = nullptr;
+    if (!symbol.value || symbol.problem || !symbol.value->is_single()) share(symbol, assignment.value);
   }
 }
 
@@ -321,6 +327,8 @@ void Program::store(Symbol& symbol, std::span<const Slice> slices, Value value, 
   }
   if (array.entries.empty() && array.where.file != where.file) array.where = where;
   if (evaluator.language() == Language::matlab && !array.type) array.type = value.type;
+  if (evaluator.language() == Language::python && !array.type && !array.is_list)
+    value = as_numpy_stores(std::move(value), array);
   if (array.type && !array.is_list) value = converted(evaluator.language(), std::move(value), *array.type);
 
   const int function = scopes.block().function;
@@ -343,14 +351,14 @@ Array Program::finish(Symbol& symbol) {
   array.declared = symbol.declared;
   array.file = symbol.declared.file;
   array.changed = symbol.changed;
+  array.handed_over = symbol.handed_over;
   array.problem = symbol.problem;
   if (array.problem && symbol.value && symbol.value->row_ends.empty()) array.shape = symbol.value->shape;
   if (array.problem || !symbol.value) return array;
 
   Value& value = *symbol.value;
   try {
-    const auto is_real = [](const Number& entry) { return entry.kind == Number::Kind::real; };
-    if (!value.type && std::ranges::any_of(value.entries, is_real)) value.type = Scalar::f64;
+    if (!value.type && value.has_real()) value.type = Scalar::f64;
     if (const auto type = value.type; type && evaluator.language() != Language::c) {
       value = converted(evaluator.language(), std::move(value), *type);
     }

@@ -5,6 +5,7 @@
 // computed subscript only marks the array as changed, since a recurrence extends its starting values that way.
 #pragma once
 
+#include <set>
 #include <string_view>
 #include <vector>
 
@@ -31,6 +32,11 @@ class Program {
   void disturb(const Node& target);
   /// Notes the arrays that the calls in an expression are given. Not for C.
   void note_calls(const Node& node);
+  /// Python: notes that the name stands for the arrays in the value, or holds them, and has no copy of its own.
+  void share(Symbol& name, const Node& value, bool as_element = false);
+  void share(Symbol& name, Symbol& array, bool as_element);
+  /// Python: notes that the function's result may be the array itself.
+  void note_return(std::string_view function, const Node& value);
   /// Records why the symbol has no value, unless it has a reason already.
   static void spoil(Symbol& symbol, const Error& error, bool has_numbers);
 
@@ -41,20 +47,34 @@ class Program {
   Evaluator evaluator;
   Aliases aliases;
   Jumps jumps{scopes};
+  /// Python: the names imported from the program's other files, and "*" if that may be any.
+  std::set<std::string_view> foreign_names;
 
  private:
   struct Assignment;
 
   Symbol* resolve(const Reference& target, bool replaces);
   void replace(Symbol& symbol, const Assignment& assignment);
+  bool append(Symbol& symbol, const Assignment& assignment);
   void patch(Symbol& symbol, const Assignment& assignment);
   void store(Symbol& symbol, std::span<const Slice> slices, Value value, const Assignment& assignment);
   bool is_conditional(const Symbol& symbol) const;
   void claim(Symbol& symbol, Location where);
   Array finish(Symbol& symbol);
 
+  // calls.cpp
+  Symbol& result_of(std::string_view function);
+  Symbol* viewed_array(const Node& node);
+  void write_held(const Symbol& container, Location where);
+  bool gives_array(const Node& argument, const Symbol& array) const;
+  bool is_foreign(const Node& call) const;
+  void note_argument(const Node& call, std::size_t position);
+
   int chained_ = 0;
 };
+
+/// The variable under all subscripts, members and calls.
+const Node& root_of(const Node& node);
 
 /// Whether the token assigns, and if so with which operation: "" for =, "+" for += and so on.
 std::optional<std::string_view> assignment_operation(const Token& token);

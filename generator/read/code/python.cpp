@@ -2,10 +2,17 @@
 #include <algorithm>
 #include <utility>
 
+#include "limits.hpp"
 #include "read/code/program.hpp"
 
 namespace warptab::read::code {
 namespace {
+
+/// The modules whose functions change an argument only where `declare_writers` says so.
+constexpr std::string_view libraries =
+    "array bisect collections copy csv ctypes cupy dataclasses functools h5py heapq io itertools jax json logging math "
+    "matplotlib numba numpy operator os pandas pathlib pickle plotly pprint pylab pytest random scipy seaborn sklearn "
+    "statistics struct sympy sys tensorflow torch typing unittest";
 
 class Reader {
  public:
@@ -14,7 +21,12 @@ class Reader {
         parser_(Language::python, tokens_),
         program_(program),
         scopes_(program.scopes) {
-    program.aliases.declare_writers("shuffle putmask copyto fill_diagonal", 0);
+    program.aliases.declare_seen(
+        "abs all any bytes dict enumerate filter float format int isinstance iter len list map max min print range "
+        "repr "
+        "reversed round set sorted str sum tuple type zip");
+    program.aliases.declare_writers("shuffle put putmask place copyto fill_diagonal at heapify heappush insort", 0);
+    program.aliases.declare_writers("add subtract multiply divide bitwise_xor left_shift right_shift", 2);
   }
 
   void read() {
@@ -41,10 +53,50 @@ class Reader {
     if (header()) headers_.push_back(indent);
     do {
       const int depth = tokens_.depth();
+      const Token first = tokens_.peek();
+      const bool assigns = tokens_.peek(1).is("=") || tokens_.peek(1).is(":");
       statement();
-      tokens_.close_to(depth);
-      while (!tokens_.peek().ends_line() && !tokens_.peek().is(";")) tokens_.skip();
+      skim(depth, ";", assigns ? scopes_.find(first.text) : nullptr);
     } while (tokens_.accept(";"));
+  }
+
+  /// Takes code that is not evaluated, up to `end`. Notes its calls, and the arrays that it gives to `receiver`.
+  void skim(int depth, std::string_view end, Symbol* receiver = nullptr) {
+    while (!tokens_.peek().ends_line() && (tokens_.depth() > depth || !tokens_.peek().is(end))) {
+      if (!tokens_.peek().is_name() || among(tokens_.peek().text, "if else in and or not is")) {
+        tokens_.take();
+        continue;
+      }
+      try {
+        const Node operand = parser_.postfix();
+        program_.note_calls(operand);
+        const bool is_stored = among(tokens_.peek().text, ", ) ] } else") || tokens_.peek().ends_line();
+        if (receiver != nullptr && is_stored) program_.share(*receiver, operand, tokens_.depth() > depth);
+      } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the rest of it is skimmed in turn.
+      }
+    }
+  }
+
+  /// `import a.b as c, d` or `from a import b as c, d`.
+  void imports() {
+    const bool from = tokens_.take().is("from");
+    bool is_library = from && among(tokens_.peek().text, libraries);
+    while (from && !tokens_.peek().ends_line() && !tokens_.accept("import")) tokens_.take();
+    for (bool starts_item = true; !tokens_.peek().ends_line() && !tokens_.peek().is(";");) {
+      const Token name = tokens_.take();
+      if (starts_item && !from) is_library = among(name.text, libraries);
+      if (!is_library && (name.is_name() || name.is("*"))) program_.foreign_names.insert(name.text);
+      if (is_library && from) program_.aliases.declare_seen(name.text);
+      starts_item = name.is(",");
+    }
+  }
+
+  /// `name = lambda parameters: body` defines a function.
+  void lambda(const Token& name) {
+    scopes_.open(Scopes::Kind::function, name.where(), name.text);
+    parameters(name.text, ":");
+    skim(tokens_.depth(), ";");
+    scopes_.close();
   }
 
   /// Takes a compound statement up to its colon, and opens its block.
@@ -63,24 +115,37 @@ class Reader {
                                                  : Scopes::Kind::condition,
                    word.where());
     }
-    if (word.is("def")) parameters();
+    const int depth = tokens_.depth();
+    if (word.is("class")) last_class_ = tokens_.take().text;
+    if (word.is("def") && tokens_.peek(1).is("(")) {
+      const Token name = tokens_.take();
+      parameters(name.is("__init__") ? last_class_ : name.text, ")");
+    }
     if (word.is("for")) loop_variables();
-    while (!tokens_.peek().ends_line() && !tokens_.accept(":")) tokens_.skip();
+    skim(depth, ":");
+    tokens_.accept(":");
     return true;
   }
 
-  void parameters() {
-    if (!tokens_.peek(1).is("(")) return;
-    const Token function = tokens_.take();
+  /// From the token before the first parameter, up to and including `closer`.
+  void parameters(std::string_view function, std::string_view closer) {
+    program_.aliases.declare_seen(function);
+    Token last = tokens_.take();
     const int depth = tokens_.depth();
-    std::size_t position = 0;
-    for (Token last = tokens_.take(); tokens_.depth() > depth && !last.at_end(); last = tokens_.take()) {
+    Symbol* parameter = nullptr;
+    for (std::size_t position = 0;
+         !tokens_.peek().ends_line() && (tokens_.depth() > depth || !tokens_.peek().is(closer));
+         last = tokens_.take()) {
       const Token next = tokens_.peek();
-      if (next.is_name() && tokens_.depth() == depth + 1 && among(last.text, "( , * **")) {
-        Symbol& parameter = scopes_.declare(next.text, next.where(), scopes_.level());
-        if (!among(next.text, "self cls")) program_.aliases.declare_parameter(parameter, function.text, position++);
-      }
+      if (!next.is_name() || tokens_.depth() != depth) continue;
+      Symbol* outer = scopes_.find(next.text);
+      if (last.is("=") && parameter != nullptr && outer != nullptr && !tokens_.peek(1).is("["))
+        program_.aliases.point(*parameter, *outer);
+      if (!among(last.text, "( lambda , * **")) continue;
+      parameter = &scopes_.declare(next.text, next.where(), scopes_.level());
+      if (!among(next.text, "self cls")) program_.aliases.declare_parameter(*parameter, function, position++);
     }
+    tokens_.accept(closer);
   }
 
   /// In `for row in table`, a write to the row is a write to the table.
@@ -90,8 +155,23 @@ class Reader {
       const Token name = tokens_.take();
       if (name.is_name()) variables.push_back(&scopes_.declare(name.text, name.where(), scopes_.unit_level()));
     }
-    Symbol* rows = scopes_.find(tokens_.peek(tokens_.peek().is("enumerate") ? 2 : 0).text);
-    if (!variables.empty() && rows != variables.back()) variables.back()->target = rows;
+    if (tokens_.peek().is("range") || variables.empty()) return;
+    if (tokens_.peek().is("enumerate") && variables.size() > 1) variables.erase(variables.begin());
+    const bool lists_arrays = tokens_.peek().opens() || tokens_.peek(1).is(",");
+    for (std::size_t ahead = 0; ahead < limits::nesting && !tokens_.peek(ahead).is(":"); ++ahead) {
+      Symbol* rows = scopes_.find(tokens_.peek(ahead).text);
+      if (tokens_.peek(ahead).ends_line()) break;
+      if (rows == nullptr ||
+          (!lists_arrays && rows->value && rows->value->shape.size() < 2 && rows->value->row_ends.empty()))
+        continue;
+      for (Symbol* variable : variables) program_.share(*variable, *rows, false);
+    }
+  }
+
+  std::string_view function_name() const {
+    std::string_view scope = scopes_.block().scope;
+    scope.remove_suffix(std::min<std::size_t>(scope.size(), 2));
+    return scope.substr(scope.rfind(':') + 1);
   }
 
   void globals() {
@@ -105,8 +185,11 @@ class Reader {
   }
 
   void statement() {
-    if (tokens_.accept("return")) scopes_.note_return();
+    const bool returns = tokens_.accept("return");
+    if (returns) scopes_.note_return();
+    if (among(tokens_.peek().text, "assert yield await raise")) return;
     if (tokens_.accept("global")) return globals();
+    if (among(tokens_.peek().text, "import from")) return imports();
     const bool deletes = tokens_.accept("del");
     const std::size_t literals = parser_.literals();
     Node targets(Node::Kind::list, tokens_.peek());
@@ -125,6 +208,7 @@ class Reader {
     const auto operation = assignment_operation(tokens_.peek());
     if (operation && targets.operands.size() == 1) {
       tokens_.take();
+      if (tokens_.peek().is("lambda")) return lambda({target.text, target.where.file, target.where.offset});
       program_.assign(target, *operation, parser_);
     } else if (operation && operation->empty() && tokens_.peek(1).is("[")) {
       unpack(targets);
@@ -135,6 +219,7 @@ class Reader {
       grow(std::move(targets.operands[0]), parser_.literals() > literals);
     } else {
       program_.note_calls(targets);
+      if (returns && tokens_.peek().ends_line()) program_.note_return(function_name(), target);
     }
   }
 
@@ -176,6 +261,7 @@ class Reader {
   Scopes& scopes_;
   /// The indentation of each open block's header.
   std::vector<std::size_t> headers_;
+  std::string_view last_class_;
 };
 
 }  // namespace

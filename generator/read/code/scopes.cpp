@@ -73,6 +73,7 @@ Symbol& Scopes::declare(std::string_view name, Location where, std::size_t level
 void Scopes::share(Symbol& symbol) { bind(symbol, block().scope, level()); }
 
 Symbol* Scopes::find(std::string_view name) const {
+  if (name.starts_with("::")) return find_at(name.substr(2), 0);
   const auto [qualifier, last] = split_qualifier(name);
   const auto found = visible_.find(last);
   if (found == visible_.end()) return nullptr;
@@ -104,11 +105,12 @@ Symbol* Scopes::find_at(std::string_view name, std::size_t level) const {
   return binding == found->second.rend() ? nullptr : binding->symbol;
 }
 
+bool Scopes::is_open(int branch) const { return std::ranges::count(blocks_, branch, &Block::branch) != 0; }
+
 bool Scopes::is_current(const Symbol& symbol) const {
   if (symbol.is_constant) return true;
   // A loop that began after the assignment may hold another, further down.
-  return symbol.loop == block().loop &&
-         std::ranges::any_of(blocks_, [&](const Block& open) { return open.branch == symbol.branch; });
+  return symbol.loop == block().loop && is_open(symbol.branch);
 }
 
 }  // namespace warptab::read::code

@@ -25,6 +25,8 @@ struct Symbol {
   std::optional<Error> problem;
   /// Where the code first changes it in a way that depends on the run.
   std::optional<Location> changed;
+  /// Where it is first given to code that is not seen.
+  std::optional<Location> handed_over;
 
   /// The code gives it a table's values, or tries to.
   bool is_table = false;
@@ -38,8 +40,15 @@ struct Symbol {
   /// The innermost block that might not run, and the innermost loop, around its last assignment.
   int branch = 0;
   int loop = 0;
-  /// The array that it points into, or is another name for.
-  Symbol* target = nullptr;
+  /// The arrays that it points into, or is another name for.
+  std::vector<Symbol*> targets;
+  /// Those that it may still stand for once the block in which it got its targets is closed.
+  std::vector<Symbol*> former_targets;
+  int rebound_in = 0;
+  /// Python: the arrays that it holds as a list or a dictionary.
+  std::vector<Symbol*> held;
+  /// Its declaration forbids writes through it, as that of a pointer to const does.
+  bool is_read_only = false;
   /// To assign to all of it is to write to its target, as with a C++ reference or a Fortran dummy argument.
   bool is_reference = false;
   /// For a parameter: stands for the whole tables that calls give, which Python's `a *= 2` changes in place.
@@ -53,6 +62,8 @@ struct Symbol {
   /// C: its type or, if `is_type`, the type that it names.
   const CType* type = nullptr;
   bool is_type = false;
+  /// C: only one function can use it, so the order of the file is the order of its uses.
+  bool is_local = false;
   /// C: the arrays that its pointers point to.
   std::vector<std::string> parts;
 };
@@ -96,6 +107,8 @@ class Scopes {
   Symbol* find(std::string_view name) const;
   /// The same, if the block at `level` has it.
   Symbol* find_at(std::string_view name, std::size_t level) const;
+  /// Whether the code here lies in the block of that `branch` number.
+  bool is_open(int branch) const;
   /// Whether, wherever the code gets here, the symbol still has the value last assigned to it.
   bool is_current(const Symbol& symbol) const;
 

@@ -219,8 +219,11 @@ Node Parser::list(Node node, std::string_view closer) {
       if (tokens_.peek().is("for")) return comprehension(std::move(node), closer);
       if (!tokens_.accept(",") && !tokens_.peek().is(closer)) tokens_.unexpected(fmt::format("',' or '{}'", closer));
     }
-    while (const std::optional<Token> number = tokens_.take_listed_number())
-      add_literal(node, *number, number->offset, false);
+    while (const std::optional<Token> number = tokens_.take_listed_number()) {
+      const bool negative = number->text[0] == '-';
+      add_literal(node, {number->text.substr(negative ? 1 : 0), number->file, number->offset}, number->offset,
+                  negative);
+    }
     if (tokens_.accept(closer)) return node;
     element(node);
   }

@@ -10,7 +10,8 @@ namespace warptab::read::code {
 namespace {
 
 [[noreturn]] void too_large(const std::string& count, Location where) {
-  fail(where, "an array of {} entries passes the limit of {} entries (2^26)", count, limits::entries);
+  throw TooLarge(where,
+                 fmt::format("an array of {} entries passes the limit of {} entries (2^26)", count, limits::entries));
 }
 
 void make_ragged(Value& list) {
@@ -89,6 +90,11 @@ bool Value::is_zero() const {
   return std::ranges::all_of(entries, [](const Number& entry) { return entry.real() == 0; });
 }
 
+bool Value::has_real() const {
+  if (is_single()) return single.is_real;
+  return std::ranges::any_of(entries, [](const Number& entry) { return entry.kind == Number::Kind::real; });
+}
+
 const Value& Value::rectangular() const {
   if (!row_ends.empty()) fail(where, "the rows of this array differ in length");
   return *this;
@@ -140,6 +146,15 @@ Value converted(Language language, Value value, Scalar type) {
   return value;
 }
 
+Value as_numpy_stores(Value value, Value& array) {
+  const auto is_long = [](const Number& entry) { return entry.kind == Number::Kind::integer && entry.bits >> 53 != 0; };
+  const bool has_long = value.is_single() ? is_long(value.number(0)) : std::ranges::any_of(value.entries, is_long);
+  if (!value.has_real() && !has_long) return value;
+  if (!array.holds_reals) array.holds_reals = array.has_real();
+  if (!value.has_real() && !*array.holds_reals) return value;
+  return converted(Language::python, std::move(value), *array.holds_reals ? Scalar::f64 : Scalar::i64);
+}
+
 void extend(Language language, Value& whole, Value part) {
   if (part.is_single()) {
     part.entries = {part.number(0)};
@@ -164,7 +179,9 @@ void extend(Language language, Value& whole, Value part) {
   }
   whole.shape[0] = extent_of(whole.shape[0] + part.shape[0], whole.where);
   extent_of(whole.size(), whole.where);
-  whole.type = common_type(language, whole.type, part.type);
+  // In a Python list a plain number keeps all its digits, whatever stands beside it.
+  const bool plain = language == Language::python && (!whole.type || !part.type);
+  whole.type = plain ? std::nullopt : common_type(language, whole.type, part.type);
   whole.shares_rows = whole.shares_rows || part.shares_rows;
   if (part.entries.empty()) return;
   whole.entries.resize(size);
@@ -177,7 +194,7 @@ Value list_of(Value row) {
     row.shape.insert(row.shape.begin(), 1);
     entry_count(row.shape, row.where);
   } else {
-    row.row_ends = {row.size()};
+    row.row_ends.assign(1, row.size());
     row.shape = {1};
   }
   row.is_list = true;

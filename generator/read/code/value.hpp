@@ -12,6 +12,12 @@ namespace warptab::read::code {
 
 using Shape = std::vector<std::size_t>;
 
+/// An array that is too large is reported as such, even if none of its numbers is spelled out.
+class TooLarge : public Error {
+ public:
+  using Error::Error;
+};
+
 /// The number of entries. Refuses a shape over the limit.
 std::size_t entry_count(std::span<const std::size_t> shape, Location where);
 /// A count that the code gives. Refuses one that is negative or over the limit.
@@ -32,6 +38,8 @@ struct Value {
   bool is_list = false;
   /// A Python list made by repeating rows, which are then one object.
   bool shares_rows = false;
+  /// Whether a NumPy array with no dtype is one of floats. Empty where only its entries tell.
+  std::optional<bool> holds_reals;
 
   Value() = default;
   Value(const Constant& single, Location where) : type(single.type), single(single), where(where) {}
@@ -46,6 +54,7 @@ struct Value {
   Constant only() const;
   Integer integer() const { return only().as_integer(where); }
   bool is_zero() const;
+  bool has_real() const;
   /// Refuses a ragged array.
   const Value& rectangular() const;
   void set(std::size_t index, const Number& number);
@@ -55,6 +64,8 @@ struct Value {
 Value transposed(Value value);
 Value reshaped(Value value, Shape shape, bool first_fastest, Location where);
 Value converted(Language language, Value value, Scalar type);
+/// For an array with no dtype: NumPy drops a fraction among integers, and rounds a long integer among floats.
+Value as_numpy_stores(Value value, Value& array);
 /// Appends along the first subscript. Rows of another shape make a list ragged, and are refused in any other array.
 void extend(Language language, Value& whole, Value part);
 /// The list whose one row is `row`.

@@ -74,10 +74,12 @@ void Declarations::add_slots(const Node& object, std::vector<Slot>& slots) {
 void Declarations::fill(std::span<const Slot> slots, Tokens& tokens) {
   std::size_t filled = 0;
   do {
-    const Location where = tokens.peek().where();
+    Token spelled = tokens.peek();
+    const Location where = spelled.where();
     Constant value = data_value(tokens, program_.evaluator);
     std::size_t repeats = 1;
     if (tokens.accept("*")) {
+      spelled = tokens.peek();
       repeats = extent_of(value.as_integer(where), where);
       value = data_value(tokens, program_.evaluator);
     }
@@ -85,6 +87,10 @@ void Declarations::fill(std::span<const Slot> slots, Tokens& tokens) {
     for (const auto [symbol, index] : slots.subspan(filled, repeats)) {
       if (symbol == nullptr) continue;
       Value& array = *symbol->value;
+      if (spelled.kind == Token::Kind::number && is_letter(spelled.text[0]) &&
+          is_floating(array.type.value_or(Scalar::i64))) {
+        fail(where, "compilers differ on a real that is given by its bits\nnote: write it as a decimal number");
+      }
       if (array.entries.empty()) array.where = where;
       if (!symbol->patched) symbol->patched = where;
       const Location place = where.file == array.where.file ? where : where.file->whole();

@@ -154,11 +154,14 @@ void Declarations::typed_entities(Parser& parser) {
   const std::optional<Scalar> type = type_specifier(parser, false);
   bool constant = false;
   bool by_value = false;
+  bool intent_in = false;
   Node shared_bounds;
   while (tokens.accept(",")) {
     Node attribute = entity_of(parser);
     constant = constant || attribute.text == "parameter";
     by_value = by_value || attribute.text == "value";
+    intent_in = intent_in ||
+                (attribute.text == "intent" && attribute.operands.size() == 2 && attribute.operands[1].text == "in");
     if (attribute.text == "dimension") shared_bounds = std::move(attribute);
   }
   tokens.accept("::");
@@ -166,7 +169,9 @@ void Declarations::typed_entities(Parser& parser) {
     const Node entity = entity_of(parser);
     Symbol& symbol = local(entity);
     variables_[&symbol].type = type;
-    if (by_value) symbol.target = nullptr;
+    if (by_value || intent_in) {
+      for (Symbol* argument : std::exchange(symbol.targets, {})) argument->is_read_only = true;
+    }
     refresh(symbol);
     dimension(symbol, entity.kind == Kind::call ? entity : shared_bounds);
     if (unknown_kind_) {

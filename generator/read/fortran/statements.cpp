@@ -9,12 +9,27 @@ namespace {
 
 using Block = Scopes::Kind;
 
+/// The standard's functions that take an array or an entry, and the BLAS and MPI routines that only read theirs.
+constexpr std::string_view intrinsics =
+    "abs acos aimag aint all allocated alog alog10 amax1 amin1 anint any asin associated atan atan2 bit_size btest "
+    "ceiling cmplx cos cosh count cshift dabs datan dble dcos dexp dfloat digits dim dlog dlog10 dmax1 dmin1 "
+    "dot_product "
+    "dsign dsin dsqrt eoshift epsilon erf exp findloc float floor huge iabs iand ibclr ibits ibset idint ieor ifix int "
+    "ior iparity ishft ishftc isign kind lbound leadz log log10 lshift matmul max max0 maxloc maxval merge min min0 "
+    "minloc "
+    "minval mod modulo nint norm2 not pack popcnt present product real reshape rshift shape shiftl shiftr sign sin "
+    "sinh "
+    "size sizeof sngl spread sqrt storage_size sum tan tanh tiny trailz transfer transpose ubound unpack xor and or "
+    "ddot sdot dnrm2 snrm2 dasum sasum idamax isamax mpi_send";
+
 class Reader {
  public:
   Reader(Inputs& inputs, Program& program, bool fixed_form)
       : inputs_(inputs), program_(program), scopes_(program.scopes), declarations_(program), fixed_form_(fixed_form) {
     program.aliases.declare_writers("random_number mpi_bcast", 0);
+    program.aliases.declare_writers("dcopy scopy", 3);
     program.aliases.declare_writers("mvbits", 3);
+    program.aliases.declare_seen(intrinsics);
   }
 
   void read(const SourceFile& file, Location where) {
@@ -86,18 +101,40 @@ class Reader {
     }
   }
 
-  /// A READ sets all that it names, and a CALL may set any single variable.
+  /// A READ sets all that it names, and may set those of a NAMELIST. A CALL may set any single variable.
   void arguments(Parser& parser) {
     Tokens& tokens = parser.tokens();
     const Token verb = tokens.take();
-    for (std::size_t ahead = 0; among(verb.text, "read call") && !tokens.peek(ahead).ends_line(); ++ahead) {
+    for (std::size_t ahead = 0; among(verb.text, "read call namelist") && !tokens.peek(ahead).ends_line(); ++ahead) {
       const Token name = tokens.peek(ahead);
       Symbol* symbol = scopes_.find(name.text);
       if (symbol == nullptr || symbol->is_constant) continue;
-      if (verb.is("read")) program_.disturb(*symbol, name.where());
+      if (!verb.is("call")) program_.disturb(*symbol, name.where());
       if (!symbol->is_fixed && !symbol->changed) symbol->changed = name.where();
     }
-    if (verb.is("call")) program_.note_calls(parser.postfix());
+    if (!verb.is("call")) return;
+    // As in CALL object%method(t).
+    while (tokens.peek(past_brackets(tokens, 1)).is("%")) {
+      for (std::size_t count = past_brackets(tokens, 1) + 1; count > 0; --count) tokens.take();
+    }
+    call_arguments(parser);
+  }
+
+  /// An argument that cannot be parsed, such as .true., does not hide the others.
+  void call_arguments(Parser& parser) {
+    Tokens& tokens = parser.tokens();
+    const Token name = tokens.expect_name();
+    Node call = Node(Node::Kind::call, name).add({Node::Kind::name, name});
+    for (const int depth = tokens.depth(); tokens.accept(tokens.depth() == depth ? "(" : ",");) {
+      try {
+        call.add(parser.argument());
+      } catch (const Error&) {
+        call.add({});
+      }
+      while (!tokens.peek().ends_line() && (tokens.depth() > depth + 1 || !among(tokens.peek().text, ", )")))
+        tokens.take();
+    }
+    program_.note_calls(call);
   }
 
   /// Each `new => old` of a USE, an ASSOCIATE or a pointer assignment.
@@ -114,7 +151,9 @@ class Reader {
         program_.assign({Node::Kind::name, name}, "", {Node::Kind::name, tokens.peek()}, false);
         symbol.is_constant = true;
       } else {
-        symbol.target = old;
+        program_.aliases.rebind(symbol);
+        if (old != nullptr) program_.aliases.point(symbol, *old);
+        if (old != nullptr) symbol.lower_bounds = old->lower_bounds;
         symbol.is_reference = true;
       }
     }
@@ -156,6 +195,7 @@ class Reader {
 
   bool unit(Tokens& tokens) {
     const Token word = tokens.peek();
+    if (word.is("interface") || (word.is("abstract") && tokens.peek(1).is("interface"))) ++interfaces_;
     if (word.text.starts_with("end")) return end(word.is("end") ? tokens.peek(1).text : word.text.substr(3), tokens);
     // Any prefix, such as PURE REAL(8), comes before the keyword.
     std::size_t ahead = 0;
@@ -176,6 +216,8 @@ class Reader {
     if (scopes_.level() == 0) declarations_.begin_unit();
     scopes_.open(keyword.is("module") ? Block::space : Block::function, word.where(),
                  name.is_name() ? spelling_of(name.text, name.where()) : "blockdata");
+    // An interface only describes a procedure of another file.
+    if (interfaces_ == 0 && name.is_name()) program_.aliases.declare_seen(name.text);
     std::size_t position = 0;
     for (std::size_t at = ahead + 3, end = past_brackets(tokens, ahead + 2); at < end; ++at) {
       const Token dummy = tokens.peek(at);
@@ -189,6 +231,7 @@ class Reader {
   }
 
   bool end(std::string_view what, Tokens& tokens) {
+    if (what == "interface") --interfaces_;
     if (among(what, "if do select where forall type associate") || (what == "block" && !tokens.peek(2).is("data"))) {
       close_block();
     } else if (what.empty() || among(what, "\n ; program module subroutine function block blockdata")) {
@@ -231,11 +274,22 @@ class Reader {
     program_.disturb(Node(Node::Kind::name, tokens.peek()));
   }
 
+  /// Takes a condition, and notes the arrays that its functions are given.
+  void calls_in_brackets(Parser& parser) {
+    Tokens& tokens = parser.tokens();
+    const int depth = tokens.depth();
+    for (tokens.take(); tokens.depth() > depth && !tokens.peek().ends_line();) {
+      if (tokens.peek().is_name() && tokens.peek(1).is("(")) call_arguments(parser);
+      if (!tokens.peek().ends_line()) tokens.take();
+    }
+  }
+
   void conditional(Parser& parser) {
     Tokens& tokens = parser.tokens();
     const bool outermost = scopes_.level() == scopes_.unit_level();
     scopes_.open(tokens.peek().is("if") ? Block::condition : Block::loop, tokens.peek().where());
-    for (std::size_t count = past_brackets(tokens, 1); count > 0; --count) tokens.take();
+    tokens.take();
+    calls_in_brackets(parser);
     if (tokens.peek().ends_line() || (tokens.peek().is("then") && !among(tokens.peek(1).text, "= ("))) return;
     const Token label = tokens.peek(tokens.peek().is("go") ? 2 : 1);
     if (outermost && among(tokens.peek().text, "go goto") && label.kind == Token::Kind::number) {
@@ -255,6 +309,7 @@ class Reader {
   std::deque<Lexer> lexers_;
   std::vector<Labelled> ends_;
   int include_depth_ = 0;
+  int interfaces_ = 0;
   std::uint64_t bytes_read_ = 0;
 };
 

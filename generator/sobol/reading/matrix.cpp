@@ -1,5 +1,6 @@
 #include "sobol/reading/matrix.hpp"
 
+#include "read/source.hpp"
 #include "sobol/gf2.hpp"
 
 namespace warptab::sobol {
@@ -127,6 +128,7 @@ std::vector<Reading> read_whole_matrices(std::span<const MatrixLayout> layouts, 
   for (const MatrixLayout& layout : layouts) {
     Reading& reading =
         readings.emplace_back(read_layout(layout, asked == Values::automatic ? layout.values : asked, settings));
+    read::note_hand_over(*layout.grid.array, settings, reading.notes);
     if (layouts.size() > 1) {
       reading.add_choice(setting("stored_by", layout.stored_by),
                          "this net has no structure that shows whether it is stored by dimension or by column");

@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "read/source.hpp"
 #include "sobol/reading/keys.hpp"
 
 namespace warptab::sobol {
@@ -129,6 +130,7 @@ std::vector<Reading> read_layout(const StartsLayout& layout, const manifest::Set
   for (const read::Array* array : std::span(layout.arrays).subspan(1)) array->require_unchanged();
   std::vector<Entry> all = layout.entries(SIZE_MAX);
   Reading common{.notes = {describe(layout, all)}, .declared = layout.arrays[0]->declared};
+  for (const read::Array* array : layout.arrays) read::note_hand_over(*array, settings, common.notes);
   check_numbering(all, settings, common.notes);
   const bool stand_in = layout.lead != Lead::identity && opens_with_stand_in(all) &&
                         settings.choice<Identity>("identity").value_or(Identity::automatic) == Identity::automatic;
