@@ -1,65 +1,95 @@
-// A libFuzzer target for every parser. An input's first line, such as "sobol.c", names the reader and the file's
-// ending, and the rest is the file. Any outcome but a result or an Error is a fault.
-//
-//   CXX=clang++ cmake -B fuzz -DWARPTAB_FUZZ=ON && cmake --build fuzz --target fuzz_parsers
-//   mkdir corpus && fuzz/bin/fuzz_parsers -rss_limit_mb=6000 corpus tests/fuzz/fixtures
-#include <unistd.h>
+#include "parsers.hpp"
 
-#include <cstdint>
-#include <filesystem>
 #include <fstream>
+#include <sstream>
 #include <string>
-#include <string_view>
 
+#include "ascii.hpp"
+#include "lut/formula/formula.hpp"
+#include "lut/queries.hpp"
 #include "lut/samples.hpp"
 #include "manifest/manifest.hpp"
-#include "read/code/lexer.hpp"
-#include "read/expression.hpp"
+#include "plan/lock.hpp"
 #include "read/source.hpp"
+#include "sobol/convention/mapping.hpp"
+#include "sobol/randomisation_files.hpp"
 #include "sobol/reading.hpp"
 #include "sobol/verify/stream.hpp"
 
-namespace warptab {
+namespace warptab::testing {
 namespace {
 
 constexpr std::string_view names =
-    "formula.txt manifest.toml stream.csv source.cpp source.f source.f90 source.m source.py "
-    "sobol.c sobol.py sobol.txt sobol.col sobol.bin lut.csv lut.npy lut.cube lut.c";
+    "formula.txt mapping.txt manifest.toml lock.toml stream.csv far.csv queries.csv dshift.txt lmscramble.txt "
+    "source.cpp source.f source.f90 source.m source.py sobol.c sobol.py sobol.txt sobol.col sobol.bin sobol.npy "
+    "lut.csv lut.npy lut.cube lut.c";
+/// No key that names a file is among them.
+constexpr std::string_view keys =
+    "symbol header delimiter decimal dimensions first_dimension bits columns values identity recurrence stored_by "
+    "surplus layout inputs outputs axes blocks members domain endpoint interpolation outside type constants";
 
-void parse(const std::filesystem::path& path, std::string_view bytes) {
+void parse_queries(const SourceFile& file) {
+  lut::Table table{{"x", "y"}, {"z"}, lut::Samples{}, {lut::Form{}}, {}};
+  table.samples->axes = {{"x", {0, 1}, true}, {"y", {0, 1}, true}};
+  table.forms[0].main.axes.resize(2);
+  std::vector<std::string> notes;
+  lut::read_queries(file, table, lut::QueryColumns::inputs, notes);
+  lut::read_queries(file, table, lut::QueryColumns::inputs_and_outputs, notes);
+}
+
+/// Returns whether the reader is one that needs no file on disk.
+bool parse_text(const std::filesystem::path& path, const std::string& text, manifest::Settings& settings) {
   Inputs inputs;
   const std::string reader = path.stem().string();
   if (reader == "formula") {
-    read::parse_expression({std::string(bytes), {}, {}}, inputs);
+    lut::read_formula(settings.set("formula", {{text, {}, {}}}), 2, true, inputs);
+  } else if (reader == "mapping") {
+    const auto bits = static_cast<int>(settings.whole("bits").value_or(32));
+    for (const bool for_float : {false, true}) sobol::compile_mapping({text, {}, {}}, bits, for_float, inputs);
   } else if (reader == "source") {
-    read::read_source(inputs.literal(path.string(), std::string(bytes)), inputs);
+    read::read_source(inputs.literal(path.string(), text), inputs);
+  } else if (reader == "queries") {
+    parse_queries(inputs.literal(path.string(), text));
+  } else if (reader == "dshift") {
+    sobol::read_dshift(inputs.literal(path.string(), text));
+  } else if (reader == "lmscramble") {
+    sobol::read_lmscramble(inputs.literal(path.string(), text));
   } else {
-    std::ofstream(path, std::ios::binary) << bytes;
-    manifest::Settings settings(reader == "lut" ? manifest::lut_table : manifest::sobol_table);
-    settings.set(reader == "stream" ? "expect" : "source", path.string());
-    if (reader == "manifest") manifest::load(path, inputs);
-    if (reader == "sobol") sobol::read_matrices(settings, inputs);
-    if (reader == "lut") lut::load_samples(settings, inputs);
-    if (reader == "stream") sobol::Stream(settings, inputs).likely_outputs();
+    return false;
   }
+  return true;
+}
+
+void parse_file(const std::filesystem::path& path, manifest::Settings& settings) {
+  Inputs inputs;
+  const std::string reader = path.stem().string();
+  settings.set(reader == "stream" ? "expect" : reader == "far" ? "expect_far" : "source", {{path.string(), {}, {}}});
+  if (reader == "manifest") manifest::load(path, inputs);
+  if (reader == "lock") plan::read_lock(path, inputs);
+  if (reader == "sobol") sobol::read_matrices(settings, inputs);
+  if (reader == "lut") lut::load_samples(settings, inputs);
+  if (reader == "stream" || reader == "far") sobol::Stream(settings, inputs).likely_outputs();
 }
 
 }  // namespace
-}  // namespace warptab
 
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  const std::string_view input(reinterpret_cast<const char*>(data), size);
-  const std::string_view name = input.substr(0, input.find('\n'));
-  if (name.size() == size || name.find(' ') != std::string_view::npos) return 0;
-  if (!warptab::among(name, warptab::names)) return 0;
+void parse(std::string_view input, const std::filesystem::path& folder) {
+  const std::size_t end = input.find('\n');
+  std::istringstream words{std::string(input.substr(0, end))};
+  std::string name;
+  if (end == std::string_view::npos || !(words >> name) || !among(name, names)) fail({}, "this names no reader");
 
-  const auto folder = std::filesystem::temp_directory_path() / ("warptab-fuzz-" + std::to_string(getpid()));
-  std::filesystem::create_directory(folder);
-  try {
-    warptab::parse(folder / name, input.substr(name.size() + 1));
-  } catch (const warptab::Error&) {
-    // Bad input, properly refused.
+  const std::filesystem::path path = folder / name;
+  manifest::Settings settings(among(path.stem().string(), "lut formula") ? manifest::lut_table : manifest::sobol_table);
+  for (std::string word; words >> word;) {
+    const std::string key = word.substr(0, word.find('='));
+    if (key == word || !among(key, keys)) fail({}, "this names no key");
+    settings.set(key, word.substr(key.size() + 1));
   }
-  std::filesystem::remove_all(folder);
-  return 0;
+  const std::string text(input.substr(end + 1));
+  if (parse_text(path, text, settings)) return;
+  std::ofstream(path, std::ios::binary) << text;
+  parse_file(path, settings);
 }
+
+}  // namespace warptab::testing
