@@ -48,5 +48,6 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
   warptab_kernels(avx512 1 ${avx512})
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
   # Highway would take SVE where the flags allow it, and its vectors cannot be members of a struct.
-  warptab_kernels(neon 1 -DHWY_BASELINE_TARGETS=HWY_NEON)
+  # It marks its functions as +crypto, so their callers must be too, though none of those instructions is used.
+  warptab_kernels(neon 1 -DHWY_BASELINE_TARGETS=HWY_NEON -march=armv8-a+crypto)
 endif()
