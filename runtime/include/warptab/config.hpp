@@ -4,6 +4,10 @@
 #if defined(__CUDACC_VER_MAJOR__) && __CUDACC_VER_MAJOR__ < 12
 #error "warptab needs CUDA 12.0 or later"
 #endif
+// Without this, the default of CUDA 12, sm_52, fails with errors that name no remedy.
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700
+#error "warptab needs sm_75 or later: pass -arch, or set CMAKE_CUDA_ARCHITECTURES"
+#endif
 #if __cplusplus < 201703L
 #error "warptab needs C++17 or later"
 #endif

@@ -6,7 +6,7 @@ namespace warptab::testing {
 namespace {
 
 Outcome nvcc(const Scratch& scratch, const std::string& arguments) {
-  return scratch.run(quoted(std::filesystem::path(WARPTAB_NVCC)) + " -std=c++17 -I out -I " +
+  return scratch.run(quoted(std::filesystem::path(WARPTAB_NVCC)) + " -std=c++17 -arch=sm_75 -I out -I " +
                      quoted(source_path("runtime/include")) + " " + arguments);
 }
 
