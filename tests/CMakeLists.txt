@@ -1,7 +1,7 @@
 include(GoogleTest)
 
-add_library(test_support STATIC support/support.cpp)
-target_include_directories(test_support PUBLIC .)
+add_library(test_support STATIC support/support.cpp ../generator/temporary_folder.cpp)
+target_include_directories(test_support PUBLIC . PRIVATE ../generator)
 target_link_libraries(test_support PUBLIC GTest::gtest_main GTest::gmock warptab::core)
 
 # A test program that links this runs kernel bodies on the CPU.

@@ -6,6 +6,8 @@
 #include <fstream>
 #include <sstream>
 
+#include "temporary_folder.hpp"
+
 namespace warptab::testing {
 
 namespace fs = std::filesystem;
@@ -41,17 +43,11 @@ std::string quoted(const fs::path& word) {
   return text + "'";
 }
 
-Scratch::Scratch() {
-  std::string pattern = fs::temp_directory_path() / "warptab test.XXXXXX";
-  if (mkdtemp(pattern.data()) == nullptr) throw std::runtime_error("cannot make " + pattern);
-  folder_ = fs::path(pattern) / "work";
+Scratch::Scratch() : root_(std::make_unique<TemporaryFolder>("warptab test")), folder_(root_->path() / "work") {
   fs::create_directory(folder_);
 }
 
-Scratch::~Scratch() {
-  std::error_code ignored;
-  fs::remove_all(folder_.parent_path(), ignored);
-}
+Scratch::~Scratch() = default;
 
 fs::path Scratch::write(const fs::path& name, std::string_view bytes) const {
   fs::create_directories((folder_ / name).parent_path());

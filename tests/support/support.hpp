@@ -4,9 +4,14 @@
 #include <gtest/gtest.h>
 
 #include <filesystem>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
+
+namespace warptab {
+class TemporaryFolder;
+}
 
 namespace warptab::testing {
 
@@ -39,8 +44,6 @@ class Scratch {
  public:
   Scratch();
   ~Scratch();
-  Scratch(const Scratch&) = delete;
-  Scratch& operator=(const Scratch&) = delete;
 
   std::filesystem::path operator/(const std::filesystem::path& name) const { return folder_ / name; }
   std::filesystem::path write(const std::filesystem::path& name, std::string_view bytes) const;
@@ -49,6 +52,7 @@ class Scratch {
   Outcome run(const std::string& command) const;
 
  private:
+  std::unique_ptr<TemporaryFolder> root_;
   std::filesystem::path folder_;
 };
 
