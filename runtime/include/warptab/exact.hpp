@@ -34,7 +34,7 @@ WARPTAB_HOST_DEVICE double fma(double a, double b, double c) { return __fma_rn(a
 
 #else
 
-/// Hides a product from the optimiser, which could otherwise fuse it with a later sum.
+/// Hides a result from the optimiser, which could otherwise fuse it with a later operation.
 template <class Real>
 WARPTAB_HOST_DEVICE Real rounded(Real value) {
 #if defined(__x86_64__)
@@ -71,7 +71,8 @@ WARPTAB_HOST_DEVICE float mul(float a, float b) { return rounded(a * b); }
 WARPTAB_HOST_DEVICE float div(float a, float b) { return rounded(a / b); }
 WARPTAB_HOST_DEVICE float sqrt(float a) { return __builtin_sqrtf(a); }
 WARPTAB_HOST_DEVICE float fma(float a, float b, float c) { return fused(a, b, c); }
-WARPTAB_HOST_DEVICE float to_float(double a) { return static_cast<float>(a); }
+/// g++ 12 drops the rounding of two neighbouring casts whose results are widened again.
+WARPTAB_HOST_DEVICE float to_float(double a) { return rounded(static_cast<float>(a)); }
 WARPTAB_HOST_DEVICE double to_double(float a) { return a; }
 WARPTAB_HOST_DEVICE bool less(float a, float b) { return a < b; }
 WARPTAB_HOST_DEVICE bool less_equal(float a, float b) { return a <= b; }

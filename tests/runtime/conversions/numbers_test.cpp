@@ -17,6 +17,25 @@ double ulps(Real value, long double truth) {
   return static_cast<double>(std::abs(value - truth) / std::ldexp(1.0L, exponent - limits::digits + 1));
 }
 
+struct Pair {
+  double first;
+  double second;
+};
+
+[[gnu::noinline]] void narrow_both(Pair* pair, bool narrow, const double* values) {
+  const auto narrowed = [narrow](double x) { return narrow ? exact::to_double(exact::to_float(x)) : x; };
+  *pair = {narrowed(values[0]), narrowed(values[2])};
+}
+
+TEST(ToFloat, RoundsNeighboursThatAreWidenedAgain) {
+  const volatile bool narrow = true;
+  const double values[] = {0.1, 0, 0.7};
+  Pair pair{};
+  narrow_both(&pair, narrow, values);
+  EXPECT_EQ(pair.first, 0x1.99999ap-4);
+  EXPECT_EQ(pair.second, 0x1.666666p-1);
+}
+
 template <class Real>
 class ExactMath : public ::testing::Test {
  protected:
