@@ -20,10 +20,9 @@ __global__ void by_points(warptab::range points, double* sum) {
 }
 
 __global__ void replicate(warptab::tables<Paths, warptab::normals<float>> tables, warptab::u64 seed, double* sum) {
-  const auto [paths, staged] = tables.stage();
-  const auto normals = staged;  // To capture a structured binding is C++20, and nvcc warns.
+  const auto [paths, normals] = tables.stage();
   float own = 0;
-  warptab::for_each_point(paths.scrambled<warptab::scramble::owen>(seed), count, [&](auto point) {
+  warptab::for_each_point(paths.scrambled<warptab::scramble::owen>(seed), count, [&, normals = normals](auto point) {
     warptab::static_for<16>([&](auto d) { own += point.normal(d, normals) * point.normal(d, normals); });
   });
   atomicAdd(sum, own);

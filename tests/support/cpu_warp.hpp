@@ -38,7 +38,6 @@ struct warp {
   static u32 lane() { return grid::thread() % size; }
   /// Threads do not diverge here, but the last group of a block may be short.
   static bool is_whole() { return grid::thread() - lane() + size <= grid::block_size(); }
-  static void sync() { testing::exchange(size, 0); }
 
   template <class T>
   static T shuffle(T value, u32 source) {

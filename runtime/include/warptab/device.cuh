@@ -100,18 +100,13 @@ template <class T>
 using as_given = conditional<true, T, T>;
 
 /// Starts a kernel, and throws this launch's own error. An earlier one stays for cudaGetLastError to report.
+/// The caller raises the kernel's limit on shared memory: setting it here could lower it under another thread's launch.
 template <class... Parameters>
 void launch_kernel(void (*kernel)(Parameters...), dim3 blocks, dim3 threads, u64 shared_bytes, cudaStream_t stream,
                    as_given<Parameters>... arguments) {
-  const auto* function = reinterpret_cast<const void*>(kernel);
-  // The default limit, 48 KiB, counts the kernel's static shared memory too.
-  if (shared_bytes > 32 * 1024) {
-    check_cuda(
-        cudaFuncSetAttribute(function, cudaFuncAttributeMaxDynamicSharedMemorySize, static_cast<int>(shared_bytes)),
-        "reserve shared memory");
-  }
   void* addresses[] = {&arguments..., nullptr};
-  check_cuda(cudaLaunchKernel(function, blocks, threads, addresses, shared_bytes, stream), "launch a kernel");
+  check_cuda(cudaLaunchKernel(reinterpret_cast<const void*>(kernel), blocks, threads, addresses, shared_bytes, stream),
+             "launch a kernel");
 }
 
 }  // namespace warptab::detail

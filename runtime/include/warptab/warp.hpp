@@ -35,9 +35,6 @@ struct warp {
 
   WARPTAB_HOST_DEVICE static u32 lane() { return grid::thread() % size; }
 
-  /// Waits for the group, and orders its reads and writes. The last group of a block may be short.
-  WARPTAB_HOST_DEVICE static void sync() { __syncwarp(members()); }
-
   /// Whether all of the group is here, so that it may shuffle even where threads can diverge.
   WARPTAB_HOST_DEVICE static bool is_whole() { return (__activemask() & members()) == members(); }
 
@@ -87,7 +84,6 @@ struct warp {
   static constexpr int size = 1;
 
   WARPTAB_HOST_DEVICE static u32 lane() { return 0; }
-  WARPTAB_HOST_DEVICE static void sync() {}
   WARPTAB_HOST_DEVICE static bool is_whole() { return true; }
   template <class T>
   WARPTAB_HOST_DEVICE static T shuffle(T value, u32 /*source*/) {

@@ -34,7 +34,9 @@ void check_fill(const sobol_view<Word>& table, range points, buffer_layout layou
         defined_word(table, points.first + point, d);
   }
 
-  const auto plan = detail::plan_fill(memory.data() + start, shape, WarpSize, 6);
+  auto plan = detail::plan_fill(memory.data() + start, shape, WarpSize, 6);
+  // Large fills take another loop.
+  plan.streaming = skew % 2 != 0;
   const auto same = [](Word word) { return word; };
   run_on_cpu(2, 2 * WarpSize, [&] {
     if (layout.point_major) return detail::fill_tiles<warp<WarpSize>, true>(table, plan, same);
@@ -132,9 +134,34 @@ TYPED_TEST(CpuWarp, VisitsEachPointOnceFromRegisters) {
   check_launches<form::registers<4>>(tested::natural<2, TypeParam::value>{});
 }
 
-TYPED_TEST(CpuWarp, VisitsEachPointOnceFromSharedMemory) {
-  check_launches<form::shared>(tested::plain<21, TypeParam::value>{});
-  check_launches<form::shared>(tested::natural<2, TypeParam::value>{});
+TEST(ForEachPoint, VisitsEachPointOnceFromSharedMemory) {
+  check_launches<form::shared>(tested::plain<21>{});
+  check_launches<form::shared>(tested::natural<2>{});
+}
+
+TEST(ForEachPoint, RefillsSharedMemoryForALongRange) {
+  for (const Launch launch : {Launch{1, 96}, Launch{2, 71}}) {
+    check_points<form::shared>(tested::plain<2>{}, {two_to_32 - 20001, 20001}, launch);
+    check_points<form::shared>(tested::wide<1>{}, {two_to_32 - 9000, 20001}, launch);
+    check_points<form::shared>(tested::linear<2>{}, {33, 3000}, launch);
+  }
+}
+
+TEST(ForEachPoint, VisitsEachPointOnceWhenABodyStartsToConvertLate) {
+  using Table = tested::plain<2, 4>;
+  for (u64 start = 0; start < 140; ++start) {
+    std::vector<int> visits(300);
+    run_on_cpu(1, 4, [&] {
+      for_each_point<Table, form::registers<8, 2>>(visits.size(), [&](auto point) {
+        const u64 position = point.position();
+        const bool right =
+            position < start ? point.word(1) == defined_word(Table::view(), position, 1)
+                             : point.template uniform<double>(1) == defined_word(Table::view(), position, 1) * 0x1p-32;
+        visits.at(position) += right ? 1 : 2;
+      });
+    });
+    ASSERT_EQ(std::ranges::count(visits, 1), visits.size()) << start;
+  }
 }
 
 template <class Table>

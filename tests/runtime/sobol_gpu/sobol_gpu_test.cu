@@ -161,7 +161,7 @@ void check_against_host(const Table& table, range points, u32 skew = 1) {
     for (u64 i = 0; i < points.count * dimensions; ++i) {
       const u64 point = i / dimensions, d = i % dimensions;
       expected[skew + (layout.point_major ? point * stride + d : d * stride + point)] =
-          detail::converted<T, Normal>(view.word(points.first + point, d), view.convention);
+          detail::converted<T, Normal>(view, view.word(points.first + point, d));
     }
     if constexpr (Normal) {
       fill_normal(table, buffer.data() + skew, points, nullptr, layout);
@@ -195,6 +195,40 @@ TEST_F(OnGpu, NormalsEqualTheHostsWhetherStagedOrNot) {
     check_against_host<float, true>(tested::all<3>{}, count);
     check_against_host<double, true>(tested::all<3>{}, count);
   }
+}
+
+/// Compares every element with random access.
+template <class Table>
+__global__ void count_wrong(const u32* words, range points, bool by_point, Word64* wrong) {
+  for (u64 i = blockIdx.x * blockDim.x + threadIdx.x; i < points.count; i += gridDim.x * blockDim.x) {
+    for (u32 d = 0; d < Table::dimensions(); ++d) {
+      const u32 word = words[by_point ? i * Table::dimensions() + d : d * points.count + i];
+      if (word != Table::word(points.first + i, d)) atomicAdd(wrong, 1);
+    }
+  }
+}
+
+template <class Table>
+void check_huge_fill(range points) {
+  const DeviceArray<u32> words(points.count * Table::dimensions() + 1);
+  for (const buffer_layout layout : {dimension_major(), point_major()}) {
+    const DeviceArray<Word64> wrong(std::vector<Word64>{0});
+    check(cudaMemset(words.data(), 0xff, points.count * Table::dimensions() * sizeof(u32)));
+    fill(Table{}, words.data(), points, nullptr, layout);
+    count_wrong<Table><<<4096, 256>>>(words.data(), points, layout.point_major, wrong.data());
+    EXPECT_EQ(wrong.read().front(), 0u) << (layout.point_major ? "by point" : "by dimension");
+    u32 after = 0;
+    check(cudaMemcpy(&after, words.data() + points.count * Table::dimensions(), sizeof after, cudaMemcpyDeviceToHost));
+    EXPECT_EQ(after, 0xffffffffu);
+  }
+}
+
+TEST_F(OnGpu, FillWritesMoreThanTwoToThe32Elements) {
+  std::size_t free = 0, total = 0;
+  check(cudaMemGetInfo(&free, &total));
+  if (free < 9 * two_to_32) GTEST_SKIP() << "this test needs 36 GiB of free GPU memory";
+  check_huge_fill<tested::curand32<>>({3, two_to_32 / 6 + 1});
+  check_huge_fill<tested::all<2>>(two_to_32);
 }
 
 TEST_F(OnGpu, FillIsCapturedInAGraph) {
@@ -259,7 +293,9 @@ TEST_F(OnGpu, ForEachPointTakesAnyLaunchAndADivergentBody) {
   check_points(tested::curand64<>::scrambled(scramble::shift, 3), {two_to_32 - 999, 5000});
   check_points(tested::all<6>::scrambled<scramble::lms>(3), {77, 2000});
   check_points(tested::all<131>{}, {77, 2000});
-  check_points(tested::all<256, 16>{}, {77, 2000});
+  check_points(tested::all<256, 16>{}, {77, 9000});
+  check_points(tested::all<130>::scrambled<scramble::lms>(3), {two_to_32 - 2000, 2000});
+  check_points(tested::all<41>::scrambled<scramble::owen>(3), {77, 2000});
 }
 
 __global__ void draw_normals(tables<normals<float>> staging, float* values) {

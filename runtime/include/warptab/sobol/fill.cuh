@@ -17,7 +17,6 @@ template <bool PointMajor, class Table, class Real>
 struct staged_fill {
   static constexpr bool memory_bound = !PointMajor && sizeof(Real) == 4;
   static constexpr u32 threads = memory_bound ? 512 : 1024;
-  static constexpr u32 steps = memory_bound ? 8 : 32;
   /// A third block hides the others' staging, if the registers allow it.
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
   static constexpr u32 resident = memory_bound && sizeof(typename Table::index_type) == 4 ? 3 : 1;
@@ -29,7 +28,7 @@ struct staged_fill {
 template <bool PointMajor, bool Normal, class Table, class T>
 __global__ void __launch_bounds__(fill_threads) fill_kernel(const __grid_constant__ Table table, fill_plan<T> plan) {
   fill_tiles<warp<Table::warp_size>, PointMajor>(table, plan,
-                                                 [&](auto word) { return converted<T, Normal>(word, table.rules()); });
+                                                 [&](auto word) { return converted<T, Normal>(table, word); });
 }
 
 /// The grid has a row of blocks for each dimension, and a warp for each of that row's `tiles`.
@@ -42,7 +41,7 @@ __global__ void __launch_bounds__(fill_threads)
   if (tile >= tiles) return;
   const u32 start = tile * aligned_length<T>(warp_type::size);
   fill_aligned_tile<warp_type>(table, blockIdx.y, first_index + start, buffer + blockIdx.y * stride + start,
-                               [&](auto word) { return converted<T, false>(word, table.rules()); });
+                               [&](auto word) { return converted<T, false>(table, word); });
 }
 
 template <bool PointMajor, class Table, class Real>
@@ -55,7 +54,7 @@ __global__ void __launch_bounds__((staged_fill<PointMajor, Table, Real>::threads
   const auto staged = normals<Real>::attach({}, normal_memory);
   constexpr bool overlap = !staged_fill<PointMajor, Table, Real>::memory_bound;
   fill_tiles<warp<Table::warp_size>, PointMajor, overlap>(table, plan,
-                                                          [&](auto word) { return staged(word, table.rules()); });
+                                                          [&](auto word) { return staged.of(table, word); });
 }
 
 template <class Real>
@@ -103,11 +102,20 @@ inline constexpr u32 fill_lanes = Table::warp_size < 32 ? Table::warp_size : 32;
 template <bool PointMajor, class Table, class Real>
 void launch_staged_fill(const Table& table, Real* buffer, const fill_shape& shape, cudaStream_t stream) {
   using how = staged_fill<PointMajor, Table, Real>;
-  const fill_plan<Real> plan = plan_fill(buffer, shape, fill_lanes<Table>, how::steps);
-  const u32 blocks = how::memory_bound ? (plan.tiles - 1) / (how::threads / fill_lanes<Table>)+1
-                                       : device_attribute(cudaDevAttrMultiProcessorCount);
-  launch_kernel(staged_fill_kernel<PointMajor, Table, Real>, blocks, how::threads, normals<Real>::shared_bytes, stream,
-                table, plan);
+  constexpr u32 warps = how::threads / fill_lanes<Table>;
+  const u32 processors = how::memory_bound ? 0 : device_attribute(cudaDevAttrMultiProcessorCount);
+  // Blocks that stay take long tiles, once there are enough to go round.
+  const bool plenty =
+      !how::memory_bound && shape.count * shape.dimensions * sizeof(Real) / (32 * 512) >= 2 * warps * processors;
+  const fill_plan<Real> plan = plan_fill(buffer, shape, fill_lanes<Table>, plenty ? 32 : 8);
+  const auto kernel = staged_fill_kernel<PointMajor, Table, Real>;
+  constexpr int shared_bytes = normals<Real>::shared_bytes;
+  if constexpr (shared_bytes > 48 * 1024) {
+    check_cuda(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes),
+               "reserve shared memory");
+  }
+  launch_kernel(kernel, how::memory_bound ? (plan.tiles - 1) / warps + 1 : processors, how::threads, shared_bytes,
+                stream, table, plan);
 }
 
 /// Below this size a fill's time is mostly latency. It also keeps the grid's height under 65536, at any warp size.
@@ -122,17 +130,28 @@ void launch_aligned_fill(const Table& table, T* buffer, const fill_shape& shape,
                 buffer, shape.stride, static_cast<typename Table::index_type>(shape.first_index), tiles, table);
 }
 
+template <class Table>
+constexpr bool may_read_normal_table() {
+  if constexpr (Table::fixed_dimensions == 0) {
+    return true;
+  } else {
+    return Table::descriptor::convention.normal == normal_method::table;
+  }
+}
+
 template <bool Normal, class Table, class T>
 void launch_fill(const Table& table, T* buffer, const fill_shape& shape, cudaStream_t stream) {
   const u64 bytes = shape.count * shape.dimensions * sizeof(T);
-  if constexpr (Normal) {
+  if constexpr (!Normal) {
+    if (bytes < small_fill_bytes && has_aligned_tiles(buffer, shape, fill_lanes<Table>)) {
+      return launch_aligned_fill(table, buffer, shape, stream);
+    }
+  } else if constexpr (may_read_normal_table<Table>()) {
     if (table.rules().normal == normal_method::table && bytes >= least_staged_bytes &&
         int{normals<T>::shared_bytes} <= device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin)) {
       if (shape.point_major) return launch_staged_fill<true>(table, buffer, shape, stream);
       return launch_staged_fill<false>(table, buffer, shape, stream);
     }
-  } else if (bytes < small_fill_bytes && has_aligned_tiles(buffer, shape, fill_lanes<Table>)) {
-    return launch_aligned_fill(table, buffer, shape, stream);
   }
   const fill_plan<T> plan = plan_fill(buffer, shape, fill_lanes<Table>, fill_steps(bytes, Normal ? 4096 : 1024));
   launch_kernel(shape.point_major ? fill_kernel<true, Normal, Table, T> : fill_kernel<false, Normal, Table, T>,

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <warptab/sobol/buffer.hpp>
-#include <warptab/sobol/point_state.hpp>
+#include <warptab/warp.hpp>
 
 namespace warptab::detail {
 
@@ -120,15 +120,17 @@ class warp_columns {
 template <class T>
 struct alignas(16) pack {
   T at[16 / sizeof(T)];
-
-  /// A streaming store leaves the cache first, and so does not push the direction numbers out of it.
-  WARPTAB_HOST_DEVICE void store(T* to, [[maybe_unused]] bool streaming) const {
-#ifdef __CUDA_ARCH__
-    if (streaming) return __stcs(reinterpret_cast<uint4*>(to), bit_cast<uint4>(*this));
-#endif
-    *reinterpret_cast<pack*>(to) = *this;
-  }
 };
+
+/// A streaming store leaves the cache first, and so does not push the direction numbers out of it.
+template <class Value>
+WARPTAB_HOST_DEVICE void store(void* to, const Value& value, [[maybe_unused]] bool streaming) {
+#ifdef __CUDA_ARCH__
+  using bits = conditional<sizeof value == 16, uint4, conditional<sizeof value == 8, u64, u32>>;
+  if (streaming) return __stcs(static_cast<bits*>(to), bit_cast<bits>(value));
+#endif
+  *static_cast<Value*>(to) = value;
+}
 
 /// Each step stores 16 aligned bytes a lane, whatever the buffer's alignment and the first index. So a step's
 /// indices can straddle a multiple of their number, `span`. An index is split there: the part below is the same at
@@ -181,13 +183,13 @@ WARPTAB_HOST_DEVICE void fill_dimension_major(const Table& table, const fill_pla
   // Where every element is wanted, four steps overlap with no test between them.
   for (; Overlap && window.contains(done) && window.contains(done + 4 * span - 1); done += 4 * span, to += 4 * span) {
     WARPTAB_UNROLL
-    for (u32 step = 0; step < 4; ++step) next_values().store(to + step * span, plan.streaming);
+    for (u32 step = 0; step < 4; ++step) store(to + step * span, next_values(), plan.streaming);
   }
   for (; done < window.end(); done += span, to += span) {
     const pack<T> values = next_values();
     const u32 element = done + Warp::lane() * width;
     if (whole || (window.contains(element) && window.contains(element + width - 1))) {
-      values.store(to, plan.streaming);
+      store(to, values, plan.streaming);
     } else {
       WARPTAB_UNROLL
       for (u32 i = 0; i < width; ++i) {
@@ -236,8 +238,14 @@ WARPTAB_HOST_DEVICE void fill_aligned_tile(const Table& table, u32 dimension, ty
     pack<T> values;
     WARPTAB_UNROLL
     for (u32 i = 0; i < width; ++i) values.at[i] = convert(scrambling.finish(lower[i] ^ upper));
-    values.store(to + done + Warp::lane() * width, false);
+    store(to + done + Warp::lane() * width, values, false);
   }
+}
+
+/// A table of few columns has fewer points than a tile. The threads beyond its end must not read beyond it.
+template <class Table, class Code>
+WARPTAB_HOST_DEVICE Code within_columns(const Table& table, Code code) {
+  return code & ~Code{0} >> (8 * static_cast<int>(sizeof code) - table.columns());
 }
 
 /// Warp::size points make a band, which has a thread for each element. Those threads go on to the same elements of
@@ -263,29 +271,51 @@ WARPTAB_HOST_DEVICE void fill_point_major(const Table& table, const fill_plan<T>
   const dimension_scramble<word_type> scrambling(table, dimension);
   const auto code = [&](index_type index) { return within_columns(table, index_code(index, table.rules().order)); };
   const index_type first_code = code(static_cast<index_type>(shape.first_index - lead + start + point));
-  const word_type first =
-      scrambling.linear(combine_in_step(table, dimension, first_code) ^ table.shift(dimension)) ^ scrambling.offset();
-  word_type change[log2_of(point_major_steps)];
+  // The change for each bit of a step's number, and then the first word.
+  constexpr int bits = log2_of(point_major_steps);
+  word_type words[bits + 1];
   WARPTAB_UNROLL
-  for (int bit = 0; bit < log2_of(point_major_steps); ++bit) {
-    change[bit] = scrambling.linear(combine_in_step(table, dimension, code(Warp::size << bit)));
-  }
+  for (int bit = 0; bit < bits; ++bit) words[bit] = combine_in_step(table, dimension, code(Warp::size << bit));
+  words[bits] = combine_in_step(table, dimension, first_code) ^ table.shift(dimension);
+  scrambling.make_linear(words);
+  const word_type first = words[bits] ^ scrambling.offset();
 
-  u64 to = (start + point - lead) * shape.stride + dimension;
-  for (u32 step = 0; step * Warp::size < window.end(); step += 4) {
-    const word_type base =
-        first ^ (step & 4 ? change[2] : 0) ^ (step & 8 ? change[3] : 0) ^ (step & 16 ? change[4] : 0);
-    WARPTAB_UNROLL
-    for (u32 i = 0; i < 4; ++i, to += Warp::size * shape.stride) {
-      const T value = convert(scrambling.finish(base ^ (i & 1 ? change[0] : 0) ^ (i & 2 ? change[1] : 0)));
-      if (window.contains((step + i) * Warp::size + point)) plan.buffer[to] = value;
+  T* to = plan.buffer + static_cast<i64>(start + point - lead) * static_cast<i64>(shape.stride) + dimension;
+  const auto write = [&](bool streaming) {
+    for (u32 step = 0; step * Warp::size < window.end(); step += 4) {
+      const word_type base = first ^ (step & 4 ? words[2] : 0) ^ (step & 8 ? words[3] : 0) ^ (step & 16 ? words[4] : 0);
+      WARPTAB_UNROLL
+      for (u32 i = 0; i < 4; ++i, to += Warp::size * shape.stride) {
+        const T value = convert(scrambling.finish(base ^ (i & 1 ? words[0] : 0) ^ (i & 2 ? words[1] : 0)));
+        if (streaming || window.contains((step + i) * Warp::size + point)) store(to, value, streaming);
+      }
     }
-  }
+  };
+  // Only whole tiles are streamed, which leaves their loop with no test.
+  if (plan.streaming && window.size() == length) return write(true);
+  write(false);
+}
+
+/// Asks for all the direction numbers of a fill at its start. Fetched one by one, each would stop the memory's writing.
+template <class Table>
+WARPTAB_HOST_DEVICE void prefetch_directions([[maybe_unused]] const Table& table,
+                                             [[maybe_unused]] const fill_shape& shape) {
+#ifdef __CUDA_ARCH__
+  constexpr u32 sector = 32 / sizeof(typename Table::word_type);
+  const u32 sectors = (shape.dimensions - 1) / sector + 1;
+  const u32 columns = 64 - __clzll(shape.first_index + shape.count - 1);
+  const u64 task = u64{blockIdx.x} * blockDim.x + threadIdx.x;
+  if (task >= sectors * columns) return;
+  asm volatile("prefetch.L2 [%0];"
+               :
+               : "l"(table.address(static_cast<u32>(task) % sectors * sector, static_cast<u32>(task) / sectors)));
+#endif
 }
 
 /// Writes the calling warp's share of the tiles. The blocks hold whole warps. `Overlap` saves time and costs registers.
 template <class Warp, bool PointMajor, bool Overlap = true, class Table, class T, class Convert>
 WARPTAB_HOST_DEVICE void fill_tiles(const Table& table, const fill_plan<T>& plan, Convert convert) {
+  if (plan.streaming) prefetch_directions(table, plan.shape);
   const u32 warps = grid::block_size() / Warp::size;
   const auto all_warps = static_cast<u32>(grid::blocks()) * warps;
   for (u32 tile = static_cast<u32>(grid::block()) * warps + grid::thread() / Warp::size; tile < plan.tiles;

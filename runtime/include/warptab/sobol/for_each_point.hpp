@@ -1,8 +1,8 @@
 // Points made inside the caller's kernel, with no buffer.
 #pragma once
 
-#include <warptab/sobol/point_state.hpp>
-#include <warptab/sobol/scrambled_copy.hpp>
+#include <warptab/sobol/register_point.hpp>
+#include <warptab/sobol/shared_point.hpp>
 #include <warptab/sobol/staged_normals.hpp>
 #include <warptab/static_for.hpp>
 
@@ -11,12 +11,14 @@ namespace warptab {
 /// How for_each_point holds a point. Every form gives the same points.
 namespace form {
 
-/// Chooses from the size of a point: registers up to 128 words of 32 bits, then shared, then direct.
+/// Chooses from the size of a point: registers up to 128 words of 32 bits, then shared, then direct. Shared starts
+/// above 40 words if the table's output is a normal, or under a run-time Owen scramble.
 struct automatic {};
 /// An instruction for each coordinate, and a register. A dimension that is not a constant once loops are unrolled
 /// moves the point to local memory.
 /// More copies of the body speed up a short one, and slow down one whose copies overflow the instruction cache.
-template <int Copies = 1>
+/// A body that reads uniforms or normals, and not only words, gets the second count.
+template <int Copies = 1, int CopiesIfConverting = Copies>
 struct registers {};
 /// About three instructions for each coordinate, no registers, and up to 16 KiB of static shared memory.
 struct shared {};
@@ -31,34 +33,46 @@ class sobol_point {
  public:
   using word_type = typename Table::word_type;
 
-  WARPTAB_HOST_DEVICE sobol_point(const Table& table, const Words& words, u64 index)
-      : table_(table), words_(words), index_(index) {}
+  WARPTAB_HOST_DEVICE sobol_point(const Table& table, const Words& words, u64 index, bool* converts = nullptr)
+      : table_(table), words_(words), index_(index), converts_(converts) {}
 
   WARPTAB_HOST_DEVICE u64 position() const { return index_ - table_.rules().first_index; }
 
   WARPTAB_HOST_DEVICE word_type word(u64 dimension) const {
     const u32 d = detail::checked_dimension(table_, dimension);
-    if (table_.randomisation().kind == scramble::shift) return words_(d);
-    return detail::dimension_scramble<word_type>(table_, d)(words_(d));
+    const word_type held = words_(d);
+    if constexpr (detail::has_scramble<Table, scramble::shift>) {
+      return held;
+    } else {
+      return table_.randomisation().kind == scramble::shift ? held : detail::scrambled_word(table_, d, held);
+    }
   }
   template <class Real = float>
   WARPTAB_HOST_DEVICE Real uniform(u64 dimension) const {
-    return to_uniform_at<Real>(index_, word(dimension), table_.rules());
+    note_conversion();
+    return detail::uniform_of<Real>(table_, index_, word(dimension));
   }
   template <class Real = float>
   WARPTAB_HOST_DEVICE Real normal(u64 dimension) const {
-    return to_normal<Real>(word(dimension), table_.rules());
+    note_conversion();
+    return detail::normal_of<Real>(table_, word(dimension));
   }
   /// The same number, sooner: `staged` is what stage() gives for warptab::normals<Real>.
   template <class Real>
   WARPTAB_HOST_DEVICE Real normal(u64 dimension, const normals<Real>& staged) const {
-    return staged(word(dimension), table_.rules());
+    note_conversion();
+    return staged.of(table_, word(dimension));
   }
 
  private:
+  WARPTAB_HOST_DEVICE void note_conversion() const {
+    if (converts_ != nullptr) *converts_ = true;
+  }
+
   const Table& table_;
   const Words& words_;
   u64 index_;
+  bool* converts_;
 };
 
 namespace detail {
@@ -102,87 +116,105 @@ struct row_order {
   WARPTAB_HOST_DEVICE Index step_to(Index row) const { return code(row ^ (row - 1)); }
 };
 
-/// Visits one lane of the `Rows` rows from `first`, a multiple of that, through `Copies` copies of the body.
-/// The steps between these rows are constants.
-WARPTAB_CALLS_USER_CODE
-template <int Rows, int Copies, class Table, class Walk, class Index, class Body>
-WARPTAB_HOST_DEVICE void walk_block(const Table& table, register_state<Table>& state, Walk walk, Index first, u32 lane,
-                                    Body& body) {
-  if constexpr (Rows == 1) {
-    body(sobol_point<Table, register_state<Table>>(table, state, walk.index(first, lane)));
-  } else {
-#ifdef __CUDA_ARCH__
-#pragma unroll(Copies > 1 ? 2 : 1)
-#endif
-    for (int half = 0; half < 2; ++half) {
-      walk_block<Rows / 2, Copies, Table, Walk, Index>(table, state, walk, first + half * (Rows / 2), lane, body);
-      if (half == 0) state.flip_known(walk.step_to(Rows / 2));
+/// Visits one lane of some rows, in blocks where it can, through `Copies` copies of the body, or `Fewer` once it has
+/// converted a word to a number. For most bodies the optimiser knows which, and drops the rest.
+template <class Table, int Lanes, int Copies, int Fewer, class Body>
+struct lane_walk {
+  using index_type = typename Table::index_type;
+  static constexpr int block = !Table::is_known || Lanes == 1 ? 1 : Copies >= 4 ? 16 : 8;
+
+  WARPTAB_HOST_DEVICE static void visit(const Table& table, interval<index_type> wanted, interval<index_type> rows,
+                                        u32 lane, Body& body) {
+    const row_order<Lanes, index_type> order{table.rules().order};
+    register_point<Table> words(table, order.code(rows.first));
+    words.template flip_lane<Lanes>(order.lane_code(lane));
+    bool converts = false;
+    const lane_walk walk{table, words, order, lane, body, converts};
+    for (index_type row = rows.first;; ++row) {
+      if constexpr (block > 1) {
+        // These rows are whole: they start in the range, and a later one is in it too.
+        if (row % block == 0 && row * Lanes >= wanted.first) {
+          for (; rows.last - row >= block; row += block) {
+            walk.template visit_rows<block>(row);
+            words.flip(order.step_to(row + block), order.step_to(block) % (block * Lanes));
+          }
+        }
+      }
+      if (wanted.contains(order.index(row, lane))) walk.template visit_rows<1>(row);
+      if (row == rows.last) return;
+      words.flip(order.step_to(row + 1), 0);
     }
   }
-}
 
-/// Visits one lane of some rows, in blocks where it can.
-template <int Lanes, int Copies, class Table, class Index, class Body>
-WARPTAB_HOST_DEVICE void walk_rows(const Table& table, interval<Index> wanted, interval<Index> rows, u32 lane,
-                                   Body& body) {
-  constexpr int rolled_block = point_registers<Table> <= 64 ? 8 : 4;
-  constexpr int block = !Table::is_known || Lanes == 1 ? 1 : Copies > 1 ? Copies : rolled_block;
-  const row_order<Lanes, Index> walk{table.rules().order};
-  register_state<Table> state(table, walk.code(rows.first) ^ walk.lane_code(lane));
-  for (Index row = rows.first;; ++row) {
-    if constexpr (block > 1) {
-      // These rows are whole: they start in the range, and a later one is in it too.
-      if (row % block == 0 && row * Lanes >= wanted.first) {
-        for (; rows.last - row >= block; row += block) {
-          walk_block<block, Copies>(table, state, walk, row, lane, body);
-          state.flip(walk.step_to(row + block), walk.step_to(block) % (block * Lanes));
+  /// The `Rows` rows from `first`, a multiple of that. The steps between them are constants.
+  WARPTAB_CALLS_USER_CODE
+  template <int Rows>
+  WARPTAB_HOST_DEVICE void visit_rows(index_type first) const {
+    if constexpr (Rows == 1) {
+      body(sobol_point<Table, register_point<Table>>(table, words, order.index(first, lane), &converts));
+    } else {
+#ifdef __CUDA_ARCH__
+#pragma unroll(Rows <= Fewer ? 2 : 1)
+#endif
+      for (int half = 0; half < 2; ++half) {
+        visit_rows<Rows / 2>(first + half * (Rows / 2));
+        if (half == 0) words.flip_known(order.step_to(Rows / 2));
+        if constexpr (Rows > Fewer && Rows <= Copies) {
+          if (half == 0 && !converts) return visit_rows<Rows / 2>(first + Rows / 2);
         }
       }
     }
-    if (wanted.contains(walk.index(row, lane))) walk_block<1, 1>(table, state, walk, row, lane, body);
-    if (row == rows.last) return;
-    state.flip(walk.step_to(row + 1), 0);
   }
-}
 
-template <class Warp, int Copies, class Table, class Index, class Body>
-WARPTAB_HOST_DEVICE void visit(form::registers<Copies>, const Table& table, interval<Index> wanted, Body& body) {
-  static_assert(Copies >= 1 && Copies <= 16 && (Copies & (Copies - 1)) == 0, "Copies is 1, 2, 4, 8 or 16");
-  constexpr int lanes = Warp::size;
+  const Table& table;
+  register_point<Table>& words;
+  row_order<Lanes, index_type> order;
+  u32 lane;
+  Body& body;
+  bool& converts;
+};
+
+template <int Copies, int Fewer, class Table, class Index, class Body>
+WARPTAB_HOST_DEVICE void visit(form::registers<Copies, Fewer>, const Table& table, interval<Index> wanted, Body& body) {
+  static_assert(Fewer >= 1 && 16 % Copies == 0 && Copies % Fewer == 0,
+                "each count is 1, 2, 4, 8 or 16, and the second is no larger");
+  constexpr int lanes = warp<Table::warp_size>::size;
   const interval<Index> rows = wanted.template rows<lanes>();
   // Any consecutive threads of the grid serve as a warp. A grid smaller than one takes its lanes in turn.
   const u64 threads = grid::blocks() * grid::block_size();
   const u64 warps = threads < lanes ? 1 : threads / lanes;
   for (u64 thread = grid::block() * grid::block_size() + grid::thread(); thread < warps * lanes; thread += threads) {
     if (!rows.reaches(thread / lanes)) return;
-    walk_rows<lanes, Copies>(table, wanted, rows.part(thread / lanes, warps), thread % lanes, body);
+    lane_walk<Table, lanes, Copies, Fewer, Body>::visit(table, wanted, rows.part(thread / lanes, warps), thread % lanes,
+                                                        body);
   }
 }
 
 WARPTAB_CALLS_USER_CODE
-template <class Warp, class Table, class Index, class Body>
+template <class Table, class Index, class Body>
 WARPTAB_HOST_DEVICE void visit(form::shared, const Table& table, interval<Index> wanted, Body& body) {
-  using state_type = shared_state<Table, Warp>;
-  static_assert(state_type::slots >= 1, "a point of more than 16 KiB needs form::direct");
-  const row_order<Warp::size, Index> walk{table.rules().order};
-  // Only whole warps take part, unless the block is smaller than one.
-  const u32 lanes = grid::block_size() < Warp::size ? grid::block_size() : Warp::size;
-  const u32 whole_warps = grid::block_size() / lanes;
-  const u32 slots = whole_warps < state_type::slots ? whole_warps : state_type::slots;
-  const u32 slot = grid::thread() / Warp::size;
-  const interval<Index> all_rows = wanted.template rows<Warp::size>();
-  if (slot >= slots || !all_rows.reaches(grid::block() * slots + slot)) return;
+  using words_type = shared_point<Table>;
+  constexpr u32 run = words_type::run;
+  // Blocks share out whole rows, so that a warp reads one slot.
+  constexpr u32 lanes = 1 << lane_columns;
+  const interval<Index> all_rows = wanted.template rows<lanes>();
+  if (!all_rows.reaches(grid::block())) return;
+  const interval<Index> rows = all_rows.part(grid::block(), grid::blocks());
+  const Index last = rows.last == all_rows.last ? wanted.last : rows.last * lanes + lanes - 1;
 
-  const interval<Index> rows = all_rows.part(grid::block() * slots + slot, grid::blocks() * slots);
-  state_type state(table, slot, lanes, walk.code(rows.first));
-  for (Index row = rows.first;; ++row) {
-    for (u32 lane = Warp::lane(); lane < Warp::size; lane += lanes) {
-      const Index index = walk.index(row, lane);
-      const auto words = state.of_lane(walk.lane_code(lane));
-      if (wanted.contains(index)) body(sobol_point<Table, decltype(words)>(table, words, index));
+  for (Index first = rows.first * lanes;;) {
+    const u32 lead = first % run;
+    u32 count = words_type::slots * run - lead;
+    if (count > grid::block_size()) count -= count % grid::block_size();
+    if (last - first < count) count = static_cast<u32>(last - first) + 1;
+    words_type::hold(table, first / run, (lead + count - 1) / run + 1);
+    for (u32 i = grid::thread(); i < count; i += grid::block_size()) {
+      const Table own = with_fresh_seed(table);
+      const words_type words(own, (lead + i) / run, first + i);
+      if (first + i >= wanted.first) body(sobol_point<Table, words_type>(own, words, first + i));
     }
-    if (row == rows.last) return;
-    state.flip(walk.step_to(row + 1));
+    if (last - first < count) return;
+    first += count;
   }
 }
 
@@ -197,7 +229,7 @@ struct direct_words {
 };
 
 WARPTAB_CALLS_USER_CODE
-template <class Warp, class Table, class Index, class Body>
+template <class Table, class Index, class Body>
 WARPTAB_HOST_DEVICE void visit(form::direct, const Table& table, interval<Index> wanted, Body& body) {
   const u64 threads = grid::blocks() * grid::block_size();
   for (u64 i = grid::block() * grid::block_size() + grid::thread(); wanted.reaches(i); i += threads) {
@@ -207,17 +239,59 @@ WARPTAB_HOST_DEVICE void visit(form::direct, const Table& table, interval<Index>
   }
 }
 
-template <class Warp, class Table, class Index, class Body>
-WARPTAB_HOST_DEVICE void visit(form::automatic, const Table& table, interval<Index> wanted, Body& body) {
-  constexpr int size = point_registers<Table>;
-  if constexpr (size == 0 || (size > 4096 && Warp::size > 1)) {
-    visit<Warp>(form::direct{}, table, wanted, body);
-  } else if constexpr (size > 128 && Warp::size > 1) {
-    visit<Warp>(form::shared{}, table, wanted, body);
+/// Whether all of a table fits a scrambled_copy.
+template <class Table>
+WARPTAB_HOST_DEVICE constexpr bool fits_a_copy() {
+  if constexpr (Table::fixed_dimensions == 0) {
+    return false;
   } else {
-    // At most 128 coordinates' worth of code, which the instruction cache holds even if each becomes a normal.
-    constexpr int copies = size <= 8 ? 16 : size <= 16 ? 8 : size <= 32 ? 4 : 1;
-    visit<Warp>(form::registers<copies>{}, table, wanted, body);
+    return point_registers<Table> * Table::columns() <= 4096;
+  }
+}
+
+/// The most copies of a body, a power of two, that make at most `words` words of points.
+WARPTAB_HOST_DEVICE constexpr int copies_within(int words, int size) {
+  return words < 2 * size ? 1 : words >= 16 * size ? 16 : 2 * copies_within(words / 2, size);
+}
+
+/// Whether a point that registers could hold would leave too few of them for what follows.
+template <class Table>
+WARPTAB_HOST_DEVICE constexpr bool crowds_registers() {
+  if constexpr (has_scramble<Table, scramble::lms>) {
+    return !fits_a_copy<Table>();
+  } else {
+    const bool has_keys = has_seed<Table> && has_scramble<Table, scramble::owen>;
+    return point_registers<Table> > 40 &&
+           (has_keys || (Table::is_known && is_normal(Table::descriptor::convention.output)));
+  }
+}
+
+template <class Table>
+WARPTAB_HOST_DEVICE auto automatic_form() {
+  constexpr int size = point_registers<Table>;
+  constexpr bool alone = warp<Table::warp_size>::size == 1;
+  if constexpr (size == 0 || (size > 4096 && !alone)) {
+    return form::direct{};
+  } else if constexpr (!alone && (size > 128 || crowds_registers<Table>())) {
+    return form::shared{};
+  } else {
+    // A short body needs a second copy to overlap with. One that converts may be long, and the instruction cache
+    // holds about 64 normals.
+    return form::registers<copies_within(size > 64 ? 256 : 128, size), copies_within(64, size)>{};
+  }
+}
+
+/// Applies a linear scramble to the columns that the form reads for each point, if they fit in shared memory.
+template <class Form, class Table, class Index, class Body>
+WARPTAB_HOST_DEVICE void visit_scrambled(Form how, const Table& table, interval<Index> wanted, Body& body) {
+  constexpr bool copies = warp<Table::warp_size>::size > 1 && has_scramble<Table, scramble::lms>;
+  if constexpr (copies && is_same<Form, form::shared> && point_registers<Table> <= 1024) {
+    constexpr int columns = lane_columns < Table::columns() ? lane_columns : Table::columns();
+    visit(how, scrambled_copy<Table, columns>(table), wanted, body);
+  } else if constexpr (copies && fits_a_copy<Table>()) {
+    visit(how, scrambled_copy<Table, Table::columns()>(table), wanted, body);
+  } else {
+    visit(how, table, wanted, body);
   }
 }
 
@@ -235,10 +309,10 @@ WARPTAB_HOST_DEVICE void for_each_point(const Table& table, range points, Body&&
   if (points.count == 0) return;
   const detail::interval<index_type> wanted{static_cast<index_type>(first),
                                             static_cast<index_type>(first + points.count - 1)};
-  if constexpr (warp<Table::warp_size>::size > 1 && detail::wants_scrambled_copy(static_cast<const Table*>(nullptr))) {
-    detail::visit<warp<Table::warp_size>>(Form{}, detail::scrambled_copy<Table>(table), wanted, body);
+  if constexpr (detail::is_same<Form, form::automatic>) {
+    detail::visit_scrambled(detail::automatic_form<Table>(), table, wanted, body);
   } else {
-    detail::visit<warp<Table::warp_size>>(Form{}, table, wanted, body);
+    detail::visit_scrambled(Form{}, table, wanted, body);
   }
 }
 

@@ -43,6 +43,7 @@ struct table_facts {
 
   using word_type = typename Data::word_type;
   using index_type = conditional<(Data::columns <= 32), u32, u64>;
+  using scramble_type = fixed_scramble<Data::randomisation.kind>;
   static constexpr int warp_size = WarpSize;
   static constexpr int fixed_dimensions = Dimensions;
   static constexpr bool in_header = Dimensions <= Data::header_dimensions;
@@ -93,13 +94,16 @@ struct pointed_table : table_facts<Data, Dimensions, WarpSize> {
   /// Needed only for dimensions beyond the header.
   const word_type* shifts;
 
+  WARPTAB_HOST_DEVICE const word_type* address(u32 dimension, int column) const {
+    return words + facts::place(dimension, column, Stride);
+  }
   WARPTAB_HOST_DEVICE word_type direction(u32 dimension, int column) const {
 #ifdef __CUDA_ARCH__
     // An array that nobody has filled would give a stream of zeros.
     constexpr bool shows_upload = Data::uploaded && Data::directions.at[0] != 0;
     if (shows_upload && words[0] == 0) __trap();
 #endif
-    return words[facts::place(dimension, column, Stride)];
+    return *address(dimension, column);
   }
   WARPTAB_HOST_DEVICE static word_type known_direction(u32 dimension, int column) {
     return embedded_directions<Data>()[facts::place(dimension, column, Data::header_stride)];
@@ -128,6 +132,9 @@ struct placed_table : table_facts<Data, Dimensions, WarpSize> {
   static constexpr bool splits = false;
 #endif
 
+  WARPTAB_HOST_DEVICE static const word_type* address(u32 dimension, int column) {
+    return here().address(dimension, column);
+  }
   WARPTAB_HOST_DEVICE static word_type direction(u32 dimension, int column) {
     if constexpr (splits) {
       if (dimension < Data::header_dimensions) return known_direction(dimension, column);
@@ -243,7 +250,7 @@ class sobol_table : public detail::placed_table<Data, Dimensions, WarpSize> {
     if constexpr (kind == output::uniform_double) {
       return uniform<double>(position, dimension);
     } else {
-      return detail::converted<value_type, detail::is_normal(kind)>(word(position, dimension), placed::rules());
+      return detail::converted<value_type, detail::is_normal(kind)>(placed{}, word(position, dimension));
     }
   }
 

@@ -26,7 +26,7 @@ class sobol_generator {
   WARPTAB_HOST_DEVICE word_type word() {
     detail::require(!ended_, status::out_of_range, "the generator is past the table's last position, %llu",
                     table_.rules().last_index - table_.rules().first_index);
-    const word_type drawn = detail::dimension_scramble<word_type>(table_, dimension_)(word_);
+    const word_type drawn = detail::scrambled_word(table_, dimension_, word_);
     ended_ = index_ == table_.rules().last_index;
     if (!ended_) step();
     return drawn;
@@ -34,11 +34,11 @@ class sobol_generator {
   template <class Real = float>
   WARPTAB_HOST_DEVICE Real uniform() {
     const u64 index = index_;
-    return to_uniform_at<Real>(index, word(), table_.rules());
+    return detail::uniform_of<Real>(table_, index, word());
   }
   template <class Real = float>
   WARPTAB_HOST_DEVICE Real normal() {
-    return to_normal<Real>(word(), table_.rules());
+    return detail::normal_of<Real>(table_, word());
   }
 
   /// Passes over `count` numbers, in at most one step for each column.

@@ -31,8 +31,8 @@ WARPTAB_HOST_DEVICE exact::lanes_of<W, Real> truncated(W word, int bits) {
   return mul(convert<Real>(convert<Signed>(word >> (bits - kept))), scale);
 }
 
-template <class W>
-WARPTAB_HOST_DEVICE W integer_step(const mapping::step& step, W word) {
+template <class Step, class W>
+WARPTAB_HOST_DEVICE W integer_step(const Step& step, W word) {
   const W operand(static_cast<exact::element_of<W>>(step.integer));
   if (step.what == mapping::operation::shift_right) return word >> static_cast<int>(step.integer);
   if (step.what == mapping::operation::bit_and) return word & operand;
@@ -40,8 +40,8 @@ WARPTAB_HOST_DEVICE W integer_step(const mapping::step& step, W word) {
   return word + operand;
 }
 
-template <class V>
-WARPTAB_HOST_DEVICE V real_step(const mapping::step& step, V value) {
+template <class Step, class V>
+WARPTAB_HOST_DEVICE V real_step(const Step& step, V value) {
   using namespace exact;
   const V operand(static_cast<element_of<V>>(step.real));
   if (step.what == mapping::operation::multiply) return mul(value, operand);
@@ -51,6 +51,21 @@ WARPTAB_HOST_DEVICE V real_step(const mapping::step& step, V value) {
   if (step.what == mapping::operation::maximum) return select(less(value, operand), operand, value);
   return fma(value, operand, V(static_cast<element_of<V>>(step.addend)));
 }
+
+/// A generated table's mapping to `Real`, with each step as a type. nvcc then never compiles the other operations.
+template <class Data, class Real>
+struct fixed_mapping {
+  static constexpr mapping all = is_same<Real, float> ? Data::convention.to_float : Data::convention.to_double;
+  static constexpr int size = all.size;
+
+  template <int Step>
+  struct step {
+    static constexpr mapping::operation what = all.steps[Step].what;
+    static constexpr u64 integer = all.steps[Step].integer;
+    static constexpr double real = all.steps[Step].real;
+    static constexpr double addend = all.steps[Step].addend;
+  };
+};
 
 /// A value on its way through a mapping: a word at first, and then a float or a double.
 template <class W>
@@ -68,6 +83,14 @@ class mapped_value {
     }
   }
 
+  template <int Step = 0, class Data, class Real>
+  WARPTAB_HOST_DEVICE void follow(fixed_mapping<Data, Real> steps) {
+    if constexpr (Step < fixed_mapping<Data, Real>::size) {
+      apply(typename fixed_mapping<Data, Real>::template step<Step>{});
+      follow<Step + 1>(steps);
+    }
+  }
+
   template <class Real>
   WARPTAB_HOST_DEVICE exact::lanes_of<W, Real> as() const {
     using namespace exact;
@@ -79,7 +102,8 @@ class mapped_value {
     }
   }
 
-  WARPTAB_HOST_DEVICE void apply(const mapping::step& step) {
+  template <class Step = mapping::step>
+  WARPTAB_HOST_DEVICE void apply(const Step& step) {
     if (step.what == mapping::operation::to_float) {
       narrow_ = as<float>();
       held_ = held::narrow;
@@ -104,27 +128,37 @@ class mapped_value {
   exact::lanes_of<W, double> wide_;
 };
 
+/// `steps` is a mapping or a fixed_mapping.
+template <class Real, class W, class Steps>
+WARPTAB_HOST_DEVICE exact::lanes_of<W, Real> mapped(W word, int bits, const Steps& steps) {
+  if (steps.size == 0) return truncated<Real>(word, bits);
+  mapped_value<W> value(word);
+  value.follow(steps);
+  return value.template as<Real>();
+}
+
+/// A uniform number of the point at `index`, as `float_first_point` leaves it.
+template <class Real>
+WARPTAB_HOST_DEVICE Real at_index([[maybe_unused]] u64 index, Real value, [[maybe_unused]] const convention& rules) {
+  if constexpr (is_same<Real, double>) {
+    if (rules.float_first_point && index == 0) return exact::to_double(exact::to_float(value));
+  }
+  return value;
+}
+
 }  // namespace detail
 
 /// The float or double that a word of `rules.bits` bits stands for. `W` is u32, u64 or a vector of either.
 /// The default mapping gives [0, 1); a generated header states the range of its own.
 template <class Real, class W>
 WARPTAB_HOST_DEVICE exact::lanes_of<W, Real> to_uniform(W word, const convention& rules) {
-  const mapping& steps = detail::is_same<Real, float> ? rules.to_float : rules.to_double;
-  if (steps.size == 0) return detail::truncated<Real>(word, rules.bits);
-  detail::mapped_value<W> value(word);
-  value.follow(steps);
-  return value.template as<Real>();
+  return detail::mapped<Real>(word, rules.bits, detail::is_same<Real, float> ? rules.to_float : rules.to_double);
 }
 
 /// to_uniform for one word of the point at `index`. The two differ only under `float_first_point`.
 template <class Real, class Word>
-WARPTAB_HOST_DEVICE Real to_uniform_at([[maybe_unused]] u64 index, Word word, const convention& rules) {
-  const Real value = to_uniform<Real>(word, rules);
-  if constexpr (detail::is_same<Real, double>) {
-    if (rules.float_first_point && index == 0) return exact::to_double(exact::to_float(value));
-  }
-  return value;
+WARPTAB_HOST_DEVICE Real to_uniform_at(u64 index, Word word, const convention& rules) {
+  return detail::at_index(index, to_uniform<Real>(word, rules), rules);
 }
 
 }  // namespace warptab

@@ -139,16 +139,29 @@ WARPTAB_HOST_DEVICE exact::lanes_of<V, Real> rounded_to(V wide) {
   }
 }
 
+/// to_normal by one method. The default method reads its table through `records`.
+template <class Real, normal_method Method, class W, class Records = normal_records<Real>>
+WARPTAB_HOST_DEVICE exact::lanes_of<W, Real> normal_by(W word, const convention& rules,
+                                                       [[maybe_unused]] const Records& records = {}) {
+  if constexpr (Method == normal_method::curand) {
+    return curand_normal<Real>(word, rules.bits);
+  } else if constexpr (Method == normal_method::acklam) {
+    return rounded_to<Real>(acklam_normal(word, rules));
+  } else {
+    constexpr int width = 8 * sizeof(exact::element_of<W>);
+    return table_normal<Real>(word << (width - rules.bits), rules.bits, records);
+  }
+}
+
 }  // namespace detail
 
 /// The standard normal float or double that a word of `rules.bits` bits stands for. It is always finite.
 /// `W` is u32, u64 or a vector of either. Only `acklam` follows the convention's mapping.
-template <class Real, class W>
-WARPTAB_HOST_DEVICE exact::lanes_of<W, Real> to_normal(W word, const convention& rules) {
-  if (rules.normal == normal_method::curand) return detail::curand_normal<Real>(word, rules.bits);
-  if (rules.normal == normal_method::acklam) return detail::rounded_to<Real>(detail::acklam_normal(word, rules));
-  constexpr int width = 8 * sizeof(exact::element_of<W>);
-  return detail::table_normal<Real>(word << (width - rules.bits), rules.bits);
+template <class Real, class W, class Records = detail::normal_records<Real>>
+WARPTAB_HOST_DEVICE exact::lanes_of<W, Real> to_normal(W word, const convention& rules, const Records& records = {}) {
+  if (rules.normal == normal_method::curand) return detail::normal_by<Real, normal_method::curand>(word, rules);
+  if (rules.normal == normal_method::acklam) return detail::normal_by<Real, normal_method::acklam>(word, rules);
+  return detail::normal_by<Real, normal_method::table>(word, rules, records);
 }
 
 }  // namespace warptab

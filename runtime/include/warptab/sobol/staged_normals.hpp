@@ -1,7 +1,7 @@
 // The default normal's table in shared memory, where a warp's reads never collide.
 #pragma once
 
-#include <warptab/sobol/normal.hpp>
+#include <warptab/sobol/stream.hpp>
 #include <warptab/warp.hpp>
 
 namespace warptab {
@@ -29,8 +29,12 @@ class normals {
 
   template <class Word>
   WARPTAB_HOST_DEVICE Real operator()(Word word, const convention& rules) const {
-    if (rules.normal != normal_method::table) return to_normal<Real>(word, rules);
-    return detail::table_normal<Real>(word << (8 * static_cast<int>(sizeof word) - rules.bits), rules.bits, records_);
+    return to_normal<Real>(word, rules, records_);
+  }
+  /// The same under a table's rules, which compiles sooner.
+  template <class Table, class Word>
+  WARPTAB_HOST_DEVICE Real of(const Table& table, Word word) const {
+    return detail::normal_of<Real>(table, word, records_);
   }
 
  private:

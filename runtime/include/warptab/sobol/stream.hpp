@@ -5,12 +5,15 @@
 //   word_type                 u32 or u64
 //   dimensions(), columns()   its size
 //   direction(d, k)           direction number k of dimension d, both counted from 0
+//   address(d, k)             where that is; only fills ask
 //   shift(d)                  the table's own digital shift
 //   rules()                   its convention
 //   randomisation()           the scramble that follows
+//   scramble_type             a fixed_scramble if that is known from the type, or else scramble
 //   warp_size                 the WarpSize of kernels that read it
 //   index_type                u32 or u64, with a bit for each column
 //   fixed_dimensions          dimensions() if that is a compile-time constant, or else 0
+//   descriptor                the generated struct, if fixed_dimensions is not 0
 //   is_known                  whether the compiler can see the words, through known_direction(d, k)
 #pragma once
 
@@ -41,6 +44,10 @@ namespace detail {
 
 /// The length of a column's row, so that each row starts where a 16-byte load can.
 WARPTAB_HOST_DEVICE constexpr u32 padded_row(u32 dimensions) { return (dimensions + 3) / 4 * 4; }
+
+WARPTAB_HOST_DEVICE constexpr int log2_of(int power_of_two) {
+  return power_of_two == 1 ? 0 : 1 + log2_of(power_of_two / 2);
+}
 
 /// `word` must not be 0.
 template <class Word>
@@ -118,6 +125,13 @@ class dimension_scramble {
   WARPTAB_HOST_DEVICE W linear(W word) const {
     return kind_ == scramble::lms ? keys_.linear(word, bits_) : word;
   }
+  /// Words that are scrambled together share the making of the matrix.
+  template <int Count>
+  WARPTAB_HOST_DEVICE void make_linear(Word (&words)[Count]) const {
+    if (kind_ != scramble::lms) return;
+    WARPTAB_UNROLL
+    for (Word& word : words) word = keys_.linear(word, bits_);
+  }
   WARPTAB_HOST_DEVICE Word offset() const {
     return kind_ == scramble::shift || kind_ == scramble::lms ? keys_.shift<Word>(bits_) : 0;
   }
@@ -131,6 +145,23 @@ class dimension_scramble {
   int bits_;
 };
 
+template <scramble Kind>
+struct fixed_scramble {
+  WARPTAB_HOST_DEVICE constexpr operator scramble() const { return Kind; }
+};
+
+template <class Table, scramble Kind>
+inline constexpr bool has_scramble = is_same<typename Table::scramble_type, fixed_scramble<Kind>>;
+
+template <class Table, scramble Kind>
+inline constexpr bool may_have_scramble = has_scramble<Table, Kind> || is_same<typename Table::scramble_type, scramble>;
+
+/// Whether a table's seed is chosen at run time.
+template <class Table, class = u64>
+inline constexpr bool has_seed = false;
+template <class Table>
+inline constexpr bool has_seed<Table, decltype(Table::seed)> = true;
+
 WARPTAB_HOST_DEVICE constexpr bool is_normal(output kind) {
   return kind == output::normal_float || kind == output::normal_double;
 }
@@ -138,6 +169,8 @@ WARPTAB_HOST_DEVICE constexpr bool is_normal(output kind) {
 /// A table whose seed is chosen at run time. `Kind` is a scramble, or a fixed_scramble.
 template <class Table, class Kind>
 struct rescrambled : Table {
+  using scramble_type = Kind;
+
   Kind kind;
   u64 seed;
   WARPTAB_HOST_DEVICE warptab::randomisation randomisation() const { return {kind, seed}; }
@@ -151,20 +184,67 @@ struct rescrambled : Table {
 #endif
 };
 
-template <scramble Kind>
-struct fixed_scramble {
-  WARPTAB_HOST_DEVICE constexpr operator scramble() const { return Kind; }
-};
+// nvcc inlines before it folds constants, so a kernel that reads hundreds of coordinates would compile every scramble,
+// mapping and normal hundreds of times. These leave out what a table's type rules out.
+
+/// The table's scramble of one of its shifted words.
+template <class Table, class Word>
+WARPTAB_HOST_DEVICE Word scrambled_word([[maybe_unused]] const Table& table, [[maybe_unused]] u32 dimension,
+                                        Word word) {
+  if constexpr (has_scramble<Table, scramble::none>) {
+    return word;
+  } else if constexpr (has_scramble<Table, scramble::owen>) {
+    return dimension_scramble<Word>(table, dimension).finish(word);
+  } else if constexpr (has_scramble<Table, scramble::shift>) {
+    return word ^ dimension_scramble<Word>(table, dimension).offset();
+  } else {
+    return dimension_scramble<Word>(table, dimension)(word);
+  }
+}
+
+/// The word at index 0, with any run-time shift, which then costs a loop over points nothing.
+template <class Table>
+WARPTAB_HOST_DEVICE typename Table::word_type origin(const Table& table, u32 dimension) {
+  const typename Table::word_type word = table.shift(dimension);
+  if constexpr (may_have_scramble<Table, scramble::shift>) {
+    if (table.randomisation().kind == scramble::shift) return scrambled_word(table, dimension, word);
+  }
+  return word;
+}
+
+template <class Real, class Table, class Word>
+WARPTAB_HOST_DEVICE Real uniform_of(const Table& table, Word word) {
+  if constexpr (Table::fixed_dimensions == 0) {
+    return to_uniform<Real>(word, table.rules());
+  } else {
+    return mapped<Real>(word, table.rules().bits, fixed_mapping<typename Table::descriptor, Real>{});
+  }
+}
+
+/// The same for a word of the point at `index`.
+template <class Real, class Table, class Word>
+WARPTAB_HOST_DEVICE Real uniform_of(const Table& table, u64 index, Word word) {
+  return at_index(index, uniform_of<Real>(table, word), table.rules());
+}
+
+template <class Real, class Table, class Word, class Records = normal_records<Real>>
+WARPTAB_HOST_DEVICE Real normal_of(const Table& table, Word word, const Records& records = {}) {
+  if constexpr (Table::fixed_dimensions == 0) {
+    return to_normal<Real>(word, table.rules(), records);
+  } else {
+    return normal_by<Real, Table::descriptor::convention.normal>(word, table.rules(), records);
+  }
+}
 
 /// A word as a buffer or a caller wants it: itself in an integer type, or else a uniform or a normal number.
-template <class T, bool Normal, class Word>
-WARPTAB_HOST_DEVICE T converted(Word word, const convention& rules) {
+template <class T, bool Normal, class Table, class Word>
+WARPTAB_HOST_DEVICE T converted([[maybe_unused]] const Table& table, Word word) {
   if constexpr (!is_same<T, float> && !is_same<T, double>) {
     return static_cast<T>(word);
   } else if constexpr (Normal) {
-    return to_normal<T>(word, rules);
+    return normal_of<T>(table, word);
   } else {
-    return to_uniform<T>(word, rules);
+    return uniform_of<T>(table, word);
   }
 }
 
@@ -182,17 +262,17 @@ struct sobol_stream : Table {
     const u32 d = detail::checked_dimension(*this, dimension);
     const auto index = static_cast<typename Table::index_type>(detail::checked_index(rules, {position, 1}));
     const word_type plain = detail::combine_in_step(*this, d, detail::index_code(index, rules.order));
-    return detail::dimension_scramble<word_type>(*this, d)(plain ^ this->shift(d));
+    return detail::scrambled_word(*this, d, plain ^ this->shift(d));
   }
 
   template <class Real>
   WARPTAB_HOST_DEVICE Real uniform(u64 position, u64 dimension) const {
-    return to_uniform_at<Real>(position + this->rules().first_index, word(position, dimension), this->rules());
+    return detail::uniform_of<Real>(*this, position + this->rules().first_index, word(position, dimension));
   }
 
   template <class Real>
   WARPTAB_HOST_DEVICE Real normal(u64 position, u64 dimension) const {
-    return to_normal<Real>(word(position, dimension), this->rules());
+    return detail::normal_of<Real>(*this, word(position, dimension));
   }
 
   /// One replicate: the bits that `scramble` and `seed` would give in the manifest. It replaces an Owen scramble
@@ -213,6 +293,7 @@ template <class Word>
 struct sobol_arrays {
   using word_type = Word;
   using index_type = u64;
+  using scramble_type = scramble;
   static constexpr int warp_size = 32;
   static constexpr int fixed_dimensions = 0;
   static constexpr bool is_known = false;
@@ -230,9 +311,10 @@ struct sobol_arrays {
 
   WARPTAB_HOST_DEVICE u32 dimensions() const { return dimension_count; }
   WARPTAB_HOST_DEVICE int columns() const { return column_count; }
-  WARPTAB_HOST_DEVICE Word direction(u32 dimension, int column) const {
-    return directions[dimension * dimension_stride + column * column_stride];
+  WARPTAB_HOST_DEVICE const Word* address(u32 dimension, int column) const {
+    return directions + (dimension * dimension_stride + column * column_stride);
   }
+  WARPTAB_HOST_DEVICE Word direction(u32 dimension, int column) const { return *address(dimension, column); }
   WARPTAB_HOST_DEVICE Word shift(u32 dimension) const { return shifts != nullptr ? shifts[dimension] : 0; }
   WARPTAB_HOST_DEVICE const warptab::convention& rules() const { return convention; }
   WARPTAB_HOST_DEVICE warptab::randomisation randomisation() const { return chosen; }
