@@ -40,13 +40,13 @@ __device__ void add_to(double* total, float sum) {
 
 template <int Dates>
 __global__ void price_fused(tables<normals<float>> held, double* total) {
-  const auto [staged] = held.stage();
-  // C++17 lambdas cannot capture a structured binding.
-  const normals<float>& quantile = staged;
+  const normals<float> quantile = held.stage().get<0>();
   float sum = 0;
   for_each_point<asian::paths<Dates>, form::shared>(paths, [&](auto point) {
     Path<Dates> path;
-    static_for<Dates>([&](auto date) { path.step(point.normal(date, quantile)); });
+    // More dates than this overflow the instruction cache.
+#pragma unroll 64
+    for (int date = 0; date < Dates; ++date) path.step(point.normal(date, quantile));
     sum += path.payoff();
   });
   add_to(total, sum);

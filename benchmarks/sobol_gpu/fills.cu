@@ -69,10 +69,11 @@ void require_same(const T* ours, const T* theirs, u64 size, double tolerance) {
 
 /// cuRAND's scrambled words are others, so a sample of these is checked against the host.
 template <class Table, class T>
-void require_as_host(const Table& table, const T* ours, u32 dimensions, u64 count) {
+void require_as_host(const Table& table, const T* ours, u32 dimensions, u64 count, bool by_point) {
   for (u64 i = 0; i < count; i += count / 37) {
     T word = 0;
-    check(cudaMemcpy(&word, ours + i % dimensions * count + i, sizeof word, cudaMemcpyDeviceToHost));
+    const u64 place = by_point ? i * dimensions + i % dimensions : i % dimensions * count + i;
+    check(cudaMemcpy(&word, ours + place, sizeof word, cudaMemcpyDeviceToHost));
     require(word == table.word(i, i % dimensions), "the buffer differs from the host's words");
   }
 }
@@ -154,7 +155,7 @@ Row time_fill(const Table& table, const Job& job) {
   peer();
   own();
   if constexpr (std::is_same_v<Table, decltype(Narrow::scrambled(scramble::none, 0))>) {
-    require_as_host(table, ours, job.dimensions, job.points.count);
+    require_as_host(table, ours, job.dimensions, job.points.count, job.by_point);
   } else {
     require_same(ours, job.by_point ? transposed.get() : theirs, size, job.tolerance);
   }
@@ -235,6 +236,9 @@ void add_other_shapes() {
   add_fill<u32>(name, "short rows", Narrow{}, {20000, 1000});
   add_fill<float, true>(name, "a batch of float normals", Narrow{}, {32, 65536, false, 0, float_tolerance});
   add_fill<float, true>(name, "point-major float normals", Narrow{}, {29, {777, count + 1}, true, 0, float_tolerance});
+  add_fill<u32>(name, "point-major linearly scrambled words", Narrow::scrambled(scramble::lms, 1), {29, count, true});
+  add_fill<u32>(name, "point-major Owen-scrambled words", Narrow::scrambled(scramble::owen, 1), {29, count, true});
+  add_fill<double, true>(name, "32 MB of double normals", Narrow{}, {32, 1 << 17, false, 0, double_tolerance});
   add_fill<Word64>(name, "point-major 64-bit words", Wide{}, {29, count / 2, true});
   add_fill<u32>(name, "point-major words", Narrow{}, {20000, large_count<u32>(20000), true});
 }

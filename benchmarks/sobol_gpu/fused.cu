@@ -15,8 +15,10 @@ namespace warptab::bench {
 namespace {
 
 constexpr int most_dimensions = 256;
-/// Each run makes about this many coordinates.
-constexpr u64 coordinates = u64{1} << 32;
+constexpr int looped_dimensions = 251;
+/// A run makes about this many coordinates, or fewer where the peer is slow.
+constexpr u64 many = u64{1} << 32;
+constexpr u64 fewer = u64{1} << 27;
 
 __device__ u32 total;
 __device__ u64 seed = 2027;
@@ -150,6 +152,37 @@ __global__ void scrambled(u32 points) {
   add_to_total(consumer.sum());
 }
 
+/// The dimension is a run-time index.
+template <scramble Kind, class Form>
+__global__ void looped(u32 points) {
+  CheapConsumer consumer;
+  for_each_point<Form>(timed::narrow<looped_dimensions>::scrambled<Kind>(seed), {12345, points}, [&](auto point) {
+#pragma unroll 4
+    for (int d = 0; d < looped_dimensions; ++d) consumer.take(d, __float_as_uint(point.normal(d)));
+    consumer.end_point();
+  });
+  add_to_total(consumer.sum());
+}
+
+/// One uniform for each point, at an unrelated position and dimension.
+template <bool Curand>
+__global__ void scattered(u32 points) {
+  const range run = own_run(points);
+  u32 sum = 0;
+  for (auto i = static_cast<u32>(run.first); i < run.first + run.count; ++i) {
+    const u32 position = i * 0x9e3779b9u >> 4;
+    const u32 dimension = i % most_dimensions;
+    if constexpr (Curand) {
+      curandStateSobol32_t state;
+      curand_init(curand_directions32[dimension], position, &state);
+      sum += __float_as_uint(curand_uniform(&state));
+    } else {
+      sum += __float_as_uint(timed::narrow<most_dimensions>::uniform<float>(position, dimension));
+    }
+  }
+  add_to_total(sum);
+}
+
 template <class Table>
 __global__ void with_generators(u32 points) {
   const range run = own_run(points);
@@ -178,6 +211,10 @@ Timing best_timing(Kernel kernel, u32 points, bool any_grid) {
     check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, kernel, 128, 0));
     check(cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, 0));
     for (const int blocks : {resident, (resident + 1) / 2}) grids.emplace_back(blocks * processors, 128);
+    // What warptab::launch chooses.
+    int blocks = 0, threads = 0;
+    check(cudaOccupancyMaxPotentialBlockSize(&blocks, &threads, kernel));
+    grids.emplace_back(blocks, threads);
   }
   Timing best{1e9, 0};
   for (const auto& grid : grids) {
@@ -193,7 +230,7 @@ Timing best_timing(Kernel kernel, u32 points, bool any_grid) {
 }
 
 void add_race(const std::string& name, const std::string& what, int dimensions, const std::string& peer_name,
-              Kernel peer, Kernel own, bool any_grid = true) {
+              Kernel peer, Kernel own, u64 coordinates = many, bool any_grid = true) {
   add(name, what + std::to_string(dimensions) + " dimensions", [=]() -> Row {
     upload_peer_tables();
     u32 points = 1;
@@ -216,6 +253,12 @@ void add_cheap() {
            tuned<Dimensions, CheapConsumer>, own);
 }
 
+template <scramble Kind>
+void add_looped(const std::string& what) {
+  add_race("sobol.fused.other", what, looped_dimensions, "form::direct", looped<Kind, form::direct>,
+           looped<Kind, form::automatic>, fewer);
+}
+
 const Cases cases([] {
   add_cheap<4>();
   add_cheap<16>();
@@ -224,12 +267,11 @@ const Cases cases([] {
   add_cheap<256>();
 
   const std::string other = "sobol.fused.other";
+  add_race(other, "", 5, tuned_kernel, tuned<5, CheapConsumer>, with_for_each_point<timed::narrow<5>, CheapConsumer>);
   add_race(other, "", 37, tuned_kernel, tuned<37, CheapConsumer>,
            with_for_each_point<timed::narrow<37>, CheapConsumer>);
   add_race(other, "a consumer of 96 registers, ", 120, tuned_kernel, tuned<120, WideConsumer>,
            with_for_each_point<timed::narrow<120>, WideConsumer>);
-  add_race(other, "form::registers<4>, ", 128, tuned_kernel, tuned<128, CheapConsumer>,
-           with_for_each_point<timed::narrow<128>, CheapConsumer, form::registers<4>>);
   add_race(other, "64 bits, ", 13, device_api, with_curand<13, u64, CheapConsumer>,
            with_for_each_point<timed::wide<13>, CheapConsumer>);
   add_race(other, "a run-time linear scramble, ", 11, "form::direct", scrambled<scramble::lms, form::direct>,
@@ -237,7 +279,11 @@ const Cases cases([] {
   add_race(other, "a run-time Owen scramble, ", 11, "form::direct", scrambled<scramble::owen, form::direct>,
            scrambled<scramble::owen, form::automatic>);
   add_race(other, "sobol_generator, ", 16, device_api, with_curand<16, u32, CheapConsumer>,
-           with_generators<timed::narrow<16>>, false);
+           with_generators<timed::narrow<16>>, many, false);
+  add_race(other, "random access, ", most_dimensions, "cuRAND's skip-ahead", scattered<true>, scattered<false>,
+           u64{1} << 34, false);
+  add_looped<scramble::none>("normals in a loop, from an odd position, ");
+  add_looped<scramble::lms>("the same with a linear scramble, ");
 });
 
 }  // namespace
