@@ -10,6 +10,8 @@ target_link_libraries(warptab_base PUBLIC fmt::fmt nlohmann_json::nlohmann_json 
                                           warptab::core Threads::Threads)
 # Output is the same bytes on every machine, with or without a fused multiply-add.
 target_compile_options(warptab_base PUBLIC "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>")
+# GCC 12 drops the rounding from (double)(float)x when it joins two such statements into one vector operation.
+target_compile_options(warptab_base PUBLIC "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-tree-slp-vectorize>")
 # fmt 11 moved fmt::join to this header. A host's own copy of fmt gives no version.
 if(NOT fmt_VERSION OR fmt_VERSION VERSION_GREATER_EQUAL 11)
   target_compile_options(warptab_base PUBLIC "$<$<COMPILE_LANGUAGE:CXX>:SHELL:-include fmt/ranges.h>")
