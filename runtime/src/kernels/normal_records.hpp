@@ -66,10 +66,8 @@ class held_records {
   static constexpr u32 lowest = pieces::count - size;
 
  public:
-  /// A bit for each lane in which the latest load gave a wrong record.
-  mutable u16 missed = 0;
-
-  held_records() {
+  /// Each load appends a bit for each lane to `missed`, which is set if the lane's record is wrong.
+  explicit held_records(void* missed) : missed_(static_cast<noted_mask*>(missed)) {
     static const struct transposed {
       alignas(64) float words[pieces::words][size];
       transposed() {
@@ -86,20 +84,25 @@ class held_records {
   record load(lanes<u32> piece) const {
     // The sum undoes the caller's subtraction, so neither is made. A permute reads only an index's low bits.
     const lanes<u32> index = piece + pieces::first;
-    missed = (index < pieces::first + lowest).part[0].raw;
+    *missed_++ = (index < pieces::first + lowest).part[0].raw;
     const __mmask16 upper = hn::TestBit(index.part[0], hn::Set(tag<u32>{}, size / 2)).raw;
+    const __mmask16 lower = _knot_mask16(upper);
     record found;
     static_for<pieces::words>([&](auto k) {
-      // Highway 1.0 has no permute of two registers. This form leaves the index in the lanes that it skips.
-      const __m512 lower =
-          _mm512_mask2_permutex2var_ps(held_[k][0], index.part[0].raw, _knot_mask16(upper), held_[k][1]);
-      found.at[k].part[0].raw =
-          _mm512_mask2_permutex2var_ps(held_[k][2], _mm512_castps_si512(lower), upper, held_[k][3]);
+      // A masked permute leaves the index in the lanes that it skips. Given intrinsics, GCC adds a copy between these.
+      __m512 number = _mm512_castsi512_ps(index.part[0].raw);
+      asm("vpermi2ps %2, %1, %0%{%5%}; vpermi2ps %4, %3, %0%{%6%}"
+          : "+&v"(number)
+          : "v"(held_[k][0]), "v"(held_[k][1]), "v"(held_[k][2]), "v"(held_[k][3]), "Yk"(lower), "Yk"(upper));
+      found.at[k].part[0].raw = number;
     });
     return found;
   }
 
  private:
+  using noted_mask [[gnu::may_alias]] = u16;
+
+  mutable noted_mask* missed_;
   __m512 held_[pieces::words][4];
 };
 #endif

@@ -1,6 +1,7 @@
 // From runs of words to words, uniforms and normals, through the core's own mappings.
 #include "kernels/word_maps.hpp"
 
+#include <iterator>
 #include <warptab/static_for.hpp>
 
 #include "kernels/normal_records.hpp"
@@ -37,10 +38,9 @@ class pass {
   }
 
   lanes<Word> read(place at) const { return load(pattern_ + at.index) ^ load(base_ + at.phase); }
-  /// A loop that is far slower than its stores only loses by fetching ahead for them.
-  void write(place at, lanes<Value> value, bool fetch_ahead = true) const {
+  void write(place at, lanes<Value> value) const {
     if (__builtin_expect(streaming_, 0)) return stream(value, values_ + at.index);
-    fetch_ahead ? store_in_sequence(value, values_ + at.index) : store(value, values_ + at.index);
+    store_in_sequence(value, values_ + at.index);
   }
 
  private:
@@ -133,38 +133,33 @@ void map_uniform(const word_run<Word>& run, const convention& rules, const mappi
 }
 
 #if WARPTAB_AVX512
-/// The few vectors that need other records are listed, and done again: a branch to them could not be predicted.
-template <class Word, class Quantile>
-[[gnu::flatten, gnu::noinline, gnu::hot]] void map_by_held_records(const word_run<Word> run, const destination out,
+/// The few words that need other records are noted, and done again: a branch to them could not be predicted. The
+/// first loop is as short as it can be, since a core that runs two threads is limited by its decoding.
+template <bool Streaming, class Word, class Quantile>
+[[gnu::flatten, gnu::noinline, gnu::hot]] void map_by_held_records(const word_run<Word> run, float* values,
                                                                    const Quantile quantile) {
-  struct miss {
-    u16 index;
-    u16 phase;
-    u32 lanes;
-  };
-  const pass<float, Word> over(run, out);
-  const held_records held;
-  miss misses[longest_run<Word> / width];
-  miss* end = misses;
-  over.template for_each<width>([&](place at) {
-    over.write(at, quantile(over.read(at), held), false);
-    *end = {static_cast<u16>(at.index), static_cast<u16>(at.phase), held.missed};
-    end += held.missed != 0;
-  });
+  const pass<float, Word> over(run, {values, Streaming});
+  // A bit for each word.
+  alignas(64) u32 missed[longest_run<Word> / 32] = {};
+  held_records held(missed);
+  over.template for_each<width>([&](place at) { over.write(at, quantile(over.read(at), held)); });
 
+  u64 groups = 0;
+  for (u32 i = 0; i < std::size(missed); i += width) groups |= u64{(load(missed + i) != 0U).part[0].raw} << i;
   const detail::normal_records<float> all;
-  for (const miss* one = misses; one != end; ++one) {
-    const place at{one->index, one->phase};
-    // One number is quicker than a vector, but storing it would bring a streamed line back into the cache.
-    if (out.streaming) {
-      over.write(at, quantile(over.read(at), all));
-      continue;
-    }
-    u32 rest = one->lanes;
+  for (; groups != 0; groups &= groups - 1) {
+    const u32 group = detail::lowest_bit(groups);
+    u32 rest = missed[group];
     do {
-      const int lane = detail::lowest_bit(rest);
-      static_cast<float*>(out.values)[at.index + lane] =
-          quantile(run.pattern[at.index + lane] ^ run.base[at.phase + lane], all);
+      const u32 index = 32 * group + detail::lowest_bit(rest);
+      // One number is quicker than a vector, but storing it would bring a streamed line back into the cache.
+      if constexpr (Streaming) {
+        const u32 first = index / width * width;
+        const place at{first, (run.phase + first) % run.period};
+        over.write(at, quantile(over.read(at), all));
+      } else {
+        values[index] = quantile(run.pattern[index] ^ run.base[(run.phase + index) % run.period], all);
+      }
     } while ((rest &= rest - 1) != 0);
   }
 }
@@ -195,9 +190,13 @@ void map_normal(const word_run<Word>& run, const convention& rules, const destin
 #if WARPTAB_AVX512
   if constexpr (sizeof(Real) == 4) {
     constexpr int full = 8 * sizeof(Word);
-    if (rules.bits != full) return map_by_held_records(run, out, quantile);
-    return map_by_held_records(
-        run, out, [](auto word, const auto& held) { return detail::table_normal<float>(word, full, held); });
+    const auto map = [&](auto of_word) {
+      float* values = static_cast<float*>(out.values);
+      out.streaming ? map_by_held_records<true>(run, values, of_word)
+                    : map_by_held_records<false>(run, values, of_word);
+    };
+    if (rules.bits != full) return map(quantile);
+    return map([](auto word, const auto& held) { return detail::table_normal<float>(word, full, held); });
   }
 #endif
   map_by_listed_records<Real>(run, out, quantile);
