@@ -23,9 +23,9 @@ struct Shape {
   u64 bytes = in_cache;
   buffer_layout layout = point_major();
   unsigned threads = 1;
-  /// oneMKL is up to a quarter faster in a buffer that starts a cache line, as one in four from malloc does. So a
-  /// time in cache is the mean over the first few of malloc's four offsets.
-  u64 offsets = bytes == in_memory ? 1 : 4;
+  /// oneMKL's speed depends on where the buffer starts, so a time in cache is the mean over the four offsets from a
+  /// cache line that malloc can give.
+  u64 offsets() const { return bytes == in_memory ? 1 : 4; }
 };
 
 /// The peers' tables differ from ours, so their output is held to its moments.
@@ -51,7 +51,7 @@ Row measure(const sobol_view<Word>& table, const Shape& shape) {
   // The last call writes `values`.
   const auto at_each_offset = [&](auto write) {
     return [&, write] {
-      for (u64 offset = shape.offsets; offset-- > 0;) write(values.data() + offset * 16 / sizeof(Real));
+      for (u64 offset = shape.offsets(); offset-- > 0;) write(values.data() + offset * 16 / sizeof(Real));
     };
   };
   const buffer_layout layout = shape.layout.leading(shape.dimensions);
@@ -72,14 +72,15 @@ Row measure(const sobol_view<Word>& table, const Shape& shape) {
   // No peer's own table has more than 40 dimensions.
   if (shape.dimensions > 40) {
     const auto [seconds, floor] = cpu_seconds(fill, clear);
-    return {"", 0, seconds / shape.offsets, floor / shape.offsets};
+    return {"", 0, seconds / shape.offsets(), floor / shape.offsets()};
   }
   Row row{};
   for (const SobolPeer<Real>& peer : sobol_peers<Real>(shape.dimensions, shape.normal)) {
     const auto [seconds, floor, peer_seconds] =
         cpu_seconds(fill, clear, at_each_offset([&](Real* out) { peer.fill(out, points); }));
     if (values.size() >= 4096) check_moments(values, shape.normal);
-    keep_fastest_peer(row, {peer.name, peer_seconds / shape.offsets, seconds / shape.offsets, floor / shape.offsets});
+    keep_fastest_peer(row,
+                      {peer.name, peer_seconds / shape.offsets(), seconds / shape.offsets(), floor / shape.offsets()});
   }
   return row;
 }
@@ -117,7 +118,6 @@ const Cases cases([] {
     add_shape<double>(more, ", 64 bits", cpu_bench::wide<>::view(), {32, normal});
     add_shape<float>(more, ", dimension-major", plain, {32, normal, in_cache, dimension_major()});
     add_shape<float>(more, ", Owen scramble", scrambled(scramble::owen), {7, normal});
-    add_shape<float>(more, ", aligned", plain, {.dimensions = 32, .normal = normal, .offsets = 1});
     add_shape<float>(more, "", plain, {32, normal, 16 << 10});
     for (const u32 dimensions : {1, 5, 37, 100, 1000}) add_shape<float>(more, "", plain, {dimensions, normal});
   }

@@ -36,6 +36,7 @@ T lane_of(const lanes<T>& values, u64 lane) {
 
 template <class Real>
 lookup::position<output_lanes<Real>> position_of_lane(const lookup::position<lanes<Real>>& at, u64 lane) {
+  static_assert(sizeof at == 2 * sizeof at.cell + 4 * sizeof at.t, "a member of position is missing below");
   const auto real = [lane](const lanes<Real>& values) { return lane_of<Real>(values, lane); };
   return {lane_of<u32>(at.cell, lane),
           lane_of<u32>(at.next, lane),
