@@ -231,6 +231,9 @@ HWY_INLINE mask<To> resized(mask<From> condition) {
   }
 }
 
+/// For a condition on doubles and one on their indexes.
+HWY_INLINE mask<u64> operator&&(mask<u64> a, mask<u32> b) { return a && resized<u64>(b); }
+
 #if HWY_ARCH_X86
 /// One instruction is not worth a target of its own. The attributes let the compiler take the test out of a loop.
 [[gnu::const, gnu::noinline]] inline bool has_gfni() noexcept { return __builtin_cpu_supports("gfni"); }
