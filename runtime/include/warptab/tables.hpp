@@ -153,3 +153,14 @@ struct std::tuple_element<Index, warptab::detail::slots<Indexes, T...>> {
   WARPTAB_HOST_DEVICE static Found type_of(const warptab::detail::slot<Index, Found>*);
   using type = const decltype(type_of(static_cast<warptab::detail::slots<Indexes, T...>*>(nullptr)));
 };
+
+// For `const auto [...]`. Elsewhere the standard library supplies these.
+#ifdef __CUDACC_RTC__
+template <class Indexes, class... T>
+struct std::tuple_size<const warptab::detail::slots<Indexes, T...>>
+    : std::tuple_size<warptab::detail::slots<Indexes, T...>> {};
+
+template <decltype(sizeof 0) Index, class Indexes, class... T>
+struct std::tuple_element<Index, const warptab::detail::slots<Indexes, T...>>
+    : std::tuple_element<Index, warptab::detail::slots<Indexes, T...>> {};
+#endif
