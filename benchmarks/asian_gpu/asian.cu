@@ -44,8 +44,8 @@ __global__ void price_fused(tables<normals<float>> held, double* total) {
   float sum = 0;
   for_each_point<asian::paths<Dates>, form::shared>(paths, [&](auto point) {
     Path<Dates> path;
-    // More dates than this overflow the instruction cache.
-#pragma unroll 64
+    // A third of 252: many more dates overflow the instruction cache.
+#pragma unroll 84
     for (int date = 0; date < Dates; ++date) path.step(point.normal(date, quantile));
     sum += path.payoff();
   });
