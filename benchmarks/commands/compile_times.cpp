@@ -19,10 +19,10 @@ struct Use {
 };
 
 constexpr std::array uses = {
-    Use{"16 of 64 Sobol dimensions, each read as a normal", "[sobol.table]\nsource = 'joe-kuo'\ndimensions = 64",
-        "warptab::for_each_point<t::table<16>>(1000, [&](auto point) {"
+    Use{"64 Sobol dimensions, each read as a normal", "[sobol.table]\nsource = 'joe-kuo'\ndimensions = 64",
+        "warptab::for_each_point<t::table<>>(1000, [&](auto point) {"
         "  float sum = 0;"
-        "  warptab::static_for<16>([&](auto d) { sum += point.normal(d); });"
+        "  warptab::static_for<64>([&](auto d) { sum += point.normal(d); });"
         "  x[point.position()] = sum;"
         "});"},
     Use{"21201 Sobol dimensions, 1000 read in a loop", "[sobol.table]\nsource = 'joe-kuo'",
