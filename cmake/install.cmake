@@ -19,7 +19,7 @@ install(TARGETS warptab warptab_core warptab_runtime EXPORT warptab RUNTIME_DEPE
 warptab_install_data()
 warptab_install_libraries(bundled)
 install(FILES README.md CHANGELOG.md LICENSE NOTICE DESTINATION share/doc/warptab)
-install(DIRECTORY docs examples DESTINATION share/doc/warptab USE_SOURCE_PERMISSIONS PATTERN build EXCLUDE)
+install(DIRECTORY docs examples licenses DESTINATION share/doc/warptab USE_SOURCE_PERMISSIONS PATTERN build EXCLUDE)
 install(FILES generated/warptab.schema.json DESTINATION share/doc/warptab/generated)
 
 install(EXPORT warptab NAMESPACE warptab:: FILE warptabTargets.cmake DESTINATION lib/cmake/warptab)

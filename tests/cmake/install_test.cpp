@@ -28,7 +28,7 @@ TEST(Install, TheDebianPackageWorksAndNamesWhatItNeeds) {
   EXPECT_CONTAINS(depends, "libstdc++6");
   consumer.must(
       "dpkg-deb --extract package/*.deb root && cd root/usr/share && ls warptab/tables/LICENSE-joe-kuo.txt "
-      "doc/warptab/LICENSE doc/warptab/NOTICE doc/warptab/CHANGELOG.md");
+      "doc/warptab/LICENSE doc/warptab/NOTICE doc/warptab/licenses/CLI11.txt doc/warptab/CHANGELOG.md");
   consumer.configure("root/usr");
   consumer.build();
   EXPECT_EQ(consumer.result(), "0.25 0.25");
