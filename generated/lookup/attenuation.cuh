@@ -6,7 +6,7 @@
 #include <warptab/lut.hpp>
 
 namespace demo {
-inline namespace table_6b2d1c9687d89528 {
+inline namespace table_d57684999340d171 {
 namespace warptab_data_attenuation {
 
 namespace lookup = ::warptab::lookup;
@@ -19,9 +19,9 @@ struct planned : lookup::form_defaults {
   // An array is {type, offset, records, width}, and then {staged records, copies, staged offset}.
   WARPTAB_CONSTEXPR static lookup::shape describe() {
     lookup::shape table;
-    table.shared_bytes = 336;
+    table.shared_bytes = 224;
     table.main.inputs = 1;
-    table.main.values = {lookup::scalar::f32, 0, 8, 2, 8, 1, 272};
+    table.main.values = {lookup::scalar::f32, 0, 8, 2, 8, 1, 160};
     table.main.terms = 2;
     table.main.gathered = 1;
     table.main.slopes = true;
@@ -32,13 +32,13 @@ struct planned : lookup::form_defaults {
     table.main.axes[0].records = 8;
     table.main.axes[0].last_cell = 6;
     table.main.axes[0].density = 0x1.66c23ep-1;
-    table.main.axes[0].origin = 0x1.70a3d8p-4;
-    table.main.axes[0].offset = 0.125;
-    table.main.axes[0].split = 4;
-    table.main.axes[0].first_piece = 1984;
+    table.main.axes[0].origin = 0x1.47ae14p-7;
+    table.main.axes[0].scale = 0x1.9a0276p+28;
     table.main.axes[0].knots = {lookup::scalar::f32, 64, 8, 1, 8, 1, 0};
-    table.main.axes[0].buckets = {lookup::scalar::u16, 96, 113, 1, 113, 1, 32};
-    table.main.axes[0].middle = 11;
+    table.main.axes[0].buckets = {lookup::scalar::u32, 96, 32, 1, 32, 1, 32};
+    table.main.axes[0].slope_bits = 15;
+    table.main.axes[0].fraction_bits = 28;
+    table.main.axes[0].last_place = 268435439;
     table.main.axes[0].logarithmic = true;
     table.main.axes[0].absolute = true;
     return table;
@@ -47,7 +47,7 @@ struct planned : lookup::form_defaults {
   struct arrays {
     alignas(16) float values[16];
     alignas(16) float knots[8];
-    alignas(16) warptab::u16 buckets[113];
+    alignas(16) warptab::u32 buckets[32];
   };
   static constexpr arrays data = {
       // At each knot, the value and the slope.
@@ -62,23 +62,12 @@ struct planned : lookup::form_defaults {
           /* 0 */ 0x1.47ae14p-7f, 0x1.eb851ep-6f, 0x1.eb851ep-5f, 0x1.70a3d8p-4f,
           /* 4 */ 0x1.70a3d8p-4f, 0x1.99999ap-3f, 0x1p+0f, 0x1.4p+3f,
       },
-      // For each bucket, 4 times its first cell, plus its knots up to 2.
+      // For each bucket, a line that guesses the cell.
       {
-          /*   0 */ 0, 0, 0, 1, 4, 4, 4, 5,
-          /*   8 */ 8, 8, 8, 16, 16, 16, 16, 16,
-          /*  16 */ 16, 16, 16, 16, 16, 16, 16, 16,
-          /*  24 */ 16, 17, 20, 20, 20, 20, 20, 20,
-          /*  32 */ 20, 20, 20, 20, 20, 20, 20, 20,
-          /*  40 */ 20, 20, 20, 20, 20, 20, 20, 20,
-          /*  48 */ 20, 20, 20, 20, 20, 20, 20, 20,
-          /*  56 */ 20, 20, 20, 21, 24, 24, 24, 24,
-          /*  64 */ 24, 24, 24, 24, 24, 24, 24, 24,
-          /*  72 */ 24, 24, 24, 24, 24, 24, 24, 24,
-          /*  80 */ 24, 24, 24, 24, 24, 24, 24, 24,
-          /*  88 */ 24, 24, 24, 24, 24, 24, 24, 24,
-          /*  96 */ 24, 24, 24, 24, 24, 24, 24, 24,
-          /* 104 */ 24, 24, 24, 24, 24, 24, 24, 25,
-          /* 112 */ 28,
+          /*  0 */ 0x00000000u, 0x00000000u, 0x00000000u, 0x00000000u, 0x00000000u, 0x00000000u, 0x00000000u, 0x00000000u,
+          /*  8 */ 0x00000000u, 0x00000000u, 0x00000000u, 0x00000000u, 0x00000000u, 0x00000000u, 0x00000000u, 0x00000000u,
+          /* 16 */ 0x00000000u, 0x00000000u, 0x00000000u, 0x00000000u, 0x00000000u, 0x00000000u, 0x00000000u, 0x9f99a000u,
+          /* 24 */ 0x9b802000u, 0x40000000u, 0xac86a000u, 0x50000000u, 0x96a1a000u, 0x60000000u, 0x60000000u, 0x70002000u,
       },
   };
 };
@@ -89,8 +78,8 @@ struct planned : lookup::form_defaults {
 //   input:  energy, 8 knots from 0.01 to 10
 //   output: attenuation
 // An input outside the domain is moved to its nearer end.
-// Storage: shared (slopes-index16), 336 bytes.
+// Storage: shared (slopes-index0.0625), 224 bytes.
 struct attenuation : ::warptab::lookup::table<warptab_data_attenuation::planned> {};
 
-}  // namespace table_6b2d1c9687d89528
+}  // namespace table_d57684999340d171
 }  // namespace demo

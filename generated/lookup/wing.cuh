@@ -6,7 +6,7 @@
 #include <warptab/lut.hpp>
 
 namespace demo {
-inline namespace table_ad7acd28ee7d91ff {
+inline namespace table_36273fab41289d12 {
 namespace warptab_data_wing {
 
 namespace lookup = ::warptab::lookup;
@@ -25,6 +25,7 @@ struct planned : lookup::form_defaults {
     table.main.inputs = 2;
     table.main.outputs = 2;
     table.main.values = {lookup::scalar::f32, 0, 12, 8};
+    table.main.values.turns = 2;
     table.main.terms = 4;
     table.main.axes[0].spacing = lookup::spacing::indexed;
     table.main.axes[0].low = 10;
@@ -33,11 +34,14 @@ struct planned : lookup::form_defaults {
     table.main.axes[0].stride = 4;
     table.main.axes[0].last_cell = 1;
     table.main.axes[0].density = 0x1.99999ap-5;
-    table.main.axes[0].offset = 6;
+    table.main.axes[0].origin = 10;
+    table.main.axes[0].scale = 0x1.33331ap-4;
     table.main.axes[0].split = 4;
-    table.main.axes[0].first_piece = 2096;
     table.main.axes[0].knots = {lookup::scalar::f32, 384, 3, 1};
-    table.main.axes[0].buckets = {lookup::scalar::u16, 400, 30, 1};
+    table.main.axes[0].buckets = {lookup::scalar::u32, 400, 32, 1};
+    table.main.axes[0].slope_bits = 15;
+    table.main.axes[0].fraction_bits = 29;
+    table.main.axes[0].last_place = 16777200;
     table.main.axes[1].high = 15;
     table.main.axes[1].records = 4;
     table.main.axes[1].last_cell = 2;
@@ -51,7 +55,7 @@ struct planned : lookup::form_defaults {
   struct arrays {
     alignas(16) float values[96];
     alignas(16) float knots_0[3];
-    alignas(16) warptab::u16 buckets_0[30];
+    alignas(16) warptab::u32 buckets_0[32];
   };
   static constexpr arrays data = {
       // At each knot, the value and its mixed derivatives, for each output in turn. The last input varies fastest.
@@ -85,12 +89,12 @@ struct planned : lookup::form_defaults {
       {
           /* 0 */ 0x1.4p+3f, 0x1.4p+4f, 0x1.9p+5f,
       },
-      // For each bucket, 4 times its first cell, plus its knots up to 2.
+      // For each bucket, a line that guesses the cell.
       {
-          /*  0 */ 0, 0, 0, 0, 0, 0, 0, 0,
-          /*  8 */ 0, 0, 4, 4, 4, 4, 4, 4,
-          /* 16 */ 4, 4, 4, 4, 4, 4, 4, 4,
-          /* 24 */ 4, 4, 4, 4, 8, 8,
+          /*  0 */ 0x00000000u, 0x00000000u, 0x00000000u, 0x00000000u, 0x00000000u, 0x00000000u, 0x00000000u, 0x00000000u,
+          /*  8 */ 0x00000000u, 0x00000000u, 0x00000000u, 0xa0004000u, 0x20000000u, 0x20000000u, 0x20000000u, 0x20000000u,
+          /* 16 */ 0x20000000u, 0x20000000u, 0x20000000u, 0x20000000u, 0x20000000u, 0x20000000u, 0x20000000u, 0x20000000u,
+          /* 24 */ 0x20000000u, 0x20000000u, 0x20000000u, 0x20000000u, 0x20000000u, 0x20000000u, 0x20000000u, 0x40004000u,
       },
   };
 };
@@ -103,8 +107,8 @@ struct planned : lookup::form_defaults {
 //   output: lift
 //   output: drag
 // An input outside the domain is moved to its nearer end.
-// Storage: global (plain-index8), 464 bytes.
+// Storage: global (plain-index0.0625-turns2), 528 bytes.
 struct wing : ::warptab::lookup::table<warptab_data_wing::planned> {};
 
-}  // namespace table_ad7acd28ee7d91ff
+}  // namespace table_36273fab41289d12
 }  // namespace demo

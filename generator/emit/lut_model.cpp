@@ -67,8 +67,7 @@ std::string record_text(const lookup::grid& grid) {
 
 std::string array_comment(const lut::NamedArray& part, const lookup::shape& shape) {
   if (part.name.find("knots") != std::string::npos) return "The knots";
-  if (part.name.find("buckets") != std::string::npos)
-    return "For each bucket, 4 times its first cell, plus its knots up to 2";
+  if (part.name.find("buckets") != std::string::npos) return "For each bucket, a line that guesses the cell";
   const lookup::grid& grid = part.name == "values" ? shape.main : shape.shapers[0];
   return record_text(grid) + (grid.inputs > 1 ? ". The last input varies fastest" : "");
 }
@@ -161,6 +160,23 @@ std::string_view storage_enumerator(const plan::LutPlacement& placement) {
   return storage == Storage::constant_expression ? "constant_expression" : plan::storage_name(storage);
 }
 
+/// Another layout for direct calls, where the planned one does not suit them. One that outgrows the header would take
+/// them away, and a coarse index, which saves a block's shared memory, costs a CPU's vectors many second tries.
+std::optional<lookup::shape> direct_shape(const plan::LutPlacement& placement, const manifest::Manifest& manifest) {
+  std::vector<lut::Layout> layouts;
+  const lut::Layout& planned = placement.layout;
+  if (placement.candidate.storage == Storage::shared && planned.index_bytes > 0 && planned.index_bytes < 2) {
+    layouts = {{planned.gathered, planned.padded, 2}};
+  }
+  if (placement.candidate.bytes > manifest.inline_limit) layouts = {{.index_bytes = 2}, {}};
+  for (const lut::Layout& layout : layouts) {
+    const lookup::shape shape = lut::describe(*placement.form, layout);
+    const std::uint64_t bytes = lut::data_bytes(shape);
+    if (bytes <= manifest.inline_limit && bytes != placement.candidate.bytes) return shape;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 json model(const lut::Table& table, const plan::Candidate& chosen, const manifest::Settings& settings,
@@ -173,12 +189,8 @@ json model(const lut::Table& table, const plan::Candidate& chosen, const manifes
                 {"filter_error", nullptr},
                 {"forms", json::array()}};
 
-  // A layout that outgrows the header must not take direct calls away, so a smaller one stays there for them.
-  for (const std::uint32_t buckets : {1, 0}) {
-    if (chosen.bytes <= manifest.inline_limit || !model["forms"].empty()) break;
-    const lookup::shape compact = lut::describe(form, {.buckets = buckets});
-    if (lut::data_bytes(compact) > manifest.inline_limit) continue;
-    model["forms"].push_back(form_model("compact", form, compact, "global", manifest));
+  if (const std::optional<lookup::shape> direct = direct_shape(placement, manifest)) {
+    model["forms"].push_back(form_model("compact", form, *direct, "global", manifest));
   }
   model["forms"].push_back(form_model("planned", form, placement.shape, storage_enumerator(placement), manifest));
 

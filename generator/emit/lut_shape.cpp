@@ -64,8 +64,11 @@ class Part {
     if (array.records == 0) return *this;
     const std::string staging =
         array.staged == 0 ? "" : fmt::format(", {}, {}, {}", array.staged, array.copies, array.staged_offset);
-    return add(field, fmt::format("{{{}, {}, {}, {}{}}}", literal(array.type), array.offset, array.records, array.width,
-                                  staging));
+    add(field,
+        fmt::format("{{{}, {}, {}, {}{}}}", literal(array.type), array.offset, array.records, array.width, staging));
+    if (array.turns != 1) add(fmt::format("{}.turns", field), literal(array.turns));
+    if (array.mirrored) add(fmt::format("{}.mirrored", field), literal(true));
+    return *this;
   }
 
   Part& add(std::string_view field, const std::string& value) {
@@ -89,9 +92,10 @@ void add_axis(json& parts, std::string name, const lookup::axis& given) {
   Part(std::move(name), given)
       ("spacing", &axis::spacing)("low", &axis::low)("high", &axis::high)("records", &axis::records)
       ("stride", &axis::stride)("last_cell", &axis::last_cell)("density", &axis::density)("origin", &axis::origin)
-      ("scale", &axis::scale)("offset", &axis::offset)("top", &axis::top)("cells", &axis::cells)("doubt", &axis::doubt)
+      ("scale", &axis::scale)("offset", &axis::offset)("top", &axis::top)("cells", &axis::cells)
       ("split", &axis::split)("first_piece", &axis::first_piece)("knots", &axis::knots)("buckets", &axis::buckets)
-      ("middle", &axis::middle)("crowded", &axis::crowded)
+      ("slope_bits", &axis::slope_bits)("fraction_bits", &axis::fraction_bits)("middle", &axis::middle)
+      ("last_place", &axis::last_place)("one_step", &axis::one_step)
       ("logarithmic", &axis::logarithmic)("absolute", &axis::absolute)
       ("folded", &axis::folded)("fold", &axis::fold)("mirror", &axis::mirror)
       ("mirror_records", &axis::mirror_records)("inward_cells", &axis::inward_cells)("degree", &axis::degree)

@@ -19,10 +19,6 @@ struct KnotMemory {
   exact::record<T, N> read(const lookup::array& /*from*/, u32 record, u32 /*first*/) const {
     return {{static_cast<T>(knots[record])}};
   }
-  template <class T>
-  exact::record<T, 2> read_ends(const lookup::array& /*from*/, u32 lower, u32 upper, u32 /*k*/) const {
-    return {{static_cast<T>(knots[lower]), static_cast<T>(knots[upper])}};
-  }
 };
 
 template <class Real>
@@ -123,7 +119,7 @@ std::optional<lookup::axis> uniform_formula(std::span<const double> knots, bool 
   return std::nullopt;
 }
 
-/// Turns a searched axis into a guessed one, if the guess is right on both sides of every knot.
+/// Turns a searched axis into a guessed one, if no guess is too low. Guesses never fall, so the knots show that.
 void try_guessing(GridAxis& axis, bool is_double) {
   const std::span<const double> knots = axis.knots;
   lookup::axis guessed = axis.shape;
@@ -132,12 +128,10 @@ void try_guessing(GridAxis& axis, bool is_double) {
   const double margin = evenness(knots, is_double).deviation + guessed.cells * 0x1p-21;
   guessed.origin = guessed.low;
   guessed.scale = rounded(1 / (guessed.high - guessed.low), is_double);
-  guessed.offset = rounded(-margin / guessed.cells, is_double);
-  guessed.doubt = rounded(1 - 2 * margin, is_double);
+  guessed.offset = rounded(margin / guessed.cells, is_double);
   if (!(margin < 0.25) || !std::isnormal(guessed.scale)) return;
   for (std::uint32_t i = 1; i < knots.size(); ++i) {
     if (place_on(guessed, knots, is_double, knots[i]).cell != i) return;
-    if (place_on(guessed, knots, is_double, next_real(knots[i], is_double, false)).cell != i - 1) return;
   }
   axis.shape = guessed;
 }

@@ -9,19 +9,23 @@
 
 namespace warptab::lut {
 
-/// What an index leaves to do, for inputs of which half are spread evenly over the axis and half over its cells.
+/// What a guess leaves to do, for inputs of which half are spread evenly over the axis and half over its cells.
 struct SearchWork {
-  /// The share of inputs that need one comparison, and the share that need a bisection.
-  double compared = 0;
-  double bisected = 0;
-  /// The mean length of those bisections.
-  double steps = 0;
+  /// The share of inputs whose guess is too high, and the share for which it is so by two cells or more.
+  double stepped = 0;
+  double galloped = 0;
+  /// The mean number of further knots that the latter read.
+  double reads = 0;
 };
 
 struct BucketIndex {
   /// Only the fields that an index sets count.
   lookup::axis shape;
+  std::vector<std::uint32_t> lines;
   SearchWork work;
+
+  /// Whether more buckets would gain nothing.
+  bool is_fine() const { return work.stepped < 0.004 && work.galloped < 1e-4; }
 };
 
 struct GridAxis {
@@ -60,10 +64,10 @@ struct Place {
 /// Where the runtime finds x, after clamping.
 Place locate(const GridAxis& axis, bool is_double, double x);
 
-/// The bucket index for a searched axis that leaves the least to search, with up to `per_knot` buckets a knot.
-const BucketIndex& bucket_index(const GridAxis& axis, bool is_double, std::uint32_t per_knot);
+/// The index for a searched axis that leaves the least to search, in `bytes_a_knot` as Layout counts them.
+const BucketIndex& bucket_index(const GridAxis& axis, bool is_double, double bytes_a_knot);
 
-/// The entries of an indexed axis's `buckets`.
-std::vector<std::uint32_t> bucket_entries(const lookup::axis& axis, std::span<const double> knots, bool is_double);
+/// The index that bucket_index() gave for an indexed shape of this axis.
+const BucketIndex& index_behind(const GridAxis& axis, const lookup::axis& indexed);
 
 }  // namespace warptab::lut

@@ -12,7 +12,7 @@ namespace warptab::lut {
 
 class Evaluator {
  public:
-  explicit Evaluator(const Form& form, const Layout& layout = {.buckets = 2});
+  explicit Evaluator(const Form& form, const Layout& layout = {.index_bytes = 4});
 
   const lookup::shape& shape() const { return shape_; }
   const void* data() const { return data_.data(); }

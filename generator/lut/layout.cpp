@@ -27,10 +27,11 @@ lookup::grid describe(const Grid& grid, std::size_t members, bool is_double, con
     lookup::axis& axis = shape.axes[input] = grid.axes[input].shape;
     axis.stride = records;
     records *= axis.records;
-    if (axis.spacing != lookup::spacing::searched || layout.buckets == 0) continue;
-    const lookup::axis& indexed = bucket_index(grid.axes[input], is_double, layout.buckets).shape;
+    if (axis.spacing != lookup::spacing::searched || layout.index_bytes == 0) continue;
+    const lookup::axis& indexed = bucket_index(grid.axes[input], is_double, layout.index_bytes).shape;
     const auto index_fields = [](auto& of) {
-      return std::tie(of.spacing, of.origin, of.offset, of.middle, of.split, of.first_piece, of.buckets, of.crowded);
+      return std::tie(of.spacing, of.origin, of.scale, of.split, of.buckets, of.slope_bits, of.fraction_bits, of.middle,
+                      of.last_place, of.one_step);
     };
     index_fields(axis) = index_fields(indexed);
   }
@@ -104,25 +105,22 @@ void put_grid(std::byte* data, const Grid& grid, const lookup::grid& shape, bool
       is_double ? put(data + axis.knots.offset, i, knots[i]) : put<float>(data + axis.knots.offset, i, knots[i]);
     }
     if (axis.spacing != lookup::spacing::indexed) continue;
-    const std::vector<u32> entries = bucket_entries(axis, knots, is_double);
-    for (std::size_t i = 0; i < entries.size(); ++i) {
-      std::byte* buckets = data + axis.buckets.offset;
-      axis.buckets.type == scalar::u16 ? put<u16>(buckets, i, entries[i]) : put(buckets, i, entries[i]);
-    }
+    const std::vector<u32>& lines = index_behind(grid.axes[input], axis).lines;
+    std::memcpy(data + axis.buckets.offset, lines.data(), lines.size() * sizeof lines[0]);
   }
 }
 
-/// Calls visit(name, array) for each array that is not empty.
+enum class Role { values, knots, buckets };
+
+/// Calls visit(array, role, part, input) for each array that is not empty. Part 0 is the main grid.
 template <class Shape, class Visit>
 void visit_arrays(Shape& shape, Visit visit) {
   for (int part = 0; part <= (shape.shaped ? shape.inputs : 0); ++part) {
     auto& grid = part == 0 ? shape.main : shape.shapers[part - 1];
-    const std::string prefix = part == 0 ? "" : fmt::format("shaper_{}_", part - 1);
-    if (grid.inputs != 0) visit(prefix + "values", grid.values);
+    if (grid.inputs != 0) visit(grid.values, Role::values, part, 0);
     for (int input = 0; input < grid.inputs; ++input) {
-      const std::string suffix = grid.inputs == 1 ? "" : fmt::format("_{}", input);
-      if (grid.axes[input].knots.records != 0) visit(prefix + "knots" + suffix, grid.axes[input].knots);
-      if (grid.axes[input].buckets.records != 0) visit(prefix + "buckets" + suffix, grid.axes[input].buckets);
+      if (grid.axes[input].knots.records != 0) visit(grid.axes[input].knots, Role::knots, part, input);
+      if (grid.axes[input].buckets.records != 0) visit(grid.axes[input].buckets, Role::buckets, part, input);
     }
   }
 }
@@ -142,7 +140,7 @@ lookup::shape describe(const Form& form, const Layout& layout) {
     shape.shapers[input] = describe(form.shapers[input], 1, form.is_double, layout);
   }
   u32 offset = 0;
-  visit_arrays(shape, [&](const std::string& /*name*/, lookup::array& array) {
+  visit_arrays(shape, [&](lookup::array& array, auto... /*where*/) {
     array.offset = offset;
     offset += room_for(array);
   });
@@ -152,18 +150,22 @@ lookup::shape describe(const Form& form, const Layout& layout) {
 lookup::shape staged(lookup::shape shape, const Staging& staging) {
   const auto place = [&](lookup::array& array, u32 copies) {
     // An array that fits in one row of banks has no conflicts, and a row holds no more copies than this.
-    const bool conflicts = array.records * array.chunk_bytes() > 128;
-    array.copies = conflicts ? std::min(copies, 128 / std::max(array.chunk_bytes(), 4U)) : 1;
+    const bool conflicts = array.records * array.chunk_bytes() > lookup::bank_row_bytes;
+    array.copies = conflicts ? std::min(copies, lookup::bank_row_bytes / std::max(array.chunk_bytes(), 4U)) : 1;
     array.staged = array.records;
     array.staged_offset = shape.shared_bytes;
   };
-  visit_arrays(shape, [&](const std::string& name, lookup::array& array) {
+  // In the order of Role.
+  const u32 copies[] = {std::max(staging.copies, 1U), staging.knot_copies, staging.bucket_copies};
+  visit_arrays(shape, [&](lookup::array& array, Role role, auto... /*where*/) {
     if (&array == &shape.main.values) return;
-    place(array, name.ends_with("values") ? staging.copies : array.type <= scalar::f64 ? staging.knot_copies : 1);
+    place(array, copies[static_cast<int>(role)]);
     shape.shared_bytes += array.staged_bytes();
   });
   lookup::array& values = shape.main.values;
-  if (values.records == 0) return shape;
+  values.turns = staging.turns;
+  values.mirrored = staging.mirrored;
+  if (values.records == 0 || staging.copies == 0) return shape;
   place(values, staging.copies);
   const std::uint64_t room =
       staging.most_bytes / 16 * 16 - std::min<std::uint64_t>(staging.most_bytes / 16 * 16, shape.shared_bytes);
@@ -175,13 +177,19 @@ lookup::shape staged(lookup::shape shape, const Staging& staging) {
 
 std::vector<NamedArray> arrays_of(const lookup::shape& shape) {
   std::vector<NamedArray> arrays;
-  visit_arrays(shape, [&](const std::string& name, const lookup::array& array) { arrays.push_back({name, array}); });
+  visit_arrays(shape, [&](const lookup::array& array, Role role, int part, int input) {
+    constexpr const char* roles[] = {"values", "knots", "buckets"};
+    const bool numbered = role != Role::values && part == 0 && shape.main.inputs > 1;
+    arrays.push_back({(part == 0 ? "" : fmt::format("shaper_{}_", part - 1)) + roles[static_cast<int>(role)] +
+                          (numbered ? fmt::format("_{}", input) : ""),
+                      array});
+  });
   return arrays;
 }
 
 std::uint64_t data_bytes(const lookup::shape& shape) {
   std::uint64_t bytes = 0;
-  visit_arrays(shape, [&](const std::string& /*name*/, const lookup::array& array) { bytes += room_for(array); });
+  visit_arrays(shape, [&](const lookup::array& array, auto... /*where*/) { bytes += room_for(array); });
   return bytes;
 }
 

@@ -15,15 +15,19 @@ struct Layout {
   int gathered = 0;
   /// Whether records are padded, so that wider loads can read them.
   bool padded = false;
-  /// The most buckets for each knot of an uneven axis, or 0 for bisection.
-  std::uint32_t buckets = 0;
+  /// The most bytes of index for each knot of an uneven axis, counted up to a power of two, or 0 for bisection.
+  double index_bytes = 0;
 };
 
-/// What a block keeps in shared memory.
+/// What a block keeps in shared memory, and how lanes keep out of each other's way.
 struct Staging {
-  /// Copies of the values, and of the knots.
+  /// Copies of the values, the knots and the buckets. With 0 the main values stay in global memory.
   std::uint32_t copies = 1;
   std::uint32_t knot_copies = 1;
+  std::uint32_t bucket_copies = 1;
+  /// For the main values: see lookup::array.
+  std::uint32_t turns = 1;
+  bool mirrored = false;
   /// If that needs more bytes than these, the last of the main values stay in global memory.
   std::uint64_t most_bytes = UINT64_MAX;
 };

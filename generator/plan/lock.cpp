@@ -4,6 +4,7 @@
 #include <charconv>
 
 #include "manifest/toml_file.hpp"
+#include "plan/lut_candidates.hpp"
 
 namespace warptab::plan {
 namespace {
@@ -19,15 +20,33 @@ Winner read_winner(const SourceFile& file, const toml::node& entry) {
   return {text("fingerprint"), text("storage"), text("layout")};
 }
 
+/// The winner's place among the table's candidates. The planner leaves out layouts that it thinks outdone, so one
+/// that won under another version's estimates may have to be added.
+std::optional<std::size_t> find_winner(const Winner& winner, std::size_t table, Project& project) {
+  std::vector<Candidate>& candidates = project.offers[table].candidates;
+  const auto is_winner = [&](const Candidate& candidate) {
+    return storage_name(candidate.storage) == winner.storage && candidate.layout == winner.layout;
+  };
+  const auto found = std::ranges::find_if(candidates, is_winner);
+  if (found != candidates.end()) return found - candidates.begin();
+  const auto* lookup_table = std::get_if<std::shared_ptr<const lut::Table>>(&project.tables[table].data);
+  if (lookup_table == nullptr) return std::nullopt;
+  for (LutPlacement& named :
+       placements_named(**lookup_table, winner.layout, project.manifest.tables[table], project.manifest)) {
+    if (!is_winner(named.candidate)) continue;
+    candidates.push_back(std::move(named.candidate));
+    return candidates.size() - 1;
+  }
+  return std::nullopt;
+}
+
 /// Pins one table, or says why not.
 std::string_view pin(const Winner& winner, std::size_t table, Project& project) {
   Offer& offer = project.offers[table];
   if (winner.fingerprint != project.tables[table].fingerprint) return "the table or the budgets have changed";
-  const auto found = std::ranges::find_if(offer.candidates, [&](const Candidate& candidate) {
-    return storage_name(candidate.storage) == winner.storage && candidate.layout == winner.layout;
-  });
-  if (found == offer.candidates.end() || !offer.allows(*found)) return "its layout is not one that this table can have";
-  offer.pinned = found - offer.candidates.begin();
+  const std::optional<std::size_t> found = find_winner(winner, table, project);
+  if (!found || !offer.allows(offer.candidates[*found])) return "its layout is not one that this table can have";
+  offer.pinned = found;
   if (fits(project.offers, project.manifest)) return {};
   offer.pinned.reset();
   return "it no longer fits the budgets beside the other tables";

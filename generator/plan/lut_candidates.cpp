@@ -3,9 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
+#include <numeric>
 #include <set>
+#include <tuple>
 
 #include "plan/lut_cost.hpp"
+#include "plan/lut_layouts.hpp"
 
 namespace warptab::plan {
 namespace {
@@ -16,179 +20,123 @@ using manifest::Settings;
 
 /// The most shared memory that any GPU gives a block. Larger layouts are offered only if the budget asks for them.
 constexpr std::uint64_t most_shared_bytes = 227 << 10;
-/// A layout may multiply a table's size only up to this, beyond which no cache holds it.
-constexpr std::uint64_t most_expanded_bytes = 6 << 20;
 constexpr std::uint64_t most_texels = 1 << 27;
 constexpr std::uint64_t most_words_a_lane = 4;
 
-struct Arrangement {
-  std::string name;
-  std::vector<std::string> features;
-  lookup::shape shape;
-};
-
-const lookup::grid& leading_grid(const lookup::shape& shape) {
-  return shape.main.inputs != 0 ? shape.main : shape.shapers[0];
-}
-
-bool has_buckets(const lookup::shape& shape) {
-  return std::ranges::any_of(lut::arrays_of(shape), [](const lut::NamedArray& part) {
-    return part.name.find("buckets") != std::string::npos;
-  });
-}
-
-Arrangement arrange(const lut::Form& form, const lut::Layout& layout) {
-  Arrangement found{.shape = lut::describe(form, layout)};
-  const lookup::grid& grid = leading_grid(found.shape);
-  const auto add = [&](std::string_view name, std::string feature) {
-    found.name += fmt::format("{}{}", found.name.empty() ? "" : "-", name);
-    if (!feature.empty()) found.features.push_back(std::move(feature));
-  };
-  if (!form.name.empty()) add(form.name, "");
-  if (grid.gathered == 0) add("plain", "");
-  if (grid.gathered == 1 && grid.slopes) add("slopes", "each value beside its slope");
-  if (grid.gathered == 1 && !grid.slopes) add("pairs", "each value beside the next");
-  if (grid.gathered > 1) add("cells", "a cell's corners side by side");
-  if (grid.values.width != grid.terms * grid.outputs) add("padded", "records padded for wide loads");
-  if (has_buckets(found.shape)) add(fmt::format("index{}", layout.buckets), "a bucket index in place of a search");
-  return found;
-}
-
-/// The layouts that differ for this form. The first is the smallest.
-std::vector<Arrangement> arrangements(const lut::Form& form, bool uploaded) {
-  std::vector<Arrangement> found;
-  std::set<std::pair<int, std::uint64_t>> seen;
-  for (const int gathered : {0, 1, lookup::max_axes}) {
-    for (const bool padded : {false, true}) {
-      for (const std::uint32_t buckets : {0, 1, 2, 4, 8, 16}) {
-        if (uploaded && (gathered != 0 || padded)) continue;
-        Arrangement next = arrange(form, {gathered, padded, buckets});
-        const std::uint64_t bytes = lut::data_bytes(next.shape);
-        if (!found.empty() && bytes > std::max(most_expanded_bytes, lut::data_bytes(found[0].shape) * 3 / 2)) break;
-        const bool is_new = seen.emplace(leading_grid(next.shape).gathered, bytes).second;
-        const bool is_final = buckets != 0 && !has_buckets(next.shape);
-        if (is_new) found.push_back(std::move(next));
-        if (is_final) break;
-      }
-    }
+/// Tells, of staged layouts in the order of their size, which are worth their bytes. Estimates err, so one that seems
+/// as fast as a smaller one stays if it reads its values in another way.
+class Frontier {
+ public:
+  bool admits(const std::string& values_name, const LutPlacement& placement) {
+    const double cost = placement.candidate.cost;
+    double& own = least_by_values_.try_emplace(values_name, HUGE_VAL).first->second;
+    if (cost > least_ * 1.02 || cost > own * 0.98) return false;
+    own = cost;
+    // Not every launch can use a mirror, so it outdoes nothing else.
+    if (!placement.shape.main.values.mirrored) least_ = std::min(least_, cost);
+    return true;
   }
-  return found;
-}
+
+ private:
+  double least_ = HUGE_VAL;
+  std::map<std::string, double> least_by_values_;
+};
 
 class Placements {
  public:
-  Placements(const Settings& settings, const Manifest& manifest)
+  /// Gives those that are worth trying, or with a `wanted` layout, all of that name.
+  Placements(const Settings& settings, const Manifest& manifest, std::optional<std::string> wanted)
       : manifest_(manifest),
+        wanted_(std::move(wanted)),
         uploaded_(settings.boolean("upload").value_or(false)),
         around_{settings.choice<Access>("access").value_or(Access::random),
                 std::max<double>(std::ranges::count(manifest.tables, manifest::lut_table, &Settings::scope), 1),
                 manifest.warp_size} {}
 
   void add(const lut::Form& form) {
-    const std::size_t first = found_.size();
-    const std::vector<Arrangement> all = arrangements(form, uploaded_);
-    for (const Arrangement& arrangement : all) add_unstaged(form, arrangement);
-    // Most ways of staging are plainly worse than one that is smaller, and are left out.
-    const std::size_t first_staged = found_.size();
-    for (const Arrangement& arrangement : all) add_staged(form, arrangement);
-    std::stable_sort(found_.begin() + first_staged, found_.end(), [](const LutPlacement& a, const LutPlacement& b) {
-      return std::pair(a.candidate.shared_bytes, a.candidate.cost) <
-             std::pair(b.candidate.shared_bytes, b.candidate.cost);
-    });
-    double least = HUGE_VAL;
-    for (std::size_t i = first; i < found_.size(); ++i) {
-      const Candidate& candidate = found_[i].candidate;
-      if (candidate.storage != Storage::shared) continue;
-      if (candidate.cost > least * 1.02) outdone_.insert(i);
-      least = std::min(least, candidate.cost);
+    if (wanted_ && !wanted_->starts_with(form.name)) return;
+    std::vector<std::pair<std::string, LutPlacement>> staged;
+    const std::vector<NamedLayout> all = data_layouts(form, uploaded_, wanted_.has_value());
+    for (const NamedLayout& data : all) {
+      if (wanted_ && !wanted_->starts_with(data.name)) continue;
+      add_unstaged(form, data);
+      const StagingLimits limits{manifest_.shared_budget, std::max(most_shared_bytes, manifest_.shared_budget),
+                                 !uploaded_ && lut::data_bytes(data.shape) <= manifest_.inline_limit};
+      for (const NamedLayout& layout : staged_layouts(data, limits)) {
+        if (is_wanted(layout)) staged.emplace_back(layout.values_name, placed(form, layout, Storage::shared, "staged"));
+      }
     }
+    add_worthy(std::move(staged));
   }
 
   void add_filtered(const lut::Form& form) {
-    Arrangement arrangement = arrange(form, {.padded = true});
-    arrangement.name = "filtered";
-    add(form, arrangement, Storage::texture, "the texture unit interpolates");
+    NamedLayout layout = named_layout(form, {.padded = true});
+    layout.name = "filtered";
+    if (!is_wanted(layout)) return;
+    found_.push_back(placed(form, layout, Storage::texture, "the texture unit interpolates"));
     found_.back().filtered = true;
     found_.back().candidate.automatic = true;
   }
 
-  /// With `all`, even those that are outdone.
-  std::vector<LutPlacement> take(bool all) && {
-    for (auto i = outdone_.rbegin(); !all && i != outdone_.rend(); ++i) found_.erase(found_.begin() + *i);
-    return std::move(found_);
-  }
+  std::vector<LutPlacement> take() && { return std::move(found_); }
 
  private:
-  void add(const lut::Form& form, const Arrangement& arrangement, Storage storage, std::string_view memory) {
-    std::vector<std::string> reasons = {std::string(memory)};
-    reasons.insert(reasons.end(), arrangement.features.begin(), arrangement.features.end());
+  bool is_wanted(const NamedLayout& layout) const { return !wanted_ || layout.name == *wanted_; }
+
+  LutPlacement placed(const lut::Form& form, const NamedLayout& layout, Storage storage, std::string reason) const {
+    for (const std::string& feature : layout.features) reason += ", " + feature;
     Candidate candidate{.storage = storage,
-                        .layout = arrangement.name,
-                        .bytes = lut::data_bytes(arrangement.shape),
-                        .shared_bytes = arrangement.shape.shared_bytes,
-                        .cost = lookup_cost(form, arrangement.shape, storage, around_),
+                        .layout = layout.name,
+                        .bytes = lut::data_bytes(layout.shape),
+                        .shared_bytes = layout.shape.shared_bytes,
+                        .cost = lookup_cost(form, layout.shape, storage, around_),
                         .automatic = storage != Storage::texture && storage != Storage::constant_expression,
-                        .reason = fmt::to_string(fmt::join(reasons, ", "))};
+                        .reason = std::move(reason)};
     // No GPU could run these. They stand only so that asking for shared memory is refused with the sizes.
     if (candidate.shared_bytes > std::max(most_shared_bytes, manifest_.shared_budget)) candidate.automatic = false;
     if (storage == Storage::constant) candidate.constant_bytes = candidate.bytes;
-    found_.push_back({std::move(candidate), &form, arrangement.shape});
+    return {std::move(candidate), &form, layout.layout, layout.shape};
   }
 
-  void add_unstaged(const lut::Form& form, const Arrangement& arrangement) {
-    const std::uint64_t bytes = lut::data_bytes(arrangement.shape);
-    const lookup::array& values = leading_grid(arrangement.shape).values;
-    add(form, arrangement, Storage::global, "cached, with nothing to stage");
-    if (bytes <= manifest_.inline_limit) {
-      add(form, arrangement, Storage::constant, "one read serves all lanes that agree");
+  /// Most ways of staging are plainly worse than one that is smaller, and are left out.
+  void add_worthy(std::vector<std::pair<std::string, LutPlacement>> staged) {
+    std::vector<std::size_t> order(staged.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::sort(order, {}, [&](std::size_t i) {
+      return std::tuple(staged[i].second.candidate.shared_bytes, staged[i].second.candidate.cost, i);
+    });
+    Frontier frontier;
+    for (const std::size_t i : order) {
+      auto& [values_name, placement] = staged[i];
+      if (frontier.admits(values_name, placement)) found_.push_back(std::move(placement));
     }
+  }
+
+  void add_unstaged(const lut::Form& form, const NamedLayout& data) {
+    const auto offer = [&](const NamedLayout& layout, Storage storage, std::string reason) {
+      if (is_wanted(layout)) found_.push_back(placed(form, layout, storage, std::move(reason)));
+    };
+    // Outside shared memory, a coarse index saves nothing that is scarce.
+    if (!wanted_ && data.is_coarse) return;
+    const std::uint64_t bytes = lut::data_bytes(data.shape);
+    const lookup::array& values = leading_grid(data.shape).values;
+    for (const NamedLayout& layout : cached_layouts(data))
+      offer(layout, Storage::global, "cached, with nothing to stage");
+    if (bytes <= manifest_.inline_limit) offer(data, Storage::constant, "one read serves all lanes that agree");
     if (uploaded_) return;
-    if (std::uint64_t{values.records} * values.chunks() <= most_texels) {
-      add(form, arrangement, Storage::texture, "exact fetches");
-    }
+    if (std::uint64_t{values.records} * values.chunks() <= most_texels) offer(data, Storage::texture, "exact fetches");
     if (bytes > manifest_.inline_limit) return;
-    add(form, arrangement, Storage::constant_expression, "constant inputs fold at compile time");
+    offer(data, Storage::constant_expression, "constant inputs fold at compile time");
     if (bytes <= 4 * most_words_a_lane * std::min(manifest_.warp_size, 32)) {
-      add(form, arrangement, Storage::warp, "held in a warp's registers");
+      offer(data, Storage::warp, "held in a warp's registers");
     }
-  }
-
-  void add_staged(const lut::Form& form, const Arrangement& arrangement) {
-    const std::uint64_t most = std::max(most_shared_bytes, manifest_.shared_budget);
-    if (lut::data_bytes(arrangement.shape) > 32 * most) return;
-    std::set<std::vector<std::uint32_t>> seen;
-    for (const std::uint32_t copies : {1, 2, 4, 8, 16, 32}) {
-      for (const std::uint32_t knot_copies : {1, 8, 16, 32}) {
-        Arrangement next = arrangement;
-        next.shape = lut::staged(arrangement.shape, {copies, knot_copies});
-        const bool is_least = copies == 1 && knot_copies == 1;
-        std::vector<std::uint32_t> granted;
-        for (const lut::NamedArray& part : lut::arrays_of(next.shape)) granted.push_back(part.array.copies);
-        if ((next.shape.shared_bytes > most && !is_least) || !seen.insert(granted).second) continue;
-        if (copies > 1) next.name += fmt::format("-x{}", copies);
-        if (knot_copies > 1) next.name += fmt::format("-knots{}", knot_copies);
-        if (copies > 1) next.features.push_back(fmt::format("{} copies against bank conflicts", copies));
-        add(form, next, Storage::shared, "staged");
-      }
-    }
-    if (lut::data_bytes(arrangement.shape) > manifest_.shared_budget) add_partly_staged(form, arrangement);
-  }
-
-  /// What does not fit stays in global memory, where it then has the cache to itself.
-  void add_partly_staged(const lut::Form& form, Arrangement arrangement) {
-    arrangement.shape = lut::staged(arrangement.shape, {.most_bytes = manifest_.shared_budget});
-    const lookup::array& values = arrangement.shape.main.values;
-    if (values.staged <= values.records / 4) return;
-    arrangement.name += "-part";
-    add(form, arrangement, Storage::shared,
-        fmt::format("{}% staged", std::uint64_t{100} * values.staged / values.records));
   }
 
   const Manifest& manifest_;
+  std::optional<std::string> wanted_;
   bool uploaded_;
   Surroundings around_;
   std::vector<LutPlacement> found_;
-  std::set<std::size_t> outdone_;
 };
 
 /// An old program uploads its array as it has it, so the records must be just that array.
@@ -225,42 +173,45 @@ void check_filterable(const lut::Form& form, const Settings& settings) {
   }
 }
 
-std::vector<LutPlacement> placements(const lut::Table& table, const Settings& settings, const Manifest& manifest) {
+std::vector<LutPlacement> placements(const lut::Table& table, const Settings& settings, const Manifest& manifest,
+                                     std::optional<std::string> wanted) {
   if (settings.boolean("upload").value_or(false)) check_uploadable(table, settings);
-  Placements builder(settings, manifest);
+  Placements builder(settings, manifest, std::move(wanted));
   if (settings.text("filter") == "hardware") {
     check_filterable(table.forms.front(), settings);
     builder.add_filtered(table.forms.front());
   } else {
     for (const lut::Form& form : table.forms) builder.add(form);
   }
-  const std::optional<std::string> asked = settings.text("storage_layout");
-  std::vector<LutPlacement> found = std::move(builder).take(asked.has_value());
-  if (!asked) return found;
-  std::set<std::string> names;
-  for (const LutPlacement& placement : found) names.insert(placement.candidate.layout);
-  if (!names.contains(*asked)) {
-    fail(settings.where("storage_layout"), "table '{}' has no layout \"{}\"; it has: {}", settings.name(), *asked,
-         fmt::join(names, ", "));
-  }
-  std::erase_if(found, [&](const LutPlacement& placement) { return placement.candidate.layout != *asked; });
-  return found;
+  return std::move(builder).take();
 }
 
 }  // namespace
 
 std::vector<Candidate> candidates(const lut::Table& table, const Settings& settings, const Manifest& manifest) {
+  const std::optional<std::string> asked = settings.text("storage_layout");
   std::vector<Candidate> found;
-  for (LutPlacement& placement : placements(table, settings, manifest)) found.push_back(std::move(placement.candidate));
-  return found;
+  for (LutPlacement& placement : placements(table, settings, manifest, asked)) {
+    found.push_back(std::move(placement.candidate));
+  }
+  if (!found.empty()) return found;
+  std::set<std::string> names;
+  for (const LutPlacement& placement : placements(table, settings, manifest, std::nullopt)) {
+    names.insert(placement.candidate.layout);
+  }
+  fail(settings.where("storage_layout"), "table '{}' has no layout \"{}\"; those worth trying are: {}", settings.name(),
+       asked.value_or(""), fmt::join(names, ", "));
+}
+
+std::vector<LutPlacement> placements_named(const lut::Table& table, const std::string& layout, const Settings& settings,
+                                           const Manifest& manifest) {
+  return placements(table, settings, manifest, layout);
 }
 
 LutPlacement placement_of(const lut::Table& table, const Candidate& candidate, const Settings& settings,
                           const Manifest& manifest) {
-  for (LutPlacement& placement : placements(table, settings, manifest)) {
-    if (placement.candidate.storage == candidate.storage && placement.candidate.layout == candidate.layout) {
-      return std::move(placement);
-    }
+  for (LutPlacement& placement : placements(table, settings, manifest, candidate.layout)) {
+    if (placement.candidate.storage == candidate.storage) return std::move(placement);
   }
   throw std::logic_error("a candidate that the table did not offer");
 }

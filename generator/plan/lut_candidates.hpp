@@ -9,12 +9,17 @@ namespace warptab::plan {
 struct LutPlacement {
   Candidate candidate;
   const lut::Form* form;
+  lut::Layout layout;
   lookup::shape shape;
   /// Whether a texture unit interpolates, as `filter = "hardware"` asks.
   bool filtered = false;
 };
 
-/// The placement of a candidate that candidates() gave for the same arguments.
+/// A layout in each storage that can have it, even where candidates() leaves it out as outdone by another.
+std::vector<LutPlacement> placements_named(const lut::Table& table, const std::string& layout,
+                                           const manifest::Settings& settings, const manifest::Manifest& manifest);
+
+/// The placement of a candidate that either function gave for the same arguments.
 LutPlacement placement_of(const lut::Table& table, const Candidate& candidate, const manifest::Settings& settings,
                           const manifest::Manifest& manifest);
 

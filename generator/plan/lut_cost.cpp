@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <warptab/lut/cache.hpp>
 
 #include "lut/layout.hpp"
 
@@ -15,17 +16,24 @@ using lookup::spacing;
 constexpr double lanes = 32;
 /// A clustered warp's inputs lie within this share of each axis.
 constexpr double cluster_share = 1.0 / 64;
-/// What a kernel can count on of each cache.
-constexpr double l1_bytes = 176 << 10;
+/// What a kernel can count on of the other caches.
 constexpr double l2_bytes = 24 << 20;
 constexpr double constant_cache_bytes = 2 << 10;
-/// Cycles for each 128-byte line that a load touches, and for each 32-byte sector that comes from L2 or from memory.
-constexpr double line_cycles = 0.17;
-constexpr double l2_cycles = 2.1;
+/// Cycles for each 32-byte sector that comes from L2, or from memory.
+constexpr double l2_cycles = 1.95;
 constexpr double memory_cycles = 6;
 /// A clustered warp misses neighbouring sectors, which arrive together.
 constexpr double clustered_miss_share = 0.4;
-constexpr double instructions_a_cycle = 3.6;
+/// Lanes that take turns ask for a record's sectors out of order.
+constexpr double turned_miss_share = 1.06;
+constexpr double instructions_a_cycle = 3.4;
+/// Selections, comparisons and shifts run on half as many lanes.
+constexpr double selections_a_cycle = 2;
+/// Whatever the busiest pipe, each instruction and each pass through the banks holds it up a little.
+constexpr double overlap_loss = 0.03;
+/// Every block copies what is staged, and the kernel could use that memory, and the cache, for itself.
+constexpr double cycles_a_staged_byte = 0.08 / (48 << 10);
+constexpr double cycles_a_mirrored_byte = 0.2 / (128 << 10);
 /// Warps go through a family's members, or a manifest's tables, at much the same pace, so only so many are in use.
 constexpr double tables_in_use = 24;
 
@@ -59,6 +67,7 @@ struct Reads {
 };
 
 /// The passes that one load makes through the banks: for each 128 bytes of lanes, the most words asked of one bank.
+/// Lanes fall into `copies` classes, each with banks of its own.
 double bank_passes(const Reads& reads, u32 copies) {
   const u32 chunk = reads.array.chunk_bytes();
   const double phases = std::max(chunk / 4, 1U);
@@ -67,7 +76,7 @@ double bank_passes(const Reads& reads, u32 copies) {
   if (words <= 1) return std::max(phases / 2, 1.0);
   // Neighbouring words have banks of their own, but each run starts in any bank.
   const auto trials = std::min<std::uint64_t>(sharing, std::ceil(std::max(words / sharing, reads.rows)));
-  if (trials <= 1 || (reads.paired && sharing == 2)) return phases;
+  if (trials <= 1) return phases;
   const double chance = std::min(distinct(words, reads.active, sharing) / sharing / trials, 0.99);
   double most = 0;
   double term = power(1 - chance, trials);
@@ -78,6 +87,23 @@ double bank_passes(const Reads& reads, u32 copies) {
     term *= chance / (1 - chance) * (trials - hits) / (hits + 1);
   }
   return phases * most;
+}
+
+/// The share of a record's chunks that lie in whole runs.
+double turned_share(const lookup::array& array) {
+  return 1 - static_cast<double>(array.chunks() % array.turns) / array.chunks();
+}
+
+/// The cache looks for lines in four banks of tags, and a load takes as long as the busiest.
+double tag_passes(double among, double active) {
+  const double lines = distinct(among, active);
+  return std::max(lines / 4 + 0.525 * std::sqrt(lines * std::max(1 - lines / among, 0.0)), std::min(lines, 1.0));
+}
+
+/// The share of reads that miss a cache. A line's sectors arrive one at a time, so lines that leave early hold few.
+double miss_share(double footprint, double capacity, double reads_a_line) {
+  const double held = std::min(1.0, capacity / footprint);
+  return 1 - held / (1 + (std::max(reads_a_line, 1.0) - 1) * (1 - held));
 }
 
 class Estimate {
@@ -112,17 +138,25 @@ class Estimate {
     }
     if (shape.method == method::linear && shape.axes[0].absolute && !shape.slopes) arithmetic += 10;
     if (shape.logarithmic) arithmetic += shape.slopes ? 20 : 20 + 35 * corners;
-    if (paired && shape.values.alternates()) arithmetic += corners * (1 + 3.0 / shape.outputs);
-    if (paired) instructions_ += 3;
+    const double words = corners * used / 4;
+    if (paired && shape.values.alternates()) select(std::max(words, corners) + 1.5 * corners);
+    select(words * turned_share(shape.values) * std::countr_zero(shape.values.turns));
+    // Each axis that a record does not span takes a step to its next record, and each corner an address.
+    if (whole_cell) instructions_ += 3 * (shape.inputs - shape.gathered) + (corners > 2 ? corners : 0);
     if (shape.values.type == lookup::scalar::f16) arithmetic += corners * shape.terms;
     instructions_ += shape.outputs * arithmetic * (shape_.is_double ? 2 : 1) + corners;
   }
 
-  /// The pipes work side by side, but never perfectly.
+  /// The pipes work side by side, but never perfectly: this is their 8-norm.
   double cycles() const {
-    const double issue = instructions_ / instructions_a_cycle;
-    const double slowest = std::max({issue, load_cycles_, miss_cycles_});
-    return slowest + (issue + load_cycles_ + miss_cycles_ - slowest) / 8;
+    double sum = 0;
+    for (const double pipe : {instructions_ / instructions_a_cycle, selections_ / selections_a_cycle, bank_cycles_,
+                              tag_cycles_, miss_cycles_}) {
+      sum += power(pipe, 8);
+    }
+    const double mirrored = shape_.main.values.mirrored ? shape_.main.values.mirror_bytes() : 0;
+    return std::sqrt(std::sqrt(std::sqrt(sum))) + overlap_loss * (instructions_ / 2 + bank_cycles_) +
+           shape_.shared_bytes * cycles_a_staged_byte + mirrored * cycles_a_mirrored_byte;
   }
 
  private:
@@ -140,20 +174,23 @@ class Estimate {
       const double blur = axis.knots.records / spread;
       for (double places = 1; places < axis.knots.records; places *= 2) probe(axis, places / blur, 1, 1);
     } else if (axis.spacing == spacing::guessed) {
-      probe(axis, spread, 1 - axis.doubt, 1);
+      instructions_ += 8;
+      probe(axis, spread, axis.offset * axis.cells, 1);
     } else {
       add({axis.buckets, 1, 1, spread_over(axis.buckets.records)});
-      instructions_ += 5 + (axis.middle == 0 ? 0 : 5) + (axis.crowded ? 4 : 0);
-      lut::SearchWork work;
-      for (const auto& [most, index] : planned.indexes) {
-        if (index.shape.buckets.records == axis.buckets.records && index.shape.offset == axis.offset) work = index.work;
-      }
-      probe(axis, spread, axis.absolute ? work.compared / 2 : work.compared, 1);
-      probe(axis, spread, work.bisected, 2 + work.steps);
+      instructions_ += (axis.one_step ? 5 : 8) + (axis.middle == 0 ? 0 : 2) + (axis.origin == 0 ? 0 : 1);
+      const lut::SearchWork& work = lut::index_behind(planned, axis).work;
+      axis.one_step ? add({axis.knots, 1, 1, 1}) : probe(axis, spread, work.stepped, 1);
+      probe(axis, spread, work.galloped, 2 + work.reads);
     }
     const bool both_ends = !axis.absolute || (grid.method == method::linear && !grid.slopes);
-    add({axis.knots, both_ends ? 2.0 : 1.0, 1, spread, 1, both_ends});
+    add({axis.knots, both_ends ? 2.0 : 1.0, 1, spread});
     instructions_ += (axis.absolute ? 0 : 12) + (axis.logarithmic ? 35 * (both_ends ? 2 : 1) : 0);
+  }
+
+  void select(double count) {
+    instructions_ += count;
+    selections_ += count;
   }
 
   /// Comparisons with a knot, which a share of the inputs need.
@@ -161,74 +198,123 @@ class Estimate {
     const double happens = around_.access == Access::uniform ? active : 1 - power(1 - active, 32);
     if (happens <= 0) return;
     add({axis.knots, steps * happens, 1, spread, std::min(active / happens, 1.0)});
-    instructions_ += 1 + 4 * steps * happens;
+    instructions_ += 4 * steps * happens;
   }
 
   void add(const Reads& reads) {
     const double loads = reads.records * reads.chunks;
     const double words = std::max(reads.array.chunk_bytes() / 4, 1U);
-    const double tables = std::min(shape_.members * around_.tables, tables_in_use);
-    const double bytes = lut::data_bytes(shape_) * tables / shape_.members;
     instructions_ += loads;
     if (storage_ == Storage::constant) {
       // The constant cache serves one address at a time, and 8 bytes at most.
-      const double misses = 1 - std::min(1.0, constant_cache_bytes / bytes);
-      load_cycles_ += loads * std::max(words / 2, 1.0) * distinct(reads.spread, reads.active) * (2 + 14 * misses);
+      const double misses = miss_share(in_use(lut::data_bytes(shape_)), constant_cache_bytes, 1);
+      bank_cycles_ += loads * std::max(words / 2, 1.0) * distinct(reads.spread, reads.active) * (2 + 14 * misses);
     } else if (storage_ == Storage::warp) {
       const double registers = std::ceil(lut::data_bytes(shape_) / 4.0 / std::min(around_.warp_size, 32));
-      load_cycles_ += loads * words * registers;
+      bank_cycles_ += loads * words * registers;
       instructions_ += loads * words * (3 + 2 * registers);
     } else if (storage_ == Storage::shared) {
-      add_shared(reads, bytes);
+      add_shared(reads);
     } else {
-      add_global(reads, bytes, l1_bytes);
-      if (storage_ == Storage::texture) load_cycles_ += loads * (around_.access == Access::random ? 7 : 1);
+      add_global(reads, in_use(lut::data_bytes(shape_)));
+      if (storage_ == Storage::texture) tag_cycles_ += loads * (around_.access == Access::random ? 7 : 1);
     }
   }
 
-  void add_shared(const Reads& reads, double footprint) {
-    const double share = static_cast<double>(reads.array.staged) / reads.array.records;
+  /// What this table, and those beside it, keep in a cache if each has so many bytes.
+  double in_use(double bytes) const {
+    return bytes * std::min(shape_.members * around_.tables, tables_in_use) / shape_.members;
+  }
+
+  /// The mean passes of a record's loads, when lanes have `copies` to choose from besides their turns.
+  static double turned_passes(const Reads& reads, u32 copies) {
+    const double turned = turned_share(reads.array);
+    const double passes = bank_passes(reads, copies * reads.array.turns);
+    return turned == 1 ? passes : turned * passes + (1 - turned) * bank_passes(reads, copies);
+  }
+
+  void add_shared(const Reads& reads) {
+    const lookup::array& array = reads.array;
+    const double share = static_cast<double>(array.staged) / array.records;
+    const double passes = turned_passes(reads, array.copies * (reads.paired && array.alternates() ? 2 : 1));
     // A warp reads one member of a family, so all of its lanes go the same way. In one table they part.
     const auto part = [&](double size) {
       Reads some = reads;
       (shape_.family ? some.records : some.active) *= size;
       return some;
     };
-    load_cycles_ += part(share).records * reads.chunks * bank_passes(part(share), reads.array.copies);
-    if (share == 1) return;
-    instructions_ += 6 * reads.records * reads.chunks;
-    // Each resident block takes its shared memory from the cache.
-    const double taken = shape_.shared_bytes * std::clamp<u32>((228 << 10) / shape_.shared_bytes, 1, 4);
-    const double left = std::min(footprint, lut::data_bytes(shape_) * around_.tables * (1 - share));
-    add_global(part(1 - share), left, std::clamp((248 << 10) - taken, 20480.0, l1_bytes));
+    if (array.mirrored) {
+      instructions_ += 2;
+      bank_cycles_ += reads.records * (passes + bank_passes(reads, lookup::bank_row_bytes / array.chunk_bytes())) / 2;
+      tag_cycles_ += reads.records * tag_passes(reads.spread, 0.5);
+      miss_cycles_ += reads.records * distinct(reads.spread, 0.5) * l2_cycles *
+                      miss_share(in_use(array.mirror_bytes()), cache_left(), 4);
+    } else if (share == 1) {
+      bank_cycles_ += reads.records * reads.chunks * passes;
+    } else {
+      if (share != 0) {
+        bank_cycles_ += part(share).records * reads.chunks * turned_passes(part(share), array.copies);
+        // Both loads are issued, and one that no lane wants still takes a pass.
+        bank_cycles_ += reads.records * reads.chunks * (shape_.family ? 1.5 : 0);
+        instructions_ += 6 * reads.records * reads.chunks;
+      }
+      add_global(part(1 - share), std::min(in_use(lut::data_bytes(shape_)), array.unstaged_bytes() * around_.tables));
+    }
   }
 
-  void add_global(const Reads& reads, double footprint, double cache) {
+  /// Two blocks take their shared memory from the cache, or one if it is large.
+  double cache_left() const {
+    const double shared = shape_.shared_bytes * around_.tables;
+    return std::max(lookup::cache_bytes - (2 * shared < 228 << 10 ? 2 * shared : shared), 20480.0);
+  }
+
+  void add_global(const Reads& reads, double footprint) {
     const double record = reads.array.record_bytes();
-    const double lines = distinct(reads.rows - 1 + reads.spread * std::min(record, 128.0) / 128, reads.active);
-    // Neighbouring words are read as an aligned pair where they are one.
-    const bool as_pairs = reads.paired && record == 4 && storage_ == Storage::global;
-    const double loads = reads.records * reads.chunks * (as_pairs ? 0.9 : 1);
-    // Records lie whole here, so those of several chunks crowd into fewer banks.
-    const double crowding = std::has_single_bit(reads.array.chunks()) ? 1 + (reads.array.chunks() - 1) / 4.0 : 1;
-    load_cycles_ += loads * (bank_passes(reads, 1) * std::min(crowding, 3.0) + line_cycles * lines + 1.2);
-    instructions_ += reads.records * (as_pairs ? 4 : 2);
+    const double lines = reads.rows + (reads.spread - 1) * std::min(record, 128.0) / 128;
+    if (reads.paired && record == 4 && reads.array.staged == 0 && storage_ != Storage::texture) {
+      add_groups(reads, lines);
+    } else {
+      // Records lie whole here, so those of an even number of chunks crowd into fewer banks, unless lanes take turns.
+      const u32 chunks = reads.array.chunks() / reads.array.turns;
+      const double crowding = reads.spread <= 1 ? 1 : 1 + 0.31 * (std::min(chunks & (0 - chunks), 8U) - 1);
+      bank_cycles_ += reads.records * reads.chunks * bank_passes(reads, 1) * crowding;
+      tag_cycles_ += reads.records * reads.chunks * tag_passes(lines, reads.active);
+      instructions_ += reads.records * reads.chunks / 4;
+    }
 
     const double run = reads.paired ? 2 * record : record;
     const double sectors =
         (run + 32 - std::min(reads.array.chunk_bytes() * (reads.paired ? 1 : reads.array.chunks()), 32U)) / 32;
     const double runs = distinct(reads.spread * std::min(run, 32.0) / 32, reads.active) * reads.records * record / run;
-    const auto missed = [&](double capacity) { return 1 - std::min(1.0, capacity / footprint); };
-    const double share = around_.access == Access::clustered ? clustered_miss_share : 1;
-    miss_cycles_ += share * runs * sectors * (missed(cache) * l2_cycles + missed(l2_bytes) * memory_cycles);
+    const double share = around_.access == Access::clustered ? clustered_miss_share
+                         : reads.array.turns > 1             ? turned_miss_share
+                                                             : 1;
+    const double from_l2 = miss_share(footprint, cache_left(), around_.access == Access::random ? 5 / sectors : 1);
+    miss_cycles_ += share * runs * sectors * (from_l2 * l2_cycles + miss_share(footprint, l2_bytes, 1) * memory_cycles);
+  }
+
+  /// Neighbouring words are read as an aligned group, and a second word by the lanes that straddle two.
+  void add_groups(const Reads& reads, double lines) {
+    const u32 words = group_words(shape_, reads.array);
+    Reads group = reads;
+    group.array.width = words;
+    group.spread = 1 + (reads.spread - 1) / words;
+    Reads straddling = reads;
+    straddling.active /= words;
+    bank_cycles_ += reads.records / 2 * (bank_passes(group, 1) + bank_passes(straddling, 1));
+    tag_cycles_ += reads.records / 2 * (tag_passes(lines, reads.active) + tag_passes(lines, straddling.active));
+    select(reads.records * (1 + words));
   }
 
   const lookup::shape& shape_;
   Storage storage_;
   Surroundings around_;
   /// The caller spends some on its input and on the result.
-  double instructions_ = 3;
-  double load_cycles_ = 0;
+  double instructions_ = 4;
+  double selections_ = 0;
+  /// Shared memory and the cache have the same banks. Looking for a line in the cache is a stage of its own.
+  double bank_cycles_ = 0;
+  double tag_cycles_ = 0;
   double miss_cycles_ = 0;
 };
 

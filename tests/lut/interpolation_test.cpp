@@ -149,23 +149,46 @@ TEST(Linear, KnotsThatAreEvenOnlyToTheirDigitsNeedNoSearchAndAreKept) {
               tabulated(4093, [&](std::size_t i) { return textbook(knots, values, points[i]); }), 1e-14);
 }
 
+void expect_every_cell_found(const Numbers& knots, read::Scalar type) {
+  const Numbers values = tabulated(knots.size(), [](double i) { return std::fmod(i * i, 13); });
+  const Form form = form_of({{knots}, values, linear, type});
+  Numbers points;
+  for (const double knot : knots) points.insert(points.end(), {knot, next_real(knot, type == f64, false)});
+  for (std::size_t i = 1; i < knots.size(); ++i) points.push_back(rounded((knots[i - 1] + knots[i]) / 2, type == f64));
+  const Numbers expected = tabulated(points.size(), [&](std::size_t i) { return textbook(knots, values, points[i]); });
+  for (const double index_bytes : {0.0, 0.0625, 1.0, 16.0}) {
+    const Evaluator table(form, {1, false, index_bytes});
+    expect_near(table(points), expected, 3e-6);
+    for (std::size_t i = 0; type == f32 && i < points.size(); ++i)
+      ASSERT_NEAR(checked(table, points[i]), expected[i], 3e-6);
+    for (std::size_t i = 0; i < knots.size(); ++i) ASSERT_EQ(table(std::span(knots).subspan(i, 1))[0], values[i]);
+  }
+}
+
 TEST(Linear, EveryIndexFindsTheCellOfEveryKnotHoweverTheyCluster) {
+  std::mt19937 random(3);
+  double sum = 0;
   const std::vector<std::function<double(double)>> spacings = {
-      [](double i) { return std::pow(1.3, i - 150); }, [](double i) { return std::pow((i - 150) / 99, 7); },
-      [](double i) { return -std::pow(0.95, i); }, [](double i) { return i < 299 ? 1000 + i / 4096 : 1e9; }};
+      [](double i) { return std::pow(1.3, i - 150); },
+      [](double i) { return std::pow((i - 150) / 99, 7); },
+      [](double i) { return -std::pow(0.95, i); },
+      [](double i) { return i < 299 ? 1000 + i / 4096 : 1e9; },
+      [](double i) { return i * (i + 300); },
+      [](double i) { return std::cos(3.14 * (1 - i / 299)); },
+      [&](double /*i*/) { return sum += std::ldexp(1.0, static_cast<int>(random() % 12)); }};
   for (const auto& spacing : spacings) {
     const Numbers knots = tabulated(300, [&](double i) { return static_cast<float>(spacing(i)); });
-    const Numbers values = tabulated(300, [](double i) { return std::fmod(i * i, 13); });
-    const Form form = form_of({{knots}, values});
-    for (const u32 buckets : {0, 1, 16}) {
-      const Evaluator table(form, {1, false, buckets});
-      for (const double knot : knots) {
-        const float below = std::nextafter(static_cast<float>(knot), -HUGE_VALF);
-        ASSERT_EQ(checked(table, knot), textbook(knots, values, knot));
-        ASSERT_NEAR(checked(table, below), textbook(knots, values, below), 3e-6);
-      }
-    }
+    expect_every_cell_found(knots, f32);
+    expect_every_cell_found(knots, f64);
   }
+}
+
+TEST(Linear, KnotsThatFollowASmoothRuleNeedFewBuckets) {
+  const GridAxis axis = sampled_axis(tabulated(10000, [](double i) { return i * (i + 10000); }), false, false);
+  const BucketIndex& index = bucket_index(axis, false, 0.25);
+  EXPECT_LE(index.lines.size(), 1024U);
+  EXPECT_LT(index.work.stepped, 0.02);
+  EXPECT_EQ(index.work.galloped, 0);
 }
 
 TEST(Linear, SlopesBeyondTheRangeOfAFloatCostNothing) {

@@ -87,6 +87,15 @@ TEST_F(LockFile, AWinnerThatNoLongerFitsIsLeftToThePlanner) {
   EXPECT_EQ(planned(project.offers), (Names{"shared (x4)", "shared (x40)"}));
 }
 
+TEST_F(LockFile, AWinnerIsFollowedEvenIfThePlannerThinksItOutdone) {
+  const testing::Scratch folder;
+  folder.write("t.csv", "x,y\n0,1\n1,2\n3,0\n7,5\n20,1\n");
+  Project loaded = load_project(manifest::load(folder.write("m.toml", "[lut.t]\nsource = 't.csv'"), inputs), inputs);
+  const Lock lock = {{90, {{"t", {loaded.tables[0].fingerprint, "shared", "plain-index16"}}}}};
+  EXPECT_TRUE(follow_lock(lock, 90, loaded).empty());
+  EXPECT_EQ(planned(loaded.offers), Names{"shared (plain-index16)"});
+}
+
 TEST_F(LockFile, ANewerFormatOrADamagedEntryIsALocatedError) {
   const testing::Scratch scratch;
   EXPECT_CONTAINS(error_of([&] { read_lock(scratch.write("a.lock", "format = 2"), inputs); }),

@@ -20,8 +20,23 @@ struct launch_config {
 
 namespace detail {
 
+/// The cache is what a multiprocessor does not give to shared memory, and CUDA gives that to as many blocks as it can.
+/// A table that no longer fits the cache is several times as slow, so this asks for room even at the cost of a block.
+inline void leave_room_in_cache(const void* kernel, dim3 block, u64 shared_bytes, u64 cached_bytes) {
+  const u64 threads = u64{block.x} * block.y * block.z;
+  const u64 blocks = device_attribute(cudaDevAttrMaxThreadsPerMultiProcessor) / (threads == 0 ? 1024 : threads);
+  const u64 most = device_attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor);
+  // Beyond `most` the cache has about 28 KiB of its own, and CUDA rounds the share up by as much as 32.
+  if (cached_bytes <= 24 << 10 || cached_bytes > most / 2) return;
+  const u64 room = most - cached_bytes - (8 << 10);
+  if (blocks * shared_bytes <= room) return;
+  const auto percent = static_cast<int>(100 * room / most);
+  check_cuda(cudaFuncSetAttribute(kernel, cudaFuncAttributePreferredSharedMemoryCarveout, percent),
+             "leave room in the cache");
+}
+
 /// Fills in a configuration's zeros, and lets the kernel have its shared memory and the tables'.
-inline launch_config completed(const void* kernel, launch_config config, size_t table_bytes) {
+inline launch_config completed(const void* kernel, launch_config config, size_t table_bytes, u64 cached_bytes = 0) {
   if (table_bytes != 0) config.shared_bytes = (config.shared_bytes + 15) / 16 * 16 + table_bytes;
   if (config.shared_bytes != 0) {
     cudaFuncAttributes attributes{};
@@ -38,6 +53,9 @@ inline launch_config completed(const void* kernel, launch_config config, size_t 
     if (bytes > attributes.maxDynamicSharedSizeBytes) {
       check_cuda(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes),
                  "reserve shared memory");
+    }
+    if (cached_bytes != 0 && attributes.preferredShmemCarveout < 0) {
+      leave_room_in_cache(kernel, config.block, needed, cached_bytes);
     }
   }
   int blocks = 0;
@@ -62,7 +80,8 @@ template <class... Table, class... Parameters>
 void launch(void (*kernel)(tables<Table...>, Parameters...), launch_config config,
             detail::as_given<Parameters>... arguments) {
   using Tables = tables<Table...>;
-  const launch_config whole = detail::completed(reinterpret_cast<const void*>(kernel), config, Tables::shared_bytes);
+  const launch_config whole =
+      detail::completed(reinterpret_cast<const void*>(kernel), config, Tables::shared_bytes, Tables::cached_bytes);
   detail::launch_kernel(kernel, whole.grid, whole.block, whole.shared_bytes, whole.stream,
                         Tables::on_device(static_cast<u32>(config.shared_bytes)), arguments...);
 }

@@ -2,6 +2,7 @@
 //
 // A table takes part through these static members, and one that lacks them is simply default-constructed:
 //   shared_bytes                  its room in a block's shared memory
+//   cached_bytes                  if it has this: what it reads from global memory, and would keep in the cache
 //   device_view()                 on the host: the pointers and handles that a kernel cannot find alone
 //   copy_to_shared(view, shared)  by all threads, before the barrier
 //   attach(view, shared)          after it: the object that the kernel calls
@@ -35,6 +36,11 @@ struct staging_of {
 };
 template <class Table>
 struct staging_of<Table, decltype(void(Table::device_view()))> : Table {};
+
+template <class Table, class = void>
+inline constexpr u64 cached_bytes_of = 0;
+template <class Table>
+inline constexpr u64 cached_bytes_of<Table, decltype(void(Table::cached_bytes))> = Table::cached_bytes;
 
 template <int... Index>
 struct indexes {};
@@ -79,6 +85,7 @@ struct table_set<indexes<Index...>, Table...> {
 
   /// The dynamic shared memory that the tables take.
   static constexpr u32 shared_bytes = room_of_first<sizeof...(Table)>;
+  static constexpr u64 cached_bytes = (0 + ... + cached_bytes_of<Table>);
 
   slots<indexes<Index...>, decltype(staging_of<Table>::device_view())...> views;
   /// Where the tables start in dynamic shared memory. A multiple of 16.

@@ -10,6 +10,8 @@
 #include <vector>
 
 #include "box.cuh"
+#include "box_staged_turns.cuh"
+#include "box_turns.cuh"
 #include "bytes.cuh"
 #include "bytes_warp.cuh"
 #include "colour.cuh"
@@ -24,6 +26,7 @@
 #include "even_alternating.cuh"
 #include "even_constant.cuh"
 #include "even_copies.cuh"
+#include "even_mirrored.cuh"
 #include "even_texture.cuh"
 #include "even_warp.cuh"
 #include "family.cuh"
@@ -47,12 +50,17 @@
 #include "row.cuh"
 #include "row_shared.cuh"
 #include "row_texture.cuh"
+#include "row_turns.cuh"
+#include "sawtooth.cuh"
 #include "smooth.cuh"
+#include "smooth_double.cuh"
+#include "smooth_turns.cuh"
 #include "spline.cuh"
 #include "spline_shared.cuh"
 #include "steps.cuh"
 #include "two_layouts.cuh"
 #include "uneven.cuh"
+#include "uneven_cached.cuh"
 #include "uneven_shared.cuh"
 #include "uploaded.cuh"
 
@@ -76,7 +84,9 @@ using All =
                      Twins<power_shared, power>, Twins<rounded>, Twins<rounded_shared, rounded>,
                      Twins<spline_shared, spline>, Twins<plane>, Twins<plane_cells, plane>, Twins<smooth>, Twins<steps>,
                      Twins<colour>, Twins<box>, Twins<family>, Twins<fitted>, Twins<bytes>, Twins<bytes_warp, bytes>,
-                     Twins<longs>, Twins<floats>>;
+                     Twins<even_mirrored, even>, Twins<row_turns, row>, Twins<uneven_cached, uneven>,
+                     Twins<box_turns, box>, Twins<box_staged_turns, box>, Twins<sawtooth>,
+                     Twins<smooth_turns, smooth_double>, Twins<longs>, Twins<floats>>;
 }  // namespace twins
 
 template <class Table>

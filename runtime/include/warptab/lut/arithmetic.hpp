@@ -39,6 +39,18 @@ WARPTAB_HOST_DEVICE V held_above(V x, V low) {
   return select(less_equal(x, low), low, x);
 }
 
+/// |x|, but of either sign for a zero or a NaN.
+template <class V>
+WARPTAB_HOST_DEVICE V unsigned_size(V x) {
+  return select(less(x, V(0)), -x, x);
+}
+
+/// The index before one that is not 0. Under -ffast-math a NaN can get here with 0, which stays.
+template <class Index>
+WARPTAB_HOST_DEVICE Index previous(Index index) {
+  return select(index == 0u, index, index - 1u);
+}
+
 /// a b + c held within [0, 1], and 0 for NaN.
 template <class V>
 WARPTAB_HOST_DEVICE V saturated_fma(V a, V b, V c) {
@@ -120,6 +132,8 @@ WARPTAB_HOST_DEVICE double saturated_fma(double a, double b, double c) {
 
 // clang-format off
 WARPTAB_HOST_DEVICE float saturated_fma(float a, float b, float c) { asm("fma.rn.sat.f32 %0, %0, %1, %2;" : "+f"(a) : "f"(b), "f"(c)); return a; }
+WARPTAB_HOST_DEVICE float unsigned_size(float x) { asm("abs.f32 %0, %0;" : "+f"(x)); return x; }
+WARPTAB_HOST_DEVICE u32 previous(u32 index) { return index - 1; }
 WARPTAB_HOST_DEVICE float from_half(u16 half) { float r; asm("cvt.f32.f16 %0, %1;" : "=f"(r) : "h"(half)); return r; }
 #if __CUDA_ARCH__ >= 800
 WARPTAB_HOST_DEVICE float held_below(float x, float high) { asm("min.NaN.f32 %0, %0, %1;" : "+f"(x) : "f"(high)); return x; }

@@ -14,6 +14,36 @@ struct alignas(Points > 1 && Points * Numbers * sizeof(T) % 16 == 0 ? 16 : sizeo
   T at[Points][Numbers];
 };
 
+/// A batch as the widest loads move it. They pass the L1 cache by, so that the table keeps it.
+template <class Batch>
+struct wide_parts {
+  static constexpr u32 count = sizeof(Batch) / 16;
+  uint4 at[count];
+};
+
+template <class Batch>
+__device__ __forceinline__ Batch load_batch(const Batch* from) {
+  if constexpr (alignof(Batch) == 16) {
+    wide_parts<Batch> parts;
+    WARPTAB_UNROLL
+    for (u32 i = 0; i < parts.count; ++i) parts.at[i] = __ldcg(reinterpret_cast<const uint4*>(from) + i);
+    return bit_cast<Batch>(parts);
+  } else {
+    return *from;
+  }
+}
+
+template <class Batch>
+__device__ __forceinline__ void store_batch(Batch* to, const Batch& numbers) {
+  if constexpr (alignof(Batch) == 16) {
+    const auto parts = bit_cast<wide_parts<Batch>>(numbers);
+    WARPTAB_UNROLL
+    for (u32 i = 0; i < parts.count; ++i) __stcs(reinterpret_cast<uint4*>(to) + i, parts.at[i]);
+  } else {
+    *to = numbers;
+  }
+}
+
 /// Looks up the points from `first` to `last`, each thread taking `Points` at a time.
 template <int Points, class Accessor>
 __device__ __forceinline__ void evaluate_batches(const Accessor& table, const typename Accessor::input_type* inputs,
@@ -23,7 +53,7 @@ __device__ __forceinline__ void evaluate_batches(const Accessor& table, const ty
   using Out = batch<typename Accessor::value_type, Points, Accessor::outputs>;
   const u64 threads = u64{gridDim.x} * blockDim.x;
   for (u64 i = first / Points + u64{blockIdx.x} * blockDim.x + threadIdx.x; i < last / Points; i += threads) {
-    const In x = reinterpret_cast<const In*>(inputs)[i];
+    const In x = load_batch(reinterpret_cast<const In*>(inputs) + i);
     Out y;
     WARPTAB_UNROLL
     for (int point = 0; point < Points; ++point) {
@@ -31,7 +61,7 @@ __device__ __forceinline__ void evaluate_batches(const Accessor& table, const ty
       WARPTAB_UNROLL
       for (int output = 0; output < Accessor::outputs; ++output) y.at[point][output] = found[output];
     }
-    reinterpret_cast<Out*>(outputs)[i] = y;
+    store_batch(reinterpret_cast<Out*>(outputs) + i, y);
   }
 }
 
@@ -60,7 +90,8 @@ void evaluate(Table /*table*/, const typename Table::input_type* inputs, typenam
   detail::check_device_array(inputs, count * Table::inputs, "inputs", stream);
   detail::check_device_array(outputs, count * Table::outputs, "outputs", stream);
   const auto kernel = detail::evaluate_kernel<Table>;
-  launch_config config = detail::completed(reinterpret_cast<const void*>(kernel), {}, tables<Table>::shared_bytes);
+  launch_config config = detail::completed(reinterpret_cast<const void*>(kernel), {}, tables<Table>::shared_bytes,
+                                           tables<Table>::cached_bytes);
   // Every block stages the table, so a short array gets no more blocks than it has work for.
   const u64 useful = (count - 1) / (4 * config.block.x) + 1;
   if (useful < config.grid.x) config.grid.x = static_cast<u32>(useful);

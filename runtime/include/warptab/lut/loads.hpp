@@ -13,12 +13,52 @@ struct alignas(16) chunk {
   u32 word[4];
 };
 
+/// The number that starts at a byte of a chunk.
+template <class T>
+WARPTAB_HOST_DEVICE T number_in(const chunk& bytes, u32 byte) {
+  const u32 low = bytes.word[byte / 4];
+  if constexpr (sizeof(T) == 8) return detail::bit_cast<T>(u64{bytes.word[byte / 4 + 1]} << 32 | low);
+  if constexpr (sizeof(T) == 4) return detail::bit_cast<T>(low);
+  if constexpr (sizeof(T) < 4) return static_cast<T>(low >> byte % 4 * 8);
+}
+
+WARPTAB_HOST_DEVICE const char* element_at(const char* base, u32 index, u32 stride) {
+#ifdef __CUDA_ARCH__
+  // nvcc would widen a stride that is not a constant ahead of its loop, and then multiply by all 64 bits.
+  u64 distance;
+  asm("mul.wide.u32 %0, %1, %2;" : "=l"(distance) : "r"(index), "r"(stride));
+  return base + distance;
+#else
+  return base + u64{index} * stride;
+#endif
+}
+
 #ifdef __CUDA_ARCH__
 
 using shared_address = u32;
 
 WARPTAB_HOST_DEVICE shared_address address_in_shared(const unsigned char* pointer) {
   return static_cast<u32>(__cvta_generic_to_shared(pointer));
+}
+
+WARPTAB_HOST_DEVICE const char* pointer_to(shared_address address) {
+  return static_cast<const char*>(__cvta_shared_to_generic(address));
+}
+
+/// The same address, which the compiler then keeps in registers in place of working it out for each lookup.
+WARPTAB_HOST_DEVICE shared_address kept(shared_address address) {
+  asm("" : "+r"(address));
+  return address;
+}
+WARPTAB_HOST_DEVICE const char* kept(const char* address) {
+  asm("" : "+l"(address));
+  return address;
+}
+
+/// base + index * stride in one instruction, which nvcc would take apart to merge with a shift of the index.
+WARPTAB_HOST_DEVICE shared_address element_at(shared_address base, u32 index, u32 stride) {
+  asm("mad.lo.u32 %0, %1, %2, %0;" : "+r"(base) : "r"(index), "r"(stride));
+  return base;
 }
 
 // Each load keeps `into` as it is unless `wanted`. A predicate costs less than a branch, and nothing if it is constant.
@@ -28,30 +68,37 @@ WARPTAB_HOST_DEVICE shared_address address_in_shared(const unsigned char* pointe
   u32* const w = into.word;                                                                                          \
   const u32 on = wanted;                                                                                             \
   if constexpr ((Sizes & 1) != 0) if (bytes == 1)                                                                    \
-    asm("{ .reg .pred p; setp.ne.u32 p, %2, 0; @p ld." space ".u8 %0, [%1]; }"                                       \
+    asm("{ .reg .pred p; setp.ne.u32 p, %2, 0; @p ld" space ".u8 %0, [%1]; }"                                       \
         : "+r"(w[0]) : constraint(address), "r"(on));                                                                \
   if constexpr ((Sizes & 2) != 0) if (bytes == 2)                                                                    \
-    asm("{ .reg .pred p; setp.ne.u32 p, %2, 0; @p ld." space ".u16 %0, [%1]; }"                                      \
+    asm("{ .reg .pred p; setp.ne.u32 p, %2, 0; @p ld" space ".u16 %0, [%1]; }"                                      \
         : "+r"(w[0]) : constraint(address), "r"(on));                                                                \
   if constexpr ((Sizes & 4) != 0) if (bytes == 4)                                                                    \
-    asm("{ .reg .pred p; setp.ne.u32 p, %2, 0; @p ld." space ".u32 %0, [%1]; }"                                      \
+    asm("{ .reg .pred p; setp.ne.u32 p, %2, 0; @p ld" space ".u32 %0, [%1]; }"                                      \
         : "+r"(w[0]) : constraint(address), "r"(on));                                                                \
   if constexpr ((Sizes & 8) != 0) if (bytes == 8)                                                                    \
-    asm("{ .reg .pred p; setp.ne.u32 p, %3, 0; @p ld." space ".v2.u32 {%0, %1}, [%2]; }"                             \
+    asm("{ .reg .pred p; setp.ne.u32 p, %3, 0; @p ld" space ".v2.u32 {%0, %1}, [%2]; }"                             \
         : "+r"(w[0]), "+r"(w[1]) : constraint(address), "r"(on));                                                    \
   if constexpr ((Sizes & 16) != 0) if (bytes == 16)                                                                  \
-    asm("{ .reg .pred p; setp.ne.u32 p, %5, 0; @p ld." space ".v4.u32 {%0, %1, %2, %3}, [%4]; }"                     \
+    asm("{ .reg .pred p; setp.ne.u32 p, %5, 0; @p ld" space ".v4.u32 {%0, %1, %2, %3}, [%4]; }"                     \
         : "+r"(w[0]), "+r"(w[1]), "+r"(w[2]), "+r"(w[3]) : constraint(address), "r"(on))
 // clang-format on
 
 template <u32 Sizes>
 WARPTAB_HOST_DEVICE void load_global(chunk& into, const char* from, u32 bytes, bool wanted = true) {
-  WARPTAB_LOAD("global.nc", "l", __cvta_generic_to_global(from));
+  WARPTAB_LOAD(".global.nc", "l", __cvta_generic_to_global(from));
 }
 
 template <u32 Sizes>
 WARPTAB_HOST_DEVICE void load_shared(chunk& into, shared_address from, u32 bytes, bool wanted = true) {
-  WARPTAB_LOAD("shared", "r", from);
+  WARPTAB_LOAD(".shared", "r", from);
+}
+
+/// One load serves lanes that point to shared memory and lanes that point to global memory. Two under predicates take
+/// longer, but those the compiler merges with their like, and these it may not.
+template <u32 Sizes>
+WARPTAB_HOST_DEVICE void load_either(chunk& into, const char* from, u32 bytes, bool wanted = true) {
+  WARPTAB_LOAD("", "l", from);
 }
 
 #undef WARPTAB_LOAD
@@ -66,9 +113,12 @@ WARPTAB_HOST_DEVICE chunk fetch_texel(u64 texture, u32 index) {
 
 #else
 
-using shared_address = const unsigned char*;
+using shared_address = const char*;
 
-WARPTAB_HOST_DEVICE shared_address address_in_shared(const unsigned char* pointer) { return pointer; }
+WARPTAB_HOST_DEVICE shared_address address_in_shared(const unsigned char* pointer) {
+  return reinterpret_cast<const char*>(pointer);
+}
+WARPTAB_HOST_DEVICE const char* kept(const char* address) { return address; }
 
 template <u32 Sizes>
 WARPTAB_HOST_DEVICE void load_global(chunk& into, const void* from, u32 bytes, bool wanted = true) {

@@ -80,8 +80,7 @@ WARPTAB_HOST_DEVICE V uniform_share(const axis& along, V x) {
 template <class V>
 WARPTAB_HOST_DEVICE exact::whole_and_part<V> uniform_place(const axis& along, V x) {
   using namespace exact;
-  const u32 last = along.spacing == spacing::guessed ? along.last_cell : along.records - 1;
-  return split_product(uniform_share(along, x), constant<V>(along.cells), last);
+  return split_product(uniform_share(along, x), constant<V>(along.cells), along.records - 1);
 }
 
 template <class V>
@@ -107,16 +106,27 @@ WARPTAB_HOST_DEVICE index_of<V> piece_of(const axis& along, V positive) {
   return convert<u32>(detail::place_in_binade(positive, along.split).piece) - along.first_piece;
 }
 
-/// The bucket of an indexed axis. It never falls as the input rises.
+/// The place of an input on an indexed axis: its bucket, followed by `slope_bits` more bits. It never falls as the
+/// input rises. Buckets grow with the distance from the origin, as the steps between floats do.
 template <class V>
-WARPTAB_HOST_DEVICE index_of<V> bucket_of(const axis& along, V inside) {
+WARPTAB_HOST_DEVICE index_of<V> place_of(const axis& along, V inside) {
   using namespace exact;
-  if (along.middle == 0) return piece_of(along, binade_input(along, inside));
-  const V away = sub(inside, constant<V>(along.origin));
-  const V offset = constant<V>(along.offset);
-  const auto below = less(away, V(0));
-  const index_of<V> piece = piece_of(along, select(below, sub(offset, away), add(offset, away)));
-  return select(below, index_of<V>(along.middle - 1) - piece, piece + along.middle);
+  using Real = element_of<V>;
+  constexpr int bits = detail::mantissa_bits<float>;
+  constexpr int dropped = detail::mantissa_bits<Real> - bits;
+  const auto one = static_cast<u32>(detail::bit_cast<detail::bits_of<Real>>(Real{1}) >> dropped);
+  const V away = along.origin == 0 ? inside : sub(inside, constant<V>(along.origin));
+  const V grown = fma(along.middle == 0 ? away : unsigned_size(away), constant<V>(along.scale), V(1));
+  const index_of<V> steps = convert<u32>(bits_as<detail::bits_of<Real>>(grown) >> dropped);
+  index_of<V> place = steps + (along.middle - one);
+  if (along.middle != 0) place = select(less(away, V(0)), index_of<V>(along.middle + one - 1) - steps, place);
+  return at_most(place, along.last_place) >> (bits - along.split - along.slope_bits);
+}
+
+/// The cell on a bucket's line. The line's height allows for the products with the bucket's own bits, modulo 2^32.
+template <class Index>
+WARPTAB_HOST_DEVICE Index guess_of(const axis& along, Index line, Index place) {
+  return (line + (line & ((1u << along.slope_bits) - 1)) * place) >> along.fraction_bits;
 }
 
 /// Searches the knots of one axis for the last that is not above an input.
@@ -124,67 +134,55 @@ template <class V, class Memory>
 struct knot_search {
   using Index = index_of<V>;
 
-  /// The cell is `first` or `first + doubt`, and `doubt` is 0 or 1. On a GPU only the lanes in doubt make the load
-  /// that settles it, and so few seldom meet in a bank.
-  struct narrowed {
-    Index first;
-    Index doubt;
-  };
-
   const axis& along;
   const Memory& memory;
   V inside;
 
-  WARPTAB_HOST_DEVICE Index cell() const {
-    using namespace exact;
-    const narrowed cells = narrow();
-    return any(cells.doubt != 0u) ? advanced(cells.first, cells.doubt) : cells.first;
-  }
-
-  /// The same, and the cell's knot. The knot that settles a doubt is the one wanted half of the time.
-  WARPTAB_HOST_DEVICE Index cell(V& knot) const {
-    using namespace exact;
-    const narrowed cells = narrow();
-    Index found = cells.first + cells.doubt;
-    knot = knot_at(found);
-    const auto too_far = less(inside, knot);
-    if (any(too_far)) {
-      found = select(too_far, cells.first, found);
-      knot = knot_at(found);
+  /// A knot's number, which is never too low and seldom too high.
+  WARPTAB_HOST_DEVICE Index guess() const {
+    constexpr features may = features_of<Memory>::value;
+    if constexpr (may.has(spacing::indexed)) {
+      if (along.spacing == spacing::indexed) {
+        const Index place = place_of(along, inside);
+        return guess_of(along, memory.template read<u32, 1>(along.buckets, place >> along.slope_bits, 0).at[0], place);
+      }
+    }
+    if constexpr (may.has(spacing::guessed)) {
+      if (along.spacing == spacing::guessed) return uniform_place(along, inside).whole;
+    }
+    Index found(0);
+    if constexpr (may.has(spacing::searched)) {
+      WARPTAB_UNROLL
+      for (u32 left = along.knots.records - 1; left != 0; left >>= 1) found = advanced(found, Index((left + 1) >> 1));
     }
     return found;
   }
 
-  WARPTAB_HOST_DEVICE narrowed narrow() const {
+  /// Lowers a guess until it is right, and gives its knot.
+  WARPTAB_HOST_DEVICE V settle(Index& cell) const {
     using namespace exact;
-    if constexpr (features_of<Memory>::value.has(spacing::indexed)) {
-      if (along.spacing == spacing::indexed) return by_index();
-    }
-    if constexpr (features_of<Memory>::value.has(spacing::guessed)) {
-      if (along.spacing == spacing::guessed) {
-        const auto guess = uniform_place(along, inside);
-        return {guess.whole, select(less_equal(constant<V>(along.doubt), guess.part), Index(1), Index(0))};
-      }
-    }
-    Index found(0);
-    if constexpr (features_of<Memory>::value.has(spacing::searched)) {
-      WARPTAB_UNROLL
-      for (u32 left = along.knots.records - 1; left != 0; left >>= 1) found = advanced(found, Index((left + 1) >> 1));
-    }
-    return {found, Index(0)};
+    V knot = knot_at(cell);
+    const auto too_high = less(inside, knot);
+    if (along.spacing == spacing::searched || !any(too_high)) return knot;
+    cell = select(too_high, previous(cell), cell);
+    knot = knot_at(cell);
+    if (along.one_step || !any(less(inside, knot))) return knot;
+    cell = galloped(cell);
+    return knot_at(cell);
   }
 
-  WARPTAB_HOST_DEVICE narrowed by_index() const {
+  /// Goes down in doubling strides, and back up in halving ones.
+  WARPTAB_HOST_DEVICE Index galloped(Index cell) const {
     using namespace exact;
-    const Index number = at_most(bucket_of(along, inside), along.buckets.records - 2);
-    const Index entry = bucket(number);
-    narrowed cells{entry >> 2, entry & 1u};
-    if (along.crowded && any((entry & 2u) != 0u)) {
-      Index left = (bucket(number + 1u) >> 2) - cells.first;
-      for (; any(left > 1u); left = left >> 1) cells.first = advanced(cells.first, (left + 1u) >> 1);
-      cells.doubt = left;
+    Index stride(1);
+    for (;;) {
+      const auto too_high = less(inside, knot_at(cell)) && cell != 0u;
+      if (!any(too_high)) break;
+      cell = select(too_high, select(stride < cell, cell - stride, Index(0)), cell);
+      stride = select(too_high, stride + stride, stride);
     }
-    return cells;
+    for (stride = stride >> 2; any(stride != 0u); stride = stride >> 1) cell = advanced(cell, stride);
+    return cell;
   }
 
   WARPTAB_HOST_DEVICE V knot_at(Index cell) const {
@@ -194,12 +192,6 @@ struct knot_search {
   WARPTAB_HOST_DEVICE Index advanced(Index from, Index steps) const {
     using namespace exact;
     return select(less_equal(knot_at(from + steps), inside), from + steps, from);
-  }
-
-  WARPTAB_HOST_DEVICE Index bucket(Index number) const {
-    using namespace exact;
-    if (along.buckets.type != scalar::u16) return memory.template read<u32, 1>(along.buckets, number, 0).at[0];
-    return convert<u32>(memory.template read<u16, 1>(along.buckets, number, 0).at[0]);
   }
 };
 
@@ -256,23 +248,18 @@ WARPTAB_HOST_DEVICE position<V> locate_among_knots(const axis& along, const Memo
   constexpr bool logarithms = features_of<Memory>::value.logarithms;
   const V inside = clamped(along, x);
   const knot_search<V, Memory> search{along, memory, inside};
-  const bool needs_own_knot = along.absolute && !needs_width;
-  const bool cell_is_final = along.records == along.knots.records && rule != outside::extrapolate && !derivative;
-  const bool finds_knot = needs_own_knot && cell_is_final && along.inward_cells == 0;
-  V knot = x;
-  index_of<V> cell = finds_knot ? search.cell(knot) : search.cell();
+  index_of<V> cell = search.guess();
   if (along.records < along.knots.records) cell = at_most(cell, along.records - 1);
   cell = usable_cell(along, cell, x, rule, derivative);
+  V knot = search.settle(cell);
   if (rule != outside::extrapolate) x = inside;
 
   position<V> found{cell, at_most(cell + 1u, along.knots.records - 1), x, V(1), V(1), x};
-  if (needs_own_knot) {
-    const index_of<V> origin = along.inward_cells == 0 ? cell : select(cell < along.inward_cells, found.next, cell);
-    if (!finds_knot) knot = search.knot_at(origin);
-  } else {
-    const auto ends = memory.template read_ends<element_of<V>>(along.knots, cell, found.next, 0);
-    knot = ends.at[0];
-    found.width = select(found.next == cell, V(1), distance<V, logarithms>(knot, ends.at[1], along.logarithmic));
+  if (!along.absolute || needs_width) {
+    const V width = distance<V, logarithms>(knot, search.knot_at(found.next), along.logarithmic);
+    found.width = select(found.next == cell, V(1), width);
+  } else if (along.inward_cells != 0) {
+    knot = search.knot_at(select(cell < along.inward_cells, found.next, cell));
   }
   found.t = distance<V, logarithms>(knot, x, along.logarithmic);
   if (!along.absolute) found.t = div(found.t, found.width);

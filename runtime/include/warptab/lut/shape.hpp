@@ -15,6 +15,8 @@ namespace warptab::lookup {
 inline constexpr int max_axes = 4;
 inline constexpr int max_shapers = 3;
 inline constexpr int max_packed_terms = 16;
+/// What the banks of shared memory, or of the cache, serve in one pass. It is a line of the cache too.
+inline constexpr u32 bank_row_bytes = 128;
 /// In place of an axis: asks for the value, not for a derivative.
 inline constexpr int no_derivative = -1;
 
@@ -28,8 +30,8 @@ enum class outside { clamp, extrapolate, wrap, nan };
 enum class spacing {
   uniform,   ///< By arithmetic alone. t runs from 0 to 1.
   binades,   ///< From the leading bits of a float, so that cells grow with the distance from a point.
-  guessed,   ///< Nearly uniform knots: by arithmetic, then one comparison if the input is close to a knot.
-  indexed,   ///< Any knots: the leading bits of a float name a bucket, which lists the few knots in it.
+  guessed,   ///< Nearly uniform knots: arithmetic guesses the cell, and its knot settles it.
+  indexed,   ///< Any knots: the leading bits of a float name a bucket, and a line through its knots is the guess.
   searched,  ///< Any knots: by bisection.
 };
 
@@ -62,6 +64,10 @@ struct array {
   u32 staged = 0;
   u32 copies = 1;
   u32 staged_offset = 0;
+  /// Neighbouring lanes read each run of this many chunks in different orders. That parts them as copies would.
+  u32 turns = 1;
+  /// Whether half of a warp reads copies in global memory, for which the cache has more room than a block has.
+  bool mirrored = false;
 
   WARPTAB_CONSTEXPR u32 record_bytes() const { return width * size_of(type); }
   /// A record is loaded in chunks: the most bytes, up to 16, that are always aligned.
@@ -70,9 +76,22 @@ struct array {
   /// The room for a staged chunk. Copies must not share a bank, which is 4 bytes wide.
   WARPTAB_CONSTEXPR u32 slot_bytes() const { return copies > 1 && chunk_bytes() < 4 ? 4 : chunk_bytes(); }
   WARPTAB_CONSTEXPR u32 staged_bytes() const { return (staged * chunks() * copies * slot_bytes() + 15) / 16 * 16; }
-  /// Whether a lane that shares its copy with one other can still avoid every bank conflict when it reads two
-  /// neighbouring records: one of the two lanes takes the even record first, and the other the odd.
-  WARPTAB_CONSTEXPR bool alternates() const { return copies * slot_bytes() == 64; }
+  WARPTAB_CONSTEXPR u64 unstaged_bytes() const { return u64{records - staged} * record_bytes(); }
+  WARPTAB_CONSTEXPR u64 mirror_bytes() const { return u64{records} * bank_row_bytes; }
+
+  /// In shared memory an array lies as [run][record][copy][chunk of the run]. These give the length of a chunk's run,
+  /// which is 1 for chunks that fill none, the bytes of a record there, and where the run starts.
+  WARPTAB_CONSTEXPR u32 run_of(u32 chunk) const { return chunk < chunks() / turns * turns ? turns : 1; }
+  WARPTAB_CONSTEXPR u32 row_bytes(u32 chunk) const { return copies * run_of(chunk) * slot_bytes(); }
+  WARPTAB_CONSTEXPR u32 run_offset(u32 chunk) const {
+    return staged_offset + (chunk - chunk % run_of(chunk)) * staged * copies * slot_bytes();
+  }
+
+  /// Whether, of two neighbouring records, half of the lanes take the even one first and the others the odd. That
+  /// acts as twice the copies, which pays when it leaves no more than two lanes to meet.
+  WARPTAB_CONSTEXPR bool alternates() const {
+    return staged != 0 && (row_bytes(0) == bank_row_bytes / 2 || row_bytes(0) == bank_row_bytes / 4);
+  }
 };
 
 /// Every double here is exact in the type that the table computes in.
@@ -89,15 +108,13 @@ struct axis {
   double density = 1;
 
   /// Uniform and guessed: u = (x - origin) scale + offset, held within [0, top], and the place is u cells.
-  /// Binades and indexed: the float is x scale + offset.
+  /// Binades: the float is x scale + offset. Indexed: it is 1 + |x - origin| scale.
   double origin = 0;
   double scale = 1;
   double offset = 0;
   double top = 1;
   double cells = 1;
-  /// Guessed: from this t up, the input may lie in the next cell.
-  double doubt = 1;
-  /// Binades and indexed: a binade has 2^split pieces, and the axis starts at this one.
+  /// Binades and indexed: a binade has 2^split pieces. Binades: the axis starts at this one.
   int split = 0;
   u32 first_piece = 0;
   /// Binades that shrink towards both ends: above `fold` the float is `mirror` - x, and a record's number is its
@@ -108,12 +125,16 @@ struct axis {
   u32 mirror_records = 0;
 
   array knots;
-  /// Each is 4 times its lowest cell, plus the number of knots in it, up to 2. One more marks the end.
+  /// Lines, whose low `slope_bits` are their slopes, and whose heights have `fraction_bits`. See guess_of.
   array buckets;
-  /// Unless 0, buckets are finest at `origin`, where this one starts, and the float is |x - origin| + offset.
+  int slope_bits = 0;
+  int fraction_bits = 0;
+  /// The places of `origin`, which is 0 if that is the bottom of the axis, and of the top. See place_of.
   u32 middle = 0;
-  /// Whether any bucket holds several knots.
-  bool crowded = false;
+  u32 last_place = 0;
+  /// Whether a search may end once it has stepped back from its guess, which is never two cells too high. A GPU then
+  /// needs no branch, but every warp pays for the step, so this is set only where most warps would take it.
+  bool one_step = false;
   /// With knots: whether distances are differences of logarithms.
   bool logarithmic = false;
   /// Whether t is not scaled to its cell. With knots it is then the distance from the cell's knot, which spares a load

@@ -203,6 +203,9 @@ class table : public accessor<Direct, false> {
   // The rest is for warptab::tables.
 
   static constexpr u32 shared_bytes = Staged::describe().shared_bytes;
+  static constexpr u64 cached_bytes = Staged::held_in == storage::global || Staged::held_in == storage::shared
+                                          ? Staged::describe().main.values.unstaged_bytes()
+                                          : 0;
 
 #ifdef __CUDACC_RTC__
   __device__ static view_type device_view();
@@ -212,7 +215,7 @@ class table : public accessor<Direct, false> {
 #ifdef __CUDACC__
     if constexpr (Staged::linked) found.data = Staged::on_device();
     if constexpr (Staged::held_in >= storage::texture) {
-      static texture_cache cache;
+      [[maybe_unused]] static texture_cache cache;
       found.texture = cache.find([] {
         const grid& records = shape_of<Staged>().main;
         return Staged::held_in == storage::filtered ? make_filtered_texture(records, &Staged::data)

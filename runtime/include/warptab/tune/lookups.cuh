@@ -9,6 +9,8 @@ enum class trial_access { random, clustered, uniform, given };
 
 /// Enough uses for each thread that staging and the launch do not count.
 inline constexpr u32 trial_steps = 512;
+/// What launch() chooses by itself. Smaller blocks would stage more copies of a table, and leave less of the cache.
+inline constexpr u32 lookup_block = 1024;
 
 __device__ inline u32 trial_seed(u32 number) {
   number = (number + 1) * 0x9e3779b9u;
@@ -50,12 +52,12 @@ template <class Table>
 inline constexpr int trial_row = Table::inputs + (Table::family ? 1 : 0);
 
 template <class Table, trial_access Access>
-__global__ void __launch_bounds__(trial_block)
+__global__ void __launch_bounds__(lookup_block)
     lookup_trial(tables<Table> given, u32 items, const typename Table::input_type* queries, u32 rows, u32* total) {
   const auto staged = given.stage();
   const auto& [table] = staged;
   u32 sum = 0;
-  for (u32 item = blockIdx.x * trial_block + threadIdx.x; item < items; item += gridDim.x * trial_block) {
+  for (u32 item = blockIdx.x * lookup_block + threadIdx.x; item < items; item += gridDim.x * lookup_block) {
     trial_fractions<Access> fractions(item);
     [[maybe_unused]] u32 row = Access == trial_access::given ? item % rows : 0;
     u32 member = 0;
@@ -67,7 +69,7 @@ __global__ void __launch_bounds__(trial_block)
         const auto* query = queries + u64{row} * trial_row<Table>;
         if constexpr (Table::family) member = static_cast<u32>(*query++) - Table::first_member;
         static_for<Table::inputs>([&](auto i) { x[i] = query[i]; });
-        row += trial_block % rows;
+        row += lookup_block % rows;
         if (row >= rows) row -= rows;
       } else {
         member = member + 1 == Table::members ? 0 : member + 1;
@@ -96,10 +98,10 @@ const Input* upload_queries(const trial_call& call) {
 template <class Table, trial_access Access>
 trial_output lookup_work(const trial_call& call) {
   static const auto* const queries = upload_queries<typename Table::input_type>(call);
-  // 12 blocks for each multiprocessor share out evenly, whether 1, 2, 3 or 4 of them fit at once.
-  const u32 items = device_attribute(cudaDevAttrMultiProcessorCount) * 12 * trial_block;
+  // 6 blocks for each multiprocessor share out evenly, whether 1 or 2 of them fit at once.
+  const u32 items = device_attribute(cudaDevAttrMultiProcessorCount) * 6 * lookup_block;
   u32* const total = cleared_total();
-  launch(lookup_trial<Table, Access>, launch_config{0, trial_block}, items, queries,
+  launch(lookup_trial<Table, Access>, launch_config{0, lookup_block}, items, queries,
          static_cast<u32>(call.query_numbers / trial_row<Table>), total);
   return {total, sizeof *total, double{trial_steps} * items};
 }

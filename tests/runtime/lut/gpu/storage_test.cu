@@ -28,8 +28,9 @@ TYPED_TEST_SUITE(EveryStorage, twins::All);
 TYPED_TEST(EveryStorage, GivesTheBitsOfTheCpu) {
   using Table = typename TypeParam::Table;
   const auto probes = awkward_probes<Table>();
-  // The second shape has short warps, and warps that diverge at the end.
-  for (const launch_config config : {launch_config{2, 64}, launch_config{3, dim3(7, 5, 2), 20}}) {
+  // The second shape has short warps, and warps that diverge at the end. Only the third leaves room for a mirror.
+  for (const launch_config config :
+       {launch_config{2, 64}, launch_config{3, dim3(7, 5, 2), 20}, launch_config{1, 512}}) {
     expect_same_bits<Table, typename TypeParam::Reference>(probes, gpu_answers(probes, config));
   }
 }
