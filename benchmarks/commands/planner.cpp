@@ -22,27 +22,32 @@ struct Shape {
 };
 
 const std::vector<Shape> shapes = {
-    {"24 knots", {24}, ""},
-    {"200 knots", {200}, ""},
+    // The planner's estimates were set by these, among others.
     {"1024 knots", {1024}, ""},
-    {"5000 knots", {5000}, ""},
-    {"11000 knots", {11000}, ""},
     {"70000 knots", {70000}, ""},
-    {"1024 knots; clustered", {1024}, "access = 'clustered'"},
     {"30000 knots; clustered", {30000}, "access = 'clustered'"},
     {"200 knots; uniform", {200}, "access = 'uniform'"},
     {"9000 knots; uniform", {9000}, "access = 'uniform'"},
     {"10 x 1024 knots", {1024}, "", 1, false, 10},
-    {"700 uneven knots", {700}, "", 1, true},
     {"700 uneven knots; clustered", {700}, "access = 'clustered'", 1, true},
-    {"300 knots; spline", {300}, "interpolation = 'natural'"},
-    {"600 knots; double", {600}, "type = 'double'"},
     {"2000 knots; half", {2000}, "type = 'half'"},
     {"400 knots; 3 outputs", {400}, "", 3},
-    {"500 knots; nearest", {500}, "interpolation = 'nearest'"},
-    {"40 x 30 grid", {40, 30}, "inputs = [1, 2]"},
     {"150 x 150 grid; clustered", {150, 150}, "inputs = [1, 2]\naccess = 'clustered'"},
     {"12-cubed grid", {12, 12, 12}, "inputs = [1, 2, 3]"},
+    {"25 x 16 x 9 grid; clustered", {25, 16, 9}, "inputs = [1, 2, 3]\naccess = 'clustered'"},
+    // These are a check on the estimates, and were not used to set them.
+    {"37 knots", {37}, ""},
+    {"2500 knots", {2500}, ""},
+    {"14000 knots", {14000}, ""},
+    {"3300 knots; clustered", {3300}, "access = 'clustered'"},
+    {"4 x 3500 knots", {3500}, "", 1, false, 4},
+    {"3000 uneven knots", {3000}, "", 1, true},
+    {"650 knots; spline", {650}, "interpolation = 'akima'"},
+    {"900 knots; double", {900}, "type = 'double'"},
+    {"250 knots; 6 outputs", {250}, "", 6},
+    {"6000 knots; nearest", {6000}, "interpolation = 'nearest'"},
+    {"90 x 70 grid", {90, 70}, "inputs = [1, 2]"},
+    {"48 x 20 grid; uniform", {48, 20}, "inputs = [1, 2]\naccess = 'uniform'"},
 };
 
 /// A smooth function in long form.

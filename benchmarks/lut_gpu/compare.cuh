@@ -11,6 +11,19 @@
 
 namespace warptab::bench {
 
+/// A job inside a kernel that holds many other values, so that a multiprocessor runs only 512 threads.
+template <class Job>
+struct Laden : Job {};
+
+template <class Job>
+inline constexpr int held_values = 0;
+template <class Job>
+inline constexpr int held_values<Laden<Job>> = 96;
+template <class Job>
+inline constexpr u32 most_threads = held_values<Job> == 0 ? 1024 : 512;
+
+static __device__ volatile float held_zeros[96];
+
 /// A stream is a sequence of inputs and the sum of its lookups. Any launch shape gives the same sums.
 template <class Job>
 struct Work {
@@ -27,9 +40,12 @@ struct Work {
       const auto draw = [&](typename Job::Input* x) {
         for (int i = 0; i < Job::inputs; ++i) x[i] = Job::draw(own, of_warp);
       };
+      float held[held_values<Job> + 1];
+      static_for<held_values<Job>>([&](auto i) { held[i] = held_zeros[i]; });
       typename Job::Sum sum = 0;
 #pragma unroll(Job::members > 1 || Job::inputs > 2 ? 1 : Job::inputs > 1 ? 4 : 16)
       for (int i = 0; i < rounds; ++i) round(draw, sum);
+      static_for<held_values<Job>>([&](auto i) { sum += held[i]; });
       sums[stream] = sum;
     }
   }
@@ -49,7 +65,7 @@ __device__ __forceinline__ void add_members(const Table& table, const Draw& draw
 }
 
 template <class Job, class... Table>
-__global__ void __launch_bounds__(1024) generated_kernel(tables<Table...> held, Work<Job> work) {
+__global__ void __launch_bounds__(most_threads<Job>) generated_kernel(tables<Table...> held, Work<Job> work) {
   const auto staged = held.stage();
   work.run([&](const auto& draw, auto& sum) {
     static_for<sizeof...(Table)>([&](auto i) { add_members<Job>(staged.template get<i>(), draw, sum); });
@@ -69,6 +85,15 @@ struct TextbookTable {
   const Element* data;
   cudaTextureObject_t texture;
 
+  __device__ void stage() const {
+    if constexpr (Where == Memory::shared) {
+      extern __shared__ uint4 textbook_shared[];
+      auto* staged = reinterpret_cast<Element*>(textbook_shared);
+      for (int i = threadIdx.x; i < Job::size; i += blockDim.x) staged[i] = data[i];
+      __syncthreads();
+    }
+  }
+
   __device__ Element operator[](int i) const {
     extern __shared__ uint4 textbook_shared[];
     if constexpr (Where == Memory::shared) return reinterpret_cast<const Element*>(textbook_shared)[i];
@@ -79,13 +104,8 @@ struct TextbookTable {
 };
 
 template <class Job, Memory Where>
-__global__ void __launch_bounds__(1024) textbook_kernel(TextbookTable<Job, Where> table, Work<Job> work) {
-  if constexpr (Where == Memory::shared) {
-    extern __shared__ uint4 textbook_shared[];
-    auto* staged = reinterpret_cast<typename Job::Element*>(textbook_shared);
-    for (int i = threadIdx.x; i < Job::size; i += blockDim.x) staged[i] = table.data[i];
-    __syncthreads();
-  }
+__global__ void __launch_bounds__(most_threads<Job>) textbook_kernel(TextbookTable<Job, Where> table, Work<Job> work) {
+  table.stage();
   work.run([&](const auto& draw, auto& sum) {
 #pragma unroll 10
     for (int member = 0; member < Job::members; ++member) {
@@ -177,6 +197,7 @@ class Comparison {
     if (glimpse > 4 * to_beat) return glimpse;
     double best = HUGE_VAL;
     for (const u32 block : {1024, 512, 256}) {
+      if (block > most_threads<Job>) continue;
       for (const u32 grid : {0U, streams_ / block}) {
         const auto once = [&] { start({grid, block}, {sums_.get(), streams_, rounds}); };
         best = std::min(best, gpu_seconds(once, 3));

@@ -34,8 +34,8 @@ TABLES = {
     "four": 'source = "four.npy"\ndomain = [0, 1, 0, 1, 0, 1, 0, 1]',
     "nearby": f'{SMALL}\naccess = "clustered"',
 }
-# These are also timed under the default shared_budget, as NAME_default.
-ALSO_DEFAULT = ["one", "ten_large", "row", "uneven1000", "uneven10000", "plane", "colour"]
+# These are also timed with all of an H100's shared memory, as NAME_roomy.
+ALSO_ROOMY = ["one", *FAMILIES, "row", "uneven1000", "plane", "rounded"]
 
 
 def sampled(table: int, x: float, y: float = 0, z: float = 0, w: float = 0) -> float:
@@ -72,9 +72,10 @@ def crc_word(word: int) -> int:
 
 def files() -> Iterable[tuple[str, bytes]]:
     for name, keys in TABLES.items():
-        yield f"{name}.toml", f'namespace = "timed"\nshared_budget = "227 KiB"\n[lut.{name}]\n{keys}\n'.encode()
-    for name in ALSO_DEFAULT:
-        yield f"{name}_default.toml", f'namespace = "timed"\n[lut.{name}_default]\n{TABLES[name]}\n'.encode()
+        yield f"{name}.toml", f'namespace = "timed"\n[lut.{name}]\n{keys}\n'.encode()
+    for name in ALSO_ROOMY:
+        manifest = f'namespace = "timed"\nshared_budget = "227 KiB"\n[lut.{name}_roomy]\n{TABLES[name]}\n'
+        yield f"{name}_roomy.toml", manifest.encode()
     for table in range(100):
         yield f"small{table}.npy", grid(table, 1024)
     for table in range(10):

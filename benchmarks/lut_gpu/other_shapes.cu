@@ -1,27 +1,22 @@
-// Lookups that no layout was made for, with shared_budget = "227 KiB".
+// Entries read by index, and other types, interpolants and access patterns, inside a kernel.
 #include "doubles.cuh"
-#include "four.cuh"
 #include "halves.cuh"
 #include "lut_gpu/compare.cuh"
 #include "nearby.cuh"
-#include "resonant1000.cuh"
-#include "rounded.cuh"
 #include "spline.cuh"
-#include "three.cuh"
+#include "words16.cuh"
+#include "words256.cuh"
 
 namespace warptab::bench {
 namespace {
 
 const Cases cases([] {
+  add_comparison<Words<4>, timed::words16>("lut.index", "16 words");
+  add_comparison<Words<8>, timed::words256>("lut.index", "256 words");
   add_comparison<Multilinear<1, 1024, 1, double, RandomReads<double>>, timed::doubles>("lut.other", "1024 doubles");
   add_comparison<Multilinear<1, 1024, 1, __half>, timed::halves>("lut.other", "1024 halves");
   add_comparison<Spline<1024>, timed::spline>("lut.other", "spline on 1024 knots");
-  add_comparison<Multilinear<1, 20, 3>, timed::three>("lut.other", "three axes of 20");
-  add_comparison<Multilinear<1, 10, 4>, timed::four>("lut.other", "four axes of 10");
   add_comparison<Multilinear<1, 1024, 1, float, ClusteredReads>, timed::nearby>("lut.other", "clustered reads of 4 KB");
-  add_comparison<Searched<1000, Knotting::resonant>, timed::resonant1000>("lut.other", "1000 knots in five clusters");
-  // The textbook takes these knots for even ones, which warptab does not.
-  add_comparison<Multilinear<1, 1024>, timed::rounded>("lut.other", "1024 knots even to 6 decimals");
 });
 
 }  // namespace
