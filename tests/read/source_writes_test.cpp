@@ -1,4 +1,6 @@
 // Code that changes a table under another name, or at a place that a run may skip or repeat.
+#include <malloc.h>
+
 #include "source_support.hpp"
 
 namespace warptab::testing {
@@ -36,6 +38,11 @@ TEST(CWrites, AreSeenThroughPointersReferencesAndLaterFunctions) {
            "void g() { int* p = x ? u : t; p[1] = 9; }",
            "void g() { int* p = t; if (x) p = out; p[1] = 9; }",
            "void g() { auto p = t; auto q = p; p = out; q[1] = 9; }",
+           "void g() { int *p, *q; p = q = t; p[1] = 9; }",
+           "void g() { int* q; int* p = q = t; p[1] = 9; }",
+           "void g() { std::tie(x, t[1]) = f(); }",
+           "void all_gather(int* p) { p[1] = 9; } void g() { all_gather(t); }",
+           "struct S { void assign(int* p) { p[1] = 9; } }; void g(S s) { s.assign(t); }",
            "int* get() { return t; } void g() { get()[1] = 9; }",
            "int& at(int i) { return t[i]; } void g() { at(1) = 9; }",
            "void g() { *std::max_element(t, t + 2) = 9; }",
@@ -51,6 +58,17 @@ TEST(CWrites, AreSeenThroughPointersReferencesAndLaterFunctions) {
   }
   EXPECT_EQ(cpp("void g() { for (int* p = t; p < t + 2; ++p) *p ^= 1; }"), "1 2 *");
   EXPECT_EQ(cpp("void g() { while (x) f(t); } void f(int* p) { p[x] = 9; }"), "1 2 *");
+}
+
+// The symbols for functions' results end with the C front end, before the tables are gathered. glibc is told to spoil
+// freed memory, so that a late look at one shows without a sanitizer. It spares the first few blocks of each size.
+TEST(CWrites, AreNotTakenFromResultsThatHaveBeenFreed) {
+  std::string code;
+  for (int i = 0; i < 20; ++i) code += fmt::format("int* get{}() {{ return t; }}\n", i);
+  mallopt(M_PERTURB, 1);
+  const std::string values = cpp(code);
+  mallopt(M_PERTURB, 0);
+  EXPECT_EQ(values, "1 2");
 }
 
 TEST(CWrites, MayBeMadeByCodeThatIsNotSeen) {
@@ -139,6 +157,21 @@ TEST(FortranWrites, AreSeenThroughArgumentsAndOtherNames) {
   EXPECT_EQ(fortran("call s(t(1))\nend\nsubroutine s(k)\ninteger, value :: k\nk = k / 2"), "1 2");
 }
 
+TEST(FortranWrites, AreSeenInOutputListsComponentsAndPointers) {
+  const std::string writer = "\nend\nfunction f(a)\ninteger a(2)\na(2) = 9";
+  for (const std::string& code :
+       std::vector<std::string>{"print *, f(t)" + writer, "write (*, *) 1, f(t)" + writer, "x(1)%y = f(t)" + writer,
+                                "read (5, *) x(1), t(2)", "integer, pointer :: q(:)\nq(0:1) => t\nq(1) = 9",
+                                "integer, pointer :: q(:) => t\nq(2) = 9"}) {
+    EXPECT_CONTAINS(fortran(code), unfollowed) << code;
+  }
+  EXPECT_EQ(fortran("x%p => t"), "1 2 ?");
+  EXPECT_EQ(fortran("read (5, *) (x(t(i)), i = 1, 2); y = t(1)\nprint *, t(1), sum(t)\nx%t = t"), "1 2");
+  const std::string type = "type s\ninteger :: t(2) = [1, 2]\nend type\ntype(s) :: x\n";
+  EXPECT_CONTAINS(values_in("a.f90", type + "x%t(2) = 9\nend\n"), unfollowed);
+  EXPECT_EQ(values_in("a.f90", type + "x%n = x%t(2)\nend\n"), "1 2");
+}
+
 TEST(FortranWrites, MayBeMadeByProceduresThatAreNotSeen) {
   const auto described = [](const std::string& attribute) {
     return "interface\nsubroutine s(a)\ninteger" + attribute + " :: a(2)\nend subroutine\nend interface\ncall s(t)";
@@ -191,6 +224,29 @@ TEST(PythonWrites, AreSeenThroughContainersAndCopiesOfNames) {
   EXPECT_EQ(python("d = {'a': t}\nd['b'] = 9\nl = [t]\nl.append(0)\nx = t[0] if y else 0\nx += 1"), "1 2");
 }
 
+TEST(PythonWrites, IncludeEveryWayToBindTheNameAnew) {
+  EXPECT_EQ(python("for t in rows: pass"), "1 2 *");
+  EXPECT_EQ(python("def f():\n  global t\n  for i, t in enumerate(rows): pass"), "1 2 *");
+  EXPECT_EQ(python("for t in rows: pass\nt = [3, 4]"), "3 4");
+  for (const char* code : {"with load() as t: pass", "try: f()\nexcept E as t: pass", "from fixes import a, t",
+                           "import fixes as t", "def t(): pass", "class t: pass", "a, *t = f()", "*t, a = f()"}) {
+    EXPECT_CONTAINS(python(code), unfollowed) << code;
+  }
+  EXPECT_CONTAINS(values_in("a.py", "def f():\n  t = [1, 2]\n  def g():\n    nonlocal t\n    t = [3, 4]"),
+                  "a function replaces 't'");
+  EXPECT_CONTAINS(values_in("a.py", "n = 1\nfrom settings import n\nt = [n, 2]"), "error");
+  EXPECT_EQ(python("def f():\n  for t in rows: pass\ndef g():\n  a, t = h()\nclass C:\n  def t(self): pass\n"
+                   "import a.t\nfrom a import t as u\nx = [t for t in rows]"),
+            "1 2");
+}
+
+TEST(PythonWrites, AreSeenThroughUnpackedNames) {
+  EXPECT_CONTAINS(python("u, v = w, t\nv[1] = 9"), unfollowed);
+  EXPECT_CONTAINS(python("def f(a):\n  a[1] = 9\nu, v = 0, f(t)"), unfollowed);
+  EXPECT_CONTAINS(values_in("a.py", "t = [[1], [2]]\nu, v = t\nv[0] = 9"), unfollowed);
+  EXPECT_EQ(python("u, v = t, t.copy()\nv[1] = 9\nfrom other import f\na, b = t\nf(a)"), "1 2");
+}
+
 TEST(PythonWrites, MayBeMadeByTheProgramsOtherModules) {
   for (const char* code :
        {"from fixes import a, b as fix\nfix(t)", "import os, fixes\nfixes.fix(t[:])", "from .fixes import *\nfix(t)"}) {
@@ -199,6 +255,12 @@ TEST(PythonWrites, MayBeMadeByTheProgramsOtherModules) {
   EXPECT_EQ(python("from scipy.interpolate import interp1d\nfrom other import *\nimport matplotlib.pyplot as plt\n"
                    "plt.plot(np.interp(x, t, t), len(t))\ninterp1d(t, t)\nuse(t[i])\nfor p in t: use(p)"),
             "1 2");
+}
+
+TEST(Writes, AreLocatedOnALongLineOfCodeThatIsPassedOver) {
+  const std::string before = "/* \u00b5 */" + std::string(1 << 22, ' ') + repeated("(x);", 2000) + "void g() { ";
+  // The first character of the comment takes two bytes.
+  EXPECT_CONTAINS(cpp(before + "t[x] = 9; }"), fmt::format("a.cpp:2:{}: error", before.size() + 2));
 }
 
 TEST(Jumps, MayNeitherSkipNorRepeatAnAssignment) {

@@ -18,7 +18,7 @@ void declare_c_library(Aliases& aliases) {
       "MPI_Send MPI_Isend gsl_interp_init gsl_spline_init gsl_interp2d_init gsl_spline2d_init gsl_interp_bsearch");
   aliases.declare_writers(
       "memcpy memmove memcpy_s memcpy_P memset fread read qsort sprintf snprintf reverse sort stable_sort rotate "
-      "shuffle "
+      "shuffle replace_if remove_if partial_sort nth_element next_permutation prev_permutation tie "
       "random_shuffle fill fill_n iota generate generate_n swap swap_ranges iter_swap MPI_Bcast "
       "cudaMemcpy cudaMemcpyAsync cudaMemcpy2D cudaMemcpyToSymbol cudaMemcpyToSymbolAsync cudaMemcpyFromSymbol "
       "cudaMemcpyToArray cudaMemcpy2DToArray cuMemcpyHtoD hipMemcpy hipMemcpyAsync hipMemcpyToSymbol",
@@ -26,7 +26,7 @@ void declare_c_library(Aliases& aliases) {
   aliases.declare_writers("swap iter_swap read", 1);
   aliases.declare_writers("copy copy_n reverse_copy transform partial_sum adjacent_difference swap_ranges", 2);
   aliases.declare_writers("transform", 3);
-  for (std::size_t position = 1; position < 8; ++position) aliases.declare_writers("scanf fscanf sscanf", position);
+  for (std::size_t position = 1; position < 8; ++position) aliases.declare_writers("scanf fscanf sscanf tie", position);
 }
 
 bool only_reads(std::string_view function) {

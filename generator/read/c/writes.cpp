@@ -62,7 +62,7 @@ class Writes::Pass {
     for (std::size_t at = from; at < code_.size(); ++at) {
       const Token& token = code_[at];
       if (token.opens()) {
-        brackets_.push_back({at, token.is("["), code_.callee(at), 0, at + 1, {}});
+        brackets_.push_back({at, token.is("["), code_.callee(at), 0, at + 1, {}, {}});
       } else if (token.closes()) {
         if (brackets_.size() > 1) brackets_.pop_back();
       } else if (token.is_name() && !token.is("return")) {
@@ -90,6 +90,8 @@ class Writes::Pass {
     /// Where the last chain of operands, such as in >> a >> b, begins.
     std::size_t chain = 0;
     std::optional<Receiver> receiver;
+    /// The others that get its value, as p does in p = q = t.
+    std::vector<Symbol*> also;
   };
 
   void separator(std::size_t at) {
@@ -102,6 +104,7 @@ class Writes::Pass {
       Symbol* result = writes_.open_results_[program_.scopes.block().function];
       bracket.receiver = result == nullptr ? Receiver() : Receiver{result, result->type, result->is_reference};
     }
+    if (among(token.text, ", ;")) bracket.also.clear();
     if (among(token.text, ", ; = && || ! ? return")) bracket.chain = at + 1;
   }
 
@@ -154,6 +157,9 @@ class Writes::Pass {
     // What is stored through a parameter, or in a member of an unknown type, goes to a variable that is not known.
     const bool is_known = use.member != nullptr || !use.is_part || (use.has_type() && use.variable->targets.empty());
     assigned_[use.end] = {is_known || use.holder().is_read_only ? &use.holder() : nullptr, use.type};
+    Bracket& bracket = brackets_.back();
+    const bool is_chained = bracket.receiver && (use.begin == 0 || code_[use.begin - 1].is("="));
+    if (is_chained && bracket.receiver->symbol != nullptr) bracket.also.push_back(bracket.receiver->symbol);
     if (is_pointer && !use.is_part && !is_left_out_ && !is_named_after(use)) aliases_.rebind(*use.variable);
     // An array's alternative definition changes nothing.
     return (is_pointer && !use.variable->is_table) || (is_left_out_ && code_[use.end + 1].is("{"));
@@ -229,6 +235,7 @@ class Writes::Pass {
     const bool deduces = receiver.binds && use.has_type() && receiver.type->element->kind == Kind::deduced;
     if (deduces) receiver.symbol->type = &writes_.types_.pointer_to(*use.type);
     writes_.store(*receiver.symbol, use.holder());
+    for (Symbol* other : bracket->also) writes_.store(*other, use.holder());
   }
 
   void call(const Use& use, const Bracket& bracket, Location where) {
@@ -236,22 +243,22 @@ class Writes::Pass {
     const bool alone = among(code_[use.begin - 1].text, "( , {") && among(code_[use.end].text, ", ) }");
     // Clearing an array before it gets its values changes nothing.
     const bool clears = function == "memset" && !use.variable->is_table && use.variable->value;
-    if ((!use.gives_array() && !alone) || clears || only_reads(function) || code_.passes_through(bracket.opener))
-      return;
+    if ((!use.gives_array() && !alone) || clears || code_.passes_through(bracket.opener)) return;
     if (among(function, "for_each for_each_n ?") && code_.has_writing_lambda())
       return program_.disturb(use.holder(), where);
     // A method is not its namesake in std.
-    const bool is_method = among(code_[bracket.opener - 2].text, ". ->");
+    const bool is_method = among(code_[bracket.opener - 2].text, ". ->") && !writes_.results_.contains(function);
     if (is_method && among(function, "insert assign append write")) return;
-    const bool is_namesake =
-        is_method && among(function, "fill generate transform rotate copy") && !writes_.results_.contains(function);
+    const bool is_namesake = is_method && among(function, "fill generate transform rotate copy");
 
     const std::string_view callee = is_namesake ? "method" : function;
     const std::string argument = std::to_string(bracket.argument);
     const bool is_entry = !use.gives_array() && use.has_type();
+    // The name alone does not clear a function whose body is in the file.
+    const bool may_write = use.gives_array() && !is_left_out_ && !only_reads(function);
     for (Symbol* array : arrays_in(use)) {
       if (array == &use.holder() || array->is_table) aliases_.pass(*array, callee, argument, where, !is_entry);
-      if (use.gives_array() && !is_left_out_) aliases_.hand_over(*array, where, callee, argument);
+      if (may_write) aliases_.hand_over(*array, where, callee, argument);
     }
   }
 

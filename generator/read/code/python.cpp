@@ -14,6 +14,11 @@ constexpr std::string_view libraries =
     "matplotlib numba numpy operator os pandas pathlib pickle plotly pprint pylab pytest random scipy seaborn sklearn "
     "statistics struct sympy sys tensorflow torch typing unittest";
 
+/// Whether its elements are known to be numbers, and not rows.
+bool is_flat(const Symbol& symbol) {
+  return symbol.value && symbol.value->shape.size() < 2 && symbol.value->row_ends.empty();
+}
+
 class Reader {
  public:
   Reader(const SourceFile& file, Program& program)
@@ -63,8 +68,8 @@ class Reader {
   /// Takes code that is not evaluated, up to `end`. Notes its calls, and the arrays that it gives to `receiver`.
   void skim(int depth, std::string_view end, Symbol* receiver = nullptr) {
     while (!tokens_.peek().ends_line() && (tokens_.depth() > depth || !tokens_.peek().is(end))) {
-      if (!tokens_.peek().is_name() || among(tokens_.peek().text, "if else in and or not is")) {
-        tokens_.take();
+      if (!tokens_.peek().is_name() || among(tokens_.peek().text, "if else in and or not is as")) {
+        if (tokens_.take().is("as")) unbind(tokens_.peek().text, tokens_.peek().where());
         continue;
       }
       try {
@@ -77,17 +82,34 @@ class Reader {
     }
   }
 
+  /// The name gets a value that is not evaluated. Returns what it stood for in this function or module, if anything.
+  Symbol* unbind(std::string_view name, Location where) {
+    Symbol* symbol = scopes_.find_at(name, scopes_.unit_level());
+    if (symbol == nullptr) return nullptr;
+    program_.aliases.rebind(*symbol);
+    program_.disturb(*symbol, where);
+    return symbol;
+  }
+
+  /// The same, and returns what it stands for from here on. A table stays one symbol, so that its name finds one array.
+  Symbol& bind(std::string_view name, Location where) {
+    Symbol* old = unbind(name, where);
+    return old != nullptr && old->is_table ? *old : scopes_.declare(name, where, scopes_.unit_level());
+  }
+
   /// `import a.b as c, d` or `from a import b as c, d`.
   void imports() {
     const bool from = tokens_.take().is("from");
     bool is_library = from && among(tokens_.peek().text, libraries);
     while (from && !tokens_.peek().ends_line() && !tokens_.accept("import")) tokens_.take();
-    for (bool starts_item = true; !tokens_.peek().ends_line() && !tokens_.peek().is(";");) {
+    for (bool starts_item = true, is_dotted = false; !tokens_.peek().ends_line() && !tokens_.peek().is(";");) {
       const Token name = tokens_.take();
       if (starts_item && !from) is_library = among(name.text, libraries);
       if (!is_library && (name.is_name() || name.is("*"))) program_.foreign_names.insert(name.text);
       if (is_library && from) program_.aliases.declare_seen(name.text);
+      if (name.is_name() && !is_dotted && !tokens_.peek().is("as")) unbind(name.text, name.where());
       starts_item = name.is(",");
+      is_dotted = name.is(".");
     }
   }
 
@@ -107,6 +129,7 @@ class Reader {
     if (!matches && !among(word.text, "def class if elif else for while try except finally with")) return false;
     tokens_.take();
     if (among(word.text, "def class")) {
+      unbind(tokens_.peek().text, tokens_.peek().where());
       scopes_.open(word.is("def") ? Scopes::Kind::function : Scopes::Kind::space, word.where(), tokens_.peek().text);
     } else {
       const bool certain = among(word.text, "with finally");
@@ -153,7 +176,7 @@ class Reader {
     std::vector<Symbol*> variables;
     while (!tokens_.peek().ends_line() && !tokens_.accept("in")) {
       const Token name = tokens_.take();
-      if (name.is_name()) variables.push_back(&scopes_.declare(name.text, name.where(), scopes_.unit_level()));
+      if (name.is_name()) variables.push_back(&bind(name.text, name.where()));
     }
     if (tokens_.peek().is("range") || variables.empty()) return;
     if (tokens_.peek().is("enumerate") && variables.size() > 1) variables.erase(variables.begin());
@@ -161,9 +184,7 @@ class Reader {
     for (std::size_t ahead = 0; ahead < limits::nesting && !tokens_.peek(ahead).is(":"); ++ahead) {
       Symbol* rows = scopes_.find(tokens_.peek(ahead).text);
       if (tokens_.peek(ahead).ends_line()) break;
-      if (rows == nullptr ||
-          (!lists_arrays && rows->value && rows->value->shape.size() < 2 && rows->value->row_ends.empty()))
-        continue;
+      if (rows == nullptr || (!lists_arrays && is_flat(*rows))) continue;
       for (Symbol* variable : variables) program_.share(*variable, *rows, false);
     }
   }
@@ -174,13 +195,16 @@ class Reader {
     return scope.substr(scope.rfind(':') + 1);
   }
 
-  void globals() {
+  /// `global a, b` or `nonlocal a, b`.
+  void outer_names() {
+    const bool global = tokens_.take().is("global");
     do {
       const Token name = tokens_.peek();
       if (!name.is_name() || !scopes_.in_function()) return;
       tokens_.take();
-      Symbol* symbol = scopes_.find_at(name.text, 0);
-      scopes_.share(symbol != nullptr ? *symbol : scopes_.declare(name.text, name.where(), 0));
+      Symbol* symbol = global ? scopes_.find_at(name.text, 0) : scopes_.find(name.text);
+      if (symbol == nullptr && global) symbol = &scopes_.declare(name.text, name.where(), 0);
+      if (symbol != nullptr) scopes_.share(*symbol);
     } while (tokens_.accept(","));
   }
 
@@ -188,15 +212,17 @@ class Reader {
     const bool returns = tokens_.accept("return");
     if (returns) scopes_.note_return();
     if (among(tokens_.peek().text, "assert yield await raise")) return;
-    if (tokens_.accept("global")) return globals();
+    if (among(tokens_.peek().text, "global nonlocal")) return outer_names();
     if (among(tokens_.peek().text, "import from")) return imports();
     const bool deletes = tokens_.accept("del");
     const std::size_t literals = parser_.literals();
     Node targets(Node::Kind::list, tokens_.peek());
     try {
-      if (!tokens_.peek().is_name() && !tokens_.peek().opens()) return;
-      do targets.add(parser_.postfix());
-      while (tokens_.accept(","));
+      if (!tokens_.peek().is_name() && !tokens_.peek().opens() && !tokens_.peek().is("*")) return;
+      do {
+        tokens_.accept("*");
+        targets.add(parser_.postfix());
+      } while (tokens_.accept(","));
     } catch (const Error&) {
       // Code that assigns to no array.
       return;
@@ -210,7 +236,7 @@ class Reader {
       tokens_.take();
       if (tokens_.peek().is("lambda")) return lambda({target.text, target.where.file, target.where.offset});
       program_.assign(target, *operation, parser_);
-    } else if (operation && operation->empty() && tokens_.peek(1).is("[")) {
+    } else if (operation && operation->empty()) {
       unpack(targets);
     } else if (operation || (deletes && target.kind == Node::Kind::index)) {
       program_.disturb(targets);
@@ -223,16 +249,16 @@ class Reader {
     }
   }
 
-  /// x, y = [...], [...]
+  /// `x, y = [...], [...]`, or the same with values that are not evaluated.
   void unpack(const Node& targets) {
     std::vector<Node> values;
     try {
       do {
         tokens_.take();
         values.push_back(parser_.expression());
-      } while (tokens_.peek().is(",") && tokens_.peek(1).is("["));
+      } while (tokens_.peek().is(",") && !tokens_.peek(1).ends_line());
     } catch (const Error&) {
-      values.clear();
+      values.emplace_back();
     }
     // The assignments take place at once, so their order must not matter.
     const auto is_written_out = [](const Node& list) {
@@ -241,9 +267,24 @@ class Reader {
     };
     if (values.size() != targets.operands.size() || !std::ranges::all_of(values, is_written_out) ||
         !tokens_.peek().ends_line()) {
-      return program_.disturb(targets);
+      return bind_each(targets.operands, values);
     }
     for (std::size_t i = 0; i < values.size(); ++i) program_.assign(targets.operands[i], "", values[i], true);
+  }
+
+  /// Each name stands for its own value or, if there is only one, for a row of that.
+  void bind_each(const std::vector<Node>& targets, const std::vector<Node>& values) {
+    for (const Node& value : values) program_.note_calls(value);
+    const Symbol* first = scopes_.find(root_of(values[0]).text);
+    const bool gives_rows = values.size() == 1 && first != nullptr && !is_flat(*first);
+    for (std::size_t i = 0; i < targets.size(); ++i) {
+      if (targets[i].kind != Node::Kind::name) {
+        program_.disturb(targets[i]);
+        continue;
+      }
+      Symbol& name = bind(targets[i].text, targets[i].where);
+      if (gives_rows || values.size() == targets.size()) program_.share(name, values[gives_rows ? 0 : i]);
+    }
   }
 
   void grow(Node call, bool has_numbers) {

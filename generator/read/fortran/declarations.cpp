@@ -179,6 +179,10 @@ void Declarations::typed_entities(Parser& parser) {
       symbol.is_fixed = true;
     }
     if (tokens.accept("=")) initialise(symbol, entity, parser, constant);
+    if (Symbol* target = tokens.accept("=>") ? program_.scopes.find(tokens.peek().text) : nullptr) {
+      program_.aliases.point(symbol, *target);
+      symbol.is_reference = true;
+    }
     if (tokens.peek().is("/")) data_set({name_in(entity)}, parser);
   } while (tokens.accept(","));
 }

@@ -1,5 +1,6 @@
 // The front end for Fortran: program units, blocks and assignments.
 #include <deque>
+#include <map>
 
 #include "read/fortran/declarations.hpp"
 #include "read/fortran/source_form.hpp"
@@ -21,6 +22,12 @@ constexpr std::string_view intrinsics =
     "sinh "
     "size sizeof sngl spread sqrt storage_size sum tan tanh tiny trailz transfer transpose ubound unpack xor and or "
     "ddot sdot dnrm2 snrm2 dasum sasum idamax isamax mpi_send";
+
+bool ends_statement(const Token& token) { return token.ends_line() || token.is(";"); }
+
+void drop(Tokens& tokens, std::size_t count) {
+  for (; count > 0; --count) tokens.take();
+}
 
 class Reader {
  public:
@@ -46,7 +53,7 @@ class Reader {
         tokens.take();
       }
       statement(parser);
-      while (!tokens.peek().ends_line() && !tokens.peek().is(";")) tokens.take();
+      while (!ends_statement(tokens.peek())) tokens.take();
       tokens.take();
       close_to(label);
     }
@@ -77,12 +84,21 @@ class Reader {
     return ahead;
   }
 
+  /// How many tokens come before the last name of `a(i)%b%c(j)`.
+  static std::size_t before_component(Tokens& tokens) {
+    std::size_t ahead = 0;
+    for (std::size_t end = 0; tokens.peek(end = past_brackets(tokens, ahead + 1)).is("%");) ahead = end + 1;
+    return ahead;
+  }
+
   void statement(Parser& parser) {
     Tokens& tokens = parser.tokens();
     if (tokens.accept("#")) return directive(parser);
     if (!tokens.peek().is_name()) return;
     const bool assigns = tokens.peek(past_brackets(tokens, 1)).is("=");
     if (!assigns && (tokens.peek().is("use") || tokens.peek(1).is("=>"))) return renames(tokens);
+    if (!assigns && among(tokens.peek(past_brackets(tokens, before_component(tokens) + 1)).text, "= =>"))
+      return assign_to_part(parser);
     if (!assigns && (unit(tokens) || control(parser))) return;
     if (!assigns && tokens.accept("include")) return include(tokens.peek());
     try {
@@ -101,12 +117,36 @@ class Reader {
     }
   }
 
+  /// `a%b(i) = value`, `a%p => target` or `p(0:n) => target`.
+  void assign_to_part(Parser& parser) {
+    Tokens& tokens = parser.tokens();
+    const std::size_t owners = before_component(tokens);
+    drop(tokens, owners);
+    const Token name = tokens.peek();
+    drop(tokens, past_brackets(tokens, 1));
+    if (tokens.take().is("=")) {
+      const auto component = components_.find(name.text);
+      if (component != components_.end()) program_.disturb(*component->second, name.where());
+      return calls(parser, tokens.depth());
+    }
+    Symbol* target = scopes_.find(tokens.peek().text);
+    if (target == nullptr) return;
+    Symbol* pointer = owners == 0 ? scopes_.find(name.text) : nullptr;
+    if (pointer == nullptr) return program_.aliases.hand_over(*target, tokens.peek().where());
+    program_.aliases.point(*pointer, *target);
+    pointer->is_reference = true;
+  }
+
   /// A READ sets all that it names, and may set those of a NAMELIST. A CALL may set any single variable.
   void arguments(Parser& parser) {
     Tokens& tokens = parser.tokens();
     const Token verb = tokens.take();
-    for (std::size_t ahead = 0; among(verb.text, "read call namelist") && !tokens.peek(ahead).ends_line(); ++ahead) {
+    if (among(verb.text, "print write")) return calls(parser, tokens.depth());
+    if (!among(verb.text, "read call namelist")) return;
+    for (std::size_t ahead = 0; !ends_statement(tokens.peek(ahead)); ++ahead) {
       const Token name = tokens.peek(ahead);
+      // Subscripts are only used.
+      if (verb.is("read") && name.is_name()) ahead = past_brackets(tokens, ahead + 1) - 1;
       Symbol* symbol = scopes_.find(name.text);
       if (symbol == nullptr || symbol->is_constant) continue;
       if (!verb.is("call")) program_.disturb(*symbol, name.where());
@@ -114,9 +154,7 @@ class Reader {
     }
     if (!verb.is("call")) return;
     // As in CALL object%method(t).
-    while (tokens.peek(past_brackets(tokens, 1)).is("%")) {
-      for (std::size_t count = past_brackets(tokens, 1) + 1; count > 0; --count) tokens.take();
-    }
+    drop(tokens, before_component(tokens));
     call_arguments(parser);
   }
 
@@ -140,7 +178,7 @@ class Reader {
   /// Each `new => old` of a USE, an ASSOCIATE or a pointer assignment.
   void renames(Tokens& tokens) {
     const bool points = tokens.peek(1).is("=>");
-    while (!tokens.peek().ends_line() && !tokens.peek().is(";")) {
+    while (!ends_statement(tokens.peek())) {
       const Token name = tokens.take();
       if (!name.is_name() || !tokens.accept("=>") || tokens.peek().is(name.text)) continue;
       Symbol* old = scopes_.find(tokens.peek().text);
@@ -161,7 +199,7 @@ class Reader {
 
   /// The labels of a GO TO, computed or not, or of an arithmetic IF.
   void jump(Tokens& tokens) {
-    while (!tokens.peek().ends_line() && !tokens.peek().is(";")) {
+    while (!ends_statement(tokens.peek())) {
       if (const Token label = tokens.take(); label.kind == Token::Kind::number) program_.jumps.jump(label.text);
     }
   }
@@ -232,6 +270,11 @@ class Reader {
 
   bool end(std::string_view what, Tokens& tokens) {
     if (what == "interface") --interfaces_;
+    if (what == "type") {
+      for (Symbol* component : scopes_.block().locals) {
+        if (component->is_table) components_[component->name] = component;
+      }
+    }
     if (among(what, "if do select where forall type associate") || (what == "block" && !tokens.peek(2).is("data"))) {
       close_block();
     } else if (what.empty() || among(what, "\n ; program module subroutine function block blockdata")) {
@@ -274,13 +317,12 @@ class Reader {
     program_.disturb(Node(Node::Kind::name, tokens.peek()));
   }
 
-  /// Takes a condition, and notes the arrays that its functions are given.
-  void calls_in_brackets(Parser& parser) {
+  /// Takes the statement's tokens while `depth` brackets are open, and notes the arrays that functions are given.
+  void calls(Parser& parser, int depth) {
     Tokens& tokens = parser.tokens();
-    const int depth = tokens.depth();
-    for (tokens.take(); tokens.depth() > depth && !tokens.peek().ends_line();) {
+    while (tokens.depth() >= depth && !ends_statement(tokens.peek())) {
       if (tokens.peek().is_name() && tokens.peek(1).is("(")) call_arguments(parser);
-      if (!tokens.peek().ends_line()) tokens.take();
+      if (!ends_statement(tokens.peek())) tokens.take();
     }
   }
 
@@ -288,8 +330,8 @@ class Reader {
     Tokens& tokens = parser.tokens();
     const bool outermost = scopes_.level() == scopes_.unit_level();
     scopes_.open(tokens.peek().is("if") ? Block::condition : Block::loop, tokens.peek().where());
-    tokens.take();
-    calls_in_brackets(parser);
+    drop(tokens, 2);
+    calls(parser, tokens.depth());
     if (tokens.peek().ends_line() || (tokens.peek().is("then") && !among(tokens.peek(1).text, "= ("))) return;
     const Token label = tokens.peek(tokens.peek().is("go") ? 2 : 1);
     if (outermost && among(tokens.peek().text, "go goto") && label.kind == Token::Kind::number) {
@@ -308,6 +350,8 @@ class Reader {
   bool fixed_form_;
   std::deque<Lexer> lexers_;
   std::vector<Labelled> ends_;
+  /// The components of derived types that have a table as their default value.
+  std::map<std::string_view, Symbol*> components_;
   int include_depth_ = 0;
   int interfaces_ = 0;
   std::uint64_t bytes_read_ = 0;
