@@ -30,7 +30,7 @@ std::string excerpt(Location where) {
   while (!before.empty() && continues_character(before.front())) before.remove_prefix(1);
 
   const std::string_view rest = std::string_view(where.file->text).substr(where.offset);
-  std::size_t length = std::min({rest.find('\n'), rest.size(), window});
+  std::size_t length = std::min({rest.substr(0, window).find('\n'), rest.size(), window});
   while (length < rest.size() && length < window + 3 && continues_character(rest[length])) ++length;
 
   const std::string left = fmt::format("{}{}", cut ? "..." : "", before);
@@ -54,7 +54,13 @@ std::uint32_t Location::line() const {
   return std::ranges::upper_bound(file->line_starts, offset) - file->line_starts.begin();
 }
 
-std::uint32_t Location::column() const { return has_line(*this) ? count_characters(line_before(*this)) + 1 : 0; }
+std::uint32_t Location::column() const {
+  if (!has_line(*this)) return 0;
+  // A source reader makes an error for each statement that it passes over, and a whole program may be one line. So
+  // past the line's first 4 KiB each byte counts as a character.
+  const std::string_view before = line_before(*this);
+  return before.size() - std::ranges::count_if(before.substr(0, 4096), continues_character) + 1;
+}
 
 std::string Location::text() const {
   if (file == nullptr) return "warptab";
