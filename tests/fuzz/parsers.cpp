@@ -26,7 +26,7 @@ constexpr std::string_view names =
 /// No key that names a file is among them.
 constexpr std::string_view keys =
     "symbol header delimiter decimal dimensions first_dimension bits columns values identity recurrence stored_by "
-    "surplus layout inputs outputs axes blocks members domain endpoint interpolation outside type constants";
+    "fields surplus layout inputs outputs axes blocks members domain endpoint interpolation outside type constants";
 
 void parse_queries(const SourceFile& file) {
   lut::Table table{{"x", "y"}, {"z"}, lut::Samples{}, {lut::Form{}}, {}};
@@ -88,6 +88,8 @@ void parse(std::string_view input, const std::filesystem::path& folder) {
   }
   const std::string text(input.substr(end + 1));
   if (parse_text(path, text, settings)) return;
+  // Some file systems wait for the disk when a file is written over.
+  std::filesystem::remove(path);
   std::ofstream(path, std::ios::binary) << text;
   parse_file(path, settings);
 }
