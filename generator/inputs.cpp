@@ -9,6 +9,7 @@
 #include <cstring>
 #include <memory>
 
+#include "file_kind.hpp"
 #include "limits.hpp"
 
 namespace warptab {
@@ -90,7 +91,7 @@ const SourceFile& Inputs::binary(const std::filesystem::path& path, Location ask
 
 const SourceFile& Inputs::literal(std::string name, std::string bytes) {
   SourceFile& file = files_.emplace_back(SourceFile{std::move(name), std::move(bytes), {}});
-  if (file.text.starts_with("\xff\xfe") || file.text.starts_with("\xfe\xff")) convert_utf16(file);
+  if (has_utf16_mark(file.text)) convert_utf16(file);
   if (file.text.starts_with("\xef\xbb\xbf")) file.text.erase(0, 3);
   unify_line_ends(file.text);
   file.line_starts = line_starts_of(file.text);

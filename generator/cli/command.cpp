@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "file_kind.hpp"
 #include "manifest/manifest.hpp"
 
 namespace warptab::cli {
@@ -14,9 +15,11 @@ std::vector<Command>& registered() {
   return all;
 }
 
+bool is_manifest(const std::filesystem::path& source) { return ending_of(source) == ".toml"; }
+
 manifest::Settings find_table(manifest::Scope scope, const std::filesystem::path& source,
                               const std::optional<std::string>& name, Inputs& inputs) {
-  if (source.extension() != ".toml" && source.extension() != ".TOML") {
+  if (!is_manifest(source)) {
     if (name) fail({}, "--table chooses among the tables of a manifest, and '{}' is none", source.string());
     return manifest::Settings(scope).set("source", {manifest::Value{source.string()}});
   }
@@ -58,7 +61,7 @@ manifest::Settings Arguments::table(manifest::Scope scope) {
 }
 
 manifest::Settings Arguments::other_table(manifest::Scope scope, const std::string& source) {
-  return find_table(scope, source, source.ends_with(".toml") ? text("--table") : std::nullopt, inputs);
+  return find_table(scope, source, is_manifest(source) ? text("--table") : std::nullopt, inputs);
 }
 
 Registration::Registration(Command command) { registered().push_back(std::move(command)); }

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <map>
 
+#include "file_kind.hpp"
 #include "limits.hpp"
 #include "read/lines.hpp"
 
@@ -153,7 +154,7 @@ class CubeReader {
 
 }  // namespace
 
-bool is_cube(const std::filesystem::path& path) { return lower_ascii(path.extension().string()) == ".cube"; }
+bool is_cube(const std::filesystem::path& path) { return ending_of(path) == ".cube"; }
 
 Cube read_cube(const SourceFile& file) { return CubeReader(file).read(); }
 

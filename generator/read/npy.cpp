@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <warptab/lut/arithmetic.hpp>
 
+#include "file_kind.hpp"
 #include "limits.hpp"
+#include "read/byte_order.hpp"
 #include "read/numeral.hpp"
 
 namespace warptab::read {
@@ -21,14 +23,6 @@ struct Element {
 
   std::size_t bytes() const { return code[1] - '0'; }
 };
-
-std::uint64_t unsigned_of(std::string_view bytes, bool big_endian) {
-  std::uint64_t word = 0;
-  for (std::size_t i = 0; i < bytes.size(); ++i) {
-    word = word << 8 | static_cast<unsigned char>(bytes[big_endian ? i : bytes.size() - 1 - i]);
-  }
-  return word;
-}
 
 Number number_of(std::string_view bytes, const Element& element) {
   const std::uint64_t word = unsigned_of(bytes, element.big_endian);
@@ -127,7 +121,7 @@ std::string take_header(const SourceFile& file, std::string_view& bytes) {
 
 }  // namespace
 
-bool is_npy(const std::filesystem::path& path) { return lower_ascii(path.extension().string()) == ".npy"; }
+bool is_npy(const std::filesystem::path& path) { return ending_of(path) == ".npy"; }
 
 Array read_npy(const SourceFile& file) {
   std::string_view data = file.text;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "file_kind.hpp"
 #include "read/code/program.hpp"
 
 namespace warptab::read {
@@ -27,7 +28,7 @@ constexpr std::array<FrontEnd, 4> front_ends{{
 }};
 
 const FrontEnd* front_end_of(const std::filesystem::path& path) {
-  const std::string ending = lower_ascii(path.extension().string());
+  const std::string ending = ending_of(path);
   const auto* found = std::ranges::find_if(front_ends, [&](const auto& row) { return among(ending, row.endings); });
   return found == front_ends.end() ? nullptr : found;
 }
@@ -93,9 +94,10 @@ const Array& find_array(std::span<const Array> arrays, std::string_view symbol, 
 
 void note_hand_over(const Array& array, const manifest::Settings& settings, std::vector<std::string>& notes) {
   if (!array.handed_over || settings.has("expect")) return;
-  notes.push_back(fmt::format("{}: code that warptab cannot see gets '{}' here; no evidence confirms that it leaves the "
-                              "values alone, so give the old program's output as expect",
-                              array.handed_over->text(), array.name));
+  notes.push_back(
+      fmt::format("{}: code that warptab cannot see gets '{}' here; no evidence confirms that it leaves the "
+                  "values alone, so give the old program's output as expect",
+                  array.handed_over->text(), array.name));
 }
 
 std::string describe(const Array& array) {

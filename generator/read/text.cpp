@@ -1,7 +1,9 @@
 #include "read/text.hpp"
 
 #include <algorithm>
+#include <map>
 
+#include "file_kind.hpp"
 #include "limits.hpp"
 #include "read/dialect.hpp"
 #include "read/heading.hpp"
@@ -11,7 +13,7 @@ namespace {
 
 void require_text(const SourceFile& file) {
   const std::string_view start = std::string_view(file.text).substr(0, 256);
-  if (start.starts_with("PK\3\4") || start.starts_with("\xd0\xcf\x11\xe0")) {
+  if (is_archive(start)) {
     fail(file.whole(), "this is a workbook or an archive; save the table as CSV, or as a single .npy array");
   }
   if (start.substr(0, 2).find('\0') != std::string_view::npos || std::ranges::count(start, '\0') > 8) {
@@ -122,6 +124,17 @@ void TextTable::require_rows() const {
     if (attempt != line.end()) this->number(attempt->value);
   }
   fail(file->whole(), "the file holds no rows of numbers");
+}
+
+std::size_t usual_width(const TextTable& table) {
+  std::map<std::size_t, std::size_t, std::greater<>> rows_of_width;
+  for (auto row = table.rows.begin(); row != table.rows.end();) {
+    const auto differs = [&](const TextTable::Row& next) { return next.end - next.begin != row->end - row->begin; };
+    const auto run_end = std::find_if(row, table.rows.end(), differs);
+    rows_of_width[row->end - row->begin] += run_end - row;
+    row = run_end;
+  }
+  return std::ranges::max_element(rows_of_width, {}, [](const auto& entry) { return entry.second; })->first;
 }
 
 TextTable read_text(const SourceFile& file, const manifest::Settings& settings) {

@@ -63,6 +63,9 @@ struct TextTable {
   [[noreturn]] const Number& refuse(const Number& cell) const;
 };
 
+/// The number of cells that most rows have, so that a damaged first row is not taken for the rule. Needs a row.
+std::size_t usual_width(const TextTable& table);
+
 /// Follows the keys `header`, `delimiter` and `decimal`, and infers those not given. A file without a
 /// number gives no rows.
 TextTable read_text(const SourceFile& file, const manifest::Settings& settings);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <warptab/sobol/scramble.hpp>
 
 namespace warptab::sobol {
 namespace {
@@ -46,12 +47,7 @@ const std::vector<std::uint64_t>& period_factors(int degree) {
 
 }  // namespace
 
-std::uint64_t mirrored(std::uint64_t word, int bits) {
-  word = (word & 0x5555555555555555) << 1 | (word >> 1 & 0x5555555555555555);
-  word = (word & 0x3333333333333333) << 2 | (word >> 2 & 0x3333333333333333);
-  word = (word & 0x0f0f0f0f0f0f0f0f) << 4 | (word >> 4 & 0x0f0f0f0f0f0f0f0f);
-  return __builtin_bswap64(word) >> (64 - bits);
-}
+std::uint64_t mirrored(std::uint64_t word, int bits) { return mirrored_word<u64>(word, bits); }
 
 std::uint64_t Basis::reduce(std::uint64_t word, std::uint64_t& label) const {
   while (word != 0 && words_[degree(word)] != 0) {
@@ -87,6 +83,25 @@ std::uint64_t multiply(std::span<const std::uint64_t> columns, std::uint64_t wor
     if ((word >> (bits - 1 - i) & 1) != 0) product ^= columns[i];
   }
   return product;
+}
+
+std::optional<std::vector<std::uint64_t>> unscrambled(std::span<const std::uint64_t> columns, int bits) {
+  std::vector<std::uint64_t> lower;
+  std::vector<std::uint64_t> upper;
+  for (std::uint64_t word : columns) {
+    std::uint64_t& column = upper.emplace_back();
+    for (std::size_t i = 0; i < lower.size(); ++i) {
+      const std::uint64_t bit = word >> (bits - 1 - i) & 1;
+      word ^= bit * lower[i];
+      column |= bit << (bits - 1 - i);
+    }
+    if (static_cast<int>(lower.size()) == bits) continue;
+    const std::uint64_t diagonal = std::uint64_t{1} << (bits - 1 - lower.size());
+    if ((word & diagonal) == 0) return std::nullopt;
+    column |= diagonal;
+    lower.push_back(word);
+  }
+  return upper;
 }
 
 bool is_primitive(Polynomial polynomial) {

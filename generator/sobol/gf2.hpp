@@ -47,6 +47,9 @@ int rank(std::span<const std::uint64_t> words);
 /// word has the bit of weight 2^-(i+1). Applied to each column of another matrix, this is their product.
 std::uint64_t multiply(std::span<const std::uint64_t> columns, std::uint64_t word, int bits);
 
+/// U, where the matrix is L U with L lower and U upper triangular. A linear scramble changes only L.
+std::optional<std::vector<std::uint64_t>> unscrambled(std::span<const std::uint64_t> columns, int bits);
+
 /// Bit i is the coefficient of x^i, so x^3 + x + 1 is 11.
 using Polynomial = std::uint64_t;
 

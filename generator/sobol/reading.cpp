@@ -4,8 +4,8 @@
 
 #include <cmath>
 
+#include "file_kind.hpp"
 #include "read/npy.hpp"
-#include "read/numeral.hpp"
 #include "read/source.hpp"
 #include "sobol/built_in.hpp"
 #include "sobol/reading/arrays.hpp"
@@ -26,11 +26,10 @@ std::vector<Reading> read_built_in(const BuiltIn& table, const manifest::Setting
 
 /// Text has no zero bytes, except in UTF-16, which starts with a byte-order mark.
 bool is_raw(const SourceFile& file) {
-  const std::string extension = lower_ascii(file.path.extension().string());
+  const std::string extension = ending_of(file.path);
   if (extension == ".bin") return true;
-  const bool marked = file.text.starts_with("\xff\xfe") || file.text.starts_with("\xfe\xff");
-  const bool archive = file.text.starts_with("PK\3\4") || file.text.starts_with("\xd0\xcf\x11\xe0");
-  return !marked && !archive && extension != ".csv" && extension != ".txt" && file.text.find('\0') != std::string::npos;
+  return !has_utf16_mark(file.text) && !is_archive(file.text) && extension != ".csv" && extension != ".txt" &&
+         file.text.find('\0') != std::string::npos;
 }
 
 std::vector<Reading> read_data_file(const manifest::Value& source, const manifest::Settings& settings, Inputs& inputs) {

@@ -2,9 +2,9 @@
 
 #include <memory>
 
-#include "lut/formula/landmarks.hpp"
-#include "lut/formula/limit.hpp"
-#include "lut/formula/summits.hpp"
+#include "lut/fit/landmarks.hpp"
+#include "lut/fit/limit.hpp"
+#include "lut/fit/summits.hpp"
 
 namespace warptab::lut {
 namespace {

@@ -29,12 +29,7 @@ struct Precision {
   /// The largest relative error of one rounding.
   double roundoff() const { return single ? 0x1p-24 : 0x1p-53; }
 
-  double nearest(double x) const {
-    if (!single) return x;
-    // Where GCC 12 vectorises two such roundings, it drops them.
-    const volatile auto narrow = static_cast<float>(x);
-    return narrow;
-  }
+  double nearest(double x) const { return single ? static_cast<float>(x) : x; }
   /// Consecutive numbers have consecutive ranks, and both zeros have rank 0.
   std::int64_t rank(double x) const;
   double of_rank(std::int64_t rank) const;

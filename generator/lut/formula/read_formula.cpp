@@ -6,6 +6,8 @@
 #include <map>
 #include <tuple>
 
+#include "blanks.hpp"
+#include "counted.hpp"
 #include "lut/formula/formula.hpp"
 #include "manifest/names.hpp"
 #include "read/expression.hpp"
@@ -93,8 +95,7 @@ const Definition& definition_of(const Expression& call) {
     named = &definition;
   }
   if (named != nullptr) {
-    fail(call.where, "{} takes {} argument{}, not {}", call.text, named->arguments, named->arguments == 1 ? "" : "s",
-         call.operands.size());
+    fail(call.where, "{} takes {}, not {}", call.text, counted(named->arguments, "argument"), call.operands.size());
   }
   if (call.kind != Expression::Kind::call) fail(call.where, "a formula cannot use the operator '{}'", call.text);
   std::vector<std::string_view> functions;
@@ -158,8 +159,7 @@ class Builder {
   void define_constant(const manifest::Value& value, Scope& scope) {
     const std::size_t equals = value.text.find('=');
     if (equals == std::string::npos) fail(value.where, "write a constant as \"NAME = VALUE\"");
-    std::string name = value.text.substr(0, equals);
-    name.erase(name.find_last_not_of(' ') + 1).erase(0, name.find_first_not_of(' '));
+    const std::string name(trim_blanks(std::string_view(value.text).substr(0, equals)));
     manifest::check_identifier(name, "constant", value.where);
     if (scope.contains(name) && scope[name] != built_in_["e"]) fail(value.where, "'{}' is already defined", name);
     manifest::Value rest{value.text.substr(equals + 1), value.where};

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
 
 #include "read/heading.hpp"
 
@@ -34,17 +33,6 @@ std::size_t column_of(const read::TextTable& table, const manifest::Value& value
 }
 
 }  // namespace
-
-std::size_t usual_width(const read::TextTable& table) {
-  std::map<std::size_t, std::size_t, std::greater<>> rows_of_width;
-  for (auto row = table.rows.begin(); row != table.rows.end();) {
-    const auto run_end =
-        std::find_if(row, table.rows.end(), [&](const auto& next) { return widths_differ(*row, next); });
-    rows_of_width[row->end - row->begin] += run_end - row;
-    row = run_end;
-  }
-  return std::ranges::max_element(rows_of_width, {}, [](const auto& entry) { return entry.second; })->first;
-}
 
 std::string column_name(const read::TextTable& table, std::size_t column) {
   const bool named = column < table.names.size() && !table.names[column].empty();

@@ -15,9 +15,6 @@ namespace warptab::lut {
 
 using Columns = std::vector<std::size_t>;
 
-/// The number of cells that most rows have.
-std::size_t usual_width(const read::TextTable& table);
-
 /// Its name, or "column 3".
 std::string column_name(const read::TextTable& table, std::size_t column);
 

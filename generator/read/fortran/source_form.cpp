@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <string_view>
 
+#include "file_kind.hpp"
 #include "read/code/lexer.hpp"
 
 namespace warptab::read::code {
@@ -98,9 +99,7 @@ void join_digits(std::string& text) {
 
 }  // namespace
 
-bool is_fixed_form(const std::filesystem::path& path) {
-  return among(lower_ascii(path.extension().string()), ".f .for .ftn .f77 .fpp");
-}
+bool is_fixed_form(const std::filesystem::path& path) { return among(ending_of(path), ".f .for .ftn .f77 .fpp"); }
 
 std::string joined_statements(const std::string& text, bool fixed_form) {
   const std::string lower = lower_ascii(text);

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <set>
 
+#include "counted.hpp"
 #include "json_text.hpp"
 #include "sobol/audit/pictures.hpp"
 
@@ -20,10 +22,6 @@ constexpr std::size_t shown_of_many = 5;
 template <class T>
 json or_null(const std::optional<T>& value) {
   return value ? json(*value) : json();
-}
-
-std::string counted(std::size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 std::size_t number(const Audit& audit, std::size_t dimension) { return audit.reading.skipped + dimension + 1; }
@@ -159,17 +157,14 @@ std::string summing_up(const Audit& audit, const Group& group) {
 json matrix_pictures(const Audit& audit) {
   constexpr std::size_t most = 8;
   const Matrices& matrices = audit.reading.matrices;
-  std::vector<std::size_t> dimensions;
+  std::set<std::size_t> dimensions;
   for (const Group& group : groups(audit)) {
     for (const std::size_t i : group.shown().first(std::min(group.shown().size(), most))) {
-      dimensions.push_back(audit.findings[i].dimension);
+      dimensions.insert(audit.findings[i].dimension);
     }
   }
   for (std::size_t d = 0; audit.findings.empty() && d < std::min(most, matrices.dimensions()); ++d)
-    dimensions.push_back(d);
-  std::ranges::sort(dimensions);
-  dimensions.erase(std::unique(dimensions.begin(), dimensions.end()), dimensions.end());
-
+    dimensions.insert(d);
   json pictures = json::array();
   for (const std::size_t d : dimensions) {
     json picture = {
@@ -244,7 +239,7 @@ std::string report_json(const Audit& audit, const std::string& source) {
                         {"line", finding.where.line() == 0 ? json() : json(finding.where.line())},
                         {"message", finding.message},
                         {"harm", harm_json(audit, audit.harms[i])}};
-    findings += (i == 0 ? "\n    " : ",\n    ") + json_text(entry, -1);
+    findings += (i == 0 ? "\n    " : ",\n    ") + json_text(entry);
   }
   json summary = json::array();
   for (const Group& group : groups(audit)) {

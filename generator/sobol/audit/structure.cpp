@@ -50,25 +50,6 @@ class Model {
 
 int first_difference(Columns a, Columns b) { return static_cast<int>(std::ranges::mismatch(a, b).in1 - a.begin()); }
 
-std::optional<std::vector<std::uint64_t>> unscrambled(Columns columns, int bits) {
-  std::vector<std::uint64_t> lower;
-  std::vector<std::uint64_t> upper;
-  for (std::uint64_t word : columns) {
-    std::uint64_t& column = upper.emplace_back();
-    for (std::size_t i = 0; i < lower.size(); ++i) {
-      const std::uint64_t bit = word >> (bits - 1 - i) & 1;
-      word ^= bit * lower[i];
-      column |= bit << (bits - 1 - i);
-    }
-    if (static_cast<int>(lower.size()) == bits) continue;
-    const std::uint64_t diagonal = std::uint64_t{1} << (bits - 1 - lower.size());
-    if ((word & diagonal) == 0) return std::nullopt;
-    column |= diagonal;
-    lower.push_back(word);
-  }
-  return upper;
-}
-
 std::optional<std::uint64_t> added_constant(Columns columns, Columns sound, int bits) {
   const std::uint64_t constant = (columns[0] - sound[0]) & low_bits(bits);
   const auto fits = [&](std::uint64_t word, std::uint64_t was) { return word == ((was + constant) & low_bits(bits)); };

@@ -22,9 +22,6 @@ inline constexpr int telling_columns = 12;
 /// The first column in which the two differ, or their length.
 int first_difference(Columns a, Columns b);
 
-/// U, where the matrix is L U with L lower and U upper triangular. A linear scramble changes only L.
-std::optional<std::vector<std::uint64_t>> unscrambled(Columns columns, int bits);
-
 /// The number that was added to each of `sound`'s words, modulo 2^bits.
 std::optional<std::uint64_t> added_constant(Columns columns, Columns sound, int bits);
 

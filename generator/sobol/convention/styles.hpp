@@ -6,8 +6,6 @@
 #include <vector>
 #include <warptab/sobol/convention.hpp>
 
-#include "manifest/settings.hpp"
-
 namespace warptab::sobol {
 
 struct Style {
@@ -24,12 +22,6 @@ std::vector<Style> common_styles(output kind, int bits);
 inline constexpr int common_widths[] = {32, 30, 64, 31, 53, 52, 24, 23};
 
 bool takes_mapping(const convention& rules);
-
-/// A line of a manifest, such as `order = "gray"`.
-template <class Enum>
-std::string choice_key(std::string_view key, Enum value) {
-  return fmt::format("{} = \"{}\"", key, manifest::choice_name(key, value));
-}
 
 /// A convention, and the shift of one dimension under it.
 struct Shifted {

@@ -1,6 +1,7 @@
 #include "sobol/reading/keys.hpp"
 
 #include "ascii.hpp"
+#include "counted.hpp"
 #include "limits.hpp"
 
 namespace warptab::sobol {
@@ -11,8 +12,7 @@ Selection select_dimensions(const manifest::Settings& settings, std::size_t avai
       settings.has("dimensions") ? begin + *settings.whole("dimensions") : std::max(available, begin + 1);
   if (end > available) {
     fail(settings.where(begin >= available ? "first_dimension" : "dimensions"),
-         "dimension {} is past the end of {}, which has {} dimension{}", end, table, available,
-         available == 1 ? "" : "s");
+         "dimension {} is past the end of {}, which has {}", end, table, counted(available, "dimension"));
   }
   if (end - begin > limits::dimensions) {
     fail(settings.where("source"), "{} has {} dimensions, over the limit of {}; take fewer with the key dimensions",

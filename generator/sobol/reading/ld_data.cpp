@@ -1,6 +1,9 @@
 #include "sobol/reading/ld_data.hpp"
 
-#include "read/numeral.hpp"
+#include <charconv>
+
+#include "ascii.hpp"
+#include "blanks.hpp"
 #include "sobol/reading/cells.hpp"
 
 namespace warptab::sobol {
@@ -39,6 +42,18 @@ void require_shape(const read::TextTable& table, std::size_t first, std::size_t 
 
 bool is_format(const read::TextTable& table, std::string_view format) {
   return !table.comments.empty() && lower_ascii(trim_blanks(table.comments.front().text)) == format;
+}
+
+void check_recovered_format(const SourceFile& file) {
+  const std::string_view head = std::string_view(file.text).substr(0, 256);
+  const std::size_t mark = head.find(recovered_mark);
+  if (mark == std::string_view::npos) return;
+  const std::size_t digits = mark + recovered_mark.size();
+  int version = 0;
+  std::from_chars(head.data() + digits, head.data() + head.size(), version);
+  if (version != recovered_format) {
+    fail(file.at(digits), "this warptab reads recovered tables of format {} only; use a newer one", recovered_format);
+  }
 }
 
 }  // namespace warptab::sobol

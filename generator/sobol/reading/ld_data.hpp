@@ -23,4 +23,11 @@ void require_shape(const read::TextTable& table, std::size_t first, std::size_t 
 /// Whether the file's first comment names this format.
 bool is_format(const read::TextTable& table, std::string_view format);
 
+/// The comment by which `sobol recover` marks its `dnet` files, and the number that follows it.
+inline constexpr std::string_view recovered_mark = "# warptab recovered table, format ";
+inline constexpr int recovered_format = 1;
+
+/// Refuses a recovered table whose format is newer than this program's. Any other file passes.
+void check_recovered_format(const SourceFile& file);
+
 }  // namespace warptab::sobol

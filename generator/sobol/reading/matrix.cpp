@@ -1,5 +1,6 @@
 #include "sobol/reading/matrix.hpp"
 
+#include "counted.hpp"
 #include "read/source.hpp"
 #include "sobol/gf2.hpp"
 
@@ -68,8 +69,8 @@ void add_notes(Reading& reading, const MatrixLayout& layout, Values values, cons
   if (layout.by_format) return;
   const Grid& grid = layout.grid;
   const bool inferred_m = values == Values::m && settings.choice<Values>("values") != Values::m;
-  reading.notes.push_back(fmt::format("read {} as {} dimension{} of {} columns and {} bits{}{}{}", grid.array->name,
-                                      grid.rows, grid.rows == 1 ? "" : "s", grid.columns, reading.matrices.bits,
+  reading.notes.push_back(fmt::format("read {} as {} of {} columns and {} bits{}{}{}", grid.array->name,
+                                      counted(grid.rows, "dimension"), grid.columns, reading.matrices.bits,
                                       layout.stored_by == StoredBy::column ? ", stored by column" : "",
                                       inferred_m ? ", given as m values" : "",
                                       grid.offset + grid.top + grid.left > 0 ? ", after padding or numbering" : ""));

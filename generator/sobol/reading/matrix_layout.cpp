@@ -4,7 +4,6 @@
 #include <set>
 #include <utility>
 
-#include "sobol/audit/structure.hpp"
 #include "sobol/recurrence.hpp"
 
 namespace warptab::sobol {

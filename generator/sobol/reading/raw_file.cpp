@@ -4,6 +4,7 @@
 #include <array>
 
 #include "limits.hpp"
+#include "read/byte_order.hpp"
 #include "sobol/reading/arrays.hpp"
 #include "sobol/reading/matrix_layout.hpp"
 
@@ -25,10 +26,7 @@ read::Array decode(const SourceFile& file, const Encoding& encoding) {
                     .shape = {count}};
   array.values.reserve(count);
   for (std::size_t at = 0; at < file.text.size(); at += encoding.bytes) {
-    std::uint64_t word = 0;
-    for (std::size_t i = 0; i < encoding.bytes; ++i) {
-      word = word << 8 | static_cast<unsigned char>(file.text[at + (encoding.big_endian ? i : encoding.bytes - 1 - i)]);
-    }
+    const std::uint64_t word = read::unsigned_of({&file.text[at], encoding.bytes}, encoding.big_endian);
     array.values.push_back(read::Number::of_integer(word, at));
   }
   return array;

@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "counted.hpp"
 #include "read/source.hpp"
 #include "sobol/reading/keys.hpp"
 
@@ -122,8 +123,8 @@ bool starts_with_identity(Lead lead, const manifest::Settings& settings, std::ve
 
 std::string describe(const StartsLayout& layout, std::span<const Entry> entries) {
   const std::string from = layout.arrays.size() > 1 ? " from " + layout.arrays[1]->name : "";
-  return fmt::format("read {} as starting values, with {} {} polynomial{}{}", layout.arrays[0]->name, entries.size(),
-                     entries.front().inner ? "inner" : "full", entries.size() == 1 ? "" : "s", from);
+  return fmt::format("read {} as starting values, with {}{}", layout.arrays[0]->name,
+                     counted(entries.size(), entries.front().inner ? "inner polynomial" : "full polynomial"), from);
 }
 
 std::vector<Reading> read_layout(const StartsLayout& layout, const manifest::Settings& settings) {

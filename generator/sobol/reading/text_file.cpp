@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 
+#include "file_kind.hpp"
 #include "limits.hpp"
 #include "read/numeral.hpp"
 #include "sobol/reading/arrays.hpp"
@@ -146,7 +147,7 @@ std::vector<Reading> read_rows(const read::TextTable& table, manifest::Settings 
   if ((singles == 3 || singles == 4) && singles < table.rows.size()) return read_dnet(table, singles, settings);
   if (singles > 4 && is_format(table, "dnet")) return read_dnet(table, 4, settings);
   read::Array array = to_array(table, has_count_line(table, singles) ? 1 : 0, settings);
-  if (lower_ascii(table.file->path.extension().string()) == ".col") return read_col(array, settings);
+  if (ending_of(table.file->path) == ".col") return read_col(array, settings);
   // Rows of aligned values alone may as well be matrices that stop short.
   if (!holds_only_starts(*Grid::of(array))) unalign(array, settings);
   if (std::vector<Reading> readings = read_starts(table, array, settings); !readings.empty()) return readings;

@@ -2,16 +2,13 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
-
-#include "sobol/convention/styles.hpp"
+#include "sobol/reading/keys.hpp"
+#include "sobol/reading/ld_data.hpp"
 #include "sobol/values.hpp"
 
 namespace warptab::sobol {
 namespace {
 
-constexpr std::string_view format_mark = "# warptab recovered table, format ";
-constexpr int format_version = 1;
 constexpr std::size_t comment_width = 110;
 constexpr std::size_t values_per_line = 6;
 
@@ -46,17 +43,17 @@ std::string list_key(std::string_view key, const std::vector<std::uint64_t>& val
 std::string recovered_table(const Recovery& recovery) {
   const Matrices& matrices = recovery.table.matrices;
   std::string text =
-      fmt::format("# dnet\n{}{}\n{}2  # base\n{}  # dimensions\n{}  # columns\n{}  # bits\n", format_mark,
-                  format_version, comments(recovery), matrices.dimensions(), matrices.columns, matrices.bits);
+      fmt::format("# dnet\n{}{}\n{}2  # base\n{}  # dimensions\n{}  # columns\n{}  # bits\n", recovered_mark,
+                  recovered_format, comments(recovery), matrices.dimensions(), matrices.columns, matrices.bits);
   for (std::size_t d = 0; d < matrices.dimensions(); ++d) text += fmt::format("{}\n", fmt::join(matrices[d], " "));
   return text;
 }
 
 std::vector<std::string> recovered_keys(const Recovery& recovery) {
   const convention& rules = recovery.table.convention;
-  std::vector keys = {fmt::format("bits = {}", rules.bits), choice_key("order", rules.order),
-                      "first_index = " + whole_number(rules.first_index), choice_key("output", rules.output)};
-  if (detail::is_normal(rules.output)) keys.push_back(choice_key("normal", rules.normal));
+  std::vector keys = {fmt::format("bits = {}", rules.bits), setting("order", rules.order),
+                      "first_index = " + whole_number(rules.first_index), setting("output", rules.output)};
+  if (detail::is_normal(rules.output)) keys.push_back(setting("normal", rules.normal));
   if (!recovery.mapping.empty()) keys.push_back(fmt::format("mapping = {:?}", recovery.mapping));
   if (rules.float_first_point) keys.emplace_back("first_point = \"float\"");
   return keys;
@@ -68,18 +65,6 @@ std::string recovered_manifest(const Recovery& recovery, std::string_view name, 
                      comments(recovery), name, table_file, fmt::join(recovered_keys(recovery), "\n"),
                      whole_number(table.convention.last_index), list_key("far_indices", table.far_indices),
                      list_key("shift", table.shift));
-}
-
-void check_recovered_format(const SourceFile& file) {
-  const std::string_view head = std::string_view(file.text).substr(0, 256);
-  const std::size_t mark = head.find(format_mark);
-  if (mark == std::string_view::npos) return;
-  const std::size_t digits = mark + format_mark.size();
-  int version = 0;
-  std::from_chars(head.data() + digits, head.data() + head.size(), version);
-  if (version != format_version) {
-    fail(file.at(digits), "this warptab reads recovered tables of format {} only; use a newer one", format_version);
-  }
 }
 
 }  // namespace warptab::sobol

@@ -4,7 +4,6 @@
 #include <string>
 #include <string_view>
 
-#include "inputs.hpp"
 #include "sobol/recover/recover.hpp"
 
 namespace warptab::sobol {
@@ -17,8 +16,5 @@ std::string recovered_manifest(const Recovery& recovery, std::string_view name, 
 
 /// Its keys that say how the stream is made, as lines of TOML.
 std::vector<std::string> recovered_keys(const Recovery& recovery);
-
-/// Refuses a recovered table whose format is newer than this program's. Any other file passes.
-void check_recovered_format(const SourceFile& file);
 
 }  // namespace warptab::sobol

@@ -4,6 +4,7 @@
 
 #include "sobol/convention/styles.hpp"
 #include "sobol/gf2.hpp"
+#include "sobol/reading/keys.hpp"
 #include "sobol/values.hpp"
 #include "sobol/verify/compare.hpp"
 #include "sobol/verify/words.hpp"
@@ -29,11 +30,11 @@ std::optional<std::uint64_t> index_of_first_point(const Table& table, const conv
 
 Keys changes(const convention& from, const convention& to, const std::string& mapping) {
   Keys keys;
-  if (to.order != from.order) keys.push_back(choice_key("order", to.order));
+  if (to.order != from.order) keys.push_back(setting("order", to.order));
   if (to.first_index != from.first_index) keys.push_back(fmt::format("first_index = {}", to.first_index));
   if (to.bits != from.bits) keys.push_back(fmt::format("bits = {}", to.bits));
-  if (to.output != from.output) keys.push_back(choice_key("output", to.output));
-  if (detail::is_normal(to.output) && to.normal != from.normal) keys.push_back(choice_key("normal", to.normal));
+  if (to.output != from.output) keys.push_back(setting("output", to.output));
+  if (detail::is_normal(to.output) && to.normal != from.normal) keys.push_back(setting("normal", to.normal));
   if (!mapping.empty()) keys.push_back(fmt::format("mapping = \"{}\"", mapping));
   if (to.float_first_point && !from.float_first_point) keys.emplace_back("first_point = \"float\"");
   return keys;

@@ -5,7 +5,6 @@
 #include <cmath>
 #include <cstdlib>
 #include <limits>
-#include <map>
 
 #include "limits.hpp"
 #include "read/numeral.hpp"
@@ -43,7 +42,7 @@ bool is_whole(const Number& cell) {
 void undress(std::span<char> line, bool far) {
   const std::string_view text(line.data(), line.size());
   const std::size_t colon = text.find(':');
-  if (!far && colon != std::string_view::npos && colon > 0 && text[colon - 1] >= '0' && text[colon - 1] <= '9' &&
+  if (!far && colon != std::string_view::npos && colon > 0 && is_digit(text[colon - 1]) &&
       text.find_first_of("#%") == std::string_view::npos && text.find(':', colon + 1) == std::string_view::npos) {
     std::fill_n(line.begin(), colon + 1, ' ');
   }
@@ -63,14 +62,6 @@ const SourceFile& undressed(const SourceFile& source, bool far, Inputs& inputs) 
     begin = end + 1;
   }
   return text == source.text ? source : inputs.literal(source.path.string(), std::move(text));
-}
-
-/// The length of most rows, so that a damaged first line is not taken for the rule.
-std::size_t usual_length(const TextTable& text) {
-  std::map<std::size_t, std::size_t> rows_of_length;
-  for (const TextTable::Row& row : text.rows) ++rows_of_length[row.end - row.begin];
-  const auto frequency = [](const auto& entry) { return std::pair(entry.second, entry.first); };
-  return std::ranges::max_element(rows_of_length, {}, frequency)->first;
 }
 
 void check_rows(const TextTable& text, std::size_t length) {
@@ -167,7 +158,7 @@ void Stream::load(const manifest::Value& name, bool far, const manifest::Setting
   if (text.rows.empty()) fail(source.whole(), "this holds no points; print one point a line");
   notes_.insert(notes_.end(), text.notes.begin(), text.notes.end());
   if (!far && !settings.has("header")) check_header(text, notes_);
-  const std::size_t length = usual_length(text);
+  const std::size_t length = usual_width(text);
   check_rows(text, length);
 
   const bool numbered = !far && starts_with_row_numbers(text);

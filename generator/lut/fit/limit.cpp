@@ -1,4 +1,4 @@
-#include "lut/formula/limit.hpp"
+#include "lut/fit/limit.hpp"
 
 namespace warptab::lut {
 namespace {

@@ -1,4 +1,4 @@
-#include "lut/formula/summits.hpp"
+#include "lut/fit/summits.hpp"
 
 #include <bit>
 

@@ -1,4 +1,4 @@
-#include "lut/formula/landmarks.hpp"
+#include "lut/fit/landmarks.hpp"
 
 #include <numeric>
 
