@@ -19,22 +19,15 @@ inline double call_seconds(const std::function<void()>& call, double rough_secon
   return wall_seconds(repeated, 3) / repeats;
 }
 
-/// The median time of each call. Short calls take turns, so that a shared host's changes of speed meet all alike.
+/// The median time of each call.
 template <class... Calls>
 std::array<double, sizeof...(Calls)> cpu_seconds(const Calls&... calls) {
   const std::array rough{wall_seconds(calls, 3)...};
   if (std::ranges::max(rough) > 2e-3) return rough;
-  std::array<std::array<double, sizeof...(Calls)>, 9> turns;
-  for (auto& turn : turns) {
+  return medians_of_turns<9>([&] {
     std::size_t call = 0;
-    turn = {call_seconds(calls, rough[call++])...};
-  }
-  std::array<double, sizeof...(Calls)> medians{};
-  for (std::size_t call = 0; call < medians.size(); ++call) {
-    std::ranges::sort(turns, {}, [call](const auto& turn) { return turn[call]; });
-    medians[call] = turns[turns.size() / 2][call];
-  }
-  return medians;
+    return std::array<double, sizeof...(Calls)>{call_seconds(calls, rough[call++])...};
+  });
 }
 
 /// Keeps the row of the faster peer.

@@ -1,6 +1,9 @@
 // Times warptab beside its peer. Each program prints one CSV row for each shape of each case.
 #pragma once
 
+#include <algorithm>
+#include <array>
+#include <cstddef>
 #include <functional>
 #include <string>
 
@@ -35,5 +38,19 @@ double median(const std::function<double()>& time_once, int runs);
 
 /// Median wall-clock time of one call.
 double wall_seconds(const std::function<void()>& call, int runs = 9);
+
+/// The median of each of the times that `time_each` gives in an array. Short calls are timed in such turns, so that
+/// a shared host's changes of speed meet all alike.
+template <std::size_t Turns, class TimeEach>
+auto medians_of_turns(TimeEach time_each) {
+  std::array<decltype(time_each()), Turns> turns;
+  std::generate(turns.begin(), turns.end(), time_each);
+  auto medians = turns.front();
+  for (std::size_t call = 0; call < medians.size(); ++call) {
+    std::sort(turns.begin(), turns.end(), [call](const auto& a, const auto& b) { return a[call] < b[call]; });
+    medians[call] = turns[Turns / 2][call];
+  }
+  return medians;
+}
 
 }  // namespace warptab::bench

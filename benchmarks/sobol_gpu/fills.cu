@@ -159,9 +159,13 @@ Row time_fill(const Table& table, const Job& job) {
   } else {
     require_same(ours, job.by_point ? transposed.get() : theirs, size, job.tolerance);
   }
-  const int runs = size * sizeof(T) < gibibyte ? 1001 : 9;
-  return {job.by_point ? "cuRAND host API, then a tiled transpose" : host_api, gpu_seconds(peer, runs),
-          gpu_seconds(own, runs), memset_seconds(our_memory.get(), size * sizeof(T))};
+  const bool large = size * sizeof(T) >= gibibyte;
+  const auto time_each = [&, runs = large ? 9 : 101] {
+    return std::array{gpu_seconds(peer, runs), gpu_seconds(own, runs),
+                      memset_seconds(our_memory.get(), size * sizeof(T))};
+  };
+  const auto [peer_seconds, seconds, floor] = large ? medians_of_turns<3>(time_each) : medians_of_turns<41>(time_each);
+  return {job.by_point ? "cuRAND host API, then a tiled transpose" : host_api, peer_seconds, seconds, floor};
 }
 
 template <class T, bool Normal = false, class Table>
