@@ -61,7 +61,8 @@ class Placements {
       if (wanted_ && !wanted_->starts_with(data.name)) continue;
       add_unstaged(form, data);
       const StagingLimits limits{manifest_.shared_budget, std::max(most_shared_bytes, manifest_.shared_budget),
-                                 !uploaded_ && lut::data_bytes(data.shape) <= manifest_.inline_limit};
+                                 !uploaded_ && lut::data_bytes(data.shape) <= manifest_.inline_limit,
+                                 wanted_.has_value()};
       for (const NamedLayout& layout : staged_layouts(data, limits)) {
         if (is_wanted(layout)) staged.emplace_back(layout.values_name, placed(form, layout, Storage::shared, "staged"));
       }

@@ -166,7 +166,7 @@ std::vector<NamedLayout> staged_layouts(const NamedLayout& data, const StagingLi
       }
     }
   }
-  if (lut::data_bytes(data.shape) <= limits.budget) return found;
+  if (!limits.named && lut::data_bytes(data.shape) <= limits.budget) return found;
   // What does not fit stays in global memory, where it then has the cache to itself.
   NamedLayout part = data;
   part.shape = lut::staged(data.shape, {.most_bytes = limits.budget});

@@ -42,6 +42,8 @@ struct StagingLimits {
   std::uint64_t most;
   /// Whether the values are constants in the header, from which a mirror can be made.
   bool in_header;
+  /// Whether a layout is asked for by name, so that `part` is made even of a table that fits whole.
+  bool named;
 };
 
 /// The ways of keeping one of those, or a part of it, in shared memory.

@@ -78,6 +78,12 @@ TEST_F(LutStorage, WhatCannotBeHadIsRefusedWithWhatCan) {
   EXPECT_CONTAINS(generate_each(1, "upload = true").out, "axes ascending");
 }
 
+TEST_F(LutStorage, APartialLayoutHoldsByNameWhereTheTableFitsWhole) {
+  ASSERT_EQ(scratch.run("seq 3000 | awk '{print $1 * $1 \",\" $1}' >t0.csv").status, 0);
+  ASSERT_EQ(generate_each(1, "storage_layout = 'slopes-index2-part'").status, 0);
+  EXPECT_CONTAINS(scratch.read("out/t0.cuh"), "100% of the values");
+}
+
 TEST_F(LutStorage, AFilteredTextureStatesItsError) {
   scratch.write("t0.csv", "x,y\n0,0\n1,512\n2,512\n");
   ASSERT_EQ(generate_each(1, "filter = 'hardware'").status, 0);

@@ -49,9 +49,10 @@ inline launch_config completed(const void* kernel, launch_config config, size_t 
                   "%zu; lower shared_budget",
                   needed, table_bytes, most);
     }
-    const auto bytes = static_cast<int>(config.shared_bytes);
-    if (bytes > attributes.maxDynamicSharedSizeBytes) {
-      check_cuda(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes),
+    if (static_cast<int>(config.shared_bytes) > attributes.maxDynamicSharedSizeBytes) {
+      // Every thread sets the same limit, so none lowers it under another's launch.
+      const auto limit = static_cast<int>(most - attributes.sharedSizeBytes);
+      check_cuda(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, limit),
                  "reserve shared memory");
     }
     if (cached_bytes != 0 && attributes.preferredShmemCarveout < 0) {
