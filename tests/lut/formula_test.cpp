@@ -97,6 +97,13 @@ TEST_F(Formulas, TakesNamedConstantsAndVariables) {
   EXPECT_DOUBLE_EQ(formula.value_of(formula.result, {2, 3}).value.high, 2 * M_PI - 3 * M_E);
 }
 
+TEST_F(Formulas, NamesMayBeThoseOfCMacros) {
+  settings_.set("constants", "M_E = 9,LINE_MAX = 2").set("variables", "INT_MIN");
+  EXPECT_EQ(value("M_E * INT_MIN + LINE_MAX", 3).high, 29);
+  settings_.set("constants", "2k = 1");
+  EXPECT_CONTAINS(refusal("1"), "the constant '2k' cannot stand in a formula");
+}
+
 TEST_F(Formulas, OneVariableMayHaveAnyName) { EXPECT_EQ(value("2 * theta", 4).high, 8); }
 
 TEST_F(Formulas, ErrorsPointAtTheirColumn) {

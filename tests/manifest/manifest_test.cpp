@@ -98,7 +98,7 @@ TEST_F(ManifestFile, NamesThatAreNotIdentifiersAreRefused) {
   for (const std::string name : {"threadIdx", "double2", "malloc", "fmaxf", "size_t"}) {
     EXPECT_CONTAINS(refusal("namespace = '" + name + "'"), "already has the name");
   }
-  EXPECT_EQ(refusal("[lut.T_MAX]\n[lut.M_p]\n[lut.gamma]"), "no error");
+  EXPECT_EQ(refusal("[lut.T_MAX]\n[lut.M_p]\n[lut.gamma]\n[lut.LINE_WIDTH]"), "no error");
   EXPECT_CONTAINS(refusal("[sobol.x]\n[lut.x_table]"), ":2:6: error: the header of table 'x' declares 'x_table' too");
   EXPECT_CONTAINS(refusal("[lut.'../x']"), "as in 'x'");
   EXPECT_CONTAINS(refusal("[lut.'2d']"), "as in 'tables_2d'");

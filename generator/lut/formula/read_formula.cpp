@@ -6,10 +6,10 @@
 #include <map>
 #include <tuple>
 
+#include "ascii.hpp"
 #include "blanks.hpp"
 #include "counted.hpp"
 #include "lut/formula/formula.hpp"
-#include "manifest/names.hpp"
 #include "read/expression.hpp"
 
 namespace warptab::lut {
@@ -18,6 +18,14 @@ namespace {
 using precise::Function;
 using read::Expression;
 using Kind = Term::Kind;
+
+/// These names never reach C++, so a constant may be called M_E or M_PI.
+void check_name(std::string_view name, std::string_view what, Location where) {
+  const auto fits = [](char letter) { return is_letter(letter) || is_digit(letter) || letter == '_'; };
+  if (!name.empty() && !is_digit(name.front()) && std::ranges::all_of(name, fits)) return;
+  fail(where, "the {} '{}' cannot stand in a formula; use ASCII letters, digits and underscores, and no digit first",
+       what, name);
+}
 
 /// A function or operator: one term, or a formula in its arguments a, b and c.
 struct Definition {
@@ -142,7 +150,7 @@ class Builder {
                                                  const Expression& whole, const Scope& scope) {
     std::vector<std::string> names;
     for (const manifest::Value& value : settings.list("variables")) {
-      manifest::check_identifier(value.text, "variable", value.where);
+      check_name(value.text, "variable", value.where);
       names.push_back(value.text);
     }
     if (!names.empty() && names.size() != count) {
@@ -160,7 +168,7 @@ class Builder {
     const std::size_t equals = value.text.find('=');
     if (equals == std::string::npos) fail(value.where, "write a constant as \"NAME = VALUE\"");
     const std::string name(trim_blanks(std::string_view(value.text).substr(0, equals)));
-    manifest::check_identifier(name, "constant", value.where);
+    check_name(name, "constant", value.where);
     if (scope.contains(name) && scope[name] != built_in_["e"]) fail(value.where, "'{}' is already defined", name);
     manifest::Value rest{value.text.substr(equals + 1), value.where};
     if (rest.where.offset != Location::whole_file) rest.where.offset += equals + 1;
