@@ -115,6 +115,14 @@ TEST_F(Generate, TellsManifestsOfOneNameApartAndFollowsARenamedOne) {
   EXPECT_EQ(scratch.run("LC_ALL=C ls -A out | xargs").out, "a.cu a.cuh c.cu c.cuh\n");
 }
 
+TEST_F(Generate, FollowsARenamedManifestInACheckoutIfItsTablesAreTheSame) {
+  scratch.write("other/other.toml", sobol_table("a", 5));
+  EXPECT_CONTAINS(scratch.run("cp -r out copy && warptab generate other/other.toml -o copy").err, "was generated from");
+  EXPECT_CONTAINS(scratch.run("cp tables.toml new.toml && warptab generate new.toml -o copy").err, "generated from");
+  ASSERT_EQ(scratch.run("rm tables.toml && warptab generate new.toml -o copy").status, 0);
+  EXPECT_CONTAINS(scratch.read("copy/a.cuh"), "Edit new.toml instead");
+}
+
 TEST_F(Generate, TablesThatDifferOnlyOutsideTheHeaderGetDifferentNamespaces) {
   const auto inline_namespace = [&](const std::string& last_value) {
     std::string rows = "x,y\n";
