@@ -140,8 +140,8 @@ TEST_F(Sampling, AsksAboutARowOfKnotsThatNothingMarks) {
 TEST_F(Sampling, AsksAboutAMatrixWhoseCornerContinuesItsFirstColumn) {
   for (const char* matrix : {"0,1000,2000\n10,1,2\n20,3,4\n",                                   // far from the rest
                              "3 5 6 8\n10 1 2 4\n20 4 5 7\n30 7 8 9\n",                         // gnuplot's count
-                             "0,10,20,30\n5,12.1,25.3,33.2\n10,14.2,29.1,38.5\n",               // even only on top
-                             "1,0.4,0.5\n10,0.5,0.6\n20,0.6,0.7\n30,0.7,0.8\n40,0.8,0.9\n"}) {  // off the step
+                             "0,10,20,30\n5,12.1,15.3,18.2\n10,14.2,19.1,24.5\n",               // even only on top
+                             "1,0.7,0.8\n10,0.5,0.6\n20,0.6,0.7\n30,0.7,0.8\n40,0.8,0.9\n"}) {  // off the step
     EXPECT_CONTAINS(of(matrix), "choose with layout = \"matrix\" or layout = \"columns\"") << matrix;
   }
   EXPECT_CONTAINS(of("0 1 2 3 4 5 6 7 8 9\n1 4 2 5 3 6 1 2 1 2\n2 1 7 1 7 1 7 1 7 1\n"), "knots above their values");
@@ -153,6 +153,19 @@ TEST_F(Sampling, ReadsOrdinaryColumnsThatHaveNoHeader) {
             "0.001 0.002 0.01 0.1 : 5210 5197 1285 1274 130 124 5 2");
   EXPECT_EQ(of("0,0,10\n5,90,130\n10,95,140\n15,99,145\n"), "0 5 10 15 : 0 10 90 130 95 140 99 145");
   EXPECT_EQ(of("0,1\n0.5,2.0\n1.0,3.5\n1.5,4.0\n"), "0 0.5 1 1.5 : 1 2 3.5 4");
+}
+
+TEST_F(Sampling, ReadsATopRowThatTheColumnsRunSmoothlyThrough) {
+  EXPECT_EQ(of("1,4,5\n10,5,7\n20,6,9\n30,8,10\n40,9,11\n"), "1 10 20 30 40 : 4 5 5 7 6 9 8 10 9 11");
+  EXPECT_EQ(of("0,10,20,30\n5,12,25,33\n10,14,29,38\n"), "0 5 10 : 10 20 30 12 25 33 14 29 38");
+  EXPECT_EQ(of("0,500,700,800\n2,50,70,80\n4,5,7,8\n6,0.5,0.7,0.8\n"),
+            "0 2 4 6 : 500 700 800 50 70 80 5 7 8 0.5 0.7 0.8");
+}
+
+TEST_F(Sampling, ReadsKnotsUnderAnEmptyName) {
+  EXPECT_EQ(of(",a,b\n10,1,5\n20,2,4\n30,4,6\n"), "10 20 30 : 1 5 2 4 4 6");
+  EXPECT_EQ(of(",a,b\n-5,1,5\n0,2,4\n30,4,6\n"), "-5 0 30 : 1 5 2 4 4 6");
+  EXPECT_CONTAINS(of(",a,b\n0,1,5\n10,2,4\n20,4,6\n"), "only row numbers before the input a");
 }
 
 TEST_F(Sampling, NeverTakesTheIndexOfPandasOrRForData) {
@@ -167,6 +180,9 @@ TEST_F(Sampling, NeverTakesTheIndexOfPandasOrRForData) {
 TEST_F(Sampling, AsksAboutSizesOrColumnNumbersAboveTheData) {
   EXPECT_CONTAINS(of("3 2\n10.0 1.5\n15.0 2.5\n70.0 4.0\n"), "or give the size of the table");
   EXPECT_CONTAINS(of("3\n1.5\n2.5\n4.0\n"), "or give the size of the table");
+  EXPECT_CONTAINS(of("8\n0\n1\n4\n9\n16\n25\n36\n49\n"), "or give the size of the table");
+  EXPECT_CONTAINS(of("8 2\n40 1\n41 2\n42 4\n43 7\n44 8\n45 6\n46 3\n47 1\n"), "or give the size of the table");
+  EXPECT_EQ(of("8\n7\n6\n5\n4\n3\n2\n1\n0\n"), "0 1 2 3 4 5 6 7 8 : 8 7 6 5 4 3 2 1 0");
   EXPECT_EQ(of("3\n1.5\n2.5\n4.0\n", "layout=array"), "0 1 2 3 : 3 1.5 2.5 4");
   EXPECT_CONTAINS(of("0,1\n0.0,5.0\n1.5,6.5\n3.0,4.0\n"), "or number the columns");
   EXPECT_CONTAINS(of("0,1,2\n0.5,5.0,1.5\n1.5,6.5,1.0\n3.0,4.0,2.5\n"), "or number the columns");
@@ -277,6 +293,8 @@ TEST_F(Sampling, PointsAtEveryBadCell) {
   EXPECT_CONTAINS(of("1,5%\n2,6%\n"), "whether 5% is 5 or 0.05");
   EXPECT_CONTAINS(of("x,y\n1%,5%\n"), "t.csv:2:1: error: '1%' is not a number");
   EXPECT_CONTAINS(of("x,y,z\n0,-,1\n1,-,2\n2,4,1\n"), "t.csv:2:3: error: '-' is not a number");
+  EXPECT_CONTAINS(of("x,y,z\n0,1,4\n5,2,(5)\n9,4,(6)\n"), "t.csv:3:5: error: '(5)' is not a number");
+  EXPECT_CONTAINS(of("x;y;z\n0;1;4\n5;2;01. Mai\n9;4;02. Mai\n"), "t.csv:3:5: error: '01. Mai' is not a number");
   EXPECT_CONTAINS(of("1,2,3\n2,,3\n3,4,5\n"), "t.csv:2:3: error: this cell is empty");
   EXPECT_CONTAINS(of("1,2,\n2,3,4\n3,2,5\n"), "t.csv:1:5: error: this cell is empty");
   EXPECT_CONTAINS(of("x,y,z\n1,2\n2,3,4\n3,2,5\n"), "t.csv:2:4: error: this cell is empty");

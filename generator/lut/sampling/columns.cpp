@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "lut/sampling/doubts.hpp"
 #include "lut/sampling/layouts.hpp"
 #include "lut/sampling/long_form.hpp"
 #include "lut/sampling/sheet.hpp"
@@ -17,7 +18,11 @@ using read::TextTable;
 bool starts_with_index(const TextTable& table) {
   if (table.names.size() < 3 || !(table.names[0].empty() || table.names[0] == "Unnamed: 0")) return false;
   const auto is_whole = [&](const TextTable::Row& row) { return table.cells[row.begin].kind == Number::Kind::integer; };
-  return std::ranges::all_of(table.rows, is_whole);
+  if (!std::ranges::all_of(table.rows, is_whole)) return false;
+  // An index is never negative, and one that takes every nth row starts within the first n: 10, 20, 30 are knots.
+  const double first = table.cell(0, 0).real();
+  const double step = table.rows.size() > 1 ? table.cell(1, 0).real() - first : 1;
+  return first >= 0 && !(step > 1 && first >= step && evenly_spaced(numbers_in(table, Columns{0})));
 }
 
 void refuse_row_numbers(const TextTable& table, const Columns& candidates) {

@@ -13,20 +13,24 @@ using read::TextTable;
 
 bool is_real(const Number& cell) { return cell.kind == Number::Kind::real; }
 
-/// Whether three or more cells lie a constant step apart.
-bool evenly_spaced(std::span<const Number> cells) {
-  if (cells.size() < 3) return false;
-  const double step = cells[1].real() - cells[0].real();
-  const auto uneven = [&](double one, double next) { return !(std::abs(next - one - step) < 1e-6 * std::abs(step)); };
-  return std::ranges::adjacent_find(cells, uneven, &Number::real) == cells.end();
+double step_after(const TextTable& table, std::size_t row, std::size_t column) {
+  return table.cell(row + 1, column).real() - table.cell(row, column).real();
+}
+
+/// Whether the column's top lies about where its next rows lead. The first column is measured against the rows.
+bool leads_in(const TextTable& table, std::size_t column) {
+  const auto slope = [&](std::size_t row) {
+    return step_after(table, row, column) / (column == 0 ? 1 : step_after(table, row, 0));
+  };
+  // A curve that steepens towards its top may go on doing so.
+  const double growth = table.rows.size() > 3 && slope(1) * slope(2) > 0 ? std::max(1.0, slope(1) / slope(2)) : 1;
+  const double ratio = slope(0) / slope(1);
+  return slope(0) == slope(1) || (ratio > 0.5 && ratio < 2 * growth);
 }
 
 /// Whether the column's slope changes severalfold at its second row, and far more than at any other.
 bool top_stands_out(const TextTable& table, std::size_t column) {
-  const auto slope = [&](std::size_t row) {
-    const auto step = [&](std::size_t of) { return table.cell(row + 1, of).real() - table.cell(row, of).real(); };
-    return step(column) / step(0);
-  };
+  const auto slope = [&](std::size_t row) { return step_after(table, row, column) / step_after(table, row, 0); };
   constexpr double factor = 4;
   // With no other bend to compare, it takes a far greater change.
   if (table.rows.size() == 3) return slope(1) != 0 && std::abs(slope(0)) > factor * factor * std::abs(slope(1));
@@ -38,8 +42,7 @@ bool top_stands_out(const TextTable& table, std::size_t column) {
 }
 
 bool turns_back(const TextTable& table, std::size_t column) {
-  const auto at = [&](std::size_t row) { return table.cell(row, column).real(); };
-  return (at(0) - at(1)) * (at(1) - at(2)) <= 0;
+  return step_after(table, 0, column) * step_after(table, 1, column) <= 0;
 }
 
 /// What programs put in the corner of a matrix. gnuplot puts the number of knots.
@@ -49,8 +52,11 @@ bool is_filler(double corner, std::size_t knots) {
 }
 
 /// Whether the top row differs in kind from the others: off the first column's step, even where they are not, or far
-/// from where most columns lead. `down` is the first column.
+/// from where most columns lead. A row that all columns run smoothly through is data. `down` is the first column.
 bool top_is_odd(const TextTable& table, std::span<const Number> down) {
+  std::size_t smooth = 0;
+  for (std::size_t column = 1; column < table.row(0).size(); ++column) smooth += leads_in(table, column);
+  if (smooth == table.row(0).size() - 1) return false;
   if (down.size() > 4 && evenly_spaced(down.subspan(1)) && !evenly_spaced(down)) return true;
   std::size_t even_rows = 0;
   for (std::size_t row = 0; row < table.rows.size(); ++row) even_rows += evenly_spaced(table.row(row).subspan(1));
@@ -75,6 +81,13 @@ bool may_be_tail(const TextTable& table, const Number& cell, bool whole_numbers_
 }
 
 }  // namespace
+
+bool evenly_spaced(std::span<const Number> cells) {
+  if (cells.size() < 3) return false;
+  const double step = cells[1].real() - cells[0].real();
+  const auto uneven = [&](double one, double next) { return !(std::abs(next - one - step) < 1e-6 * std::abs(step)); };
+  return std::ranges::adjacent_find(cells, uneven, &Number::real) == cells.end();
+}
 
 bool could_be_knots(std::span<const Number> cells) {
   const auto runs = [&](auto against) {
@@ -108,9 +121,11 @@ void refuse_split_numbers(const TextTable& table, const manifest::Settings& sett
 void refuse_numbers_as_heading(const TextTable& table) {
   const auto top = table.row(0);
   if (table.rows.size() < 4 || !all_integers(top)) return;
-  // Only the lack of decimals sets such a line apart.
+  // The lack of decimals sets such a line apart. So does a break in the first column, if too long to match by chance.
+  constexpr std::size_t few_rows = 8;
   const auto below = std::span(table.cells).subspan(table.rows[1].begin);
-  if (!std::ranges::all_of(below, is_real)) return;
+  const bool decimals = std::ranges::all_of(below, is_real);
+  const bool apart = decimals || (table.rows.size() > few_rows && !leads_in(table, 0));
   const bool sizes = top.size() <= 2 && top[0].real() == table.rows.size() - 1.0 && top.size() == table.row(1).size() &&
                      (top.size() == 1 || top[1].bits == 2);
   const auto counts = [&](const Number& cell) { return cell.real() == &cell - top.data(); };
@@ -118,7 +133,7 @@ void refuse_numbers_as_heading(const TextTable& table) {
   const auto is_padded = [](const Number& cell) { return cell.last_digit == -1 && std::fmod(cell.real(), 1) == 0; };
   const bool numbers = std::ranges::all_of(top, counts) && (top.size() > 2 ? std::ranges::any_of(below, is_padded)
                                                                            : top.size() == 2 && below[0].real() == 0);
-  if (!sizes && !numbers) return;
+  if (!(sizes && apart) && !(numbers && decimals)) return;
   fail(table.where(top[0]),
        "this line may be data, or {}\nnote: start it with # to leave it out, or set layout to keep it",
        sizes ? "give the size of the table" : "number the columns, as pandas does");

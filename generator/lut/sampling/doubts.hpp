@@ -8,6 +8,9 @@
 
 namespace warptab::lut {
 
+/// Whether three or more cells lie a constant step apart.
+bool evenly_spaced(std::span<const read::Number> cells);
+
 /// Whether the cells are finite numbers that rise or fall throughout.
 bool could_be_knots(std::span<const read::Number> cells);
 

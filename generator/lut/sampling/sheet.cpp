@@ -71,7 +71,9 @@ std::vector<Content> column_contents(const read::TextTable& table) {
     const std::string_view last = tally.texts > tally.numbers ? table.spelling(tally.last_text) : "0";
     // A dash stands for a missing number, or between blanks may be the sign of the next cell.
     const bool dashes = read::is_dash(last) && (tally.numbers > 0 || (between_blanks && &tally != &tallies.back()));
-    const bool words = !dashes && !read::resembles_number(last);
+    // Among numbers, (5) is a negative one, and 01-May one that a spreadsheet took for a date.
+    const bool mangled = tally.numbers > 0 && std::ranges::any_of(last, is_digit);
+    const bool words = !dashes && !mangled && !read::resembles_number(last);
     contents.push_back(tally.numbers + tally.texts == 0 ? Content::nothing : words ? Content::text : Content::numbers);
   }
   return contents;
