@@ -192,12 +192,14 @@ TEST_P(LibraryStreams, ComeFromLikeAndAreRecovered) {
 
   ASSERT_EQ(sobol("recover " + quoted(file(".csv")) + " -o near.toml").status, 0);
   EXPECT_EQ(sobol("sample near.toml --count 1024").out, read_file(file(".csv")));
+  const bool scrambled = GetParam().name.find("scrambled") != std::string::npos;
+  EXPECT_TRUE(scrambled || sobol("sample near.toml --count 1 --first 8388608").status == 0);
   for (const std::vector<std::string>& line : split_csv(read_file(file(".far.csv")))) {
     const Outcome outcome = sobol("sample near.toml --count 1 --first " + line.front());
     if (outcome.status == 0) {
       EXPECT_EQ(split_csv(outcome.out).front(), std::vector(line.begin() + 1, line.end())) << line.front();
-    } else if (GetParam().name.find("scrambled") == std::string::npos) {
-      EXPECT_GE(std::stoull(line.front()), (1U << 23) - 1);
+    } else if (!scrambled) {
+      EXPECT_GT(std::stoull(line.front()), 1U << 23);
     }
   }
 }

@@ -17,7 +17,7 @@ namespace warptab::testing {
 namespace {
 
 using Positions = std::vector<std::uint64_t>;
-constexpr std::uint64_t promised = (1 << 23) - 1;
+constexpr std::uint64_t promised = 1 << 23;
 
 sobol::Recovery recovered(const std::string& points, const std::string& far = "",
                           const std::map<std::string, std::string>& keys = {}) {
@@ -193,13 +193,16 @@ TEST(Recover, StopsWhereMappingsThatFitPartWays) {
   EXPECT_LT(last_position(recovery), 1U << 24);
 }
 
-TEST(Recover, EndsBeforeAMappingOf23BitsPartsFromTheOthers) {
+TEST(Recover, EndsWhereAMappingOf23BitsPartsFromTheOthers) {
   OldProgram old = OldProgram::joe_kuo(3);
   old.mapping = [](std::uint64_t x, int) { return scaled(x >> 9, 23); };
   old.format = "%.9g";
   const sobol::Recovery recovery = recovered(old.points(1024));
   EXPECT_EQ(last_position(recovery), promised);
-  expect_no_wrong_number(old, recovery, 1024);
+  EXPECT_TRUE(right_or_refused(old, recovery.table, promised - 1));
+  EXPECT_CONTAINS(account(recovery), "position 2^23 is given all the same");
+  old.first_index = 1;
+  EXPECT_EQ(last_position(recovered(old.points(1024))), promised);
   EXPECT_GT(last_position(recovered(old.points(1024), "", {{"bits", "32"}, {"mapping", "(x >> 9) * 2^-23"}})),
             1U << 31);
 }
@@ -369,7 +372,8 @@ TEST_P(RandomProgram, IsPredictedExactlyOrRefused) {
   // Fixed digits do not show whether an offset is half a step of 24 bits or of 32.
   const bool hidden_offset = old.mapping && old.mapping(1U << 29, 30) != 0.5 && std::string_view(old.format) == "%.6f";
   if (fault > 2 && !hidden_offset) {
-    EXPECT_GE(recovery.table.convention.last_index, promised) << account(recovery);
+    EXPECT_GE(recovery.table.convention.last_index, old.first_index > 1 ? promised - 1 : promised + old.first_index)
+        << account(recovery);
   }
 }
 

@@ -13,6 +13,10 @@ namespace {
 /// Mappings that differ by no more than a step of a 30-bit word count as one where the digits cannot show that step.
 constexpr double unprinted_gap = 0x1p-30;
 
+/// Below this index a float holds every unscrambled coordinate, and so does one made from 23 bits. Position 2^23 is
+/// promised from the first indices 0 and 1, so a rival of 23 bits is overruled for those one or two points.
+constexpr std::uint64_t promised_index = std::uint64_t{1} << 23;
+
 /// The positions of the indices 2^k, for k from `from` to `to` - 1, and perhaps of those halfway between them.
 std::string octaves(int from, int to, std::uint64_t first_index, bool with_halves) {
   std::vector<std::uint64_t> positions;
@@ -128,10 +132,15 @@ class Limits {
 
   Reach by_rival(const Explanation& own, const Explanation& rival) const {
     const int columns = columns_in_agreement(own, rival, stream_);
-    return {low_bits(columns),
-            {fmt::format("The points fit {} just as well, and that gives other numbers from about index 2^{}.",
-                         describe(rival.model.style), columns),
-             settled_by(columns, true) + " So would --bits and --mapping."}};
+    Reach reach{low_bits(columns),
+                {fmt::format("The points fit {} just as well, and that gives other numbers from about index 2^{}.",
+                             describe(rival.model.style), columns)}};
+    if (rival.model.style.rules.bits == 23 && columns == 23 && first_ <= 1) {
+      reach.last_index = promised_index + first_;
+      reach.reasons.emplace_back("Few programs keep only 23 bits, so position 2^23 is given all the same.");
+    }
+    reach.reasons.push_back(settled_by(columns, true) + " So would --bits and --mapping.");
+    return reach;
   }
 
  private:
