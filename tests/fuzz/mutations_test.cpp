@@ -53,6 +53,14 @@ TEST(Parsers, ReadEverySeed) {
   }
 }
 
+TEST(Parsers, RefuseSobolRowsThatHoldOnlyALabelAndARemark) {
+  const Scratch scratch;
+  for (const char* input :
+       {"sobol.txt\n2\n5x a\n6y b\n", "sobol.col\n2\n5x a\n6y b\n", "sobol.txt\n2\n2\n2\n2\n5x a\n6y b\n"}) {
+    EXPECT_CONTAINS(error_of([&] { parse(input, scratch / ""); }), "'5x'") << input;
+  }
+}
+
 TEST(Parsers, GiveAResultOrAnErrorForDamagedSeeds) {
   const Scratch scratch;
   for (const auto& seed : files_in("tests/fuzz/fixtures")) {

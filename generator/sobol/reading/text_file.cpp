@@ -38,11 +38,12 @@ read::Array to_array(const read::TextTable& table, std::size_t first, const mani
     }
     array.row_ends.push_back(array.values.size());
   }
+  // Labels and remarks have left nothing, so the first of them is reported as no number.
+  if (array.values.empty()) table.number(table.row(first)[0]);
   scale_fractions(array, settings);
   require_whole_numbers(array);
   // Only the corner of a table whose rows and columns are both numbered may be empty.
-  if (!array.values.empty() && !Slice::all(array).front(array.row_ends[0]).from(1).counts_up())
-    table.number(array.values[0]);
+  if (!Slice::all(array).front(array.row_ends[0]).from(1).counts_up()) table.number(array.values[0]);
   return array;
 }
 
