@@ -141,6 +141,8 @@ class Estimate {
     const double words = corners * used / 4;
     if (paired && shape.values.alternates()) select(std::max(words, corners) + 1.5 * corners);
     select(words * turned_share(shape.values) * std::countr_zero(shape.values.turns));
+    // A chunk that is read in turn has no constant offset, and so needs an address of its own.
+    if (shape.values.turns > 1) instructions_ += corners * chunks * turned_share(shape.values);
     // Each axis that a record does not span takes a step to its next record, and each corner an address.
     if (whole_cell) instructions_ += 3 * (shape.inputs - shape.gathered) + (corners > 2 ? corners : 0);
     if (shape.values.type == lookup::scalar::f16) arithmetic += corners * shape.terms;
