@@ -31,7 +31,8 @@ TEST(LegacySourceMatrix, IsRefusedWhenALoopRewritesIt) {
 
 TEST(LegacySourceMatrix, IsReadWithANoteWhenAnotherFileGetsIt) {
   const Scratch scratch;
-  scratch.write("a.c", "unsigned t[2][4] = {{0x80000000, 0x40000000, 0x20000000, 0x10000000},\n"
+  scratch.write("a.c",
+                "unsigned t[2][4] = {{0x80000000, 0x40000000, 0x20000000, 0x10000000},\n"
                 "                    {0x80000000, 0xc0000000, 0xa0000000, 0xf0000000}};\n"
                 "void start(void) { upload(t); }\n");
   scratch.write("old.csv", "0,0\n0.5,0.5\n0.75,0.25\n0.25,0.75\n");

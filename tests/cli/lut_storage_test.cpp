@@ -80,8 +80,10 @@ TEST_F(LutStorage, WhatCannotBeHadIsRefusedWithWhatCan) {
 
 TEST_F(LutStorage, APartialLayoutHoldsByNameWhereTheTableFitsWhole) {
   ASSERT_EQ(scratch.run("seq 3000 | awk '{print $1 * $1 \",\" $1}' >t0.csv").status, 0);
-  ASSERT_EQ(generate_each(1, "storage_layout = 'slopes-index2-part'").status, 0);
-  EXPECT_CONTAINS(scratch.read("out/t0.cuh"), "100% of the values");
+  const Outcome outcome = generate_each(1, "storage_layout = 'slopes-index2-part'");
+  ASSERT_EQ(outcome.status, 0);
+  EXPECT_CONTAINS(outcome.out, "t0: shared (slopes-index2-part)");
+  EXPECT_CONTAINS(outcome.out, "100% of the values");
 }
 
 TEST_F(LutStorage, AFilteredTextureStatesItsError) {
