@@ -111,7 +111,8 @@ std::optional<Recovery> recover_exactly(Explainer& explainer, std::span<const Mo
   for (const Model& model : models) {
     if (auto sketch = explainer.sketch(model)) sketches.push_back(std::move(*sketch));
   }
-  std::ranges::stable_partition(sketches, [&](const Explanation& sketch) { return !needs_odd_ties(sketch, stream); });
+  std::stable_partition(sketches.begin(), sketches.end(),
+                        [&](const Explanation& sketch) { return !needs_odd_ties(sketch, stream); });
   std::ranges::stable_sort(sketches, std::greater{}, &Explanation::merit);
   for (auto own = sketches.begin(); own != sketches.end(); ++own) {
     const std::optional<Explanation> explanation = explainer.explain(own->model, Footing::exact);
