@@ -23,6 +23,7 @@ TEST(CWrites, AreSeenThroughPointersReferencesAndLaterFunctions) {
            "void g() { int* p; p = t; p[1] = 9; }",
            "void g() { int& r = t[1]; r = 9; }",
            "void g() { ((unsigned*)t)[1] = 9; }",
+           "void g() { 1[t] = 9; }",
            "void g() { std::reverse(std::begin(t), std::end(t)); }",
            "void g() { auto f = [](int* p) { p[1] = 9; }; f(t); }",
            "void g() { auto f = [&](auto& a) mutable -> void { a = 9; }; f(t[1]); }",
@@ -170,6 +171,10 @@ TEST(FortranWrites, AreSeenInOutputListsComponentsAndPointers) {
   const std::string type = "type s\ninteger :: t(2) = [1, 2]\nend type\ntype(s) :: x\n";
   EXPECT_CONTAINS(values_in("a.f90", type + "x%t(2) = 9\nend\n"), unfollowed);
   EXPECT_EQ(values_in("a.f90", type + "x%n = x%t(2)\nend\n"), "1 2");
+  EXPECT_CONTAINS(values_in("a.f90", type + "call f(x%n, x%t)\nend\nsubroutine f(n, a)\ninteger a(2)\na(2) = 9\nend\n"),
+                  unfollowed);
+  EXPECT_EQ(values_in("a.f90", type + "call f(x%t)\nend\n"), "1 2 ?");
+  EXPECT_EQ(values_in("a.f90", type + "call f(x%t(2), x%n)\nprint *, sum(x%t)\nend\n"), "1 2");
 }
 
 TEST(FortranWrites, MayBeMadeByProceduresThatAreNotSeen) {
@@ -197,8 +202,10 @@ TEST(FortranWrites, AreSeenThroughSharedStorage) {
 }
 
 TEST(PythonWrites, AreSeenThroughParametersAndViews) {
-  for (const char* code : {"def g():\n  f(0, t)\ndef f(n, a):\n  a[1] = 9", "def f(a):\n  a.sort()\nf(a=t)",
-                           "def f(a):\n  a *= 2\nf(t)", "u = t.reshape(1, 2)\nu[0, 1] = 9", "np.add(t, 1, out=t)"}) {
+  for (const char* code :
+       {"def g():\n  f(0, t)\ndef f(n, a):\n  a[1] = 9", "def f(a):\n  a.sort()\nf(a=t)", "def f(a):\n  a *= 2\nf(t)",
+        "u = t.reshape(1, 2)\nu[0, 1] = 9", "np.add(t, 1, out=t)", "list.reverse(t)", "list.append(t, 3)",
+        "np.ndarray.fill(t, 9)", "import operator\noperator.setitem(t, 1, 9)"}) {
     EXPECT_CONTAINS(python(code), unfollowed) << code;
   }
   EXPECT_CONTAINS(values_in("a.py", "def fix():\n  t[1] = 9\nt = [1, 2]\nfix()"), unfollowed);
@@ -229,7 +236,8 @@ TEST(PythonWrites, IncludeEveryWayToBindTheNameAnew) {
   EXPECT_EQ(python("def f():\n  global t\n  for i, t in enumerate(rows): pass"), "1 2 *");
   EXPECT_EQ(python("for t in rows: pass\nt = [3, 4]"), "3 4");
   for (const char* code : {"with load() as t: pass", "try: f()\nexcept E as t: pass", "from fixes import a, t",
-                           "import fixes as t", "def t(): pass", "class t: pass", "a, *t = f()", "*t, a = f()"}) {
+                           "import fixes as t", "def t(): pass", "class t: pass", "a, *t = f()", "*t, a = f()",
+                           "if (t := f()): pass", "print(t := f())", "x = (t := f())"}) {
     EXPECT_CONTAINS(python(code), unfollowed) << code;
   }
   EXPECT_CONTAINS(values_in("a.py", "def f():\n  t = [1, 2]\n  def g():\n    nonlocal t\n    t = [3, 4]"),
@@ -255,6 +263,21 @@ TEST(PythonWrites, MayBeMadeByTheProgramsOtherModules) {
   EXPECT_EQ(python("from scipy.interpolate import interp1d\nfrom other import *\nimport matplotlib.pyplot as plt\n"
                    "plt.plot(np.interp(x, t, t), len(t))\ninterp1d(t, t)\nuse(t[i])\nfor p in t: use(p)"),
             "1 2");
+}
+
+TEST(Writes, AreSuspectedOfTextThatIsRunOrLoadedAndNamesTheTable) {
+  EXPECT_CONTAINS(python("exec('t[1] = 9')"), std::string("a.py:2:6: error: ") + unfollowed);
+  EXPECT_EQ(python("exec('tt = 9')\nprint('t')"), "1 2");
+  const auto matlab = [](const std::string& code) { return values_in("a.m", "t = [1 2];\n" + code); };
+  for (const char* code : {"eval('t(2) = 9;');", "eval(['t(' k ') = 9']);", "eval(sprintf('t(%d) = 9', k))",
+                           "load('fix.mat', 't')", "load fix.mat t", "load t.txt", "if x load('t.txt'), end"}) {
+    EXPECT_CONTAINS(matlab(code), unfollowed) << code;
+  }
+  for (const char* code : {"load fix.mat u", "s = load('t.txt');", "eval(sprintf('u = %d', t(1)));",
+                           "load = [3 4]; load(t(1)) = 5;", "load other; u = t;"}) {
+    EXPECT_EQ(matlab(code), "1 2") << code;
+  }
+  EXPECT_EQ(values_in("a.m", "load(2) = 5;\n", "load"), "0 5");
 }
 
 TEST(Writes, AreLocatedOnALongLineOfCodeThatIsPassedOver) {

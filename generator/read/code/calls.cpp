@@ -128,13 +128,31 @@ void Program::note_argument(const Node& call, std::size_t position) {
   if (given.kind == Kind::name) std::ranges::for_each(array->held, [&](Symbol* held) { give(*held); });
 }
 
+void Program::disturb_named(std::string_view text, Location where) {
+  const auto in_name = [](char letter) { return is_letter(letter) || is_digit(letter) || letter == '_'; };
+  for (auto begin = text.begin(); begin != text.end();) {
+    const auto end = std::find_if_not(begin, text.end(), in_name);
+    if (Symbol* symbol = scopes.find({begin, end})) disturb(*symbol, where);
+    begin = std::find_if(end, text.end(), in_name);
+  }
+}
+
+void Program::disturb_quoted(const Node& node) {
+  if (node.kind == Kind::string) disturb_named(node.text, node.where);
+  for (const Node& operand : node.operands) disturb_quoted(operand);
+}
+
 void Program::note_calls(const Node& node) {
   for (const Node& operand : node.operands) note_calls(operand);
   if (node.kind != Kind::call) return;
   const Node& callee = node.operands[0];
-  if (evaluator.language() == Language::python && callee.kind == Kind::member && changes_its_object(callee.text)) {
-    disturb(callee.operands[0]);
+  const bool python = evaluator.language() == Language::python;
+  if (python && callee.kind == Kind::member && changes_its_object(callee.text)) {
+    // As in list.reverse(t).
+    const bool unbound = among(callee.operands[0].text, "list ndarray") && node.operands.size() > 1;
+    disturb(unbound && scopes.find(callee.operands[0].text) == nullptr ? node.operands[1] : callee.operands[0]);
   }
+  if (python && callee.kind == Kind::name && callee.text == "exec") disturb_quoted(node);
   for (std::size_t position = 0; position + 1 < node.operands.size(); ++position) note_argument(node, position);
 }
 

@@ -84,6 +84,13 @@ class Reader {
     }
   }
 
+  /// These commands set the variables that their text names. A text file is loaded under its own name.
+  void set_by_name(const Node& command) {
+    if (!among(command.text, "eval evalc evalin assignin load") || scopes_.find(command.text) != nullptr) return;
+    program_.disturb_quoted(command);
+    for (; !at_separator(); tokens_.skip()) program_.disturb_named(tokens_.peek().text, tokens_.peek().where());
+  }
+
   void statement() {
     Node target;
     try {
@@ -95,7 +102,7 @@ class Reader {
     const auto operation = assignment_operation(tokens_.peek());
     const bool steps = among(tokens_.peek().text, "+ -") && tokens_.peek(1).is(tokens_.peek().text);
     if (steps) program_.disturb(target);
-    if (!operation) return;
+    if (!operation) return set_by_name(target);
     tokens_.take();
     program_.assign(target, *operation, parser_);
   }

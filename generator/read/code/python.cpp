@@ -23,14 +23,17 @@ class Reader {
  public:
   Reader(const SourceFile& file, Program& program)
       : tokens_(Language::python, file),
-        parser_(Language::python, tokens_),
+        parser_(Language::python, tokens_, [this] { return named_expression(); }),
         program_(program),
         scopes_(program.scopes) {
     program.aliases.declare_seen(
         "abs all any bytes dict enumerate filter float format int isinstance iter len list map max min print range "
         "repr "
         "reversed round set sorted str sum tuple type zip");
-    program.aliases.declare_writers("shuffle put putmask place copyto fill_diagonal at heapify heappush insort", 0);
+    program.aliases.declare_writers("shuffle put putmask place copyto fill_diagonal at put_along_axis setitem delitem",
+                                    0);
+    program.aliases.declare_writers("heapify heappush heappop heappushpop heapreplace insort insort_left insort_right",
+                                    0);
     program.aliases.declare_writers("add subtract multiply divide bitwise_xor left_shift right_shift", 2);
   }
 
@@ -95,6 +98,12 @@ class Reader {
   Symbol& bind(std::string_view name, Location where) {
     Symbol* old = unbind(name, where);
     return old != nullptr && old->is_table ? *old : scopes_.declare(name, where, scopes_.unit_level());
+  }
+
+  /// Looks for `name := value` before each operand, and leaves that to the parser.
+  std::optional<Node> named_expression() {
+    if (tokens_.peek().is_name() && tokens_.peek(1).is(":=")) unbind(tokens_.peek().text, tokens_.peek().where());
+    return {};
   }
 
   /// `import a.b as c, d` or `from a import b as c, d`.
@@ -289,7 +298,7 @@ class Reader {
 
   void grow(Node call, bool has_numbers) {
     const Node& object = call.operands[0].operands[0];
-    if (call.operands.size() != 2 || object.kind == Node::Kind::index) return program_.disturb(object);
+    if (call.operands.size() != 2 || object.kind == Node::Kind::index) return program_.note_calls(call);
     Node added = std::move(call.operands[1]);
     if (call.text == "append")
       added = Node(Node::Kind::list, {"[", call.where.file, call.where.offset}).add(std::move(added));

@@ -163,7 +163,9 @@ class Reader {
     Tokens& tokens = parser.tokens();
     const Token name = tokens.expect_name();
     Node call = Node(Node::Kind::call, name).add({Node::Kind::name, name});
+    scopes_.open(Block::plain, name.where());
     for (const int depth = tokens.depth(); tokens.accept(tokens.depth() == depth ? "(" : ",");) {
+      name_component(tokens);
       try {
         call.add(parser.argument());
       } catch (const Error&) {
@@ -173,6 +175,16 @@ class Reader {
         tokens.take();
     }
     program_.note_calls(call);
+    scopes_.close();
+  }
+
+  /// Before `a%t`, where the component has a table, drops the owner and lets `t` name that table in this block.
+  void name_component(Tokens& tokens) {
+    const std::size_t owners = before_component(tokens);
+    const auto component = components_.find(tokens.peek(owners).text);
+    if (owners == 0 || component == components_.end()) return;
+    drop(tokens, owners);
+    scopes_.share(*component->second);
   }
 
   /// Each `new => old` of a USE, an ASSOCIATE or a pointer assignment.
