@@ -188,6 +188,16 @@ TEST_F(Sampling, AsksAboutSizesOrColumnNumbersAboveTheData) {
   EXPECT_CONTAINS(of("0,1,2\n0.5,5.0,1.5\n1.5,6.5,1.0\n3.0,4.0,2.5\n"), "or number the columns");
 }
 
+TEST_F(Sampling, TellsTwoColumnNumbersFromAFirstPoint) {
+  for (const char* rows : {"400.0,0.21\n410.0,0.19\n420.0,0.16\n", "1.0,10.5\n2.0,10.7\n3.0,11.0\n4.0,11.2\n"}) {
+    EXPECT_CONTAINS(of(std::string("0,1\n") + rows), "or number the columns") << rows;
+  }
+  EXPECT_EQ(of("0,1\n0.1,0.995\n0.2,0.98\n0.3,0.955\n"), "0 0.1 0.2 0.3 : 1 0.995 0.98 0.955");
+  EXPECT_EQ(of("0,1\n0.01,0.99\n0.1,0.9\n1.0,0.37\n"), "0 0.01 0.1 1 : 1 0.99 0.9 0.37");
+  EXPECT_EQ(of("0,1\n0.5,1.0\n1.0,0.8\n1.5,0.6\n"), "0 0.5 1 1.5 : 1 1 0.8 0.6");
+  EXPECT_EQ(of("0,1\n0.5,0.368\n1.0,0.135\n1.5,0.05\n"), "0 0.5 1 1.5 : 1 0.368 0.135 0.05");
+}
+
 TEST_F(Sampling, AsksAboutCellsThatMayBeOneNumber) {
   EXPECT_CONTAINS(of("x\ty\n1 200\t5\n2 400\t6\n"), "t.csv:2:3: error: '200' may be a cell, or the rest of the number");
   EXPECT_CONTAINS(of("5,1,025.5\n7,1,234.5\n"), "'025.5' may be a cell");

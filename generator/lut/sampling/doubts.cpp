@@ -45,6 +45,15 @@ bool turns_back(const TextTable& table, std::size_t column) {
   return step_after(table, 0, column) * step_after(table, 1, column) <= 0;
 }
 
+/// Whether the first of two columns' points lies off the curve: at the next one's knot, after a gap, or after a leap.
+bool top_is_off_curve(const TextTable& table) {
+  constexpr double gap = 4;
+  const double step = step_after(table, 0, 0);
+  if (step == 0 || std::abs(step) > gap * std::abs(step_after(table, 1, 0))) return true;
+  return top_stands_out(table, 1) &&
+         std::abs(step_after(table, 0, 1) / step) > std::abs(step_after(table, 1, 1) / step_after(table, 1, 0));
+}
+
 /// What programs put in the corner of a matrix. gnuplot puts the number of knots.
 bool is_filler(double corner, std::size_t knots) {
   const double size = std::abs(corner);
@@ -131,9 +140,9 @@ void refuse_numbers_as_heading(const TextTable& table) {
   const auto counts = [&](const Number& cell) { return cell.real() == &cell - top.data(); };
   // %g would not print 2.0, and 0 and 1 alone are a likely first point.
   const auto is_padded = [](const Number& cell) { return cell.last_digit == -1 && std::fmod(cell.real(), 1) == 0; };
-  const bool numbers = std::ranges::all_of(top, counts) && (top.size() > 2 ? std::ranges::any_of(below, is_padded)
-                                                                           : top.size() == 2 && below[0].real() == 0);
-  if (!(sizes && apart) && !(numbers && decimals)) return;
+  const bool numbers = decimals && top.size() > 1 && std::ranges::all_of(top, counts) &&
+                       (top.size() > 2 ? std::ranges::any_of(below, is_padded) : top_is_off_curve(table));
+  if (!(sizes && apart) && !numbers) return;
   fail(table.where(top[0]),
        "this line may be data, or {}\nnote: start it with # to leave it out, or set layout to keep it",
        sizes ? "give the size of the table" : "number the columns, as pandas does");
