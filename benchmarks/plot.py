@@ -10,7 +10,7 @@ from html import escape
 from pathlib import Path
 
 LEFT, WIDTH, TOP, ROW = 200, 560, 44, 20
-TICKS = [0.5, 1, 2, 5, 10, 20, 50, 100, 200]
+TICKS = [0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50, 100, 200]
 
 
 def speed_ups(path: Path) -> dict[str, list[float]]:
@@ -23,7 +23,7 @@ def speed_ups(path: Path) -> dict[str, list[float]]:
 
 
 def place(ratio: float) -> int:
-    least = 0.3
+    least = TICKS[0]
     return LEFT + round(WIDTH * math.log(max(ratio, least) / least) / math.log(TICKS[-1] / least))
 
 
