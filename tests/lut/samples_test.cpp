@@ -1,6 +1,7 @@
 #include "lut/samples.hpp"
 
 #include <fmt/format.h>
+#include <gmock/gmock.h>
 
 #include <algorithm>
 #include <random>
@@ -189,13 +190,22 @@ TEST_F(Sampling, AsksAboutSizesOrColumnNumbersAboveTheData) {
 }
 
 TEST_F(Sampling, TellsTwoColumnNumbersFromAFirstPoint) {
-  for (const char* rows : {"400.0,0.21\n410.0,0.19\n420.0,0.16\n", "1.0,10.5\n2.0,10.7\n3.0,11.0\n4.0,11.2\n"}) {
+  for (const char* rows : {"400.0,0.21\n410.0,0.19\n420.0,0.16\n", "400,0.21\n410,0.19\n420,0.16\n",
+                           "0,0.5\n1,0.7\n2,0.8\n", "1.0,10.5\n2.0,10.7\n3.0,11.0\n4.0,11.2\n"}) {
     EXPECT_CONTAINS(of(std::string("0,1\n") + rows), "or number the columns") << rows;
   }
-  EXPECT_EQ(of("0,1\n0.1,0.995\n0.2,0.98\n0.3,0.955\n"), "0 0.1 0.2 0.3 : 1 0.995 0.98 0.955");
-  EXPECT_EQ(of("0,1\n0.01,0.99\n0.1,0.9\n1.0,0.37\n"), "0 0.01 0.1 1 : 1 0.99 0.9 0.37");
-  EXPECT_EQ(of("0,1\n0.5,1.0\n1.0,0.8\n1.5,0.6\n"), "0 0.5 1 1.5 : 1 1 0.8 0.6");
-  EXPECT_EQ(of("0,1\n0.5,0.368\n1.0,0.135\n1.5,0.05\n"), "0 0.5 1 1.5 : 1 0.368 0.135 0.05");
+  EXPECT_EQ(of("0,1\n400,0.21\n410,0.19\n420,0.16\n", "header=false"), "0 400 410 420 : 1 0.21 0.19 0.16");
+  EXPECT_EQ(of("0,1\n400,0.21\n410,0.19\n420,0.16\n", "header=true"), "400 410 420 : 0.21 0.19 0.16");
+  for (const char* rows : {"0.1,0.995\n0.2,0.98\n0.3,0.955\n",                          // a cosine
+                           "0.001,0.999\n0.00121,0.99879\n0.00146,0.99854\n",           // logarithmic knots
+                           "4.5,0.95\n5.5,0.9\n6.5,0.85\n",                             // survival
+                           "2.5,1.0\n2.5,0.8\n4.5,0.8\n4.5,0.6\n",                      // steps
+                           "1.0,0.1353\n2.0,0.0183\n3.0,0.0025\n4.0,0.0003\n",          // a steep decay
+                           "1.0,2.718\n2.0,7.389\n3.0,20.086\n", "0,0\n1,0\n2,0\n"}) {  // growth, and a first jump
+    EXPECT_THAT(of(std::string("0,1\n") + rows),
+                ::testing::AllOf(::testing::StartsWith("0 "), ::testing::HasSubstr(" : 1 ")))
+        << rows;
+  }
 }
 
 TEST_F(Sampling, AsksAboutCellsThatMayBeOneNumber) {

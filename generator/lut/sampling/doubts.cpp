@@ -45,13 +45,23 @@ bool turns_back(const TextTable& table, std::size_t column) {
   return step_after(table, 0, column) * step_after(table, 1, column) <= 0;
 }
 
-/// Whether the first of two columns' points lies off the curve: at the next one's knot, after a gap, or after a leap.
-bool top_is_off_curve(const TextTable& table) {
+/// Whether a first point 0,1 lies off the curve below it: on the next one's knot, far before even knots, or before a
+/// leap. Many curves do start at 1, and may stay there or fall steeply towards 0.
+bool starts_off_curve(const TextTable& table) {
+  std::vector<Number> knots;
+  for (std::size_t row = 1; row < table.rows.size(); ++row) {
+    if (!is_real(table.cell(row, 1))) return false;
+    knots.push_back(table.cell(row, 0));
+  }
   constexpr double gap = 4;
+  constexpr double near = 0.1;
   const double step = step_after(table, 0, 0);
-  if (step == 0 || std::abs(step) > gap * std::abs(step_after(table, 1, 0))) return true;
-  return top_stands_out(table, 1) &&
-         std::abs(step_after(table, 0, 1) / step) > std::abs(step_after(table, 1, 1) / step_after(table, 1, 0));
+  const double rise = step_after(table, 0, 1);
+  if (step == 0) return true;
+  if (std::abs(rise) <= near) return false;
+  if (evenly_spaced(knots) && std::abs(step) > gap * std::abs(step_after(table, 1, 0))) return true;
+  return (rise > 0 || rise < -1) && top_stands_out(table, 1) &&
+         std::abs(rise / step) > std::abs(step_after(table, 1, 1) / step_after(table, 1, 0));
 }
 
 /// What programs put in the corner of a matrix. gnuplot puts the number of knots.
@@ -138,10 +148,10 @@ void refuse_numbers_as_heading(const TextTable& table) {
   const bool sizes = top.size() <= 2 && top[0].real() == table.rows.size() - 1.0 && top.size() == table.row(1).size() &&
                      (top.size() == 1 || top[1].bits == 2);
   const auto counts = [&](const Number& cell) { return cell.real() == &cell - top.data(); };
-  // %g would not print 2.0, and 0 and 1 alone are a likely first point.
+  // %g would not print 2.0.
   const auto is_padded = [](const Number& cell) { return cell.last_digit == -1 && std::fmod(cell.real(), 1) == 0; };
-  const bool numbers = decimals && top.size() > 1 && std::ranges::all_of(top, counts) &&
-                       (top.size() > 2 ? std::ranges::any_of(below, is_padded) : top_is_off_curve(table));
+  const bool numbers = top.size() > 1 && std::ranges::all_of(top, counts) &&
+                       (top.size() > 2 ? decimals && std::ranges::any_of(below, is_padded) : starts_off_curve(table));
   if (!(sizes && apart) && !numbers) return;
   fail(table.where(top[0]),
        "this line may be data, or {}\nnote: start it with # to leave it out, or set layout to keep it",

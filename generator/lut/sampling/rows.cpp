@@ -41,7 +41,7 @@ void drop_edge_labels(TextTable& table) {
 bool has_numbers_for_names(const TextTable& table) {
   if (table.headers.empty()) return false;
   const std::size_t numbers = std::ranges::count_if(table.headers[0], &Number::is_number, &read::Cell::value);
-  return numbers >= 2 && 2 * numbers >= table.names.size();
+  return numbers >= 2 && 2 * numbers >= table.names.size() && usual_width(table) > 2;
 }
 
 /// Whether the first row holds knots after a corner that is a label, NaN, empty or left out.
@@ -141,7 +141,7 @@ FileLayout infer_layout(const TextTable& table, const manifest::Settings& settin
   if (settings.has("inputs")) return FileLayout::automatic;
   if (settings.has("outputs")) return settings.has("domain") ? FileLayout::array : FileLayout::automatic;
   if (has_numbers_for_names(table) || starts_with_axis(table)) return FileLayout::matrix;
-  if (table.names.empty()) refuse_numbers_as_heading(table);
+  if (table.names.empty() && !settings.has("header")) refuse_numbers_as_heading(table);
   const bool one_column = usual_width(table) == 1 && table.names.size() <= 1;
   const bool one_row = table.rows.size() == 1 && table.names.size() != table.cells.size();
   const bool two_domains = settings.list("domain").size() == 4 && table.names.empty();
