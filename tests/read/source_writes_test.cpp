@@ -23,7 +23,6 @@ TEST(CWrites, AreSeenThroughPointersReferencesAndLaterFunctions) {
            "void g() { int* p; p = t; p[1] = 9; }",
            "void g() { int& r = t[1]; r = 9; }",
            "void g() { ((unsigned*)t)[1] = 9; }",
-           "void g() { 1[t] = 9; }",
            "void g() { std::reverse(std::begin(t), std::end(t)); }",
            "void g() { auto f = [](int* p) { p[1] = 9; }; f(t); }",
            "void g() { auto f = [&](auto& a) mutable -> void { a = 9; }; f(t[1]); }",
@@ -171,8 +170,14 @@ TEST(FortranWrites, AreSeenInOutputListsComponentsAndPointers) {
   const std::string type = "type s\ninteger :: t(2) = [1, 2]\nend type\ntype(s) :: x\n";
   EXPECT_CONTAINS(values_in("a.f90", type + "x%t(2) = 9\nend\n"), unfollowed);
   EXPECT_EQ(values_in("a.f90", type + "x%n = x%t(2)\nend\n"), "1 2");
-  EXPECT_CONTAINS(values_in("a.f90", type + "call f(x%n, x%t)\nend\nsubroutine f(n, a)\ninteger a(2)\na(2) = 9\nend\n"),
-                  unfollowed);
+  for (const char* code : {"call f(x%t)", "call f(a=x%t)", "z = f(x%t)", "read (5, *) x%t"}) {
+    EXPECT_CONTAINS(values_in("a.f90", type + code + writer + "\nend\n"), unfollowed) << code;
+  }
+  const std::string copies = "module m\n" + type +
+                             "end\nprogram p\ninteger :: t(2) = [3, 4]\ncall cp(x%t, t)\nend\n"
+                             "subroutine cp(a, b)\ninteger a(2), b(2)\nb = a\nend\n";
+  EXPECT_CONTAINS(values_in("a.f90", copies, "p::t"), unfollowed);
+  EXPECT_EQ(values_in("a.f90", copies, "m::t"), "1 2");
   EXPECT_EQ(values_in("a.f90", type + "call f(x%t)\nend\n"), "1 2 ?");
   EXPECT_EQ(values_in("a.f90", type + "call f(x%t(2), x%n)\nprint *, sum(x%t)\nend\n"), "1 2");
 }
@@ -213,6 +218,10 @@ TEST(PythonWrites, AreSeenThroughParametersAndViews) {
   EXPECT_EQ(python("def degree(p):\n  p >>= 1\nfor p in t:\n  degree(p)"), "1 2");
   EXPECT_EQ(values_in("a.py", "t = [1, 2]\nu = t[:]\nu[0] = 9"), "1 2");
   EXPECT_EQ(python("u = t = [3, 4]"), "3 4");
+  const std::string owner =
+      "class C:\n  def __init__(self):\n    self.list = [1, 2]\n  def f(self):\n    self.list.insert(0, t)";
+  EXPECT_CONTAINS(values_in("a.py", owner, "list"), "in a way that warptab does not follow");
+  EXPECT_EQ(python("x.list.remove(t[0])"), "1 2");
 }
 
 TEST(PythonWrites, AreSeenThroughContainersAndCopiesOfNames) {
@@ -265,19 +274,24 @@ TEST(PythonWrites, MayBeMadeByTheProgramsOtherModules) {
             "1 2");
 }
 
-TEST(Writes, AreSuspectedOfTextThatIsRunOrLoadedAndNamesTheTable) {
+TEST(Writes, AreSeenInCodeThatAStringHolds) {
   EXPECT_CONTAINS(python("exec('t[1] = 9')"), std::string("a.py:2:6: error: ") + unfollowed);
-  EXPECT_EQ(python("exec('tt = 9')\nprint('t')"), "1 2");
+  for (const char* code : {"exec(f't[{k}] = 9')", "exec('x = 1\\nt.sort()')", "exec('x = 1; t[1] = 9', {'t': t})"}) {
+    EXPECT_CONTAINS(python(code), unfollowed) << code;
+  }
+  EXPECT_CONTAINS(values_in("a.py", "def f():\n  exec('t[1] = 9')\nt = [1, 2]"), unfollowed);
+  EXPECT_EQ(python("exec('tt = 9; print(t)')\nexec(open('t.py').read())\nexec('')\nx = eval('t[0]')\nm.exec('t')"),
+            "1 2");
+
   const auto matlab = [](const std::string& code) { return values_in("a.m", "t = [1 2];\n" + code); };
-  for (const char* code : {"eval('t(2) = 9;');", "eval(['t(' k ') = 9']);", "eval(sprintf('t(%d) = 9', k))",
-                           "load('fix.mat', 't')", "load fix.mat t", "load t.txt", "if x load('t.txt'), end"}) {
+  for (const char* code : {"eval('t(2) = 9;');", "eval(['t(' k ') = 9']);", "eval(sprintf('u = 1;\\nt(%d) = 9', k))",
+                           "s = evalc('t(2) = 9');"}) {
     EXPECT_CONTAINS(matlab(code), unfollowed) << code;
   }
-  for (const char* code : {"load fix.mat u", "s = load('t.txt');", "eval(sprintf('u = %d', t(1)));",
-                           "load = [3 4]; load(t(1)) = 5;", "load other; u = t;"}) {
+  for (const char* code : {"eval('disp(t)')", "eval(sprintf('y%d = t(%d);', k, k))", "eval('fprintf(''%d\\t'', 3)')",
+                           "eval('s.t = 3;')", "obj.eval('t')"}) {
     EXPECT_EQ(matlab(code), "1 2") << code;
   }
-  EXPECT_EQ(values_in("a.m", "load(2) = 5;\n", "load"), "0 5");
 }
 
 TEST(Writes, AreLocatedOnALongLineOfCodeThatIsPassedOver) {

@@ -151,13 +151,6 @@ bool Statements::take_prefix(Use& use) const {
     use.begin = partners_[use.begin - 1];
     return true;
   }
-  // As in 1[t].
-  if (before.is("[") && (*this)[use.begin - 2].kind == Token::Kind::number && (*this)[use.end].is("]")) {
-    dereference(use);
-    use.begin -= 2;
-    ++use.end;
-    return true;
-  }
   const bool steps = among(before.text, "++ --") && use.gives_array() && !use.variable->is_reference;
   if (!steps && (!among(before.text, "* &") || ends_operand(use.begin - 2))) return false;
   if (before.is("*")) dereference(use);

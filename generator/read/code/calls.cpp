@@ -1,6 +1,7 @@
-// The arrays that calls are given in Fortran and Python, and those that Python's names and containers share.
+// The arrays that calls are given outside C, and those that Python's names and containers share.
 #include <algorithm>
 
+#include "limits.hpp"
 #include "read/code/program.hpp"
 
 namespace warptab::read::code {
@@ -128,31 +129,34 @@ void Program::note_argument(const Node& call, std::size_t position) {
   if (given.kind == Kind::name) std::ranges::for_each(array->held, [&](Symbol* held) { give(*held); });
 }
 
-void Program::disturb_named(std::string_view text, Location where) {
-  const auto in_name = [](char letter) { return is_letter(letter) || is_digit(letter) || letter == '_'; };
-  for (auto begin = text.begin(); begin != text.end();) {
-    const auto end = std::find_if_not(begin, text.end(), in_name);
-    if (Symbol* symbol = scopes.find({begin, end})) disturb(*symbol, where);
-    begin = std::find_if(end, text.end(), in_name);
-  }
-}
+void Program::note_code_in_string(Tokens& tokens, std::string_view runners) {
+  if (!tokens.peek().is_name() || !among(tokens.peek().text, runners) || !tokens.peek(1).is("(")) return;
+  std::size_t ahead = 2;
+  while (ahead < limits::nesting && among(tokens.peek(ahead).text, "( [ sprintf strcat f r")) ++ahead;
+  const Token code = tokens.peek(ahead);
+  if (code.kind != Token::Kind::string) return;
 
-void Program::disturb_quoted(const Node& node) {
-  if (node.kind == Kind::string) disturb_named(node.text, node.where);
-  for (const Node& operand : node.operands) disturb_quoted(operand);
+  const auto in_name = [](char letter) { return is_letter(letter) || is_digit(letter) || letter == '_'; };
+  bool starts_statement = true;
+  for (std::string_view rest = code.text; !rest.empty();) {
+    const std::string_view name(rest.begin(), std::ranges::find_if_not(rest, in_name));
+    if (starts_statement && !name.empty()) disturb(Node(Kind::name, {name, code.file, code.offset}));
+    const bool escaped_break = rest.starts_with("\\n");
+    starts_statement = escaped_break || rest[0] == ';' || rest[0] == '\n' || (starts_statement && name.empty());
+    rest.remove_prefix(escaped_break ? 2 : std::max<std::size_t>(name.size(), 1));
+  }
 }
 
 void Program::note_calls(const Node& node) {
   for (const Node& operand : node.operands) note_calls(operand);
   if (node.kind != Kind::call) return;
   const Node& callee = node.operands[0];
-  const bool python = evaluator.language() == Language::python;
-  if (python && callee.kind == Kind::member && changes_its_object(callee.text)) {
+  if (evaluator.language() == Language::python && callee.kind == Kind::member && changes_its_object(callee.text)) {
     // As in list.reverse(t).
-    const bool unbound = among(callee.operands[0].text, "list ndarray") && node.operands.size() > 1;
-    disturb(unbound && scopes.find(callee.operands[0].text) == nullptr ? node.operands[1] : callee.operands[0]);
+    const Node& object = callee.operands[0];
+    const bool is_list = object.kind == Kind::name && object.text == "list" && scopes.find("list") == nullptr;
+    disturb((is_list || object.text == "ndarray") && node.operands.size() > 1 ? node.operands[1] : object);
   }
-  if (python && callee.kind == Kind::name && callee.text == "exec") disturb_quoted(node);
   for (std::size_t position = 0; position + 1 < node.operands.size(); ++position) note_argument(node, position);
 }
 

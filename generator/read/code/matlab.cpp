@@ -8,7 +8,7 @@ class Reader {
  public:
   Reader(const SourceFile& file, Program& program)
       : tokens_(Language::matlab, file),
-        parser_(Language::matlab, tokens_),
+        parser_(Language::matlab, tokens_, [this] { return look_at_operand(); }),
         program_(program),
         scopes_(program.scopes) {}
 
@@ -24,6 +24,12 @@ class Reader {
 
  private:
   bool at_separator() { return tokens_.peek().ends_line() || among(tokens_.peek().text, "; ,"); }
+
+  /// Notes what `eval` sets, and leaves the operand to the parser.
+  std::optional<Node> look_at_operand() {
+    program_.note_code_in_string(tokens_, "eval evalc");
+    return {};
+  }
 
   bool keyword() {
     const Token word = tokens_.peek();
@@ -84,13 +90,6 @@ class Reader {
     }
   }
 
-  /// These commands set the variables that their text names. A text file is loaded under its own name.
-  void set_by_name(const Node& command) {
-    if (!among(command.text, "eval evalc evalin assignin load") || scopes_.find(command.text) != nullptr) return;
-    program_.disturb_quoted(command);
-    for (; !at_separator(); tokens_.skip()) program_.disturb_named(tokens_.peek().text, tokens_.peek().where());
-  }
-
   void statement() {
     Node target;
     try {
@@ -102,7 +101,7 @@ class Reader {
     const auto operation = assignment_operation(tokens_.peek());
     const bool steps = among(tokens_.peek().text, "+ -") && tokens_.peek(1).is(tokens_.peek().text);
     if (steps) program_.disturb(target);
-    if (!operation) return set_by_name(target);
+    if (!operation) return;
     tokens_.take();
     program_.assign(target, *operation, parser_);
   }

@@ -30,11 +30,11 @@ class Program {
   void disturb(Symbol& symbol, Location where);
   /// The same for the variables in the target of an assignment.
   void disturb(const Node& target);
-  /// The same for every variable that some text names, and that the strings in an expression name.
-  void disturb_named(std::string_view text, Location where);
-  void disturb_quoted(const Node& node);
   /// Notes the arrays that the calls in an expression are given. Not for C.
   void note_calls(const Node& node);
+  /// Before a call of one of `runners`, such as exec: each statement in its text may set the variable that it starts
+  /// with.
+  void note_code_in_string(Tokens& tokens, std::string_view runners);
   /// Python: notes that the name stands for the arrays in the value, or holds them, and has no copy of its own.
   void share(Symbol& name, const Node& value, bool as_element = false);
   void share(Symbol& name, Symbol& array, bool as_element);

@@ -23,7 +23,7 @@ class Reader {
  public:
   Reader(const SourceFile& file, Program& program)
       : tokens_(Language::python, file),
-        parser_(Language::python, tokens_, [this] { return named_expression(); }),
+        parser_(Language::python, tokens_, [this] { return look_at_operand(); }),
         program_(program),
         scopes_(program.scopes) {
     program.aliases.declare_seen(
@@ -100,8 +100,9 @@ class Reader {
     return old != nullptr && old->is_table ? *old : scopes_.declare(name, where, scopes_.unit_level());
   }
 
-  /// Looks for `name := value` before each operand, and leaves that to the parser.
-  std::optional<Node> named_expression() {
+  /// Notes what `name := value` and `exec` set, and leaves the operand to the parser.
+  std::optional<Node> look_at_operand() {
+    program_.note_code_in_string(tokens_, "exec");
     if (tokens_.peek().is_name() && tokens_.peek(1).is(":=")) unbind(tokens_.peek().text, tokens_.peek().where());
     return {};
   }

@@ -1,6 +1,5 @@
 // The front end for Fortran: program units, blocks and assignments.
 #include <deque>
-#include <map>
 
 #include "read/fortran/declarations.hpp"
 #include "read/fortran/source_form.hpp"
@@ -43,7 +42,7 @@ class Reader {
     const Nesting nesting(include_depth_, where);
     count_included(bytes_read_, file, where);
     Lexer& tokens = lexers_.emplace_back(Language::fortran, file, joined_statements(file.text, fixed_form_));
-    Parser parser(Language::fortran, tokens);
+    Parser parser(Language::fortran, tokens, [&] { return component_operand(tokens); });
     while (!tokens.peek().at_end()) {
       const std::string_view label = tokens.peek().kind == Token::Kind::number ? tokens.take().text : "";
       if (!label.empty()) program_.jumps.label(label);
@@ -91,6 +90,28 @@ class Reader {
     return ahead;
   }
 
+  /// What stands for every component of that name which has a table as its default value, or null.
+  Symbol* component(std::string_view name) const { return scopes_.find(fmt::format("%{}", name)); }
+
+  void declare_component(Symbol& table) {
+    Symbol* name = component(table.name);
+    if (name == nullptr) name = &scopes_.declare("%" + table.name, table.declared, 0);
+    program_.aliases.point(*name, table);
+    name->lower_bounds = table.lower_bounds;
+    name->is_reference = has_components_ = true;
+  }
+
+  /// Takes `a(i)%b%t` as one name, if the last is such a component.
+  std::optional<Node> component_operand(Tokens& tokens) const {
+    const std::size_t owners = has_components_ && tokens.peek().is_name() ? before_component(tokens) : 0;
+    const Symbol* table = owners == 0 ? nullptr : component(tokens.peek(owners).text);
+    if (table == nullptr) return {};
+    drop(tokens, owners);
+    Node name(Node::Kind::name, tokens.take());
+    name.text = table->name;
+    return name;
+  }
+
   void statement(Parser& parser) {
     Tokens& tokens = parser.tokens();
     if (tokens.accept("#")) return directive(parser);
@@ -125,8 +146,7 @@ class Reader {
     const Token name = tokens.peek();
     drop(tokens, past_brackets(tokens, 1));
     if (tokens.take().is("=")) {
-      const auto component = components_.find(name.text);
-      if (component != components_.end()) program_.disturb(*component->second, name.where());
+      if (Symbol* table = component(name.text)) program_.disturb(*table, name.where());
       return calls(parser, tokens.depth());
     }
     Symbol* target = scopes_.find(tokens.peek().text);
@@ -145,9 +165,10 @@ class Reader {
     if (!among(verb.text, "read call namelist")) return;
     for (std::size_t ahead = 0; !ends_statement(tokens.peek(ahead)); ++ahead) {
       const Token name = tokens.peek(ahead);
+      const bool is_component = ahead > 0 && tokens.peek(ahead - 1).is("%");
       // Subscripts are only used.
       if (verb.is("read") && name.is_name()) ahead = past_brackets(tokens, ahead + 1) - 1;
-      Symbol* symbol = scopes_.find(name.text);
+      Symbol* symbol = is_component ? component(name.text) : scopes_.find(name.text);
       if (symbol == nullptr || symbol->is_constant) continue;
       if (!verb.is("call")) program_.disturb(*symbol, name.where());
       if (!symbol->is_fixed && !symbol->changed) symbol->changed = name.where();
@@ -163,9 +184,7 @@ class Reader {
     Tokens& tokens = parser.tokens();
     const Token name = tokens.expect_name();
     Node call = Node(Node::Kind::call, name).add({Node::Kind::name, name});
-    scopes_.open(Block::plain, name.where());
     for (const int depth = tokens.depth(); tokens.accept(tokens.depth() == depth ? "(" : ",");) {
-      name_component(tokens);
       try {
         call.add(parser.argument());
       } catch (const Error&) {
@@ -175,16 +194,6 @@ class Reader {
         tokens.take();
     }
     program_.note_calls(call);
-    scopes_.close();
-  }
-
-  /// Before `a%t`, where the component has a table, drops the owner and lets `t` name that table in this block.
-  void name_component(Tokens& tokens) {
-    const std::size_t owners = before_component(tokens);
-    const auto component = components_.find(tokens.peek(owners).text);
-    if (owners == 0 || component == components_.end()) return;
-    drop(tokens, owners);
-    scopes_.share(*component->second);
   }
 
   /// Each `new => old` of a USE, an ASSOCIATE or a pointer assignment.
@@ -283,8 +292,8 @@ class Reader {
   bool end(std::string_view what, Tokens& tokens) {
     if (what == "interface") --interfaces_;
     if (what == "type") {
-      for (Symbol* component : scopes_.block().locals) {
-        if (component->is_table) components_[component->name] = component;
+      for (Symbol* part : scopes_.block().locals) {
+        if (part->is_table) declare_component(*part);
       }
     }
     if (among(what, "if do select where forall type associate") || (what == "block" && !tokens.peek(2).is("data"))) {
@@ -362,8 +371,7 @@ class Reader {
   bool fixed_form_;
   std::deque<Lexer> lexers_;
   std::vector<Labelled> ends_;
-  /// The components of derived types that have a table as their default value.
-  std::map<std::string_view, Symbol*> components_;
+  bool has_components_ = false;
   int include_depth_ = 0;
   int interfaces_ = 0;
   std::uint64_t bytes_read_ = 0;
