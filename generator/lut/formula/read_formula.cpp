@@ -21,8 +21,7 @@ using Kind = Term::Kind;
 
 /// These names never reach C++, so a constant may be called M_E or M_PI.
 void check_name(std::string_view name, std::string_view what, Location where) {
-  const auto fits = [](char letter) { return is_letter(letter) || is_digit(letter) || letter == '_'; };
-  if (!name.empty() && !is_digit(name.front()) && std::ranges::all_of(name, fits)) return;
+  if (!name.empty() && !is_digit(name.front()) && std::ranges::all_of(name, is_name_letter)) return;
   fail(where, "the {} '{}' cannot stand in a formula; use ASCII letters, digits and underscores, and no digit first",
        what, name);
 }

@@ -17,10 +17,20 @@ double step_after(const TextTable& table, std::size_t row, std::size_t column) {
   return table.cell(row + 1, column).real() - table.cell(row, column).real();
 }
 
+double slope_after(const TextTable& table, std::size_t row, std::size_t column) {
+  return step_after(table, row, column) / step_after(table, row, 0);
+}
+
+std::vector<Number> cells_down(const TextTable& table, std::size_t column) {
+  std::vector<Number> cells;
+  for (std::size_t row = 0; row < table.rows.size(); ++row) cells.push_back(table.cell(row, column));
+  return cells;
+}
+
 /// Whether the column's top lies about where its next rows lead. The first column is measured against the rows.
 bool leads_in(const TextTable& table, std::size_t column) {
   const auto slope = [&](std::size_t row) {
-    return step_after(table, row, column) / (column == 0 ? 1 : step_after(table, row, 0));
+    return column == 0 ? step_after(table, row, 0) : slope_after(table, row, column);
   };
   // A curve that steepens towards its top may go on doing so.
   const double growth = table.rows.size() > 3 && slope(1) * slope(2) > 0 ? std::max(1.0, slope(1) / slope(2)) : 1;
@@ -30,7 +40,7 @@ bool leads_in(const TextTable& table, std::size_t column) {
 
 /// Whether the column's slope changes severalfold at its second row, and far more than at any other.
 bool top_stands_out(const TextTable& table, std::size_t column) {
-  const auto slope = [&](std::size_t row) { return step_after(table, row, column) / step_after(table, row, 0); };
+  const auto slope = [&](std::size_t row) { return slope_after(table, row, column); };
   constexpr double factor = 4;
   // With no other bend to compare, it takes a far greater change.
   if (table.rows.size() == 3) return slope(1) != 0 && std::abs(slope(0)) > factor * factor * std::abs(slope(1));
@@ -48,20 +58,19 @@ bool turns_back(const TextTable& table, std::size_t column) {
 /// Whether a first point 0,1 lies off the curve below it: on the next one's knot, far before even knots, or before a
 /// leap. Many curves do start at 1, and may stay there or fall steeply towards 0.
 bool starts_off_curve(const TextTable& table) {
-  std::vector<Number> knots;
-  for (std::size_t row = 1; row < table.rows.size(); ++row) {
-    if (!is_real(table.cell(row, 1))) return false;
-    knots.push_back(table.cell(row, 0));
-  }
+  const std::vector<Number> knots = cells_down(table, 0);
+  const std::vector<Number> values = cells_down(table, 1);
+  if (!std::ranges::all_of(std::span(values).subspan(1), is_real)) return false;
   constexpr double gap = 4;
   constexpr double near = 0.1;
   const double step = step_after(table, 0, 0);
   const double rise = step_after(table, 0, 1);
   if (step == 0) return true;
   if (std::abs(rise) <= near) return false;
-  if (evenly_spaced(knots) && std::abs(step) > gap * std::abs(step_after(table, 1, 0))) return true;
+  if (evenly_spaced(std::span(knots).subspan(1)) && std::abs(step) > gap * std::abs(step_after(table, 1, 0)))
+    return true;
   return (rise > 0 || rise < -1) && top_stands_out(table, 1) &&
-         std::abs(rise / step) > std::abs(step_after(table, 1, 1) / step_after(table, 1, 0));
+         std::abs(slope_after(table, 0, 1)) > std::abs(slope_after(table, 1, 1));
 }
 
 /// What programs put in the corner of a matrix. gnuplot puts the number of knots.
@@ -170,8 +179,7 @@ void refuse_unmarked_top_row(const TextTable& table) {
          rows, top.size() - 1, table.rows[0].line, table.rows[1].line, rows > 2 ? " (a line for each output)" : "",
          rows > 2 ? "; if the first cell is only a corner, set layout = \"matrix\"" : "");
   }
-  std::vector<Number> down;
-  for (std::size_t row = 0; row < rows; ++row) down.push_back(table.cell(row, 0));
+  const std::vector<Number> down = cells_down(table, 0);
   if (rows < 3 || !could_be_knots(std::span(down).subspan(1))) return;
   if (could_be_knots(down) && !(is_filler(top[0].real(), top.size() - 1) && top_is_odd(table, down))) return;
   fail(table.where(top[0]),

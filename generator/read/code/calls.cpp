@@ -136,10 +136,9 @@ void Program::note_code_in_string(Tokens& tokens, std::string_view runners) {
   const Token code = tokens.peek(ahead);
   if (code.kind != Token::Kind::string) return;
 
-  const auto in_name = [](char letter) { return is_letter(letter) || is_digit(letter) || letter == '_'; };
   bool starts_statement = true;
   for (std::string_view rest = code.text; !rest.empty();) {
-    const std::string_view name(rest.begin(), std::ranges::find_if_not(rest, in_name));
+    const std::string_view name(rest.begin(), std::ranges::find_if_not(rest, is_name_letter));
     if (starts_statement && !name.empty()) disturb(Node(Kind::name, {name, code.file, code.offset}));
     const bool escaped_break = rest.starts_with("\\n");
     starts_statement = escaped_break || rest[0] == ';' || rest[0] == '\n' || (starts_statement && name.empty());

@@ -6,7 +6,7 @@
 namespace warptab::read::code {
 namespace {
 
-bool is_word(char c) { return is_letter(c) || is_digit(c) || c == '_' || (c & 0x80) != 0; }
+bool is_word(char c) { return is_name_letter(c) || (c & 0x80) != 0; }
 bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\f' || c == '\v' || c == '\x1a' || c == '\0'; }
 
 /// Symbols of two or three characters.
