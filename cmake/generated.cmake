@@ -13,6 +13,6 @@ endfunction()
 warptab_checked_in(sobol generated/sobol)
 warptab_checked_in(lookup generated/lookup)
 # The header-only core includes these.
-warptab_checked_in(normal runtime/include/warptab/generated --templates "${PROJECT_SOURCE_DIR}/tables/normal")
+warptab_checked_in(normal runtime/include/warptab/detail/generated --templates "${PROJECT_SOURCE_DIR}/tables/normal")
 
 add_custom_command(TARGET generated POST_BUILD COMMAND warptab schema > "${PROJECT_SOURCE_DIR}/generated/warptab.schema.json")

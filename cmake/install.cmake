@@ -20,7 +20,7 @@ warptab_install_data()
 warptab_install_libraries(bundled)
 install(FILES README.md CHANGELOG.md LICENSE NOTICE DESTINATION share/doc/warptab)
 install(DIRECTORY docs examples licenses DESTINATION share/doc/warptab USE_SOURCE_PERMISSIONS PATTERN build EXCLUDE)
-install(FILES generated/warptab.schema.json DESTINATION share/doc/warptab/generated)
+install(FILES generated/warptab.schema.json DESTINATION share/doc/warptab/detail/generated)
 
 install(EXPORT warptab NAMESPACE warptab:: FILE warptabTargets.cmake DESTINATION lib/cmake/warptab)
 configure_file(cmake/warptabConfig.cmake.in warptabConfig.cmake @ONLY)

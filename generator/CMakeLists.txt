@@ -1,10 +1,10 @@
 # One library for each stage. A stage may use those before it.
-function(warptab_stage name folder)
-  file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.cpp" ${ARGN})
+function(warptab_stage name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${name}/*.cpp")
   add_library(warptab_${name} STATIC ${sources})
 endfunction()
 
-warptab_stage(base "${CMAKE_CURRENT_SOURCE_DIR}")
+warptab_stage(base)
 target_include_directories(warptab_base PUBLIC .)
 target_link_libraries(warptab_base PUBLIC fmt::fmt nlohmann_json::nlohmann_json Boost::headers warptab_xxhash
                                           warptab::core Threads::Threads)
@@ -17,28 +17,31 @@ if(NOT fmt_VERSION OR fmt_VERSION VERSION_GREATER_EQUAL 11)
   target_compile_options(warptab_base PUBLIC "$<$<COMPILE_LANGUAGE:CXX>:SHELL:-include fmt/ranges.h>")
 endif()
 
-warptab_stage(manifest manifest)
+warptab_stage(manifest)
 target_link_libraries(warptab_manifest PUBLIC warptab_base PRIVATE tomlplusplus::tomlplusplus)
 
-warptab_stage(read read "read/*/*.cpp")
+warptab_stage(read)
 target_link_libraries(warptab_read PUBLIC warptab_manifest)
 
-warptab_stage(sobol sobol "sobol/*/*.cpp")
+warptab_stage(sobol)
 target_link_libraries(warptab_sobol PUBLIC warptab_read)
 
-warptab_stage(lut lut "lut/*/*.cpp")
+warptab_stage(lut)
 target_link_libraries(warptab_lut PUBLIC warptab_read)
 
-warptab_stage(plan plan "plan/*/*.cpp")
+warptab_stage(plan)
 target_link_libraries(warptab_plan PUBLIC warptab_sobol warptab_lut PRIVATE tomlplusplus::tomlplusplus ${CMAKE_DL_LIBS})
 
-warptab_stage(emit emit)
+warptab_stage(emit)
 target_link_libraries(warptab_emit PUBLIC warptab_plan)
+
+warptab_stage(report)
+target_link_libraries(warptab_report PUBLIC warptab_emit)
 
 file(GLOB commands CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(warptab ${commands})
 add_executable(warptab::generator ALIAS warptab)
-target_link_libraries(warptab PRIVATE warptab_emit CLI11::CLI11)
+target_link_libraries(warptab PRIVATE warptab_report CLI11::CLI11)
 set_source_files_properties(cli/main.cpp PROPERTIES COMPILE_DEFINITIONS WARPTAB_VERSION="${PROJECT_VERSION}")
 
 # The build tree has the shape of an install, so that the program finds its files in one way.

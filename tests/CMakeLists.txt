@@ -1,6 +1,6 @@
 include(GoogleTest)
 
-add_library(test_support STATIC support/support.cpp ../generator/temporary_folder.cpp)
+add_library(test_support STATIC support/support.cpp ../generator/base/temporary_folder.cpp)
 target_include_directories(test_support PUBLIC . PRIVATE ../generator)
 target_link_libraries(test_support PUBLIC GTest::gtest_main GTest::gmock warptab::core)
 
@@ -32,9 +32,10 @@ endfunction()
 # Tests find their files through these links, so no path is compiled into them.
 file(CREATE_LINK "${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}/source" SYMBOLIC)
 
-foreach(stage manifest read sobol lut plan emit)
+foreach(stage manifest read lut plan emit)
   warptab_test(${stage} ${stage} LINK warptab_${stage} rapidcheck)
 endforeach()
+warptab_test(sobol sobol LINK warptab_report rapidcheck)
 warptab_test(cli cli LINK nlohmann_json::nlohmann_json)
 if(TARGET test_cli)
   add_dependencies(test_cli warptab)

@@ -8,8 +8,8 @@
 #include <chrono>
 #include <fstream>
 
+#include "base/inputs.hpp"
 #include "harness/harness.hpp"
-#include "inputs.hpp"
 
 namespace warptab::bench {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "temporary_folder.hpp"
+#include "base/temporary_folder.hpp"
 
 namespace warptab::bench {
 

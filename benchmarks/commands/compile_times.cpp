@@ -4,9 +4,9 @@
 #include <array>
 #include <string>
 
+#include "base/inputs.hpp"
 #include "commands/command.hpp"
 #include "harness/harness.hpp"
-#include "inputs.hpp"
 
 namespace warptab::bench {
 namespace {

@@ -2,7 +2,7 @@
 #include <gsl/gsl_spline.h>
 
 #include <memory>
-#include <warptab/c_library.hpp>
+#include <warptab/detail/c_library.hpp>
 
 #include "bessel.cuh"
 #include "contest.hpp"

@@ -12,7 +12,7 @@
 #include <cmath>
 #include <type_traits>
 #include <vector>
-#include <warptab/config.hpp>
+#include <warptab/detail/config.hpp>
 
 namespace warptab::bench {
 

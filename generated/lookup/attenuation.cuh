@@ -9,7 +9,7 @@ namespace demo {
 inline namespace table_d57684999340d171 {
 namespace warptab_data_attenuation {
 
-namespace lookup = ::warptab::lookup;
+namespace lookup = ::warptab::detail::lookup;
 
 struct planned : lookup::form_defaults {
   using real = float;
@@ -79,7 +79,7 @@ struct planned : lookup::form_defaults {
 //   output: attenuation
 // An input outside the domain is moved to its nearer end.
 // Storage: shared (slopes-index0.0625), 224 bytes.
-struct attenuation : ::warptab::lookup::table<warptab_data_attenuation::planned> {};
+struct attenuation : ::warptab::detail::lookup::table<warptab_data_attenuation::planned> {};
 
 }  // namespace table_d57684999340d171
 }  // namespace demo

@@ -9,7 +9,7 @@ namespace demo {
 inline namespace table_0b1ad989be98373b {
 namespace warptab_data_reversed {
 
-namespace lookup = ::warptab::lookup;
+namespace lookup = ::warptab::detail::lookup;
 
 struct planned : lookup::form_defaults {
   using real = float;
@@ -47,7 +47,7 @@ struct planned : lookup::form_defaults {
 //   output: reversed
 // An input outside the domain is moved to its nearer end.
 // Storage: warp (plain), 16 bytes.
-struct reversed : ::warptab::lookup::table<warptab_data_reversed::planned> {};
+struct reversed : ::warptab::detail::lookup::table<warptab_data_reversed::planned> {};
 
 }  // namespace table_0b1ad989be98373b
 }  // namespace demo

@@ -9,7 +9,7 @@ namespace demo {
 inline namespace table_a7928a64f5928963 {
 namespace warptab_data_square {
 
-namespace lookup = ::warptab::lookup;
+namespace lookup = ::warptab::detail::lookup;
 
 struct planned : lookup::form_defaults {
   using real = float;
@@ -66,7 +66,7 @@ __device__ inline const void* planned::in_device_memory() { return &device_data;
 //   output: square
 // An input outside the domain is moved to its nearer end.
 // Storage: constant (slopes), 48 bytes.
-struct square : ::warptab::lookup::table<warptab_data_square::planned> {};
+struct square : ::warptab::detail::lookup::table<warptab_data_square::planned> {};
 
 }  // namespace table_a7928a64f5928963
 }  // namespace demo

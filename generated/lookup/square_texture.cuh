@@ -9,7 +9,7 @@ namespace demo {
 inline namespace table_9569bcf968f33a9b {
 namespace warptab_data_square_texture {
 
-namespace lookup = ::warptab::lookup;
+namespace lookup = ::warptab::detail::lookup;
 
 struct planned : lookup::form_defaults {
   using real = float;
@@ -52,7 +52,7 @@ struct planned : lookup::form_defaults {
 //   output: square
 // An input outside the domain is moved to its nearer end.
 // Storage: texture (slopes), 48 bytes.
-struct square_texture : ::warptab::lookup::table<warptab_data_square_texture::planned> {};
+struct square_texture : ::warptab::detail::lookup::table<warptab_data_square_texture::planned> {};
 
 }  // namespace table_9569bcf968f33a9b
 }  // namespace demo

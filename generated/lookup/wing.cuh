@@ -9,7 +9,7 @@ namespace demo {
 inline namespace table_36273fab41289d12 {
 namespace warptab_data_wing {
 
-namespace lookup = ::warptab::lookup;
+namespace lookup = ::warptab::detail::lookup;
 
 struct planned : lookup::form_defaults {
   using real = float;
@@ -108,7 +108,7 @@ struct planned : lookup::form_defaults {
 //   output: drag
 // An input outside the domain is moved to its nearer end.
 // Storage: global (plain-index0.0625-turns2), 528 bytes.
-struct wing : ::warptab::lookup::table<warptab_data_wing::planned> {};
+struct wing : ::warptab::detail::lookup::table<warptab_data_wing::planned> {};
 
 }  // namespace table_36273fab41289d12
 }  // namespace demo

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "file_kind.hpp"
+#include "base/file_kind.hpp"
 #include "manifest/manifest.hpp"
 
 namespace warptab::cli {

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "inputs.hpp"
+#include "base/inputs.hpp"
 #include "manifest/settings.hpp"
 
 namespace warptab::cli {

@@ -4,7 +4,7 @@
 #include "lut/queries.hpp"
 #include "plan/lut_candidates.hpp"
 #include "plan/planned_lut.hpp"
-#include "read/numeral.hpp"
+#include "read/text/numeral.hpp"
 
 namespace warptab::cli {
 namespace {

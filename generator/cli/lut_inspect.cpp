@@ -1,14 +1,14 @@
 // warptab lut inspect: a table's axes, size and measured error, and a page that plots it.
 #include <nlohmann/json.hpp>
 
+#include "base/json_text.hpp"
 #include "cli/command.hpp"
 #include "emit/files.hpp"
 #include "emit/literals.hpp"
-#include "emit/lut_report.hpp"
 #include "emit/render.hpp"
-#include "json_text.hpp"
 #include "plan/lut_candidates.hpp"
 #include "plan/planned_lut.hpp"
+#include "report/lut_report.hpp"
 
 namespace warptab::cli {
 namespace {

@@ -3,7 +3,7 @@
 #include "cli/command.hpp"
 #include "emit/files.hpp"
 #include "emit/render.hpp"
-#include "sobol/audit/report.hpp"
+#include "report/sobol_report.hpp"
 #include "sobol/convention/apply.hpp"
 
 namespace warptab::cli {

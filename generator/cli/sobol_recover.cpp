@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "ascii.hpp"
+#include "base/ascii.hpp"
 #include "cli/command.hpp"
 #include "emit/files.hpp"
 #include "emit/literals.hpp"

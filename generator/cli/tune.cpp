@@ -2,15 +2,15 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "base/json_text.hpp"
 #include "cli/command.hpp"
 #include "emit/files.hpp"
 #include "emit/render.hpp"
 #include "emit/trials.hpp"
-#include "emit/tune_report.hpp"
-#include "json_text.hpp"
 #include "plan/lock.hpp"
 #include "plan/tune/gpu.hpp"
 #include "plan/tune/queries.hpp"
+#include "report/tune_report.hpp"
 
 namespace warptab::cli {
 namespace {

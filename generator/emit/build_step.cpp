@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "diagnostic.hpp"
+#include "base/diagnostic.hpp"
 
 namespace warptab::emit {
 namespace {

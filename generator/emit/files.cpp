@@ -10,7 +10,7 @@
 #include <deque>
 #include <fstream>
 
-#include "diagnostic.hpp"
+#include "base/diagnostic.hpp"
 
 namespace warptab::emit {
 namespace {

@@ -9,7 +9,7 @@
 #include "emit/literals.hpp"
 #include "emit/lut_shape.hpp"
 #include "emit/model.hpp"
-#include "lut/filter_error.hpp"
+#include "lut/interpolate/filter_error.hpp"
 #include "plan/lut_candidates.hpp"
 #include "plan/planner.hpp"
 

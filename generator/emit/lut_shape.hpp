@@ -2,7 +2,8 @@
 #pragma once
 
 #include <nlohmann/json_fwd.hpp>
-#include <warptab/lut/shape.hpp>
+
+#include "base/lookup_names.hpp"
 
 namespace warptab::emit {
 

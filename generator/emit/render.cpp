@@ -8,10 +8,10 @@
 #include <nlohmann/json.hpp>
 #include <numeric>
 
+#include "base/inputs.hpp"
+#include "base/json_text.hpp"
+#include "base/process.hpp"
 #include "emit/files.hpp"
-#include "inputs.hpp"
-#include "json_text.hpp"
-#include "process.hpp"
 
 namespace warptab::emit {
 namespace {

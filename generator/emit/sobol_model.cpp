@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <nlohmann/json.hpp>
-#include <warptab/sobol/generated.hpp>
+#include <warptab/detail/sobol/generated.hpp>
 
 #include "emit/literals.hpp"
 #include "emit/model.hpp"

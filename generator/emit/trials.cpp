@@ -7,14 +7,14 @@
 #include <nlohmann/json.hpp>
 #include <thread>
 
+#include "base/json_text.hpp"
+#include "base/progress.hpp"
+#include "base/signals.hpp"
+#include "base/temporary_folder.hpp"
 #include "emit/render.hpp"
 #include "emit/sources.hpp"
-#include "json_text.hpp"
 #include "plan/tune/gpu.hpp"
-#include "progress.hpp"
-#include "signals.hpp"
 #include "sobol/table.hpp"
-#include "temporary_folder.hpp"
 
 namespace warptab::emit {
 namespace {
@@ -46,11 +46,11 @@ nlohmann::json work(const plan::Project& project, std::size_t table, const Trial
   const std::string type = fmt::format("::{}::{}", project.manifest.name_space, settings.name());
   if (const auto* sobol_table = std::get_if<std::shared_ptr<const sobol::Table>>(&project.tables[table].data)) {
     const std::size_t dimensions = std::min<std::size_t>((*sobol_table)->matrices.dimensions(), 64);
-    return {{"header", "warptab/tune/points.cuh"},
+    return {{"header", "warptab/detail/tune/points.cuh"},
             {"call", fmt::format("warptab::detail::points_work<{}<{}>>(*call)", type, dimensions)}};
   }
   const std::string access = options.queries.empty() ? settings.text("access").value_or("random") : "given";
-  return {{"header", "warptab/tune/lookups.cuh"},
+  return {{"header", "warptab/detail/tune/lookups.cuh"},
           {"call",
            fmt::format("warptab::detail::lookup_work<{}, warptab::detail::trial_access::{}>(*call)", type, access)}};
 }

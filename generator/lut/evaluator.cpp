@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <type_traits>
-#include <warptab/lut/view.hpp>
+#include <warptab/detail/lut/view.hpp>
 
 namespace warptab::lut {
 namespace {

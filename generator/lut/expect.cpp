@@ -6,9 +6,9 @@
 #include <cfloat>
 #include <cmath>
 
+#include "lut/load/grid.hpp"
 #include "lut/queries.hpp"
-#include "lut/sampling/grid.hpp"
-#include "read/numeral.hpp"
+#include "read/text/numeral.hpp"
 
 namespace warptab::lut {
 namespace {

@@ -1,7 +1,7 @@
 // Compares a table with the output of the program that it replaces.
 #pragma once
 
-#include "inputs.hpp"
+#include "base/inputs.hpp"
 #include "lut/table.hpp"
 #include "manifest/settings.hpp"
 

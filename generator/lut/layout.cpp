@@ -4,7 +4,7 @@
 #include <bit>
 #include <tuple>
 #include <utility>
-#include <warptab/lut/interpolate.hpp>
+#include <warptab/detail/lut/interpolate.hpp>
 
 namespace warptab::lut {
 namespace {

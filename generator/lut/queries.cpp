@@ -6,8 +6,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "lut/sampling/sheet.hpp"
-#include "read/text.hpp"
+#include "lut/load/sheet.hpp"
+#include "read/text/text.hpp"
 
 namespace warptab::lut {
 namespace {

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "inputs.hpp"
+#include "base/inputs.hpp"
 #include "lut/evaluator.hpp"
 #include "lut/table.hpp"
 #include "read/number.hpp"

@@ -7,10 +7,10 @@
 #include <string>
 #include <vector>
 
-#include "inputs.hpp"
-#include "lut/axes.hpp"
+#include "base/inputs.hpp"
 #include "lut/fit/error.hpp"
-#include "lut/samples.hpp"
+#include "lut/interpolate/axes.hpp"
+#include "lut/load/samples.hpp"
 #include "manifest/settings.hpp"
 
 namespace warptab::lut {

@@ -1,6 +1,6 @@
 #include "manifest/keys.hpp"
 
-#include "limits.hpp"
+#include "base/limits.hpp"
 
 namespace warptab::manifest {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "inputs.hpp"
+#include "base/inputs.hpp"
 #include "manifest/settings.hpp"
 
 namespace warptab::manifest {

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "diagnostic.hpp"
+#include "base/diagnostic.hpp"
 
 namespace warptab::manifest {
 

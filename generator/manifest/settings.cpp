@@ -7,8 +7,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "ascii.hpp"
-#include "blanks.hpp"
+#include "base/ascii.hpp"
+#include "base/blanks.hpp"
 
 namespace warptab::manifest {
 namespace {

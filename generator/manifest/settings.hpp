@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "diagnostic.hpp"
+#include "base/diagnostic.hpp"
 #include "manifest/keys.hpp"
 
 namespace warptab::manifest {

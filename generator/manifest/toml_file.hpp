@@ -3,7 +3,7 @@
 
 #include <toml++/toml.h>
 
-#include "inputs.hpp"
+#include "base/inputs.hpp"
 
 namespace warptab::manifest {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <warptab/lut/cache.hpp>
+#include <warptab/detail/lut/cache.hpp>
 
 #include "lut/layout.hpp"
 

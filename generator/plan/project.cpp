@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "base/progress.hpp"
 #include "lut/table.hpp"
 #include "plan/lut_candidates.hpp"
-#include "progress.hpp"
 #include "sobol/table.hpp"
 
 namespace warptab::plan {

@@ -1,4 +1,4 @@
-#include <warptab/sobol/generated.hpp>
+#include <warptab/detail/sobol/generated.hpp>
 
 #include "plan/candidate.hpp"
 #include "sobol/table.hpp"

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "inputs.hpp"
+#include "base/inputs.hpp"
 #include "read/number.hpp"
 
 namespace warptab::read {

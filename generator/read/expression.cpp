@@ -2,7 +2,7 @@
 
 #include <charconv>
 
-#include "read/code/syntax.hpp"
+#include "read/source/code/syntax.hpp"
 
 namespace warptab::read {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "inputs.hpp"
+#include "base/inputs.hpp"
 #include "manifest/settings.hpp"
 
 namespace warptab::read {

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "inputs.hpp"
+#include "base/inputs.hpp"
 #include "sobol/recurrence.hpp"
 
 namespace warptab::sobol {

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <warptab/sobol/scramble.hpp>
+#include <warptab/detail/sobol/scramble.hpp>
 
 namespace warptab::sobol {
 namespace {

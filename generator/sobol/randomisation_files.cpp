@@ -1,9 +1,9 @@
 #include "sobol/randomisation_files.hpp"
 
-#include "limits.hpp"
+#include "base/limits.hpp"
 #include "sobol/gf2.hpp"
-#include "sobol/reading/cells.hpp"
-#include "sobol/reading/ld_data.hpp"
+#include "sobol/load/cells.hpp"
+#include "sobol/load/ld_data.hpp"
 
 namespace warptab::sobol {
 namespace {

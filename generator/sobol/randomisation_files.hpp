@@ -1,7 +1,7 @@
 // LDData's files of randomisations.
 #pragma once
 
-#include "inputs.hpp"
+#include "base/inputs.hpp"
 #include "sobol/matrices.hpp"
 
 namespace warptab::sobol {

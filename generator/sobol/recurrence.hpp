@@ -10,7 +10,7 @@
 #include <span>
 #include <vector>
 
-#include "diagnostic.hpp"
+#include "base/diagnostic.hpp"
 #include "sobol/gf2.hpp"
 #include "sobol/matrices.hpp"
 

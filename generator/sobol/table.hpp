@@ -5,9 +5,9 @@
 #include <optional>
 #include <string>
 #include <vector>
-#include <warptab/sobol/convention.hpp>
+#include <warptab/detail/sobol/convention.hpp>
 
-#include "inputs.hpp"
+#include "base/inputs.hpp"
 #include "manifest/settings.hpp"
 #include "sobol/matrices.hpp"
 

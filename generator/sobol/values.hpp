@@ -3,7 +3,7 @@
 
 #include <cstdint>
 #include <string>
-#include <warptab/sobol/stream.hpp>
+#include <warptab/detail/sobol/stream.hpp>
 
 #include "sobol/table.hpp"
 

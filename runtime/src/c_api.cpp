@@ -1,8 +1,8 @@
 // The C API: checks what C cannot, and turns exceptions into status codes.
 #include <cstdio>
 #include <string>
-#include <warptab/c_library.hpp>
-#include <warptab/lut/arrays.hpp>
+#include <warptab/detail/c_library.hpp>
+#include <warptab/detail/lut/arrays.hpp>
 
 namespace warptab {
 namespace {
@@ -14,9 +14,9 @@ static_assert(WARPTAB_OUT_OF_RANGE == static_cast<int>(status::out_of_range) &&
               WARPTAB_INVALID_ARGUMENT == static_cast<int>(status::invalid_argument) &&
               WARPTAB_NO_DEVICE == static_cast<int>(status::no_device) &&
               WARPTAB_CUDA_ERROR == static_cast<int>(status::cuda_error));
-static_assert(WARPTAB_DOUBLE == static_cast<int>(lookup::scalar::f64) &&
-              WARPTAB_INT8 == static_cast<int>(lookup::scalar::i8) &&
-              WARPTAB_UINT64 == static_cast<int>(lookup::scalar::u64));
+static_assert(WARPTAB_DOUBLE == static_cast<int>(detail::lookup::scalar::f64) &&
+              WARPTAB_INT8 == static_cast<int>(detail::lookup::scalar::i8) &&
+              WARPTAB_UINT64 == static_cast<int>(detail::lookup::scalar::u64));
 static_assert(WARPTAB_SHIFT == static_cast<int>(scramble::shift) && WARPTAB_OWEN == static_cast<int>(scramble::owen));
 
 thread_local char last_error[256] = "";
@@ -74,21 +74,21 @@ detail::fill_request checked_request(const View& table, const warptab_points& po
                                      {points.first, points.count},
                                      {points.layout == WARPTAB_POINT_MAJOR, points.stride, points.dimensions},
                                      points.scramble == WARPTAB_TABLE_SCRAMBLE ? table.chosen : asked};
-  const u32 bytes = lookup::size_of(static_cast<lookup::scalar>(type));
+  const u32 bytes = detail::lookup::size_of(static_cast<detail::lookup::scalar>(type));
   const u64 extent = detail::checked_shape(table, request.points, request.layout, bytes).extent;
   require(extent <= size, status::invalid_argument, "the fill needs %llu elements, but the buffer has %llu", extent,
           size);
   return request;
 }
 
-lookup::view checked_lookup(const warptab_table& table, warptab_type type) {
+detail::lookup::view checked_lookup(const warptab_table& table, warptab_type type) {
   if (table.lookup_view == nullptr) {
     throw error(status::invalid_argument, "%s is a Sobol table; call warptab_fill", table.name);
   }
-  const lookup::view view = table.lookup_view();
+  const detail::lookup::view view = table.lookup_view();
   constexpr const char* names[] = {"FLOAT",  "DOUBLE", "",       "INT8",  "UINT8", "INT16",
                                    "UINT16", "INT32",  "UINT32", "INT64", "UINT64"};
-  const int own = static_cast<int>(lookup::output_type(*view.shape));
+  const int own = static_cast<int>(detail::lookup::output_type(*view.shape));
   if (type != own) throw error(status::invalid_argument, "the type of %s is WARPTAB_%s", table.name, names[own]);
   return view;
 }
@@ -111,13 +111,13 @@ warptab_info describe(const warptab_table& table) {
                           .bits = static_cast<u32>(rules.bits)};
     });
   }
-  const lookup::shape& shape = *table.lookup_view().shape;
+  const detail::lookup::shape& shape = *table.lookup_view().shape;
   return {.inputs = static_cast<u32>(shape.inputs),
           .outputs = static_cast<u32>(shape.outputs),
           .first_member = shape.first_member,
           .members = shape.members,
-          .input_type = static_cast<int>(lookup::input_type(shape)),
-          .output_type = static_cast<int>(lookup::output_type(shape))};
+          .input_type = static_cast<int>(detail::lookup::input_type(shape)),
+          .output_type = static_cast<int>(detail::lookup::output_type(shape))};
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 // The processor's floating-point mode, which a caller may have changed.
 #pragma once
 
-#include <warptab/config.hpp>
+#include <warptab/detail/config.hpp>
 
 namespace warptab::cpu {
 

@@ -22,7 +22,7 @@ struct fill_job {
 
 /// One thread's share of an array lookup, checked. A row holds one point's inputs or outputs.
 struct lookup_job {
-  lookup::view table;
+  detail::lookup::view table;
   /// Counted from 0.
   u32 member;
   const void* inputs;

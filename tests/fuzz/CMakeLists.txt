@@ -9,8 +9,8 @@ if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
 endif()
 
 # The parsers are compiled again here, with instrumentation. What they call comes from the plain libraries.
-set(parsers manifest/*.cpp read/*.cpp sobol/reading/*.cpp lut/sampling/*.cpp blanks.cpp diagnostic.cpp inputs.cpp
-            samples.cpp queries.cpp read_formula.cpp stream.cpp mapping.cpp randomisation_files.cpp reading.cpp lock.cpp)
+set(parsers manifest/*.cpp read/*.cpp sobol/load/*.cpp lut/load/*.cpp blanks.cpp diagnostic.cpp inputs.cpp
+            queries.cpp read_formula.cpp stream.cpp mapping.cpp randomisation_files.cpp lock.cpp)
 list(TRANSFORM parsers PREPEND "${PROJECT_SOURCE_DIR}/generator/")
 file(GLOB_RECURSE parsers CONFIGURE_DEPENDS ${parsers})
 list(FILTER parsers EXCLUDE REGEX "/tune/[^/]*$")

@@ -4,16 +4,16 @@
 #include <sstream>
 #include <string>
 
-#include "ascii.hpp"
+#include "base/ascii.hpp"
 #include "lut/formula/formula.hpp"
+#include "lut/load/samples.hpp"
 #include "lut/queries.hpp"
-#include "lut/samples.hpp"
 #include "manifest/manifest.hpp"
 #include "plan/lock.hpp"
-#include "read/source.hpp"
+#include "read/source/source.hpp"
 #include "sobol/convention/mapping.hpp"
+#include "sobol/load/load.hpp"
 #include "sobol/randomisation_files.hpp"
-#include "sobol/reading.hpp"
 #include "sobol/verify/stream.hpp"
 
 namespace warptab::testing {

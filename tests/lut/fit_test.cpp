@@ -252,7 +252,7 @@ TEST(Fit, NestsCoefficientsAndKeepsTheInputWhereTheToleranceAllows) {
   const Table table = expect_fits({"log(x)", ::logl, 1, 64}, true, 1e-10);
   EXPECT_TRUE(std::ranges::any_of(table.forms, [](const Form& form) {
     return !std::ranges::is_sorted(form.main.term_bits) &&
-           form.main.axes[0].shape.spacing == lookup::spacing::binades && form.main.axes[0].shape.absolute;
+           form.main.axes[0].shape.spacing == detail::lookup::spacing::binades && form.main.axes[0].shape.absolute;
   }));
 }
 

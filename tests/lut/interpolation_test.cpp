@@ -4,7 +4,7 @@
 #include <cmath>
 #include <functional>
 #include <random>
-#include <warptab/lut/view.hpp>
+#include <warptab/detail/lut/view.hpp>
 
 #include "lut/evaluator.hpp"
 #include "support/support.hpp"
@@ -33,7 +33,7 @@ Form form_of(const Spec& spec) {
   return exact_form(samples, spec.type);
 }
 
-Numbers at(const Spec& spec, const Numbers& points, int by = lookup::no_derivative) {
+Numbers at(const Spec& spec, const Numbers& points, int by = detail::lookup::no_derivative) {
   return Evaluator(form_of(spec))(points, 0, by);
 }
 
@@ -70,23 +70,23 @@ double textbook(const Numbers& x, const Numbers& y, double query) {
 
 /// Fails on any read outside an array.
 struct CheckedMemory {
-  lookup::plain_memory memory;
+  detail::lookup::plain_memory memory;
 
   template <class T, int N>
-  auto read(const lookup::array& from, u32 record, u32 first) const {
+  auto read(const detail::lookup::array& from, u32 record, u32 first) const {
     if (record >= from.records || first + N > from.width) throw std::out_of_range("a read outside the table");
     return memory.read<T, N>(from, record, first);
   }
   template <class T>
-  exact::record<T, 2> read_ends(const lookup::array& from, u32 lower, u32 upper, u32 k) const {
+  exact::record<T, 2> read_ends(const detail::lookup::array& from, u32 lower, u32 upper, u32 k) const {
     return {{read<T, 1>(from, lower, k).at[0], read<T, 1>(from, upper, k).at[0]}};
   }
 };
 
 float checked(const Evaluator& table, float x) {
   float y = 0;
-  lookup::interpolate<lookup::method::linear, 1>(table.shape().main, CheckedMemory{{table.data()}}, 0, &x, &y,
-                                                 lookup::no_derivative);
+  detail::lookup::interpolate<detail::lookup::method::linear, 1>(table.shape().main, CheckedMemory{{table.data()}}, 0,
+                                                                 &x, &y, detail::lookup::no_derivative);
   return y;
 }
 
@@ -142,8 +142,8 @@ TEST(Linear, KnotsThatAreEvenOnlyToTheirDigitsNeedNoSearchAndAreKept) {
   const Numbers knots = tabulated(1024, [](double i) { return std::round(i / 1023 * 1e6) / 1e6; });
   const Numbers values = tabulated(1024, [](double i) { return std::sin(i); });
   const Form form = form_of({{knots}, values, linear, f64});
-  EXPECT_EQ(form.main.axes[0].shape.spacing, lookup::spacing::guessed);
-  EXPECT_EQ(form_of({{knots}, values}).main.axes[0].shape.spacing, lookup::spacing::guessed);
+  EXPECT_EQ(form.main.axes[0].shape.spacing, detail::lookup::spacing::guessed);
+  EXPECT_EQ(form_of({{knots}, values}).main.axes[0].shape.spacing, detail::lookup::spacing::guessed);
   const Numbers points = tabulated(4093, [](double i) { return i / 4092; });
   expect_near(Evaluator(form)(points),
               tabulated(4093, [&](std::size_t i) { return textbook(knots, values, points[i]); }), 1e-14);
@@ -325,7 +325,7 @@ TEST(Layouts, AllGiveTheSameBits) {
     for (const Interpolation kind : {linear, logx, loglog, nearest, natural}) {
       for (const read::Scalar type : {f32, f64, read::Scalar::f16}) {
         const Form form = form_of({knots, sampled(knots, noise), kind, type, static_cast<Outside>(random() % 4)});
-        for (const int by : {lookup::no_derivative, axes - 1}) {
+        for (const int by : {detail::lookup::no_derivative, axes - 1}) {
           const Numbers plain = Evaluator(form, {})(points, 0, by);
           for (const Layout layout : {Layout{1, false, 1}, Layout{4, true, 16}}) {
             const Numbers other = Evaluator(form, layout)(points, 0, by);

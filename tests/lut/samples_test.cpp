@@ -1,4 +1,4 @@
-#include "lut/samples.hpp"
+#include "lut/load/samples.hpp"
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>

@@ -1,7 +1,7 @@
 #include <cmath>
 
-#include "read/cube.hpp"
-#include "read/npy.hpp"
+#include "read/binary/npy.hpp"
+#include "read/text/cube.hpp"
 #include "support/npy.hpp"
 #include "support/support.hpp"
 

@@ -6,7 +6,7 @@
 #include <filesystem>
 #include <string>
 
-#include "read/source.hpp"
+#include "read/source/source.hpp"
 #include "support/support.hpp"
 
 namespace warptab::testing {

@@ -1,4 +1,4 @@
-#include "read/text.hpp"
+#include "read/text/text.hpp"
 
 #include <fmt/format.h>
 

@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "sobol/audit/report.hpp"
+#include "report/sobol_report.hpp"
 #include "table_files.hpp"
 
 namespace warptab::testing {

@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-#include "sobol/reading.hpp"
+#include "sobol/load/load.hpp"
 #include "support/support.hpp"
 
 namespace warptab::testing {

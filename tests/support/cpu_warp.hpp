@@ -5,7 +5,7 @@
 
 #include <cstring>
 #include <functional>
-#include <warptab/config.hpp>
+#include <warptab/detail/config.hpp>
 
 // Blocks run one after another.
 #define WARPTAB_SHARED static

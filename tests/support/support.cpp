@@ -6,7 +6,7 @@
 #include <fstream>
 #include <sstream>
 
-#include "temporary_folder.hpp"
+#include "base/temporary_folder.hpp"
 
 namespace warptab::testing {
 

@@ -5,8 +5,8 @@
 #include <utility>
 #include <vector>
 
-#include "lut/axes.hpp"
 #include "lut/fit/piece.hpp"
+#include "lut/interpolate/axes.hpp"
 
 namespace warptab::lut {
 

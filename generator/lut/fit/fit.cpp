@@ -1,12 +1,12 @@
 #include "lut/fit/fit.hpp"
 
 #include <memory>
-#include <warptab/lut/view.hpp>
+#include <warptab/detail/lut/view.hpp>
 
 #include "lut/evaluator.hpp"
 #include "lut/fit/alternatives.hpp"
 #include "lut/fit/formula_target.hpp"
-#include "lut/sampling/grid.hpp"
+#include "lut/load/grid.hpp"
 
 namespace warptab::lut {
 namespace {

@@ -1,7 +1,7 @@
 // A formula as something to fit.
 #pragma once
 
-#include "inputs.hpp"
+#include "base/inputs.hpp"
 #include "lut/fit/target.hpp"
 #include "manifest/settings.hpp"
 

@@ -1,7 +1,7 @@
 #include "lut/fit/packing.hpp"
 
 #include <numeric>
-#include <warptab/lut/polynomial.hpp>
+#include <warptab/detail/lut/polynomial.hpp>
 
 namespace warptab::lut {
 namespace {

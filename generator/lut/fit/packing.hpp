@@ -1,4 +1,4 @@
-// How the coefficients of one piece share a record. See warptab/lut/polynomial.hpp for the reading side.
+// How the coefficients of one piece share a record. See warptab/detail/lut/polynomial.hpp for the reading side.
 #pragma once
 
 #include <cstdint>

@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <vector>
 
+#include "base/progress.hpp"
 #include "lut/fit/cut.hpp"
 #include "lut/table.hpp"
-#include "progress.hpp"
 
 namespace warptab::lut {
 

@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-#include "diagnostic.hpp"
+#include "base/diagnostic.hpp"
 #include "lut/formula/wide.hpp"
 
 namespace warptab::lut {

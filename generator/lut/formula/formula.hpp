@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "inputs.hpp"
+#include "base/inputs.hpp"
 #include "lut/formula/special.hpp"
 #include "manifest/settings.hpp"
 

@@ -6,9 +6,9 @@
 #include <map>
 #include <tuple>
 
-#include "ascii.hpp"
-#include "blanks.hpp"
-#include "counted.hpp"
+#include "base/ascii.hpp"
+#include "base/blanks.hpp"
+#include "base/counted.hpp"
 #include "lut/formula/formula.hpp"
 #include "read/expression.hpp"
 

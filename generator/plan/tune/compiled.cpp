@@ -7,8 +7,8 @@
 #include <sstream>
 #include <vector>
 
-#include "inputs.hpp"
-#include "process.hpp"
+#include "base/inputs.hpp"
+#include "base/process.hpp"
 
 namespace warptab::plan {
 namespace {

@@ -3,9 +3,9 @@
 #include <dlfcn.h>
 #include <xxhash.h>
 
-#include <warptab/tune/entry.hpp>
+#include <warptab/detail/tune/entry.hpp>
 
-#include "diagnostic.hpp"
+#include "base/diagnostic.hpp"
 
 namespace warptab::plan {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "sobol/audit/structure.hpp"
 #include "sobol/built_in.hpp"
-#include "sobol/reading.hpp"
+#include "sobol/load/load.hpp"
 
 namespace warptab::sobol {
 

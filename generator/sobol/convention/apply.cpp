@@ -6,7 +6,7 @@
 #include "sobol/convention/libraries.hpp"
 #include "sobol/convention/mapping.hpp"
 #include "sobol/convention/randomise.hpp"
-#include "sobol/reading/ld_data.hpp"
+#include "sobol/load/ld_data.hpp"
 #include "sobol/values.hpp"
 
 namespace warptab::sobol {

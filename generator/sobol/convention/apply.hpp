@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "sobol/reading.hpp"
+#include "sobol/load/load.hpp"
 #include "sobol/table.hpp"
 
 namespace warptab::sobol {

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <warptab/sobol/convention.hpp>
+#include <warptab/detail/sobol/convention.hpp>
 
 namespace warptab::sobol {
 

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <warptab/sobol/mapping.hpp>
+#include <warptab/detail/sobol/mapping.hpp>
 
 #include "read/expression.hpp"
-#include "read/numeral.hpp"
+#include "read/text/numeral.hpp"
 #include "sobol/gf2.hpp"
 
 namespace warptab::sobol {

@@ -1,9 +1,9 @@
 // From a `mapping` expression to the steps that the runtime follows.
 #pragma once
 
-#include <warptab/sobol/convention.hpp>
+#include <warptab/detail/sobol/convention.hpp>
 
-#include "inputs.hpp"
+#include "base/inputs.hpp"
 #include "manifest/settings.hpp"
 
 namespace warptab::sobol {

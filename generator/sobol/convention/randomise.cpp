@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <warptab/sobol/scramble.hpp>
+#include <warptab/detail/sobol/scramble.hpp>
 
-#include "read/numeral.hpp"
+#include "read/text/numeral.hpp"
 #include "sobol/gf2.hpp"
 #include "sobol/randomisation_files.hpp"
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string>
 #include <vector>
-#include <warptab/sobol/convention.hpp>
+#include <warptab/detail/sobol/convention.hpp>
 
 namespace warptab::sobol {
 

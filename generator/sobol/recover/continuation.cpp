@@ -1,7 +1,7 @@
 #include "sobol/recover/continuation.hpp"
 
 #include <algorithm>
-#include <warptab/sobol/stream.hpp>
+#include <warptab/detail/sobol/stream.hpp>
 
 #include "sobol/built_in.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "progress.hpp"
+#include "base/progress.hpp"
 #include "sobol/recover/first_index.hpp"
 #include "sobol/values.hpp"
 

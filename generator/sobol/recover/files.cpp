@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "sobol/reading/keys.hpp"
-#include "sobol/reading/ld_data.hpp"
+#include "sobol/load/keys.hpp"
+#include "sobol/load/ld_data.hpp"
 #include "sobol/values.hpp"
 
 namespace warptab::sobol {

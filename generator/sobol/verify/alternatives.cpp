@@ -4,7 +4,7 @@
 
 #include "sobol/convention/styles.hpp"
 #include "sobol/gf2.hpp"
-#include "sobol/reading/keys.hpp"
+#include "sobol/load/keys.hpp"
 #include "sobol/values.hpp"
 #include "sobol/verify/compare.hpp"
 #include "sobol/verify/words.hpp"

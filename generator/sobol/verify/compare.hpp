@@ -3,7 +3,7 @@
 
 #include <cstddef>
 #include <optional>
-#include <warptab/sobol/stream.hpp>
+#include <warptab/detail/sobol/stream.hpp>
 
 #include "sobol/table.hpp"
 #include "sobol/verify/stream.hpp"

@@ -6,8 +6,8 @@
 #include <cstdlib>
 #include <limits>
 
-#include "limits.hpp"
-#include "read/numeral.hpp"
+#include "base/limits.hpp"
+#include "read/text/numeral.hpp"
 
 namespace warptab::sobol {
 namespace {

@@ -9,11 +9,11 @@
 #include <string>
 #include <string_view>
 #include <vector>
-#include <warptab/sobol/convention.hpp>
+#include <warptab/detail/sobol/convention.hpp>
 
-#include "inputs.hpp"
+#include "base/inputs.hpp"
 #include "manifest/settings.hpp"
-#include "read/text.hpp"
+#include "read/text/text.hpp"
 
 namespace warptab::sobol {
 

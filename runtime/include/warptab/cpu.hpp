@@ -4,8 +4,8 @@
 #pragma once
 
 #include <type_traits>
-#include <warptab/lut/view.hpp>
-#include <warptab/sobol/buffer.hpp>
+#include <warptab/detail/lut/view.hpp>
+#include <warptab/detail/sobol/buffer.hpp>
 
 namespace warptab {
 namespace cpu {
@@ -57,7 +57,8 @@ void fill_on_cpu(const sobol_view<u64>& table, value_kind kind, void* buffer, ra
                  cpu::options how);
 
 /// The arrays hold the table's own types.
-void evaluate_on_cpu(lookup::view table, const void* inputs, void* outputs, u64 count, cpu::options how, i64 member);
+void evaluate_on_cpu(detail::lookup::view table, const void* inputs, void* outputs, u64 count, cpu::options how,
+                     i64 member);
 
 }  // namespace detail
 

@@ -1,7 +1,7 @@
 // Errors: an exception on the host, a trap on the device.
 #pragma once
 
-#include <warptab/config.hpp>
+#include <warptab/detail/config.hpp>
 
 #ifndef __CUDACC_RTC__
 #include <cstdarg>

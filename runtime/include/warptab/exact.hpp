@@ -5,7 +5,7 @@
 // `using namespace exact`, so that a vector type can bring its own overloads.
 #pragma once
 
-#include <warptab/config.hpp>
+#include <warptab/detail/config.hpp>
 
 namespace warptab::exact {
 

@@ -4,7 +4,7 @@
 // Zeros, subnormals, infinities and NaN give what the C functions give.
 #pragma once
 
-#include <warptab/lanes.hpp>
+#include <warptab/detail/lanes.hpp>
 
 namespace warptab::detail {
 

@@ -4,7 +4,7 @@
 #include <warptab/tables.hpp>
 
 #ifndef __CUDACC_RTC__
-#include <warptab/device.cuh>
+#include <warptab/detail/device.cuh>
 
 namespace warptab {
 

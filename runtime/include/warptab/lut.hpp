@@ -1,7 +1,7 @@
 // All that a generated lookup table needs.
 #pragma once
 
-#include <warptab/lut/table.hpp>
+#include <warptab/detail/lut/table.hpp>
 #include <warptab/tables.hpp>
 
 #if defined(__CUDACC__) && !defined(__CUDACC_RTC__)

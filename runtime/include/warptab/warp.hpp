@@ -4,7 +4,7 @@
 // the tests do to run kernels on a CPU.
 #pragma once
 
-#include <warptab/config.hpp>
+#include <warptab/detail/config.hpp>
 
 #ifdef WARPTAB_WARP_HEADER
 #include WARPTAB_WARP_HEADER

@@ -35,7 +35,8 @@ T lane_of(const lanes<T>& values, u64 lane) {
 }
 
 template <class Real>
-lookup::position<output_lanes<Real>> position_of_lane(const lookup::position<lanes<Real>>& at, u64 lane) {
+detail::lookup::position<output_lanes<Real>> position_of_lane(const detail::lookup::position<lanes<Real>>& at,
+                                                              u64 lane) {
   static_assert(sizeof at == 2 * sizeof at.cell + 4 * sizeof at.t, "a member of position is missing below");
   const auto real = [lane](const lanes<Real>& values) { return lane_of<Real>(values, lane); };
   return {lane_of<u32>(at.cell, lane),
@@ -62,12 +63,12 @@ void store_before(lanes<Real> values, Real* to, const Real* end) {
 }
 
 /// Reads on into the next records, for lanes past the last output. A record holds `N` numbers for each output.
-template <class Real, lookup::features May>
+template <class Real, detail::lookup::features May>
 struct output_memory : featuring<May> {
   real_array<Real> values;
 
   template <class T, int N>
-  exact::record<output_lanes<Real>, N> read(const lookup::array& from, u32 record, u32 k) const {
+  exact::record<output_lanes<Real>, N> read(const detail::lookup::array& from, u32 record, u32 k) const {
     const u64 start = u64{record} * from.width + k;
     const Real* numbers = values.numbers + start;
     Real last[N * width];
@@ -83,7 +84,7 @@ struct output_memory : featuring<May> {
   }
 
   template <class T>
-  exact::record<output_lanes<Real>, 2> read_ends(const lookup::array& from, u32 lower, u32 upper, u32 k) const {
+  exact::record<output_lanes<Real>, 2> read_ends(const detail::lookup::array& from, u32 lower, u32 upper, u32 k) const {
     return {{read<T, 1>(from, lower, k).at[0], read<T, 1>(from, upper, k).at[0]}};
   }
 };

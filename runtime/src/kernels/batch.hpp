@@ -13,15 +13,16 @@ template <class Real>
 inline constexpr u32 batch_points = 1024 / sizeof(Real);
 
 template <class Real>
-using positions = lookup::position<lanes<Real>>[batch_points<Real> / width];
+using positions = detail::lookup::position<lanes<Real>>[batch_points<Real> / width];
 
 /// Locates `count` inputs on one axis of a grid. It reads whole vectors.
 template <class Real>
-void locate(const lookup::grid& records, int input, const void* data, const Real* x, u32 count, positions<Real>& found);
+void locate(const detail::lookup::grid& records, int input, const void* data, const Real* x, u32 count,
+            positions<Real>& found);
 
 template <class Real>
 struct located_batch {
-  const lookup::grid& records;
+  const detail::lookup::grid& records;
   const void* data;
   u32 member;
   /// For each axis.
@@ -35,8 +36,8 @@ using combiner = void (*)(const located_batch<Real>& points, Real* rows);
 
 /// Both serve every grid that is interpolated. The first has quicker loops for some.
 template <class Real>
-combiner<Real> combiner_for(const lookup::grid& records);
+combiner<Real> combiner_for(const detail::lookup::grid& records);
 template <class Real>
-combiner<Real> any_combiner(const lookup::grid& records);
+combiner<Real> any_combiner(const detail::lookup::grid& records);
 
 }  // namespace warptab::cpu::WARPTAB_TARGET

@@ -8,11 +8,11 @@
 namespace warptab::cpu::WARPTAB_TARGET {
 
 /// The core's interpolator, at positions that are already known.
-template <lookup::method Method, int Axes, class V, class Memory>
+template <detail::lookup::method Method, int Axes, class V, class Memory>
 struct located_cell {
   /// position_on(input) gives each position.
   template <class Position>
-  located_cell(const lookup::grid& records, const Memory& memory, u32 member, Position position_on)
+  located_cell(const detail::lookup::grid& records, const Memory& memory, u32 member, Position position_on)
       : around{records, memory, {}}, record(member * records.member_stride) {
     static_for<Axes>([&](auto input) {
       around.at[input] = position_on(input);
@@ -22,18 +22,18 @@ struct located_cell {
 
   /// The output whose numbers start at the number `first` of a record.
   V output(u32 first) const {
-    const V result = around.template combine<Method>(record, first, lookup::no_derivative);
-    return around.template finished<Method>(result, lookup::no_derivative);
+    const V result = around.template combine<Method>(record, first, detail::lookup::no_derivative);
+    return around.template finished<Method>(result, detail::lookup::no_derivative);
   }
 
-  lookup::interpolator<V, Axes, Memory> around;
-  lookup::index_of<V> record;
+  detail::lookup::interpolator<V, Axes, Memory> around;
+  detail::lookup::index_of<V> record;
 };
 
 /// The cells of the vector of points that starts at `first`. `records` is the batch's grid, or a copy.
-template <lookup::method Method, int Axes, class Real, class Memory>
+template <detail::lookup::method Method, int Axes, class Real, class Memory>
 located_cell<Method, Axes, lanes<Real>, Memory> cells_at(const located_batch<Real>& points, u32 first,
-                                                         const lookup::grid& records, const Memory& memory) {
+                                                         const detail::lookup::grid& records, const Memory& memory) {
   return {records, memory, points.member, [&](int input) -> auto& {return points.at[input][first / width];
 }
 };  // namespace warptab::cpu::WARPTAB_TARGET

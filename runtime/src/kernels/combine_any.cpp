@@ -10,16 +10,17 @@ struct called_memory {
 
   /// `T` is Real, or the integer that holds packed coefficients.
   template <class T, int N>
-  exact::record<lanes<T>, N> read(const lookup::array& from, lanes<u32> record, u32 first) const {
+  exact::record<lanes<T>, N> read(const detail::lookup::array& from, lanes<u32> record, u32 first) const {
     using namespace exact;
-    const lookup::scalar type = detail::is_same<T, Real> ? from.type : scalar_of<Real>;
+    const detail::lookup::scalar type = detail::is_same<T, Real> ? from.type : scalar_of<Real>;
     exact::record<lanes<T>, N> numbers;
     for (int k = 0; k < N; ++k) numbers.at[k] = bits_as<T>(read_number<Real>(from, type, data, record, first + k));
     return numbers;
   }
 
   template <class T>
-  exact::record<lanes<T>, 2> read_ends(const lookup::array& from, lanes<u32> lower, lanes<u32> upper, u32 k) const {
+  exact::record<lanes<T>, 2> read_ends(const detail::lookup::array& from, lanes<u32> lower, lanes<u32> upper,
+                                       u32 k) const {
     return {{read<T, 1>(from, lower, k).at[0], read<T, 1>(from, upper, k).at[0]}};
   }
 };
@@ -28,14 +29,14 @@ struct called_memory {
 }  // namespace warptab::cpu::WARPTAB_TARGET
 
 template <class Real>
-inline constexpr bool warptab::lookup::reads_reals<warptab::cpu::WARPTAB_TARGET::called_memory<Real>> = true;
+inline constexpr bool warptab::detail::lookup::reads_reals<warptab::cpu::WARPTAB_TARGET::called_memory<Real>> = true;
 
 namespace warptab::cpu::WARPTAB_TARGET {
 namespace {
 
 template <class Real, class Kind>
 [[gnu::flatten]] void combine_any(const located_batch<Real>& points, Real* rows) {
-  const lookup::grid& records = points.records;
+  const detail::lookup::grid& records = points.records;
   const called_memory<Real> memory{points.data};
   for (u32 i = 0; i < points.count; i += width) {
     const auto cells = cells_at<Kind::method, Kind::axes>(points, i, records, memory);
@@ -50,13 +51,13 @@ template <class Real, class Kind>
 }  // namespace
 
 template <class Real>
-combiner<Real> any_combiner(const lookup::grid& records) {
+combiner<Real> any_combiner(const detail::lookup::grid& records) {
   combiner<Real> chosen = nullptr;
-  lookup::with_kind(records, [&](auto kind) { chosen = combine_any<Real, decltype(kind)>; });
+  detail::lookup::with_kind(records, [&](auto kind) { chosen = combine_any<Real, decltype(kind)>; });
   return chosen;
 }
 
-template combiner<float> any_combiner(const lookup::grid&);
-template combiner<double> any_combiner(const lookup::grid&);
+template combiner<float> any_combiner(const detail::lookup::grid&);
+template combiner<double> any_combiner(const detail::lookup::grid&);
 
 }  // namespace warptab::cpu::WARPTAB_TARGET

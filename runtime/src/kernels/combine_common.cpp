@@ -8,13 +8,13 @@
 namespace warptab::cpu::WARPTAB_TARGET {
 namespace {
 
-using lookup::method;
+using detail::lookup::method;
 
 /// For one output, in records of one or two numbers.
 template <class Kind, class Real = typename Kind::Real>
 [[gnu::flatten]] void by_gathers(const located_batch<Real>& batch, Real* rows) {
   const located_batch<Real> points = batch;
-  lookup::grid records = points.records;
+  detail::lookup::grid records = points.records;
   assume<Kind>(records);
   records.values.width = records.terms;
   const gathering_memory<Kind::may> memory{{points.data}};
@@ -27,12 +27,12 @@ template <class Kind, class Real = typename Kind::Real>
 constexpr u32 most_terms = 64;
 
 /// Gives the numbers of one record that have been loaded already.
-template <class Real, lookup::features May>
+template <class Real, detail::lookup::features May>
 struct loaded_memory : featuring<May> {
   const lanes<Real>* numbers;
 
   template <class T, int N>
-  exact::record<lanes<T>, N> read(const lookup::array& /*from*/, lanes<u32> /*record*/, u32 k) const {
+  exact::record<lanes<T>, N> read(const detail::lookup::array& /*from*/, lanes<u32> /*record*/, u32 k) const {
     exact::record<lanes<T>, N> found;
     static_for<N>([&](auto i) { found.at[i] = bits_as<T>(numbers[k + i]); });
     return found;
@@ -43,7 +43,7 @@ struct loaded_memory : featuring<May> {
 template <class Kind, class Real = typename Kind::Real>
 [[gnu::flatten]] void by_whole_records(const located_batch<Real>& batch, Real* rows) {
   const located_batch<Real> points = batch;
-  lookup::grid records = points.records;
+  detail::lookup::grid records = points.records;
   assume<Kind>(records);
   for (u32 i = 0; i < points.count; i += width) {
     write_outputs(rows, records.outputs, i, points.count, [&](int output) {
@@ -58,14 +58,14 @@ template <class Kind, class Real = typename Kind::Real>
 
 /// Loads up to four outputs of a tetrahedron's corners as the first output reads them. The others then read the same
 /// corners in the same order.
-template <class Real, lookup::features May>
+template <class Real, detail::lookup::features May>
 struct corner_memory : featuring<May> {
   const void* data;
   lanes<Real> (*corners)[4];
   mutable int reads = 0;
 
   template <class T, int N>
-  exact::record<lanes<Real>, 1> read(const lookup::array& from, lanes<u32> record, u32 k) const {
+  exact::record<lanes<Real>, 1> read(const detail::lookup::array& from, lanes<u32> record, u32 k) const {
     if (k == 0) read_numbers<Real>(from, data, record, 0, 4, corners[reads]);
     return {{corners[reads++ % 4][k]}};
   }
@@ -74,7 +74,7 @@ struct corner_memory : featuring<May> {
 template <class Kind, class Real = typename Kind::Real>
 [[gnu::flatten]] void by_corners(const located_batch<Real>& batch, Real* rows) {
   const located_batch<Real> points = batch;
-  lookup::grid records = points.records;
+  detail::lookup::grid records = points.records;
   assume<Kind>(records);
   for (u32 i = 0; i < points.count; i += width) {
     lanes<Real> corners[4][4];
@@ -93,7 +93,7 @@ template <class Kind, class Real = typename Kind::Real>
 [[gnu::flatten]] void across_outputs(const located_batch<Real>& batch, Real* rows) {
   using memory_type = output_memory<Real, Kind::may>;
   const located_batch<Real> points = batch;
-  lookup::grid records = points.records;
+  detail::lookup::grid records = points.records;
   assume<Kind>(records);
   const memory_type memory{{}, {records.values, points.data}};
   const u64 outputs = records.outputs;
@@ -112,7 +112,7 @@ template <class Kind, class Real = typename Kind::Real>
 }
 
 template <class Real, int Axes, int Gathered>
-combiner<Real> linear_combiner(const lookup::grid& records) {
+combiner<Real> linear_combiner(const detail::lookup::grid& records) {
   using kind = grid_kind<Real, method::linear, Axes, Gathered>;
   if (!is_of<kind>(records)) return nullptr;
   if constexpr (Gathered > 1) {
@@ -125,14 +125,14 @@ combiner<Real> linear_combiner(const lookup::grid& records) {
 }
 
 template <class Real, int Axes>
-combiner<Real> linear_combiner(const lookup::grid& records) {
+combiner<Real> linear_combiner(const detail::lookup::grid& records) {
   if (records.gathered == 0) return linear_combiner<Real, Axes, 0>(records);
   return records.gathered == 1 ? linear_combiner<Real, Axes, 1>(records) : linear_combiner<Real, Axes, Axes>(records);
 }
 
 /// Null if there is none.
 template <class Real>
-combiner<Real> common_combiner(const lookup::grid& records) {
+combiner<Real> common_combiner(const detail::lookup::grid& records) {
   if (records.method == method::linear && !records.logarithmic) {
     if (records.inputs == 1) return linear_combiner<Real, 1>(records);
     if (records.inputs == 2) return linear_combiner<Real, 2>(records);
@@ -162,14 +162,14 @@ combiner<Real> common_combiner(const lookup::grid& records) {
 namespace warptab::cpu::WARPTAB_TARGET {
 
 template <class Real>
-combiner<Real> combiner_for(const lookup::grid& records) {
+combiner<Real> combiner_for(const detail::lookup::grid& records) {
 #if WARPTAB_VECTORS
   if (const combiner<Real> found = common_combiner<Real>(records)) return found;
 #endif
   return any_combiner<Real>(records);
 }
 
-template combiner<float> combiner_for(const lookup::grid&);
-template combiner<double> combiner_for(const lookup::grid&);
+template combiner<float> combiner_for(const detail::lookup::grid&);
+template combiner<double> combiner_for(const detail::lookup::grid&);
 
 }  // namespace warptab::cpu::WARPTAB_TARGET

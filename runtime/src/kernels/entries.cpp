@@ -10,14 +10,14 @@ namespace {
 /// For entries that are converted, or that may give way to NaN.
 template <class Real>
 [[gnu::flatten]] void read_reals(const lookup_job job) {
-  const lookup::shape& shape = *job.table.shape;
+  const detail::lookup::shape& shape = *job.table.shape;
   const int* from = static_cast<const int*>(job.inputs);
   Real* to = static_cast<Real*>(job.outputs);
   for (u64 row = 0; row < job.count; ++row) {
-    lookup::entry_finder found{shape.main, job.member * shape.main.member_stride};
+    detail::lookup::entry_finder found{shape.main, job.member * shape.main.member_stride};
     for (int input = 0; input < shape.inputs; ++input) found.take(*from++);
     for (int output = 0; output < shape.outputs; ++output) {
-      *to++ = found.entry<Real>(lookup::plain_memory{job.table.data}, output);
+      *to++ = found.entry<Real>(detail::lookup::plain_memory{job.table.data}, output);
     }
   }
 }
@@ -25,18 +25,19 @@ template <class Real>
 /// Where each of `count` rows of indexes has its entries, in numbers. The compiler makes vectors of the inner loop.
 [[gnu::flatten, gnu::noinline]] void find_entries(const lookup_job& job, const int* rows, u64 count,
                                                   u32* __restrict places) {
-  const lookup::grid& records = job.table.shape->main;
+  const detail::lookup::grid& records = job.table.shape->main;
   const i64 inputs = records.inputs;
-  const bool wraps = records.outside == lookup::outside::wrap;
+  const bool wraps = records.outside == detail::lookup::outside::wrap;
   std::fill_n(places, count, job.member * records.member_stride * records.values.width);
   for (int input = 0; input < inputs; ++input) {
     const u32 size = records.axes[input].records, stride = records.axes[input].stride * records.values.width;
-    const auto add = [&](lookup::outside rule, i64 apart) {
-      for (u64 i = 0; i < count; ++i) places[i] += lookup::locate_index(size, rule, rows[i * apart + input]) * stride;
+    const auto add = [&](detail::lookup::outside rule, i64 apart) {
+      for (u64 i = 0; i < count; ++i)
+        places[i] += detail::lookup::locate_index(size, rule, rows[i * apart + input]) * stride;
     };
-    wraps         ? add(lookup::outside::wrap, inputs)
-    : inputs == 1 ? add(lookup::outside::clamp, 1)
-                  : add(lookup::outside::clamp, inputs);
+    wraps         ? add(detail::lookup::outside::wrap, inputs)
+    : inputs == 1 ? add(detail::lookup::outside::clamp, 1)
+                  : add(detail::lookup::outside::clamp, inputs);
   }
 }
 
@@ -45,7 +46,7 @@ template <class T>
 [[gnu::flatten]] void copy_entries(const lookup_job job) {
   using namespace exact;
   constexpr u64 batch = 512;
-  const lookup::shape& shape = *job.table.shape;
+  const detail::lookup::shape& shape = *job.table.shape;
   const T* entries = reinterpret_cast<const T*>(static_cast<const char*>(job.table.data) + shape.main.values.offset);
   const u64 outputs = shape.outputs;
   alignas(64) u32 places[batch];
@@ -68,12 +69,13 @@ template <class T>
 }  // namespace
 
 void read_entries(const lookup_job& job) {
-  const lookup::grid& records = job.table.shape->main;
-  const lookup::scalar type = records.values.type;
-  if (type == lookup::scalar::f16 || (type <= lookup::scalar::f64 && records.outside == lookup::outside::nan)) {
-    return type == lookup::scalar::f64 ? read_reals<double>(job) : read_reals<float>(job);
+  const detail::lookup::grid& records = job.table.shape->main;
+  const detail::lookup::scalar type = records.values.type;
+  if (type == detail::lookup::scalar::f16 ||
+      (type <= detail::lookup::scalar::f64 && records.outside == detail::lookup::outside::nan)) {
+    return type == detail::lookup::scalar::f64 ? read_reals<double>(job) : read_reals<float>(job);
   }
-  const u32 bytes = lookup::size_of(type);
+  const u32 bytes = detail::lookup::size_of(type);
   (bytes == 1   ? copy_entries<u8>
    : bytes == 2 ? copy_entries<u16>
    : bytes == 4 ? copy_entries<u32>

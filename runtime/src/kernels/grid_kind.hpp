@@ -7,15 +7,15 @@
 namespace warptab::cpu::WARPTAB_TARGET {
 
 /// `Layout` is grid::gathered for a linear grid, and for a polynomial its degree, or 0 for any.
-template <class R, lookup::method Method, int Axes, int Layout = 0, bool Logarithmic = false>
+template <class R, detail::lookup::method Method, int Axes, int Layout = 0, bool Logarithmic = false>
 struct grid_kind {
   using Real = R;
-  static constexpr lookup::method method = Method;
+  static constexpr detail::lookup::method method = Method;
   static constexpr int axes = Axes;
-  static constexpr bool linear = Method == lookup::method::linear;
-  static constexpr bool may_be_packed = Method == lookup::method::polynomial && Layout == 0;
-  static constexpr lookup::features may{
-      .types = only(scalar_of<Real>) | (may_be_packed ? only(lookup::scalar::u32) : 0),
+  static constexpr bool linear = Method == detail::lookup::method::linear;
+  static constexpr bool may_be_packed = Method == detail::lookup::method::polynomial && Layout == 0;
+  static constexpr detail::lookup::features may{
+      .types = only(scalar_of<Real>) | (may_be_packed ? only(detail::lookup::scalar::u32) : 0),
       .logarithms = Logarithmic,
       .gathered = Layout != 0,
       .separate_ends = Layout == 0,
@@ -38,14 +38,14 @@ struct grid_kind {
 };
 
 template <class Kind>
-[[gnu::always_inline]] inline bool is_of(const lookup::grid& records) {
+[[gnu::always_inline]] inline bool is_of(const detail::lookup::grid& records) {
   bool fits = true;
   Kind::for_each_assumption(records, [&](auto field, auto value) { fits = fits && field == value; });
   return fits;
 }
 
 template <class Kind>
-[[gnu::always_inline]] inline void assume(lookup::grid& records) {
+[[gnu::always_inline]] inline void assume(detail::lookup::grid& records) {
   Kind::for_each_assumption(records, [](auto& field, auto value) { field = value; });
 }
 

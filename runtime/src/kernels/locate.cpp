@@ -5,19 +5,19 @@
 namespace warptab::cpu::WARPTAB_TARGET {
 namespace {
 
-using lookup::features;
-using lookup::spacing;
+using detail::lookup::features;
+using detail::lookup::spacing;
 
 /// A loop without `wraps` is only for clamped axes. It works on a copy of the axis, which no store can change.
 template <class Real, features May>
-[[gnu::flatten, gnu::noinline]] void locate_each(const lookup::grid& records, int input, const void* data,
+[[gnu::flatten, gnu::noinline]] void locate_each(const detail::lookup::grid& records, int input, const void* data,
                                                  const Real* x, u32 count, positions<Real>& found) {
-  const lookup::axis along = records.axes[input];
-  const lookup::outside rule = May.wraps ? records.outside : lookup::outside::clamp;
-  const bool needs_width = records.method == lookup::method::linear && !records.slopes;
+  const detail::lookup::axis along = records.axes[input];
+  const detail::lookup::outside rule = May.wraps ? records.outside : detail::lookup::outside::clamp;
+  const bool needs_width = records.method == detail::lookup::method::linear && !records.slopes;
   const gathering_memory<May> memory{{data}};
   for (u32 i = 0; i < count; i += width) {
-    found[i / width] = lookup::locate_on(along, memory, load(x + i), rule, false, needs_width);
+    found[i / width] = detail::lookup::locate_on(along, memory, load(x + i), rule, false, needs_width);
   }
 }
 
@@ -26,11 +26,11 @@ constexpr features clamped_with(u32 spacings) { return {.spacings = spacings, .l
 }  // namespace
 
 template <class Real>
-void locate(const lookup::grid& records, int input, const void* data, const Real* x, u32 count,
+void locate(const detail::lookup::grid& records, int input, const void* data, const Real* x, u32 count,
             positions<Real>& found) {
-  const lookup::axis& along = records.axes[input];
+  const detail::lookup::axis& along = records.axes[input];
   auto loop = locate_each<Real, features{}>;
-  if (width > 1 && records.outside == lookup::outside::clamp && !along.logarithmic) {
+  if (width > 1 && records.outside == detail::lookup::outside::clamp && !along.logarithmic) {
     loop = along.spacing == spacing::uniform   ? locate_each<Real, clamped_with(only(spacing::uniform))>
            : along.spacing == spacing::indexed ? locate_each<Real, clamped_with(only(spacing::indexed))>
                                                : locate_each<Real, clamped_with(~only(spacing::indexed))>;
@@ -38,7 +38,7 @@ void locate(const lookup::grid& records, int input, const void* data, const Real
   loop(records, input, data, x, count, found);
 }
 
-template void locate(const lookup::grid&, int, const void*, const float*, u32, positions<float>&);
-template void locate(const lookup::grid&, int, const void*, const double*, u32, positions<double>&);
+template void locate(const detail::lookup::grid&, int, const void*, const float*, u32, positions<float>&);
+template void locate(const detail::lookup::grid&, int, const void*, const double*, u32, positions<double>&);
 
 }  // namespace warptab::cpu::WARPTAB_TARGET

@@ -26,7 +26,7 @@ class batch_lookup {
     if (shape_.inputs == 1 && count % width == 0 && !shape_.shaped) {
       return interpolate_grid(shape_.main, job_.member, inputs, outputs, count);
     }
-    lanes<Real> x[lookup::max_axes];
+    lanes<Real> x[detail::lookup::max_axes];
     for (u32 i = 0; i < count; i += width) {
       load_columns(inputs + i * shape_.inputs, shape_.inputs, in_vector(count - i), x);
       for (int input = 0; input < shape_.inputs; ++input) store(x[input], column(input) + i);
@@ -42,7 +42,7 @@ class batch_lookup {
   }
 
   /// The columns of `x` are a batch apart.
-  [[gnu::noinline]] void interpolate_grid(const lookup::grid& records, u32 member, const Real* x, Real* rows,
+  [[gnu::noinline]] void interpolate_grid(const detail::lookup::grid& records, u32 member, const Real* x, Real* rows,
                                           u32 count) {
     for (int input = 0; input < records.inputs; ++input) {
       locate(records, input, job_.table.data, x + input * batch_points<Real>, count, at_[input]);
@@ -53,29 +53,29 @@ class batch_lookup {
   Real* column(int input) { return columns_ + input * batch_points<Real>; }
 
   const lookup_job& job_;
-  const lookup::shape& shape_;
-  alignas(64) Real columns_[lookup::max_axes * batch_points<Real>];
-  positions<Real> at_[lookup::max_axes];
+  const detail::lookup::shape& shape_;
+  alignas(64) Real columns_[detail::lookup::max_axes * batch_points<Real>];
+  positions<Real> at_[detail::lookup::max_axes];
 };
 
 /// A clamped line through evenly spaced knots takes so few instructions that a batch's stores would show.
 template <class Real, int Gathered>
 struct even_line {
-  using line = grid_kind<Real, lookup::method::linear, 1, Gathered>;
+  using line = grid_kind<Real, detail::lookup::method::linear, 1, Gathered>;
 
   template <class Grid, class Visit>
   static void for_each_assumption(Grid& records, Visit visit) {
     line::for_each_assumption(records, visit);
     visit(records.outputs, 1);
-    visit(records.outside, lookup::outside::clamp);
+    visit(records.outside, detail::lookup::outside::clamp);
     visit(records.values.width, 1U << Gathered);
-    visit(records.axes[0].spacing, lookup::spacing::uniform);
+    visit(records.axes[0].spacing, detail::lookup::spacing::uniform);
     visit(records.axes[0].absolute, false);
   }
 
   /// Takes whole vectors.
   [[gnu::flatten, gnu::noinline]] static void look_up(const lookup_job& job, u64 first, u64 end) {
-    lookup::grid records = job.table.shape->main;
+    detail::lookup::grid records = job.table.shape->main;
     assume<even_line>(records);
     const u64 skipped = u64{job.member} * records.member_stride * records.values.width;
     records.values.records = records.axes[0].records;
@@ -85,7 +85,8 @@ struct even_line {
     for (u64 i = first; i < end; i += width) {
       const lanes<Real> x = load(inputs + i);
       lanes<Real> y;
-      lookup::interpolate<lookup::method::linear, 1>(records, memory, lanes<u32>(0), &x, &y, lookup::no_derivative);
+      detail::lookup::interpolate<detail::lookup::method::linear, 1>(records, memory, lanes<u32>(0), &x, &y,
+                                                                     detail::lookup::no_derivative);
       store_in_sequence(y, outputs + i);
     }
   }
@@ -93,7 +94,7 @@ struct even_line {
 
 template <class Real>
 void interpolate_in(const lookup_job& job) {
-  const lookup::shape& shape = *job.table.shape;
+  const detail::lookup::shape& shape = *job.table.shape;
   batch_lookup<Real> batches(job);
   // The first few points go by themselves, so that the others' stores are aligned.
   u64 done = shape.outputs == 1 && job.count >= 4096 ? before_alignment(job.outputs, sizeof(Real)) : 0;

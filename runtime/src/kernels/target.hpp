@@ -11,7 +11,7 @@
 #include "kernels/vector_lookup.hpp"
 #include "kernels/vector_memory.hpp"
 #else
-#include <warptab/lanes.hpp>
+#include <warptab/detail/lanes.hpp>
 
 namespace warptab::cpu::WARPTAB_TARGET {
 

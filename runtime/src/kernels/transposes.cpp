@@ -7,14 +7,14 @@
 namespace warptab::cpu::WARPTAB_TARGET {
 
 template <class Real>
-[[gnu::flatten]] lanes<Real> read_number(const lookup::array& from, lookup::scalar type, const void* data,
-                                         lanes<u32> record, u32 k) {
+[[gnu::flatten]] lanes<Real> read_number(const detail::lookup::array& from, detail::lookup::scalar type,
+                                         const void* data, lanes<u32> record, u32 k) {
   const auto read = [&](auto stored) {
     using T = typename decltype(stored)::type;
-    const lanes<T> number = lookup::plain_memory{data}.read<T, 1>(from, record, k).at[0];
+    const lanes<T> number = detail::lookup::plain_memory{data}.read<T, 1>(from, record, k).at[0];
     return exact::record<lanes<T>, 2>{{number, number}};
   };
-  return lookup::as_reals<lanes<Real>, lookup::plain_memory>(type, read).at[0];
+  return detail::lookup::as_reals<lanes<Real>, detail::lookup::plain_memory>(type, read).at[0];
 }
 
 template <class Real>
@@ -42,8 +42,10 @@ template <class Real>
   }
 }
 
-template lanes<float> read_number<float>(const lookup::array&, lookup::scalar, const void*, lanes<u32>, u32);
-template lanes<double> read_number<double>(const lookup::array&, lookup::scalar, const void*, lanes<u32>, u32);
+template lanes<float> read_number<float>(const detail::lookup::array&, detail::lookup::scalar, const void*, lanes<u32>,
+                                         u32);
+template lanes<double> read_number<double>(const detail::lookup::array&, detail::lookup::scalar, const void*,
+                                           lanes<u32>, u32);
 template void store_columns(const lanes<float>*, int, float*, u64, u32);
 template void store_columns(const lanes<double>*, int, double*, u64, u32);
 

@@ -6,7 +6,7 @@
 #include <hwy/highway.h>
 
 #include <type_traits>
-#include <warptab/lanes.hpp>
+#include <warptab/detail/lanes.hpp>
 
 /// A few steps use instructions for which Highway 1.0 has no name.
 #define WARPTAB_AVX512 (HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3)

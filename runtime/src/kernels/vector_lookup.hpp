@@ -1,8 +1,8 @@
 // Quicker forms, for vectors, of steps in the core's lookups. They give the same bits.
 #pragma once
 
+#include <warptab/detail/lut/arithmetic.hpp>
 #include <warptab/exact_math.hpp>
-#include <warptab/lut/arithmetic.hpp>
 
 #include "kernels/vector.hpp"
 

@@ -12,9 +12,9 @@
 #include <string>
 #include <vector>
 
-#include "diagnostic.hpp"
+#include "base/diagnostic.hpp"
+#include "base/temporary_folder.hpp"
 #include "parsers.hpp"
-#include "temporary_folder.hpp"
 
 namespace {
 

@@ -2,7 +2,7 @@
 #include <array>
 #include <thread>
 #include <vector>
-#include <warptab/c_library.hpp>
+#include <warptab/detail/c_library.hpp>
 
 #include "curve.cuh"
 #include "narrow.cuh"

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <limits>
 #include <random>
-#include <warptab/sobol/normal.hpp>
+#include <warptab/detail/sobol/normal.hpp>
 
 namespace warptab {
 namespace {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <set>
 #include <vector>
-#include <warptab/sobol/scramble.hpp>
+#include <warptab/detail/sobol/scramble.hpp>
 
 #include "sobol/old_program.hpp"
 

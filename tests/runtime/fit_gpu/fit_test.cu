@@ -3,8 +3,8 @@
 #include <cstring>
 #include <limits>
 #include <random>
+#include <warptab/detail/sobol/normal_table.hpp>
 #include <warptab/launch.cuh>
-#include <warptab/sobol/normal_table.hpp>
 
 #include "both_ends.cuh"
 #include "nested_both_ends.cuh"

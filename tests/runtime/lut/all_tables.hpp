@@ -74,7 +74,7 @@ struct Twins {
 };
 
 namespace twins {
-using namespace lookups;
+using namespace detail::lookups;
 using All =
     ::testing::Types<Twins<even>, Twins<even_constant, even>, Twins<even_texture, even>, Twins<even_warp, even>,
                      Twins<even_copies, even>, Twins<even_alternating, even>, Twins<tight::two_layouts, even>,

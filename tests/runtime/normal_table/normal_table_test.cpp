@@ -5,7 +5,7 @@
 #include <numbers>
 #include <random>
 #include <vector>
-#include <warptab/sobol/normal_table.hpp>
+#include <warptab/detail/sobol/normal_table.hpp>
 
 namespace warptab::detail {
 namespace {

@@ -1,7 +1,7 @@
 // The bodies of the fill kernels and of for_each_point, run on CPU warps of every size.
 #include <algorithm>
 #include <vector>
-#include <warptab/sobol/fill_tiles.hpp>
+#include <warptab/detail/sobol/fill_tiles.hpp>
 
 #include "large.cuh"
 #include "linear.cuh"

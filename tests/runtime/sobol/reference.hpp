@@ -1,7 +1,7 @@
 // A stream by its definition, one bit at a time.
 #pragma once
 
-#include <warptab/sobol/stream.hpp>
+#include <warptab/detail/sobol/stream.hpp>
 
 namespace warptab::testing {
 

@@ -1,9 +1,9 @@
 // Looks up whole arrays of inputs on the GPU.
 #pragma once
 
+#include <warptab/detail/lut/arrays.hpp>
+#include <warptab/detail/lut/table.hpp>
 #include <warptab/launch.cuh>
-#include <warptab/lut/arrays.hpp>
-#include <warptab/lut/table.hpp>
 
 namespace warptab {
 namespace detail {
@@ -85,7 +85,7 @@ __global__ void evaluate_kernel(tables<Table> held, const typename Table::input_
 template <class Table>
 void evaluate(Table /*table*/, const typename Table::input_type* inputs, typename Table::value_type* outputs, u64 count,
               cudaStream_t stream = nullptr, i64 member = Table::first_member) {
-  lookup::check_arrays(*Table::host_view().shape, inputs, outputs, count, member);
+  detail::lookup::check_arrays(*Table::host_view().shape, inputs, outputs, count, member);
   if (count == 0) return;
   detail::check_device_array(inputs, count * Table::inputs, "inputs", stream);
   detail::check_device_array(outputs, count * Table::outputs, "outputs", stream);

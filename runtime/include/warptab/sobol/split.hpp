@@ -1,7 +1,7 @@
 // Dividing a range of positions among ranks, GPUs or threads.
 #pragma once
 
-#include <warptab/sobol/stream.hpp>
+#include <warptab/detail/sobol/stream.hpp>
 
 namespace warptab {
 

@@ -74,7 +74,7 @@ TEST_F(Lookups, AFilteredTextureErrsByNoMoreThanItsHeaderSays) {
   EXPECT_GT(largest_filter_error<lookups::filtered_box>(), lookups::filtered_box::filter_error / 8);
 }
 
-using namespace lookups;
+using namespace detail::lookups;
 
 /// Each lane takes its own path, and so meets the warp's table both with and without its neighbours.
 __global__ void crc_kernel(tables<crc_constexpr, crc_constant, crc_global, crc_texture, crc_shared, crc_warp> held,

@@ -1,0 +1,57 @@
+// Loads input files, and remembers them for the depfile.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "base/diagnostic.hpp"
+
+namespace warptab {
+
+struct SourceFile {
+  std::filesystem::path path;
+  /// A text file has no byte-order mark here, and "\n" ends its lines. A binary file is as stored.
+  std::string text;
+  /// Empty for a binary file.
+  std::vector<std::uint32_t> line_starts;
+
+  /// In a binary file every place is the whole file.
+  Location at(std::size_t offset) const {
+    return {this, line_starts.empty() ? Location::whole_file : static_cast<std::uint32_t>(offset)};
+  }
+  Location whole() const { return {this}; }
+};
+
+/// Owns every file of one run, so it must outlive all Locations. Not for use from several threads.
+class Inputs {
+ public:
+  /// `asked` is where the path was named. "-" is standard input.
+  const SourceFile& text(const std::filesystem::path& path, Location asked = {});
+  const SourceFile& binary(const std::filesystem::path& path, Location asked = {});
+  /// Text that comes from no file, such as a flag's value. `name` stands for it in errors.
+  const SourceFile& literal(std::string name, std::string bytes);
+
+  /// Everything loaded so far, in order.
+  const std::deque<SourceFile>& files() const { return files_; }
+  /// The files read, each once.
+  const std::vector<std::filesystem::path>& paths() const { return paths_; }
+
+ private:
+  std::string load(const std::filesystem::path& path, Location asked);
+
+  std::deque<SourceFile> files_;
+  std::vector<std::filesystem::path> paths_;
+};
+
+std::filesystem::path running_program();
+
+/// The folder that holds the running program's bin/, include/ and share/warptab/.
+std::filesystem::path install_prefix();
+
+/// A file that ships with warptab, such as "tables/new-joe-kuo-6.21201".
+std::filesystem::path shipped_file(const std::filesystem::path& name);
+
+}  // namespace warptab

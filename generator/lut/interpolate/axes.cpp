@@ -1,0 +1,202 @@
+#include "lut/interpolate/axes.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <optional>
+#include <warptab/detail/lut/locate.hpp>
+
+namespace warptab::lut {
+namespace {
+
+using lookup::spacing;
+
+/// Gives the runtime an axis's knots before they have been laid out.
+struct KnotMemory {
+  std::span<const double> knots;
+
+  template <class T, int N>
+  exact::record<T, N> read(const lookup::array& /*from*/, u32 record, u32 /*first*/) const {
+    return {{static_cast<T>(knots[record])}};
+  }
+};
+
+template <class Real>
+Place place_on(const lookup::axis& axis, std::span<const double> knots, Real x) {
+  const auto found = lookup::locate_on(axis, KnotMemory{knots}, x, lookup::outside::clamp, false, false);
+  return {found.cell, found.t};
+}
+
+Place place_on(const lookup::axis& axis, std::span<const double> knots, bool is_double, double x) {
+  return is_double ? place_on(axis, knots, x) : place_on(axis, knots, static_cast<float>(x));
+}
+
+std::uint32_t piece_of(const lookup::axis& axis, bool is_double, double x) {
+  return is_double ? lookup::piece_of(axis, lookup::binade_input(axis, x))
+                   : lookup::piece_of(axis, lookup::binade_input(axis, static_cast<float>(x)));
+}
+
+/// Sets `first_piece`, and returns the number of pieces from one end of the axis to the other.
+std::uint64_t count_pieces(lookup::axis& axis, bool is_double) {
+  const bool rising = axis.scale > 0;
+  axis.first_piece = 0;
+  axis.first_piece = piece_of(axis, is_double, rising ? axis.low : axis.high);
+  return std::uint64_t{piece_of(axis, is_double, rising ? axis.high : axis.low)} + 1;
+}
+
+lookup::axis span_of(double low, double high, std::uint32_t cells, bool is_double) {
+  // Adding 0 turns -0 into 0, which the clamps rely on.
+  lookup::axis axis{.low = rounded(low, is_double) + 0.0, .high = rounded(high, is_double) + 0.0};
+  axis.records = cells + 1;
+  axis.last_cell = cells == 0 ? 0 : cells - 1;
+  if (high > low) axis.density = rounded(std::min<double>(cells / (high - low), is_double ? 1e308 : 3e38), is_double);
+  return axis;
+}
+
+GridAxis searched_axis(std::span<const double> knots, bool is_double) {
+  GridAxis axis{span_of(knots.front(), knots.back(), knots.size() - 1, is_double)};
+  for (const double knot : knots) axis.knots.push_back(rounded(knot, is_double) + 0.0);
+  axis.shape.spacing = spacing::searched;
+  axis.shape.knots = {.type = is_double ? lookup::scalar::f64 : lookup::scalar::f32, .records = axis.shape.records};
+  // After a jump at the top there is no cell to step back into.
+  if (knots.size() > 1 && axis.knots.end()[-2] == axis.knots.back()) ++axis.shape.last_cell;
+  return axis;
+}
+
+/// How far knots lie from an even spacing.
+struct Evenness {
+  /// The largest distance, in cells.
+  double deviation = 0;
+  /// Whether the type holds them all, and they are exactly a step apart, as small integers are.
+  bool exact = true;
+};
+
+Evenness evenness(std::span<const double> knots, bool is_double) {
+  const double step = (knots.back() - knots.front()) / (knots.size() - 1);
+  Evenness found;
+  for (std::size_t i = 0; i < knots.size(); ++i) {
+    found.deviation = std::max(found.deviation, std::abs((knots[i] - knots.front()) / step - i));
+    found.exact =
+        found.exact && rounded(knots[i], is_double) == knots[i] && std::fma(i, step, knots.front() - knots[i]) == 0;
+  }
+  return found;
+}
+
+/// Whether a uniform axis puts both ends on their records, and each knot within `slack` cells of its true place.
+bool places_knots(const lookup::axis& axis, std::span<const double> knots, bool is_double, double slack) {
+  const Place bottom = place_on(axis, {}, is_double, axis.low);
+  const Place top = place_on(axis, {}, is_double, axis.high);
+  if (bottom.cell != 0 || bottom.t != 0 || top.cell != knots.size() - 1) return false;
+  const double density = (knots.size() - 1) / (knots.back() - knots.front());
+  for (std::size_t i = 0; i < knots.size(); ++i) {
+    const double x = rounded(knots[i], is_double);
+    const Place place = place_on(axis, {}, is_double, x);
+    const double miss = (static_cast<double>(place.cell) - i) + place.t - (x - knots[i]) * density;
+    if (!(std::abs(miss) <= slack)) return false;
+  }
+  return true;
+}
+
+/// Tries the formulas in the order of their cost. Subtracting the origin first takes an instruction, and so does
+/// scaling by a power of two, but only those can meet every knot exactly.
+std::optional<lookup::axis> uniform_formula(std::span<const double> knots, bool is_double, double slack) {
+  const std::uint32_t cells = knots.size() - 1;
+  lookup::axis axis = span_of(knots.front(), knots.back(), cells, is_double);
+  for (const int extras : {0, 1, 2, 3}) {
+    axis.origin = extras % 2 == 1 ? axis.low : 0;
+    axis.cells = extras >= 2 ? std::bit_ceil(cells) : cells;
+    axis.top = cells / axis.cells;
+    axis.scale = rounded(axis.top / (axis.high - axis.low), is_double);
+    for (int nudge = 0; nudge < 3 && std::isnormal(axis.scale); ++nudge) {
+      axis.offset = rounded((axis.origin - axis.low) * axis.scale, is_double) + 0.0;
+      if (std::fma(axis.low - axis.origin, axis.scale, axis.offset) > 0) {
+        axis.offset = next_real(axis.offset, is_double, false);
+      }
+      if (places_knots(axis, knots, is_double, slack)) return axis;
+      axis.scale = next_real(axis.scale, is_double, true);
+    }
+  }
+  return std::nullopt;
+}
+
+/// Turns a searched axis into a guessed one, if no guess is too low. Guesses never fall, so the knots show that.
+void try_guessing(GridAxis& axis, bool is_double) {
+  const std::span<const double> knots = axis.knots;
+  lookup::axis guessed = axis.shape;
+  guessed.spacing = spacing::guessed;
+  guessed.cells = knots.size() - 1;
+  const double margin = evenness(knots, is_double).deviation + guessed.cells * 0x1p-21;
+  guessed.origin = guessed.low;
+  guessed.scale = rounded(1 / (guessed.high - guessed.low), is_double);
+  guessed.offset = rounded(margin / guessed.cells, is_double);
+  if (!(margin < 0.25) || !std::isnormal(guessed.scale)) return;
+  for (std::uint32_t i = 1; i < knots.size(); ++i) {
+    if (place_on(guessed, knots, is_double, knots[i]).cell != i) return;
+  }
+  axis.shape = guessed;
+}
+
+}  // namespace
+
+GridAxis sampled_axis(std::span<const double> knots, bool is_double, bool logarithmic) {
+  GridAxis axis = searched_axis(knots, is_double);
+  axis.shape.logarithmic = logarithmic;
+  // Beyond this many cells a float has no bits left for t.
+  constexpr std::size_t most_cells = std::size_t{1} << 22;
+  if (logarithmic || knots.front() == knots.back() || (!is_double && knots.size() > most_cells + 1)) return axis;
+
+  // Knots count as uniform if they are so to within the rounding that any input suffers.
+  const double cells = knots.size() - 1;
+  const double size = std::max(std::abs(knots.front()), std::abs(knots.back())) / (knots.back() - knots.front());
+  const double noise =
+      std::min(cells * (is_double ? 0x1p-51 * std::max(size, 1.0) : 0x1p-24), is_double ? 1e-12 * cells : 1);
+  const Evenness even = evenness(knots, is_double);
+  if (even.deviation <= noise && even.deviation < 0.25) {
+    if (const auto uniform = uniform_formula(knots, is_double, even.exact ? 0 : 3 * noise)) return {*uniform};
+  }
+  try_guessing(axis, is_double);
+  return axis;
+}
+
+GridAxis uniform_pieces(double low, double high, std::uint32_t cells, bool is_double) {
+  lookup::axis axis = span_of(low, high, cells, is_double);
+  axis.records = cells;
+  // Just short of the count, so that the top of the axis falls in the last cell.
+  axis.cells = next_real(cells, is_double, false);
+  axis.scale = rounded(1 / (axis.high - axis.low), is_double);
+  axis.offset = rounded(-axis.low * axis.scale, is_double) + 0.0;
+  if (std::fma(axis.low, axis.scale, axis.offset) != 0) {
+    axis.origin = axis.low;
+    axis.offset = 0;
+  }
+  return {axis};
+}
+
+GridAxis searched_pieces(std::span<const double> knots, bool is_double) {
+  GridAxis axis = searched_axis(knots, is_double);
+  axis.shape.records = knots.size() - 1;
+  axis.shape.last_cell = axis.shape.records - 1;
+  axis.shape.absolute = true;
+  return axis;
+}
+
+GridAxis binade_pieces(double low, double high, double origin, int split, bool is_double) {
+  lookup::axis axis = span_of(low, high, 1, is_double);
+  axis.spacing = spacing::binades;
+  axis.scale = origin <= low ? 1 : -1;
+  axis.offset = rounded(-origin * axis.scale, is_double) + 0.0;
+  axis.split = split;
+  axis.records = count_pieces(axis, is_double);
+  axis.last_cell = axis.records - 1;
+  return {axis};
+}
+
+double next_real(double value, bool is_double, bool upward) {
+  const double toward = upward ? HUGE_VAL : -HUGE_VAL;
+  return is_double ? std::nextafter(value, toward)
+                   : std::nextafter(static_cast<float>(value), static_cast<float>(toward));
+}
+
+Place locate(const GridAxis& axis, bool is_double, double x) { return place_on(axis.shape, axis.knots, is_double, x); }
+
+}  // namespace warptab::lut

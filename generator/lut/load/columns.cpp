@@ -1,0 +1,123 @@
+// Tables with a row for each point: one input column, or in long form several.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "lut/load/doubts.hpp"
+#include "lut/load/layouts.hpp"
+#include "lut/load/long_form.hpp"
+#include "lut/load/sheet.hpp"
+
+namespace warptab::lut {
+namespace {
+
+using read::Number;
+using read::TextTable;
+
+/// Whether the first column is the index that pandas and R write: whole numbers with no name.
+bool starts_with_index(const TextTable& table) {
+  if (table.names.size() < 3 || !(table.names[0].empty() || table.names[0] == "Unnamed: 0")) return false;
+  const auto is_whole = [&](const TextTable::Row& row) { return table.cells[row.begin].kind == Number::Kind::integer; };
+  if (!std::ranges::all_of(table.rows, is_whole)) return false;
+  // An index is never negative, and one that takes every nth row starts within the first n: 10, 20, 30 are knots.
+  const double first = table.cell(0, 0).real();
+  const double step = table.rows.size() > 1 ? table.cell(1, 0).real() - first : 1;
+  return first >= 0 && !(step > 1 && first >= step && evenly_spaced(numbers_in(table, Columns{0})));
+}
+
+void refuse_row_numbers(const TextTable& table, const Columns& candidates) {
+  if (candidates.size() < 2 || table.rows.size() < 3) return;
+  const bool index = candidates[0] == 0 && starts_with_index(table);
+  const bool counts = counts_rows(table, candidates[0]);
+  if (!index && !counts) return;
+  const SourceAxis next = axis_of(table, candidates[1]);
+  const bool next_fits = (next.is_monotone() && next.at(0) != next.knots.back().real()) ||
+                         completes_grid(table, std::span(candidates).subspan(1));
+  if (!(index && counts) && !next_fits) return;
+  fail(table.where(table.cell(0, candidates[0])),
+       "{} may be the input, or only row numbers before the input {}\nnote: choose with inputs = {} or inputs = {}",
+       column_name(table, candidates[0]), next.name, candidates[0] + 1, candidates[1] + 1);
+}
+
+Columns columns_with(Content content, const std::vector<Content>& contents, const Columns& taken) {
+  Columns columns;
+  for (std::size_t column = 0; column < contents.size(); ++column) {
+    if (contents[column] == content && std::ranges::count(taken, column) == 0) columns.push_back(column);
+  }
+  return columns;
+}
+
+Columns infer_inputs(const TextTable& table, const std::vector<Content>& contents, const Columns& outputs,
+                     FileLayout layout) {
+  Columns candidates = columns_with(Content::numbers, contents, outputs);
+  const Columns texts = columns_with(Content::text, contents, outputs);
+  if (!texts.empty() && (candidates.empty() || texts.front() < candidates.front())) {
+    fail(table.where(table.cell(0, texts.front())),
+         "{} holds text, so it cannot be the input; name that with the key inputs\n"
+         "note: if the knots and values run along rows, name their lines with axes and blocks",
+         column_name(table, texts.front()));
+  }
+  if (candidates.empty())
+    fail(table.file->whole(), "no column is left for the input; for values alone set layout = \"array\"");
+  if (outputs.empty() && candidates.size() > 1) candidates.pop_back();
+  refuse_row_numbers(table, candidates);
+  const bool one = layout == FileLayout::columns || candidates.size() == 1;
+  candidates.resize(one ? 1 : count_inputs(table, candidates, layout == FileLayout::long_form));
+  return candidates;
+}
+
+void check_inputs(const TextTable& table, const Columns& inputs, const Columns& outputs,
+                  const manifest::Settings& settings) {
+  const Location where = settings.where("inputs");
+  if (inputs.size() > most_axes) fail(where, "a table has at most {} inputs", most_axes);
+  if (inputs.size() > 1 && file_layout(settings) == FileLayout::columns) {
+    fail(where, "the layout columns has one input; for several, set layout = \"long\"");
+  }
+  const auto both = std::ranges::find_first_of(inputs, outputs);
+  if (both != inputs.end()) fail(where, "{} cannot be both an input and an output", column_name(table, *both));
+  if (outputs.empty()) fail(table.file->whole(), "no column of numbers is left for an output");
+}
+
+std::string names_of(const TextTable& table, const Columns& columns) {
+  std::vector<std::string> names;
+  for (const std::size_t column : columns) names.push_back(column_name(table, column));
+  return fmt::to_string(fmt::join(names, ", "));
+}
+
+}  // namespace
+
+SourceGrid grid_of_columns(const TextTable& table, const manifest::Settings& settings) {
+  require_aligned_rows(table);
+  const std::vector<Content> contents = column_contents(table);
+  Columns outputs = named_columns(table, settings, "outputs");
+  Columns inputs = named_columns(table, settings, "inputs");
+  if (inputs.empty()) inputs = infer_inputs(table, contents, outputs, file_layout(settings));
+  const bool skips_index = outputs.empty() && std::ranges::count(inputs, 0) == 0 && starts_with_index(table);
+  if (outputs.empty()) outputs = columns_with(Content::numbers, contents, inputs);
+  if (skips_index) std::erase(outputs, 0);
+  check_inputs(table, inputs, outputs, settings);
+
+  SourceGrid grid{.file = table.file};
+  const bool long_form = inputs.size() > 1 || file_layout(settings) == FileLayout::long_form;
+  if (!long_form) grid.axes.push_back(axis_of(table, inputs.front()));
+  for (const std::size_t column : outputs) grid.outputs.push_back(column_name(table, column));
+  grid.values = numbers_in(table, outputs);
+  if (long_form) fill_long_form(grid, table, inputs);
+
+  if (!settings.has("inputs") && (inputs.size() + outputs.size() > 2 || !table.names.empty())) {
+    grid.notes.push_back(
+        (inputs.size() > 1 ? "read as long form, with the inputs " : "read as columns, with the input ") +
+        names_of(table, inputs));
+  }
+  if (skips_index) grid.notes.emplace_back("left out column 1, which numbers the rows");
+  Columns left_out = columns_with(Content::text, contents, {});
+  for (const std::size_t column : columns_with(Content::nothing, contents, {})) {
+    if (column < table.names.size() && !table.names[column].empty()) left_out.push_back(column);
+  }
+  if (!left_out.empty() && !settings.has("outputs")) {
+    grid.notes.push_back("left out what holds no numbers: " + names_of(table, left_out));
+  }
+  return grid;
+}
+
+}  // namespace warptab::lut

@@ -1,0 +1,104 @@
+#include "lut/load/grid.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace warptab::lut {
+
+void SourceAxis::require_finite() const {
+  for (std::size_t i = 0; i < knots.size(); ++i) {
+    if (!std::isfinite(at(i))) fail(where(i), "{} is {}, but a knot must be finite", name, at(i));
+  }
+}
+
+bool SourceAxis::is_monotone() const {
+  return std::ranges::is_sorted(knots, std::less(), &read::Number::real) ||
+         std::ranges::is_sorted(knots, std::greater(), &read::Number::real);
+}
+
+std::size_t SourceGrid::stride(std::size_t axis) const {
+  std::size_t stride = outputs.size();
+  for (std::size_t later = axis + 1; later < axes.size(); ++later) stride *= axes[later].knots.size();
+  return stride;
+}
+
+std::string axis_name(std::size_t axis) { return {"xyzw"[axis]}; }
+
+std::vector<std::string> output_names(std::size_t count) {
+  if (count == 1) return {"value"};
+  std::vector<std::string> names;
+  for (std::size_t output = 1; output <= count; ++output) names.push_back(fmt::format("value{}", output));
+  return names;
+}
+
+SourceAxis even_axis(std::string name, const SourceFile& file, std::size_t size, double low, double high,
+                     bool endpoint) {
+  SourceAxis axis{std::move(name), {}, &file};
+  axis.knots.reserve(size);
+  const std::size_t steps = endpoint ? size - 1 : size;
+  for (std::size_t i = 0; i < size; ++i) {
+    axis.knots.push_back(
+        read::Number::of_real(i == steps ? high : low + (high - low) * i / steps, Location::whole_file));
+  }
+  return axis;
+}
+
+SourceGrid bare_grid(const SourceFile& file, std::vector<std::size_t> shape, std::vector<read::Number> values,
+                     const manifest::Settings& settings) {
+  const std::vector<manifest::Value>& domain = settings.list("domain");
+  const std::size_t axes = domain.empty() ? shape.size() : domain.size() / 2;
+  if (domain.size() % 2 != 0) fail(settings.where("domain"), "domain needs two numbers for each axis, as in [0, 1]");
+  if (shape.size() > axes) std::erase(shape, 1);
+  if (shape.size() != axes && shape.size() != axes + 1) {
+    fail(settings.where("domain"), "domain has {} numbers, but an array of shape [{}] needs {}", domain.size(),
+         fmt::join(shape, "]["), 2 * shape.size());
+  }
+  if (axes > most_axes) fail(file.whole(), "the array has {} axes, but a table has at most {}", axes, most_axes);
+
+  SourceGrid grid{.file = &file,
+                  .outputs = output_names(shape.size() > axes ? shape.back() : 1),
+                  .values = std::move(values),
+                  .bare = true};
+  if (shape.size() > axes) grid.notes.push_back(fmt::format("took the last extent for {} outputs", shape.back()));
+  const bool endpoint = domain.empty() || settings.boolean("endpoint").value_or(true);
+  for (std::size_t axis = 0; axis < axes; ++axis) {
+    const double low = domain.empty() ? 0 : domain[2 * axis].real();
+    const double high = domain.empty() ? shape[axis] - 1.0 : domain[2 * axis + 1].real();
+    if (!domain.empty() && low == high) fail(domain[2 * axis].where, "the two ends of a domain must differ");
+    grid.axes.push_back(even_axis(axis_name(axis), file, shape[axis], low, high, endpoint));
+  }
+  return grid;
+}
+
+SourceGrid join_outputs(std::vector<SourceGrid> grids) {
+  if (grids.size() == 1) return std::move(grids.front());
+  SourceGrid joined{.file = grids[0].file, .axes = grids[0].axes, .type = grids[0].type, .bare = grids[0].bare};
+  for (const SourceGrid& grid : grids) {
+    joined.outputs.insert(joined.outputs.end(), grid.outputs.begin(), grid.outputs.end());
+    if (grid.type != joined.type) joined.type.reset();
+  }
+  for (std::size_t point = 0; point < grids[0].values.size() / grids[0].outputs.size(); ++point) {
+    for (const SourceGrid& grid : grids) {
+      for (std::size_t output = 0; output < grid.outputs.size(); ++output) {
+        joined.values.push_back(grid.values[point * grid.outputs.size() + output]);
+        if (grid.file != joined.file) joined.values.back().offset = Location::whole_file;
+      }
+    }
+  }
+  return joined;
+}
+
+FileLayout file_layout(const manifest::Settings& settings) {
+  return settings.choice<FileLayout>("layout").value_or(FileLayout::automatic);
+}
+
+void refuse_keys(const manifest::Settings& settings, std::initializer_list<std::string_view> keys,
+                 std::string_view subject) {
+  for (const std::string_view key : keys) {
+    if (settings.has(key)) fail(settings.where(key), "{} does not apply to {}; remove it", key, subject);
+  }
+}
+
+}  // namespace warptab::lut

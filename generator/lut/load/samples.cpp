@@ -1,0 +1,149 @@
+#include "lut/load/samples.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "lut/load/checks.hpp"
+#include "lut/load/sources.hpp"
+
+namespace warptab::lut {
+namespace {
+
+using manifest::Settings;
+using read::Number;
+using read::Scalar;
+
+Use use_of(std::span<const SourceGrid> members, const Settings& settings) {
+  const SourceGrid& grid = members.front();
+  const bool counted = grid.bare && !settings.has("domain");
+  const Use use{
+      settings.choice<Scalar>("type").value_or(grid.type.value_or(Scalar::f32)), settings.has("type"),
+      settings.choice<Interpolation>("interpolation").value_or(counted ? Interpolation::index : Interpolation::linear)};
+  for (const SourceGrid& member : members) {
+    if (use.type_chosen || member.type == grid.type) continue;
+    fail(member.file->whole(), "this member's type is not the first member's; choose one with the key type");
+  }
+  if (!grid.bare && settings.has("domain")) {
+    fail(settings.where("domain"),
+         "domain gives axes to a bare array, but '{}' has its own knots\n"
+         "note: remove domain, or set layout = \"array\" if the file holds only values",
+         grid.file->path.string());
+  }
+  if (use.interpolation == Interpolation::index) refuse_keys(settings, {"domain", "endpoint"}, "a table read by index");
+  if (use.interpolation == Interpolation::tetrahedral && grid.axes.size() != 3) {
+    fail(settings.where("interpolation"), "tetrahedral interpolation needs a grid of 3 axes, but this one has {}",
+         grid.axes.size());
+  }
+  return use;
+}
+
+/// Adds a knot one step past the last, with the first knot's values.
+void close_period(SourceGrid& grid, std::size_t index, const Settings& settings) {
+  SourceAxis& axis = grid.axes[index];
+  const std::size_t size = axis.knots.size();
+  const double step = (axis.at(size - 1) - axis.at(0)) / (size - 1.0);
+  for (std::size_t i = 0; i < size; ++i) {
+    if (std::abs(axis.at(i) - axis.at(0) - i * step) <= std::abs(step) / 100) continue;
+    fail(axis.where(i),
+         "{} is not evenly spaced, so endpoint = false leaves its period unknown; add the knot that ends it",
+         axis.name);
+  }
+  const double end = settings.has("domain") ? settings.list("domain")[2 * index + 1].real() : axis.at(0) + size * step;
+  const auto stride = static_cast<std::ptrdiff_t>(grid.stride(index));
+  const std::vector<Number> open = std::exchange(grid.values, {});
+  for (auto slab = open.begin(); slab != open.end(); slab += size * stride) {
+    grid.values.insert(grid.values.end(), slab, slab + size * stride);
+    grid.values.insert(grid.values.end(), slab, slab + stride);
+  }
+  axis.knots.push_back(Number::of_real(end, Location::whole_file));
+}
+
+void apply_endpoint(SourceGrid& grid, const Use& use, const Settings& settings) {
+  const bool wraps = settings.choice<Outside>("outside") == Outside::wrap && use.interpolation != Interpolation::index;
+  if (!wraps && !settings.has("domain"))
+    refuse_keys(settings, {"endpoint"}, "a table that has no domain and does not wrap");
+  if (wraps && grid.bare && !settings.has("endpoint")) {
+    fail(settings.where("outside"),
+         "wrap needs to know where the period ends\n"
+         "note: set endpoint = true if the last entry repeats the first, a period later, or false if it stops a step "
+         "short");
+  }
+  if (!wraps || settings.boolean("endpoint") != false) return;
+  for (std::size_t axis = 0; axis < grid.axes.size(); ++axis) {
+    if (grid.axes[axis].knots.size() > 1) close_period(grid, axis, settings);
+  }
+}
+
+bool same_numbers(const std::vector<Number>& one, const std::vector<Number>& other) {
+  return std::ranges::equal(one, other, {}, &Number::real, &Number::real);
+}
+
+void require_like_first(const SourceGrid& member, const SourceGrid& first) {
+  const auto refuse = [&](Location where, std::string_view what) {
+    fail(where, "{} from the first member's, in '{}'\nnote: a family shares them; make this a table of its own", what,
+         first.file->path.string());
+  };
+  const Location file = member.file->whole();
+  if (member.axes.size() != first.axes.size()) refuse(file, "the axes differ in number");
+  if (member.outputs.size() != first.outputs.size()) refuse(file, "the outputs differ in number");
+  if (member.outputs != first.outputs && std::ranges::is_permutation(member.outputs, first.outputs)) {
+    fail(file, "the columns are in another order than the first member's; name them with the key outputs");
+  }
+  for (std::size_t index = 0; index < first.axes.size(); ++index) {
+    const SourceAxis& axis = member.axes[index];
+    if (same_numbers(axis.knots, first.axes[index].knots)) continue;
+    const auto differs =
+        std::ranges::mismatch(axis.knots, first.axes[index].knots, {}, &Number::real, &Number::real).in1;
+    refuse(differs == axis.knots.end() ? file : axis.file->at(differs->offset),
+           fmt::format("the knots of {} differ", axis.name));
+  }
+  const auto same_curve = [](const SourceGrid& one, const SourceGrid& other) {
+    return same_numbers(one.values, other.values) && same_numbers(one.axes[0].knots, other.axes[0].knots);
+  };
+  if (!std::ranges::equal(member.shapers, first.shapers, same_curve)) refuse(file, "the 1-D curves differ");
+}
+
+Samples samples_of(std::span<SourceGrid> members, const Use& use) {
+  const SourceGrid& first = members.front();
+  Samples samples{.where = first.file->whole(),
+                  .outputs = first.outputs,
+                  .members = members.size(),
+                  .type = use.type,
+                  .interpolation = use.interpolation};
+  for (SourceGrid& member : members) {
+    orient_axes(member, use);
+    require_like_first(member, first);
+    check_numbers(member, use);
+    if (samples.values.empty()) samples.values.swap(member.values);
+    samples.values.insert(samples.values.end(), member.values.begin(), member.values.end());
+    member.values = std::vector<Number>();
+    for (const std::string& note : member.notes) {
+      if (std::ranges::count(samples.notes, note) == 0) samples.notes.push_back(note);
+    }
+  }
+  for (const SourceAxis& axis : first.axes) {
+    samples.axes.push_back({axis.name, {}, axis.named});
+    samples.axes.back().knots.reserve(axis.knots.size());
+    std::ranges::transform(axis.knots, std::back_inserter(samples.axes.back().knots), &Number::real);
+  }
+  // Curves that feed a lattice are stored as what it computes in.
+  const Use linear{first.axes.empty() || use.type == Scalar::f64 ? use.type : Scalar::f32, use.type_chosen,
+                   Interpolation::linear};
+  for (SourceGrid& shaper : members.front().shapers) samples.shapers.push_back(samples_of({&shaper, 1}, linear));
+  return samples;
+}
+
+}  // namespace
+
+Samples load_samples(const Settings& settings, Inputs& inputs) {
+  std::vector<SourceGrid> members = read_grids(settings, inputs);
+  const Use use = use_of(members, settings);
+  for (SourceGrid& member : members) apply_endpoint(member, use, settings);
+  Samples samples = samples_of(members, use);
+  samples.family = members.size() > 1 || settings.has("members");
+  if (settings.has("members")) samples.first_member = settings.list("members").front().whole();
+  samples.outside = settings.choice<Outside>("outside").value_or(Outside::clamp);
+  return samples;
+}
+
+}  // namespace warptab::lut

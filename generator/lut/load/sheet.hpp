@@ -1,0 +1,57 @@
+// The columns of rows of cells.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "lut/load/grid.hpp"
+#include "manifest/settings.hpp"
+#include "read/text/text.hpp"
+
+namespace warptab::lut {
+
+using Columns = std::vector<std::size_t>;
+
+/// Its name, or "column 3".
+std::string column_name(const read::TextTable& table, std::size_t column);
+
+/// The columns that `inputs` or `outputs` names.
+Columns named_columns(const read::TextTable& table, const manifest::Settings& settings, std::string_view key);
+
+enum class Content { nothing, text, numbers };
+
+/// What each column mostly holds. A few bad cells leave it a column of numbers, so that they are reported.
+std::vector<Content> column_contents(const read::TextTable& table);
+
+/// Whether the cells are all written as integers.
+bool all_integers(std::span<const read::Number> cells);
+
+/// The numbers in these columns, row by row.
+std::vector<read::Number> numbers_in(const read::TextTable& table, std::span<const std::size_t> columns);
+
+/// A column as knots, which must be finite.
+SourceAxis axis_of(const read::TextTable& table, std::size_t column);
+
+/// Fails at a row whose cells cannot be trusted to stand in their columns.
+void require_aligned_rows(const read::TextTable& table,
+                          std::string_view remedy =
+                              "correct the row; or, if the file holds several axes and matrices, "
+                              "name their lines with axes and blocks");
+
+/// Puts each name over its column, or drops the names: if they are too few, one could select the wrong column.
+void align_names(read::TextTable& table);
+
+/// Whether the file may be one column with decimal commas, which a spreadsheet saves with no separator: under a single
+/// name, 0,5 is a half.
+bool may_be_one_column(const read::TextTable& table);
+
+/// In a single column an empty cell is an empty line, and the rows after it move up. Notes the first such line.
+void note_gap(const read::TextTable& table, std::vector<std::string>& notes);
+
+/// Whether a column counts the rows, from 0 or from 1.
+bool counts_rows(const read::TextTable& table, std::size_t column);
+
+}  // namespace warptab::lut

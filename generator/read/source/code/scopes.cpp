@@ -1,0 +1,116 @@
+#include "read/source/code/scopes.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/limits.hpp"
+
+namespace warptab::read::code {
+namespace {
+
+/// "a::b::c" gives "a::b::" and "c".
+std::pair<std::string_view, std::string_view> split_qualifier(std::string_view name) {
+  const std::size_t cut = name.rfind(':') + 1;
+  return {name.substr(0, cut), name.substr(cut)};
+}
+
+}  // namespace
+
+void Scopes::open(Kind kind, Location where, std::string_view name) {
+  // A statement and its braces may take a block each.
+  if (level() >= 2 * limits::nesting) fail(where, "this passes the nesting limit of {} levels", limits::nesting);
+  const Block& outer = block();
+  Block inner{kind, outer.scope, outer.function, outer.guard, outer.branch, outer.loop, {}};
+  if (!name.empty()) inner.scope.append(name).append("::");
+  const int id = ++blocks_opened_;
+  if (kind == Kind::function) inner.function = inner.branch = id;
+  if (kind == Kind::condition || kind == Kind::loop) inner.guard = inner.branch = id;
+  if (kind == Kind::loop) inner.loop = id;
+  blocks_.push_back(std::move(inner));
+}
+
+void Scopes::close() {
+  if (level() == 0) return;
+  for (const Symbol* local : block().locals) {
+    std::erase_if(visible_[local->name], [&](const Binding& binding) {
+      return binding.symbol == local && binding.scope.starts_with(block().scope);
+    });
+  }
+  blocks_.pop_back();
+}
+
+void Scopes::note_return() {
+  if (block().guard != blocks_[unit_level()].guard) returned_ = block().function;
+}
+
+std::size_t Scopes::unit_level() const {
+  std::size_t at = level();
+  while (blocks_[at].kind != Kind::space && blocks_[at].kind != Kind::function) --at;
+  return at;
+}
+
+std::size_t Scopes::space_level() const {
+  std::size_t at = level();
+  while (blocks_[at].kind != Kind::space) --at;
+  return at;
+}
+
+void Scopes::bind(Symbol& symbol, std::string scope, std::size_t level) {
+  visible_[symbol.name].push_back({&symbol, std::move(scope)});
+  if (blocks_[level].kind != Kind::space) blocks_[level].locals.push_back(&symbol);
+}
+
+Symbol& Scopes::declare(std::string_view name, Location where, std::size_t level) {
+  const auto [qualifier, last] = split_qualifier(name);
+  Symbol& symbol = symbols_.emplace_back();
+  symbol.name = last;
+  symbol.scope = blocks_[level].scope + std::string(qualifier);
+  symbol.declared = where;
+  bind(symbol, symbol.scope, level);
+  return symbol;
+}
+
+void Scopes::share(Symbol& symbol) { bind(symbol, block().scope, level()); }
+
+Symbol* Scopes::find(std::string_view name) const {
+  if (name.starts_with("::")) return find_at(name.substr(2), 0);
+  const auto [qualifier, last] = split_qualifier(name);
+  const auto found = visible_.find(last);
+  if (found == visible_.end()) return nullptr;
+
+  const Binding* nearest = nullptr;
+  const Binding* elsewhere = nullptr;
+  bool ambiguous = false;
+  for (const Binding& binding : found->second) {
+    if (!binding.scope.ends_with(qualifier)) continue;
+    const std::string_view outer = std::string_view(binding.scope).substr(0, binding.scope.size() - qualifier.size());
+    if (!outer.empty() && !outer.ends_with("::")) continue;
+    if (block().scope.starts_with(outer)) {
+      if (nearest == nullptr || binding.scope.size() >= nearest->scope.size()) nearest = &binding;
+    } else {
+      ambiguous = ambiguous || (elsewhere != nullptr && elsewhere->scope != binding.scope);
+      elsewhere = &binding;
+    }
+  }
+  // A name that only one other space has came in by a using-directive, a base class or a USE statement.
+  if (nearest == nullptr && !ambiguous) nearest = elsewhere;
+  return nearest == nullptr ? nullptr : nearest->symbol;
+}
+
+Symbol* Scopes::find_at(std::string_view name, std::size_t level) const {
+  const auto found = visible_.find(name);
+  if (found == visible_.end()) return nullptr;
+  const auto binding =
+      std::ranges::find(found->second.rbegin(), found->second.rend(), blocks_[level].scope, &Binding::scope);
+  return binding == found->second.rend() ? nullptr : binding->symbol;
+}
+
+bool Scopes::is_open(int branch) const { return std::ranges::count(blocks_, branch, &Block::branch) != 0; }
+
+bool Scopes::is_current(const Symbol& symbol) const {
+  if (symbol.is_constant) return true;
+  // A loop that began after the assignment may hold another, further down.
+  return symbol.loop == block().loop && is_open(symbol.branch);
+}
+
+}  // namespace warptab::read::code

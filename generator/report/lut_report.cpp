@@ -1,0 +1,159 @@
+#include "report/lut_report.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "plan/planner.hpp"
+#include "report/plots.hpp"
+
+namespace warptab::emit {
+namespace {
+
+using nlohmann::json;
+
+/// Whether each knot lies within a hundredth of a step of its place on the scale.
+bool is_even(std::span<const double> knots, bool logarithmic) {
+  const Scale scale{"", knots.front(), knots.back(), logarithmic};
+  for (std::size_t i = 1; i < knots.size(); ++i) {
+    if (!(std::abs(scale.share_of(knots[i]) * (knots.size() - 1.0) - i) <= 0.01)) return false;
+  }
+  return true;
+}
+
+json sampled_input(const lut::Axis& axis) {
+  const std::vector<double>& knots = axis.knots;
+  std::vector<double> jumps;
+  for (std::size_t i = 1; i < knots.size(); ++i) {
+    if (knots[i] == knots[i - 1]) jumps.push_back(knots[i]);
+  }
+  return {{"name", axis.name},
+          {"low", knots.front()},
+          {"high", knots.back()},
+          {"knots", knots.size()},
+          {"spacing", is_even(knots, false)  ? "uniform"
+                      : is_even(knots, true) ? "logarithmic"
+                                             : "uneven"},
+          {"jumps", jumps}};
+}
+
+json fitted_input(const std::string& name, const lookup::axis& axis) {
+  const bool uniform = axis.spacing == lookup::spacing::uniform;
+  return {{"name", name},
+          {"low", axis.low},
+          {"high", axis.high},
+          {"knots", axis.last_cell + 2},
+          {"spacing", uniform                                    ? "uniform"
+                      : axis.spacing == lookup::spacing::binades ? "logarithmic"
+                                                                 : "uneven"},
+          {"jumps", json::array()}};
+}
+
+void add_axes(json& report, const lut::Table& table, const lut::Form& form) {
+  report["axes"] = report["shapers"] = json::array();
+  if (!table.samples) {
+    for (std::size_t input = 0; input < form.inputs(); ++input) {
+      report["axes"].push_back(fitted_input(table.input_names[input], form.input_axis(input)));
+    }
+    return;
+  }
+  for (const lut::Axis& axis : table.samples->axes) report["axes"].push_back(sampled_input(axis));
+  for (const lut::Samples& shaper : table.samples->shapers) {
+    report[table.samples->axes.empty() ? "axes" : "shapers"].push_back(sampled_input(shaper.axes.front()));
+  }
+}
+
+json output_of(const lut::Table& table, std::size_t output) {
+  json result = {{"name", table.output_names[output]}, {"least", nullptr}, {"greatest", nullptr}};
+  if (!table.samples) return result;
+  const bool own = !table.samples->axes.empty();
+  const lut::Samples& samples = own ? *table.samples : table.samples->shapers[output];
+  double least = NAN;
+  double greatest = NAN;
+  for (std::size_t i = own ? output : 0; i < samples.values.size(); i += samples.outputs.size()) {
+    least = std::fmin(least, samples.values[i].real());
+    greatest = std::fmax(greatest, samples.values[i].real());
+  }
+  if (std::isfinite(least) && std::isfinite(greatest)) result.update({{"least", least}, {"greatest", greatest}});
+  return result;
+}
+
+json error_of(const lut::MeasuredError& error) {
+  json result = {{"max_abs_error", error.absolute.error},
+                 {"at", error.absolute.at},
+                 {"max_relative_error", nullptr},
+                 {"relative_at", nullptr},
+                 {"share_of_tolerance", error.share_of_tolerance},
+                 {"statement", error.statement}};
+  if (!error.relative.at.empty())
+    result.update({{"max_relative_error", error.relative.error}, {"relative_at", error.relative.at}});
+
+  return result;
+}
+
+std::string text_of(const json& value) {
+  return value.is_string() ? value.get<std::string>() : fmt::format("{:.10g}", value.get<double>());
+}
+
+std::string describe_axis(const json& axis) {
+  const std::size_t jumps = axis["jumps"].size();
+  return fmt::format("{}: {} to {}, {} knots, {}{}", text_of(axis["name"]), text_of(axis["low"]), text_of(axis["high"]),
+                     text_of(axis["knots"]), text_of(axis["spacing"]),
+                     jumps == 0   ? ""
+                     : jumps == 1 ? ", a jump at " + text_of(axis["jumps"][0])
+                                  : fmt::format(", {} jumps", jumps));
+}
+
+}  // namespace
+
+json lut_report(const lut::Table& table, const lut::Form& form, const plan::Candidate& chosen,
+                const manifest::Settings& settings) {
+  const std::string source = settings.list(table.samples ? "source" : "formula").front().text;
+  const read::Scalar type = table.samples    ? table.samples->type
+                            : form.is_double ? read::Scalar::f64
+                                             : read::Scalar::f32;
+  json report = {
+      {"source", source},
+      {"outputs", json::array()},
+      {"members", form.family ? json{form.first_member, form.first_member + form.members - 1} : json()},
+      {"method", form.method},
+      {"outside", manifest::choice_name("outside", table.samples ? table.samples->outside : form.main.outside)},
+      {"type", manifest::choice_name("type", type)},
+      {"storage", plan::describe(chosen)},
+      {"bytes", chosen.bytes},
+      {"error", form.error ? error_of(*form.error) : json()},
+      {"notes", table.notes}};
+  add_axes(report, table, form);
+  for (std::size_t output = 0; output < form.outputs(); ++output) report["outputs"].push_back(output_of(table, output));
+
+  return report;
+}
+
+json lut_facts(const json& report) {
+  json facts = json::array();
+  const auto add = [&](const char* label, const std::string& text) { facts.push_back(json::array({label, text})); };
+  add("source", report["source"]);
+  if (const json& members = report["members"]; !members.is_null()) {
+    add("members", fmt::format("{} to {}", text_of(members[0]), text_of(members[1])));
+  }
+  for (const json& shaper : report["shapers"]) add("shaper", describe_axis(shaper));
+  for (const json& axis : report["axes"]) add("axis", describe_axis(axis));
+  for (const json& output : report["outputs"]) {
+    const bool known = !output["least"].is_null();
+    add("output", text_of(output["name"]) +
+                      (known ? fmt::format(": {} to {}", text_of(output["least"]), text_of(output["greatest"])) : ""));
+  }
+  for (const char* key : {"method", "outside", "type", "storage"}) add(key, report[key]);
+  add("size", byte_size(report["bytes"]));
+  if (report["error"].is_null()) {
+    add("error", "only the rounding of its type; the table is not approximated");
+  } else {
+    add("error", fmt::to_string(fmt::join(report["error"]["statement"].get<std::vector<std::string>>(), " ")));
+  }
+  for (const json& line : report["notes"]) add("note", line);
+  return facts;
+}
+
+}  // namespace warptab::emit

@@ -1,0 +1,147 @@
+#include "sobol/load/matrix.hpp"
+
+#include "base/counted.hpp"
+#include "read/source/source.hpp"
+#include "sobol/gf2.hpp"
+
+namespace warptab::sobol {
+namespace {
+
+/// Turns the numbers of one layout into left-aligned words.
+class WordReader {
+ public:
+  WordReader(const MatrixLayout& layout, Values values, const manifest::Settings& settings)
+      : values_(values),
+        mask_(word_mask(*layout.grid.array)),
+        bits_(static_cast<int>(settings.whole("bits").value_or(layout.bits))) {
+    // Where the table shows its own width, `bits` asks for the same fractions in another. Otherwise it states it.
+    const bool shown = layout.by_format || (layout.structured() && layout.values == Values::as_written &&
+                                            settings.choice<Values>("values") != Values::as_written);
+    stored_bits_ = shown ? layout.bits : bits_;
+  }
+
+  int bits() const { return bits_; }
+
+  std::uint64_t word(const Slice& row, int column) const {
+    const std::uint64_t stored = static_cast<std::uint64_t>(row[column]) & mask_;
+    if (values_ == Values::m) return realigned(stored & low_bits(column + 1), column + 1, bits_);
+    if (stored > low_bits(stored_bits_)) {
+      fail(row.where(column),
+           "{:#x} is too wide: it needs {} bits, and this table's words have {}\n"
+           "note: correct the word; or, if all the words are wider, give their width as bits, with {}",
+           stored, std::bit_width(stored), stored_bits_, setting("values", values_));
+    }
+    const std::uint64_t aligned = values_ == Values::mirrored ? mirrored(stored, stored_bits_) : stored;
+    const std::uint64_t word = realigned(aligned, stored_bits_, bits_);
+    if (realigned(word, bits_, stored_bits_) != aligned) {
+      fail(row.where(column),
+           "{:#x} is too wide for bits = {}: this table's words have {} bits, and this one would lose some\n"
+           "note: leave bits out, or take only the first {} columns with the key columns",
+           stored, bits_, stored_bits_, bits_);
+    }
+    return word;
+  }
+
+ private:
+  Values values_;
+  std::uint64_t mask_;
+  int bits_;
+  int stored_bits_;
+};
+
+int column_count(const Grid& grid, const manifest::Settings& settings) {
+  const std::size_t columns = settings.whole("columns").value_or(grid.columns);
+  if (columns > grid.columns) {
+    fail(settings.where("columns"), "columns is {}, but {} holds only {} for each dimension", columns, grid.array->name,
+         grid.columns);
+  }
+  return static_cast<int>(columns);
+}
+
+bool is_identity(const WordReader& reader, const Slice& row, int columns) {
+  for (int k = 0; k < columns; ++k) {
+    if (reader.word(row, k) != realigned(1, k + 1, reader.bits())) return false;
+  }
+  return true;
+}
+
+void add_notes(Reading& reading, const MatrixLayout& layout, Values values, const manifest::Settings& settings) {
+  if (layout.by_format) return;
+  const Grid& grid = layout.grid;
+  const bool inferred_m = values == Values::m && settings.choice<Values>("values") != Values::m;
+  reading.notes.push_back(fmt::format("read {} as {} of {} columns and {} bits{}{}{}", grid.array->name,
+                                      counted(grid.rows, "dimension"), grid.columns, reading.matrices.bits,
+                                      layout.stored_by == StoredBy::column ? ", stored by column" : "",
+                                      inferred_m ? ", given as m values" : "",
+                                      grid.offset + grid.top + grid.left > 0 ? ", after padding or numbering" : ""));
+}
+
+/// Such an m loses its high bits, as it does when a program shifts it into place.
+void note_oversized_m(Reading& reading, const Slice& row, std::size_t dimension, std::size_t& count) {
+  for (int k = 0; k < reading.matrices.columns; ++k) {
+    if (row[k] <= low_bits(k + 1) || ++count > 1) continue;
+    reading.notes.push_back(
+        fmt::format("{0}: dimension {1}: m_{2} is {3}, which is not below 2^{2}; dropped the high bits of every such m",
+                    row.where(k).text(), dimension + 1, k + 1, row[k]));
+  }
+}
+
+Reading read_layout(const MatrixLayout& layout, Values values, const manifest::Settings& settings) {
+  const Grid& grid = layout.grid;
+  const WordReader reader(layout, values, settings);
+  const int columns = column_count(grid, settings);
+  const bool prepend =
+      settings.choice<Identity>("identity") == Identity::prepend && !is_identity(reader, grid.row(0), columns);
+  const auto [begin, end] = select_dimensions(settings, grid.rows + (prepend ? 1 : 0), grid.array->name);
+
+  Reading reading{.matrices = {reader.bits(), columns}, .skipped = begin, .declared = grid.array->declared};
+  reading.matrices.words.resize((end - begin) * columns);
+  reading.words_at.resize(reading.matrices.words.size(), reading.declared);
+  std::size_t oversized = 0;
+  for (std::size_t d = begin; d < end; ++d) {
+    const std::span<std::uint64_t> words = reading.matrices[d - begin];
+    if (prepend && d == 0) {
+      expand(Recipe{}, reader.bits(), words);
+      continue;
+    }
+    const Slice row = grid.row(d - (prepend ? 1 : 0));
+    if (row.size < words.size()) {
+      fail(row.where(row.size),
+           "dimension {} ends here, after {} of {} columns\nnote: complete the row, or take fewer with columns = {}",
+           d + 1, row.size, columns, row.size);
+    }
+    if (values == Values::m) note_oversized_m(reading, row, d, oversized);
+    for (int k = 0; k < columns; ++k) {
+      words[k] = reader.word(row, k);
+      reading.words_at[(d - begin) * columns + k] = row.where(k);
+    }
+  }
+  add_notes(reading, layout, values, settings);
+  return reading;
+}
+
+}  // namespace
+
+std::vector<Reading> read_whole_matrices(std::span<const MatrixLayout> layouts, const manifest::Settings& settings) {
+  layouts.front().grid.array->require_unchanged();
+  const Values asked = settings.choice<Values>("values").value_or(Values::automatic);
+  std::vector<Reading> readings;
+  for (const MatrixLayout& layout : layouts) {
+    Reading& reading =
+        readings.emplace_back(read_layout(layout, asked == Values::automatic ? layout.values : asked, settings));
+    read::note_hand_over(*layout.grid.array, settings, reading.notes);
+    if (layouts.size() > 1) {
+      reading.add_choice(setting("stored_by", layout.stored_by),
+                         "this net has no structure that shows whether it is stored by dimension or by column");
+    } else if (asked == Values::automatic && layout.values == Values::mirrored && !layout.by_format) {
+      constexpr std::string_view doubt =
+          "this table is sound only with each word mirrored, but a program may have used it either way";
+      reading.add_choice(setting("values", Values::mirrored), doubt);
+      readings.push_back(read_layout(layout, Values::as_written, settings));
+      readings.back().add_choice(setting("values", Values::as_written), doubt);
+    }
+  }
+  return readings;
+}
+
+}  // namespace warptab::sobol

@@ -1,0 +1,136 @@
+// Puts generated tables behind the C API. The file that `warptab generate --c-library` writes includes this.
+#pragma once
+
+#include <warptab/warptab.h>
+
+#include <warptab/cpu.hpp>
+
+#ifdef __CUDACC__
+#include <warptab/detail/sobol/fill.cuh>
+#include <warptab/lut/evaluate.cuh>
+#endif
+
+namespace warptab::detail {
+
+/// A C caller's fill, checked.
+struct fill_request {
+  value_kind kind;
+  void* buffer;
+  range points;
+  buffer_layout layout;
+  randomisation chosen;
+};
+
+}  // namespace warptab::detail
+
+/// A table has one of the three views. Its GPU function is null in a build without CUDA.
+struct warptab_table {
+  const char* name;
+  /// Its device array is the program's to fill, which a C caller cannot do.
+  bool uploaded;
+  const warptab::sobol_view<warptab::u32>& (*narrow_view)();
+  const warptab::sobol_view<warptab::u64>& (*wide_view)();
+  warptab::detail::lookup::view (*lookup_view)();
+  void (*fill_on_gpu)(const warptab::detail::fill_request& request, void* stream);
+  void (*evaluate_on_gpu)(const void* inputs, void* outputs, warptab::u64 count, warptab::i64 member, void* stream);
+};
+
+namespace warptab::detail {
+
+/// `tables` ends with an entry that has no name.
+warptab_status find_table(const warptab_table* tables, const char* name, const warptab_table** found);
+
+#ifdef __CUDACC__
+
+/// Makes the GPU that holds `data` current for a while. Other kinds of memory leave the device as it is.
+class device_of {
+ public:
+  explicit device_of(const void* data) {
+    cudaPointerAttributes attributes{};
+    check_cuda(cudaPointerGetAttributes(&attributes, data), "use the GPU");
+    const int current = current_device();
+    if (attributes.type != cudaMemoryTypeDevice || attributes.device == current) return;
+    check_cuda(cudaSetDevice(attributes.device), "select the array's device");
+    previous_ = current;
+  }
+  ~device_of() {
+    if (previous_ >= 0) cudaSetDevice(previous_);
+  }
+  device_of(const device_of&) = delete;
+  device_of& operator=(const device_of&) = delete;
+
+ private:
+  int previous_ = -1;
+};
+
+template <class Table>
+void fill_from_c(const fill_request& request, void* handle) {
+  const device_of owner(request.buffer);
+  const auto table = Table::scrambled(request.chosen.kind, request.chosen.seed);
+  const auto stream = static_cast<cudaStream_t>(handle);
+  const auto [kind, buffer, points, layout, chosen] = request;
+  switch (kind) {
+    case value_kind::word32:
+      return fill(table, static_cast<u32*>(buffer), points, stream, layout);
+    case value_kind::word64:
+      return fill(table, static_cast<u64*>(buffer), points, stream, layout);
+    case value_kind::uniform_float:
+      return fill_uniform(table, static_cast<float*>(buffer), points, stream, layout);
+    case value_kind::uniform_double:
+      return fill_uniform(table, static_cast<double*>(buffer), points, stream, layout);
+    case value_kind::normal_float:
+      return fill_normal(table, static_cast<float*>(buffer), points, stream, layout);
+    case value_kind::normal_double:
+      return fill_normal(table, static_cast<double*>(buffer), points, stream, layout);
+  }
+}
+
+template <class Table>
+void evaluate_from_c(const void* inputs, void* outputs, u64 count, i64 member, void* stream) {
+  const device_of owner(outputs);
+  evaluate(Table{}, static_cast<const typename Table::input_type*>(inputs),
+           static_cast<typename Table::value_type*>(outputs), count, static_cast<cudaStream_t>(stream), member);
+}
+
+#endif
+
+template <class Table>
+const sobol_view<typename Table::word_type>& sobol_view_of() {
+  static_assert(std::is_empty_v<Table>);
+  return view_of(Table{});
+}
+
+template <class Table, bool Uploaded>
+constexpr warptab_table sobol_entry(const char* name) {
+  warptab_table entry{};
+  entry.name = name;
+  entry.uploaded = Uploaded;
+  if constexpr (sizeof(typename Table::word_type) == 4) {
+    entry.narrow_view = sobol_view_of<Table>;
+  } else {
+    entry.wide_view = sobol_view_of<Table>;
+  }
+#ifdef __CUDACC__
+  if constexpr (!Uploaded) entry.fill_on_gpu = fill_from_c<Table>;
+#endif
+  return entry;
+}
+
+template <class Table>
+detail::lookup::view lookup_view_of() {
+  return Table::host_view();
+}
+
+template <class Table, bool Uploaded>
+constexpr warptab_table lut_entry(const char* name) {
+  warptab_table entry{};
+  entry.name = name;
+  entry.uploaded = Uploaded;
+  entry.lookup_view = lookup_view_of<Table>;
+#ifdef __CUDACC__
+  if constexpr (!Uploaded) entry.evaluate_on_gpu = evaluate_from_c<Table>;
+#endif
+  return entry;
+}
+
+}  // namespace warptab::detail

@@ -1,0 +1,72 @@
+// Which of the runtime's branches a table can take.
+//
+// A constant shape would fold the others away too, but only after nvcc had inlined them all, which takes it seconds
+// for each call. These let `if constexpr` drop them first.
+#pragma once
+
+#include <warptab/detail/lut/shape.hpp>
+
+namespace warptab::detail::lookup {
+
+/// The default is everything, as a shape that is known only at run time needs.
+struct features {
+  /// Sets of bits: one for each type of values, and for each spacing.
+  u32 types = ~0U;
+  u32 spacings = ~0U;
+  /// The sum of the different sizes of chunk.
+  u32 chunk_sizes = 31;
+  bool logarithms = true;
+  bool wraps = true;
+  bool gathered = true;
+  bool separate_ends = true;
+  bool partly_staged = true;
+  /// The degree of the main grid's polynomials on every axis, or 0. nvcc unrolls Horner's rule only for a constant.
+  int degree = 0;
+  /// grid::term_bits again, four to a word, or zeros. nvcc does not fold an array that an unrolled loop indexes.
+  u64 term_bits[max_packed_terms / 4] = {};
+
+  WARPTAB_CONSTEXPR bool has(scalar type) const { return (types >> static_cast<u32>(type)) % 2 == 1; }
+  WARPTAB_CONSTEXPR bool has(spacing kind) const { return (spacings >> static_cast<u32>(kind)) % 2 == 1; }
+
+  WARPTAB_CONSTEXPR void add(const array& part) {
+    if (part.records != 0) chunk_sizes |= part.chunk_bytes();
+    partly_staged = partly_staged || part.staged < part.records;
+  }
+
+  WARPTAB_CONSTEXPR void add(const grid& records) {
+    if (records.inputs == 0) return;
+    types |= 1U << static_cast<u32>(records.values.type);
+    wraps = wraps || records.outside == outside::wrap;
+    (records.gathered != 0 ? gathered : separate_ends) = true;
+    add(records.values);
+    for (int input = 0; input < records.inputs; ++input) {
+      const axis& along = records.axes[input];
+      spacings |= 1U << static_cast<u32>(along.spacing);
+      logarithms = logarithms || along.logarithmic;
+      add(along.knots);
+      add(along.buckets);
+    }
+  }
+};
+
+WARPTAB_CONSTEXPR features features_in(const shape& table) {
+  features found{0, 0, 0, false, false, false, false, false};
+  found.add(table.main);
+  found.degree = table.main.axes[0].degree;
+  for (int input = 1; input < table.main.inputs; ++input) {
+    if (table.main.axes[input].degree != found.degree) found.degree = 0;
+  }
+  for (int term = 0; term < max_packed_terms; ++term) {
+    found.term_bits[term / 4] |= u64{table.main.term_bits[term]} << term % 4 * 16;
+  }
+  for (const grid& shaper : table.shapers) found.add(shaper);
+  return found;
+}
+
+/// What the tables behind a Memory can need.
+template <class Memory>
+struct features_of {
+  static constexpr features value{};
+};
+
+}  // namespace warptab::detail::lookup

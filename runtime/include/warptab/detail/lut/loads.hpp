@@ -1,0 +1,146 @@
+// One load of 1 to 16 bytes from each of a GPU's memories.
+//
+// A lookup asks for its numbers one at a time, and each is taken from the whole aligned chunk around it. The loads are
+// assembly with no side effects, so the compiler makes one of all that are alike, and cannot narrow it. On the host
+// they are copies, which lets tests run the same code.
+#pragma once
+
+#include <warptab/detail/lut/shape.hpp>
+
+namespace warptab::detail::lookup {
+
+struct alignas(16) chunk {
+  u32 word[4];
+};
+
+/// The number that starts at a byte of a chunk.
+template <class T>
+WARPTAB_HOST_DEVICE T number_in(const chunk& bytes, u32 byte) {
+  const u32 low = bytes.word[byte / 4];
+  if constexpr (sizeof(T) == 8) return detail::bit_cast<T>(u64{bytes.word[byte / 4 + 1]} << 32 | low);
+  if constexpr (sizeof(T) == 4) return detail::bit_cast<T>(low);
+  if constexpr (sizeof(T) < 4) return static_cast<T>(low >> byte % 4 * 8);
+}
+
+WARPTAB_HOST_DEVICE const char* element_at(const char* base, u32 index, u32 stride) {
+#ifdef __CUDA_ARCH__
+  // nvcc would widen a stride that is not a constant ahead of its loop, and then multiply by all 64 bits.
+  u64 distance;
+  asm("mul.wide.u32 %0, %1, %2;" : "=l"(distance) : "r"(index), "r"(stride));
+  return base + distance;
+#else
+  return base + u64{index} * stride;
+#endif
+}
+
+#ifdef __CUDA_ARCH__
+
+using shared_address = u32;
+
+WARPTAB_HOST_DEVICE shared_address address_in_shared(const unsigned char* pointer) {
+  return static_cast<u32>(__cvta_generic_to_shared(pointer));
+}
+
+WARPTAB_HOST_DEVICE const char* pointer_to(shared_address address) {
+  return static_cast<const char*>(__cvta_shared_to_generic(address));
+}
+
+/// The same address, which the compiler then keeps in registers in place of working it out for each lookup.
+WARPTAB_HOST_DEVICE shared_address kept(shared_address address) {
+  asm("" : "+r"(address));
+  return address;
+}
+WARPTAB_HOST_DEVICE const char* kept(const char* address) {
+  asm("" : "+l"(address));
+  return address;
+}
+
+/// base + index * stride in one instruction, which nvcc would take apart to merge with a shift of the index.
+WARPTAB_HOST_DEVICE shared_address element_at(shared_address base, u32 index, u32 stride) {
+  asm("mad.lo.u32 %0, %1, %2, %0;" : "+r"(base) : "r"(index), "r"(stride));
+  return base;
+}
+
+// Each load keeps `into` as it is unless `wanted`. A predicate costs less than a branch, and nothing if it is constant.
+// `Sizes` is the sum of the values that `bytes` can have.
+// clang-format off
+#define WARPTAB_LOAD(space, constraint, address)                                                                     \
+  u32* const w = into.word;                                                                                          \
+  const u32 on = wanted;                                                                                             \
+  if constexpr ((Sizes & 1) != 0) if (bytes == 1)                                                                    \
+    asm("{ .reg .pred p; setp.ne.u32 p, %2, 0; @p ld" space ".u8 %0, [%1]; }"                                       \
+        : "+r"(w[0]) : constraint(address), "r"(on));                                                                \
+  if constexpr ((Sizes & 2) != 0) if (bytes == 2)                                                                    \
+    asm("{ .reg .pred p; setp.ne.u32 p, %2, 0; @p ld" space ".u16 %0, [%1]; }"                                      \
+        : "+r"(w[0]) : constraint(address), "r"(on));                                                                \
+  if constexpr ((Sizes & 4) != 0) if (bytes == 4)                                                                    \
+    asm("{ .reg .pred p; setp.ne.u32 p, %2, 0; @p ld" space ".u32 %0, [%1]; }"                                      \
+        : "+r"(w[0]) : constraint(address), "r"(on));                                                                \
+  if constexpr ((Sizes & 8) != 0) if (bytes == 8)                                                                    \
+    asm("{ .reg .pred p; setp.ne.u32 p, %3, 0; @p ld" space ".v2.u32 {%0, %1}, [%2]; }"                             \
+        : "+r"(w[0]), "+r"(w[1]) : constraint(address), "r"(on));                                                    \
+  if constexpr ((Sizes & 16) != 0) if (bytes == 16)                                                                  \
+    asm("{ .reg .pred p; setp.ne.u32 p, %5, 0; @p ld" space ".v4.u32 {%0, %1, %2, %3}, [%4]; }"                     \
+        : "+r"(w[0]), "+r"(w[1]), "+r"(w[2]), "+r"(w[3]) : constraint(address), "r"(on))
+// clang-format on
+
+template <u32 Sizes>
+WARPTAB_HOST_DEVICE void load_global(chunk& into, const char* from, u32 bytes, bool wanted = true) {
+  WARPTAB_LOAD(".global.nc", "l", __cvta_generic_to_global(from));
+}
+
+template <u32 Sizes>
+WARPTAB_HOST_DEVICE void load_shared(chunk& into, shared_address from, u32 bytes, bool wanted = true) {
+  WARPTAB_LOAD(".shared", "r", from);
+}
+
+/// One load serves lanes that point to shared memory and lanes that point to global memory. Two under predicates take
+/// longer, but those the compiler merges with their like, and these it may not.
+template <u32 Sizes>
+WARPTAB_HOST_DEVICE void load_either(chunk& into, const char* from, u32 bytes, bool wanted = true) {
+  WARPTAB_LOAD("", "l", from);
+}
+
+#undef WARPTAB_LOAD
+
+WARPTAB_HOST_DEVICE chunk fetch_texel(u64 texture, u32 index) {
+  chunk texel;
+  asm("tex.1d.v4.u32.s32 {%0, %1, %2, %3}, [%4, {%5}];"
+      : "=r"(texel.word[0]), "=r"(texel.word[1]), "=r"(texel.word[2]), "=r"(texel.word[3])
+      : "l"(texture), "r"(index));
+  return texel;
+}
+
+#else
+
+using shared_address = const char*;
+
+WARPTAB_HOST_DEVICE shared_address address_in_shared(const unsigned char* pointer) {
+  return reinterpret_cast<const char*>(pointer);
+}
+WARPTAB_HOST_DEVICE const char* kept(const char* address) { return address; }
+
+template <u32 Sizes>
+WARPTAB_HOST_DEVICE void load_global(chunk& into, const void* from, u32 bytes, bool wanted = true) {
+  if (wanted) __builtin_memcpy(into.word, from, bytes);
+}
+
+template <u32 Sizes>
+WARPTAB_HOST_DEVICE void load_shared(chunk& into, shared_address from, u32 bytes, bool wanted = true) {
+  load_global<Sizes>(into, from, bytes, wanted);
+}
+
+#endif
+
+/// Writes the first `bytes` of a chunk, which is 4, 8 or 16, to an address that is aligned to as many.
+WARPTAB_HOST_DEVICE void store_chunk(unsigned char* to, const chunk& from, u32 bytes) {
+#ifdef __CUDA_ARCH__
+  if (bytes == 4) *reinterpret_cast<u32*>(to) = from.word[0];
+  if (bytes == 8) *reinterpret_cast<uint2*>(to) = {from.word[0], from.word[1]};
+  if (bytes == 16) *reinterpret_cast<uint4*>(to) = {from.word[0], from.word[1], from.word[2], from.word[3]};
+#else
+  __builtin_memcpy(to, from.word, bytes);
+#endif
+}
+
+}  // namespace warptab::detail::lookup

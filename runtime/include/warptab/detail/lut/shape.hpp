@@ -1,0 +1,203 @@
+// What a lookup table is, apart from its numbers.
+//
+// A lookup locates each input on its axis, loads records from one block of data, and combines them. A shape describes
+// all three steps. In a generated header it is a constant, and every test of it folds away; the command line and
+// libwarptab run the same code on a shape that is data.
+#pragma once
+
+#include <warptab/detail/config.hpp>
+
+// NVRTC takes a constexpr function for host code unless it is marked.
+#define WARPTAB_CONSTEXPR WARPTAB_HOST_DEVICE constexpr
+
+namespace warptab::detail::lookup {
+
+inline constexpr int max_axes = 4;
+inline constexpr int max_shapers = 3;
+inline constexpr int max_packed_terms = 16;
+/// What the banks of shared memory, or of the cache, serve in one pass. It is a line of the cache too.
+inline constexpr u32 bank_row_bytes = 128;
+/// In place of an axis: asks for the value, not for a derivative.
+inline constexpr int no_derivative = -1;
+
+/// In the order of the `type` key.
+enum class scalar { f32, f64, f16, i8, u8, i16, u16, i32, u32, i64, u64 };
+
+/// In the order of the `outside` key.
+enum class outside { clamp, extrapolate, wrap, nan };
+
+/// How an axis finds an input's cell, and the place t within it.
+enum class spacing {
+  uniform,   ///< By arithmetic alone. t runs from 0 to 1.
+  binades,   ///< From the leading bits of a float, so that cells grow with the distance from a point.
+  guessed,   ///< Nearly uniform knots: arithmetic guesses the cell, and its knot settles it.
+  indexed,   ///< Any knots: the leading bits of a float name a bucket, and a line through its knots is the guess.
+  searched,  ///< Any knots: by bisection.
+};
+
+/// How records become a result, and what a record holds for each output.
+enum class method {
+  index,       ///< The entry. Inputs are integers.
+  nearest,     ///< The value at a knot.
+  linear,      ///< The value at a knot; see grid::gathered.
+  simplex,     ///< The value at a knot. On three axes this is tetrahedral interpolation.
+  hermite,     ///< The value at a knot and its 2^axes - 1 mixed derivatives, each by an axis's mean cell.
+  polynomial,  ///< A cell's coefficients of the powers of each t, lowest first; the last axis varies fastest.
+};
+
+WARPTAB_CONSTEXPR u32 size_of(scalar type) {
+  if (type == scalar::f64 || type >= scalar::i64) return 8;
+  if (type == scalar::f32 || type >= scalar::i32) return 4;
+  return type == scalar::i8 || type == scalar::u8 ? 1 : 2;
+}
+
+/// Equal records in a table's data.
+struct array {
+  scalar type = scalar::f32;
+  /// In bytes, and a multiple of 16.
+  u32 offset = 0;
+  u32 records = 0;
+  /// Numbers in a record.
+  u32 width = 1;
+
+  /// How many of the first records a block keeps in shared memory, how many times over, and from which byte.
+  u32 staged = 0;
+  u32 copies = 1;
+  u32 staged_offset = 0;
+  /// Neighbouring lanes read each run of this many chunks in different orders. That parts them as copies would.
+  u32 turns = 1;
+  /// Whether half of a warp reads copies in global memory, for which the cache has more room than a block has.
+  bool mirrored = false;
+
+  WARPTAB_CONSTEXPR u32 record_bytes() const { return width * size_of(type); }
+  /// A record is loaded in chunks: the most bytes, up to 16, that are always aligned.
+  WARPTAB_CONSTEXPR u32 chunk_bytes() const { return (record_bytes() | 16) & (0 - (record_bytes() | 16)); }
+  WARPTAB_CONSTEXPR u32 chunks() const { return record_bytes() / chunk_bytes(); }
+  /// The room for a staged chunk. Copies must not share a bank, which is 4 bytes wide.
+  WARPTAB_CONSTEXPR u32 slot_bytes() const { return copies > 1 && chunk_bytes() < 4 ? 4 : chunk_bytes(); }
+  WARPTAB_CONSTEXPR u32 staged_bytes() const { return (staged * chunks() * copies * slot_bytes() + 15) / 16 * 16; }
+  WARPTAB_CONSTEXPR u64 unstaged_bytes() const { return u64{records - staged} * record_bytes(); }
+  WARPTAB_CONSTEXPR u64 mirror_bytes() const { return u64{records} * bank_row_bytes; }
+
+  /// In shared memory an array lies as [run][record][copy][chunk of the run]. These give the length of a chunk's run,
+  /// which is 1 for chunks that fill none, the bytes of a record there, and where the run starts.
+  WARPTAB_CONSTEXPR u32 run_of(u32 chunk) const { return chunk < chunks() / turns * turns ? turns : 1; }
+  WARPTAB_CONSTEXPR u32 row_bytes(u32 chunk) const { return copies * run_of(chunk) * slot_bytes(); }
+  WARPTAB_CONSTEXPR u32 run_offset(u32 chunk) const {
+    return staged_offset + (chunk - chunk % run_of(chunk)) * staged * copies * slot_bytes();
+  }
+
+  /// Whether, of two neighbouring records, half of the lanes take the even one first and the others the odd. That
+  /// acts as twice the copies, which pays when it leaves no more than two lanes to meet.
+  WARPTAB_CONSTEXPR bool alternates() const {
+    return staged != 0 && (row_bytes(0) == bank_row_bytes / 2 || row_bytes(0) == bank_row_bytes / 4);
+  }
+};
+
+/// Every double here is exact in the type that the table computes in.
+struct axis {
+  detail::lookup::spacing spacing = spacing::uniform;
+  double low = 0;
+  double high = 0;
+  /// The axis's records, and how far apart they lie.
+  u32 records = 1;
+  u32 stride = 1;
+  /// The last record that starts a cell. If there is one more, it belongs to the top knot alone, and is exact there.
+  u32 last_cell = 0;
+  /// Cells in a unit of the input, on average.
+  double density = 1;
+
+  /// Uniform and guessed: u = (x - origin) scale + offset, held within [0, top], and the place is u cells.
+  /// Binades: the float is x scale + offset. Indexed: it is 1 + |x - origin| scale.
+  double origin = 0;
+  double scale = 1;
+  double offset = 0;
+  double top = 1;
+  double cells = 1;
+  /// Binades and indexed: a binade has 2^split pieces. Binades: the axis starts at this one.
+  int split = 0;
+  u32 first_piece = 0;
+  /// Binades that shrink towards both ends: above `fold` the float is `mirror` - x, and a record's number is its
+  /// piece's plus `mirror_records`, modulo 2^32.
+  bool folded = false;
+  double fold = 0;
+  double mirror = 0;
+  u32 mirror_records = 0;
+
+  array knots;
+  /// Lines, whose low `slope_bits` are their slopes, and whose heights have `fraction_bits`. See guess_of.
+  array buckets;
+  int slope_bits = 0;
+  int fraction_bits = 0;
+  /// The places of `origin`, which is 0 if that is the bottom of the axis, and of the top. See place_of.
+  u32 middle = 0;
+  u32 last_place = 0;
+  /// Whether a search may end once it has stepped back from its guess, which is never two cells too high. A GPU then
+  /// needs no branch, but every warp pays for the step, so this is set only where most warps would take it.
+  bool one_step = false;
+  /// With knots: whether distances are differences of logarithms.
+  bool logarithmic = false;
+  /// Whether t is not scaled to its cell. With knots it is then the distance from the cell's knot, which spares a load
+  /// and a division. On a uniform axis of polynomials it is u, and in binades the float, which spares two steps.
+  bool absolute = false;
+  /// In this many first cells, an absolute t is taken from the upper knot, so that it keeps every digit of an input
+  /// that is just below 0.
+  u32 inward_cells = 0;
+
+  /// Of a polynomial, in this axis's t.
+  int degree = 0;
+};
+
+/// Records on one to four axes, for each member of a family.
+struct grid {
+  detail::lookup::method method = method::linear;
+  detail::lookup::outside outside = outside::clamp;
+  int inputs = 0;
+  int outputs = 1;
+  axis axes[max_axes];
+  u32 member_stride = 0;
+  /// A record holds `terms` numbers for each output in turn, and then any padding.
+  array values;
+  u32 terms = 1;
+
+  /// Linear: a record holds all corners of its cell along this many of the last axes.
+  int gathered = 0;
+  /// Linear and gathered: along the last axis it holds the slope in place of the upper value.
+  bool slopes = false;
+  /// Linear: logarithms of the values are interpolated.
+  bool logarithmic = false;
+  /// Polynomial with integer `values`: the bit at which each coefficient starts. See packed_coefficient.
+  u16 term_bits[max_packed_terms] = {};
+};
+
+struct shape {
+  /// Whether the table computes in double, not float.
+  bool is_double = false;
+  int inputs = 1;
+  int outputs = 1;
+  bool family = false;
+  u32 members = 1;
+  u32 first_member = 0;
+  /// It has no inputs if the shapers' outputs are the table's own.
+  grid main;
+  /// If so, each input first goes through its own linear table.
+  bool shaped = false;
+  grid shapers[max_shapers];
+  u32 shared_bytes = 0;
+};
+
+/// Calls `visit` on each array of a shape, empty ones included. The main values come first.
+template <class Shape, class Visit>
+WARPTAB_HOST_DEVICE void for_each_array(Shape& table, Visit visit) {
+  WARPTAB_UNROLL
+  for (int part = 0; part <= (table.shaped ? table.inputs : 0); ++part) {
+    auto& records = part == 0 ? table.main : table.shapers[part - 1];
+    visit(records.values);
+    WARPTAB_UNROLL
+    for (int i = 0; i < 2 * records.inputs; ++i) {
+      visit(i % 2 == 0 ? records.axes[i / 2].knots : records.axes[i / 2].buckets);
+    }
+  }
+}
+
+}  // namespace warptab::detail::lookup
