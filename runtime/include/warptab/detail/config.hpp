@@ -18,6 +18,15 @@
 #define WARPTAB_HOST_DEVICE inline __attribute__((always_inline))
 #endif
 
+// Stands before every kernel, and every host function or class that reaches the CUDA runtime, directly or through
+// another. Each shared library has its own copy of that runtime, which knows only that library's kernels and arrays,
+// so the dynamic linker must not merge one library's inline functions with another's.
+#ifdef __CUDACC_RTC__
+#define WARPTAB_HIDDEN
+#else
+#define WARPTAB_HIDDEN __attribute__((visibility("hidden")))
+#endif
+
 #ifdef __CUDA_ARCH__
 #define WARPTAB_UNROLL _Pragma("unroll")
 #else
