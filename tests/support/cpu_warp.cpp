@@ -55,7 +55,7 @@ void release_group(u32 size) {
   if (!std::all_of(launch.threads.begin() + first, launch.threads.begin() + end, arrived)) return;
   for (u32 i = first; i < end; ++i) {
     launch.threads[i].waiting_with = 0;
-    launch.delivered[i] = launch.offered[i];
+    launch.delivered[i] = launch.threads[i].done ? 0 : launch.offered[i];
   }
 }
 
@@ -113,14 +113,22 @@ const u64* exchange(u32 size, u64 value) {
 
 }  // namespace warptab::testing
 
-namespace warptab {
+namespace warptab::detail {
 
-u32 grid::thread() { return testing::launch.running; }
-u32 grid::block_size() { return testing::launch.block_size; }
-u64 grid::block() { return testing::launch.block; }
-u64 grid::blocks() { return testing::launch.blocks; }
-void grid::sync_block() {
+u32 thread_grid::thread() { return testing::launch.running; }
+u32 thread_grid::block_size() { return testing::launch.block_size; }
+u64 thread_grid::block() { return testing::launch.block; }
+u64 thread_grid::blocks() { return testing::launch.blocks; }
+void thread_grid::sync_block() {
   if (block_size() > 1) testing::exchange(testing::most_threads, 0);
 }
 
-}  // namespace warptab
+thread_team thread_grid::team() {
+  if (block_size() == 1) return {0, 1};
+  constexpr u64 mark = 1;
+  const u64* marks = testing::exchange(testing::most_threads, mark);
+  return {static_cast<u32>(std::count(marks, marks + thread(), mark)),
+          static_cast<u32>(std::count(marks, marks + block_size(), mark))};
+}
+
+}  // namespace warptab::detail

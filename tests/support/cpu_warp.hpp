@@ -22,22 +22,27 @@ const u64* exchange(u32 size, u64 value);
 
 }  // namespace testing
 
+namespace detail {
+
 /// Outside run_on_cpu(), the grid is one thread.
-struct grid {
+struct thread_grid {
   static u32 thread();
   static u32 block_size();
   static u64 block();
   static u64 blocks();
   static void sync_block();
+  static thread_team team();
 };
+
+}  // namespace detail
 
 template <int WarpSize>
 struct warp {
   static constexpr int size = WarpSize;
 
-  static u32 lane() { return grid::thread() % size; }
+  static u32 lane() { return detail::thread_grid::thread() % size; }
   /// Threads do not diverge here, but the last group of a block may be short.
-  static bool is_whole() { return grid::thread() - lane() + size <= grid::block_size(); }
+  static bool is_whole() { return detail::thread_grid::thread() - lane() + size <= detail::thread_grid::block_size(); }
 
   template <class T>
   static T shuffle(T value, u32 source) {

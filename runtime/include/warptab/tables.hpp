@@ -95,7 +95,7 @@ struct table_set<indexes<Index...>, Table...> {
   WARPTAB_HOST_DEVICE auto stage_in([[maybe_unused]] unsigned char* shared) const {
     if constexpr (shared_bytes != 0) {
       (copy<Table, Index>(shared), ...);
-      grid::sync_block();
+      thread_grid::sync_block();
 #ifdef __CUDA_ARCH__
       // Lookups load through assembly that the compiler may move. Its address now depends on the barrier.
       auto address = static_cast<u32>(__cvta_generic_to_shared(shared));

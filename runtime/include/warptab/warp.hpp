@@ -14,9 +14,10 @@
 #define WARPTAB_SHARED __shared__
 
 namespace warptab {
+namespace detail {
 
 /// The calling thread's place in a launch of any shape, with the three axes counted as one.
-struct grid {
+struct thread_grid {
   WARPTAB_HOST_DEVICE static u32 thread() {
     return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
   }
@@ -24,7 +25,20 @@ struct grid {
   WARPTAB_HOST_DEVICE static u64 block() { return u64{blockIdx.z * gridDim.y + blockIdx.y} * gridDim.x + blockIdx.x; }
   WARPTAB_HOST_DEVICE static u64 blocks() { return u64{gridDim.z * gridDim.y} * gridDim.x; }
   WARPTAB_HOST_DEVICE static void sync_block() { __syncthreads(); }
+
+  /// Waits for the block. Work that is shared out by this team is all done, even if some threads have returned early.
+  /// If none has, a thread's rank is thread().
+  WARPTAB_HOST_DEVICE static thread_team team() {
+    const u32 size = __syncthreads_count(1);
+    if (size == block_size()) return {thread(), size};
+    __shared__ u32 ranks_given;
+    atomicExch(&ranks_given, 0);
+    __syncthreads();
+    return {atomicAdd(&ranks_given, 1), size};
+  }
 };
+
+}  // namespace detail
 
 /// A group of consecutive threads of a block. Every thread of the group must make the same calls.
 /// Write kernels in terms of `size`: a GPU whose own warps are narrower than WarpSize splits the group.
@@ -33,7 +47,7 @@ struct warp {
   static_assert(WarpSize >= 4 && WarpSize <= 64 && (WarpSize & (WarpSize - 1)) == 0, "WarpSize is 4, 8, 16, 32 or 64");
   static constexpr int size = WarpSize < 32 ? WarpSize : 32;
 
-  WARPTAB_HOST_DEVICE static u32 lane() { return grid::thread() % size; }
+  WARPTAB_HOST_DEVICE static u32 lane() { return detail::thread_grid::thread() % size; }
 
   /// Whether all of the group is here, so that it may shuffle even where threads can diverge.
   WARPTAB_HOST_DEVICE static bool is_whole() { return (__activemask() & members()) == members(); }
@@ -60,7 +74,9 @@ struct warp {
   }
 
  private:
-  WARPTAB_HOST_DEVICE static u32 members() { return ~0u >> (32 - size) << (grid::thread() & (32 - size)); }
+  WARPTAB_HOST_DEVICE static u32 members() {
+    return ~0u >> (32 - size) << (detail::thread_grid::thread() & (32 - size));
+  }
 };
 
 }  // namespace warptab
@@ -70,14 +86,18 @@ struct warp {
 #define WARPTAB_SHARED static thread_local
 
 namespace warptab {
+namespace detail {
 
-struct grid {
+struct thread_grid {
   WARPTAB_HOST_DEVICE static u32 thread() { return 0; }
   WARPTAB_HOST_DEVICE static u32 block_size() { return 1; }
   WARPTAB_HOST_DEVICE static u64 block() { return 0; }
   WARPTAB_HOST_DEVICE static u64 blocks() { return 1; }
   WARPTAB_HOST_DEVICE static void sync_block() {}
+  WARPTAB_HOST_DEVICE static thread_team team() { return {0, 1}; }
 };
+
+}  // namespace detail
 
 template <int WarpSize>
 struct warp {

@@ -105,8 +105,8 @@ struct Answer {
 template <class Table, class Accessor>
 WARPTAB_HOST_DEVICE void answer_all(const Accessor& table, const Probe<Table>* probes, Answer<Table>* answers,
                                     u32 count) {
-  for (u32 i = grid::block() * grid::block_size() + grid::thread(); i < count;
-       i += grid::blocks() * grid::block_size()) {
+  for (u32 i = detail::thread_grid::block() * detail::thread_grid::block_size() + detail::thread_grid::thread();
+       i < count; i += detail::thread_grid::blocks() * detail::thread_grid::block_size()) {
     const Probe<Table> probe = probes[i];
     answers[i].value = table.at(probe.member, probe.x);
     answers[i].slope = table.template at<Table::inputs - 1>(probe.member, probe.x);

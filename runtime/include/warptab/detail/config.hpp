@@ -62,6 +62,12 @@ using u64 = std::uint64_t;
 
 namespace detail {
 
+/// The threads of a block that have not returned: there are `size` of them, and the caller is number `rank`.
+struct thread_team {
+  u32 rank;
+  u32 size;
+};
+
 template <class A, class B>
 inline constexpr bool is_same = false;
 template <class A>

@@ -8,7 +8,7 @@
 namespace warptab::detail {
 
 /// Throws unless `code` is success. `action` completes "cannot ...".
-inline void check_cuda(cudaError_t code, const char* action) {
+WARPTAB_HIDDEN inline void check_cuda(cudaError_t code, const char* action) {
   if (code == cudaSuccess) return;
   if (code == cudaErrorNoDevice || code == cudaErrorInsufficientDriver || code == cudaErrorStubLibrary) {
     throw error(status::no_device, "cannot %s: there is no usable GPU (%s)", action, cudaGetErrorString(code));
@@ -16,13 +16,13 @@ inline void check_cuda(cudaError_t code, const char* action) {
   throw error(status::cuda_error, "cannot %s: %s (%s)", action, cudaGetErrorString(code), cudaGetErrorName(code));
 }
 
-inline int current_device() {
+WARPTAB_HIDDEN inline int current_device() {
   int device = 0;
   check_cuda(cudaGetDevice(&device), "find the current device");
   return device;
 }
 
-inline int device_attribute(cudaDeviceAttr attribute) {
+WARPTAB_HIDDEN inline int device_attribute(cudaDeviceAttr attribute) {
   int value = 0;
   check_cuda(cudaDeviceGetAttribute(&value, attribute, current_device()), "query the device");
   return value;
@@ -30,7 +30,7 @@ inline int device_attribute(cudaDeviceAttr attribute) {
 
 /// The bytes from `data` to the end of its allocation, if the graph that `stream` is capturing made that, or else 0.
 /// CUDA knows nothing of such memory until the graph runs.
-inline u64 captured_bytes(const void* data, cudaStream_t stream) {
+WARPTAB_HIDDEN inline u64 captured_bytes(const void* data, cudaStream_t stream) {
   cudaStreamCaptureStatus capture{};
   cudaGraph_t graph = nullptr;
   check_cuda(cudaStreamGetCaptureInfo(stream, &capture, nullptr, &graph), "inspect the stream");
@@ -61,7 +61,7 @@ inline u64 captured_bytes(const void* data, cudaStream_t stream) {
 /// Throws unless work in `stream` on the current device can reach the first and the last of `count` elements, as
 /// device, managed or mapped memory. That catches most buffers that are far too short. `name` is the argument's.
 template <class T>
-void check_device_array(const T* data, u64 count, const char* name, cudaStream_t stream) {
+WARPTAB_HIDDEN void check_device_array(const T* data, u64 count, const char* name, cudaStream_t stream) {
   if (data == nullptr) throw error(status::invalid_argument, "%s is null; pass memory from cudaMalloc", name);
   if (reinterpret_cast<u64>(data) % alignof(T) != 0) {
     throw error(status::invalid_argument, "%s is not aligned to its elements, of %zu bytes", name, sizeof(T));
@@ -90,7 +90,7 @@ void check_device_array(const T* data, u64 count, const char* name, cudaStream_t
 
 /// Where the current device keeps a __device__ or __constant__ variable.
 template <class Variable>
-const void* device_address(const Variable& variable) {
+WARPTAB_HIDDEN const void* device_address(const Variable& variable) {
   void* address = nullptr;
   check_cuda(cudaGetSymbolAddress(&address, variable), "find a table on the GPU");
   return address;
@@ -102,8 +102,8 @@ using as_given = conditional<true, T, T>;
 /// Starts a kernel, and throws this launch's own error. An earlier one stays for cudaGetLastError to report.
 /// The caller raises the kernel's limit on shared memory: setting it here could lower it under another thread's launch.
 template <class... Parameters>
-void launch_kernel(void (*kernel)(Parameters...), dim3 blocks, dim3 threads, u64 shared_bytes, cudaStream_t stream,
-                   as_given<Parameters>... arguments) {
+WARPTAB_HIDDEN void launch_kernel(void (*kernel)(Parameters...), dim3 blocks, dim3 threads, u64 shared_bytes,
+                                  cudaStream_t stream, as_given<Parameters>... arguments) {
   void* addresses[] = {&arguments..., nullptr};
   check_cuda(cudaLaunchKernel(reinterpret_cast<const void*>(kernel), blocks, threads, addresses, shared_bytes, stream),
              "launch a kernel");

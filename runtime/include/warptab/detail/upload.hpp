@@ -10,7 +10,7 @@
 #include <cuda_runtime.h>
 #endif
 
-namespace warptab {
+namespace warptab::detail {
 
 /// `Tag` is any type that belongs to this table alone.
 template <class Tag, class Array>
@@ -23,15 +23,15 @@ struct uploaded {
   }
 };
 
-}  // namespace warptab
+}  // namespace warptab::detail
 
 #if defined(__CUDACC__) && !defined(__CUDACC_RTC__)
 
-namespace warptab {
+namespace warptab::detail {
 
 /// Makes one source file's copy of the array known, for as long as that file's code is loaded.
 template <class Uploaded>
-class uploaded_copy {
+class WARPTAB_HIDDEN uploaded_copy {
  public:
   explicit uploaded_copy(const Uploaded& array) : symbol_(&array), next_(first_) { first_ = this; }
   ~uploaded_copy() {
@@ -58,20 +58,22 @@ class uploaded_copy {
   uploaded_copy* next_;
 };
 
-}  // namespace warptab
+}  // namespace warptab::detail
 
 template <class Tag, class Array>
-cudaError_t cudaMemcpyToSymbol(const warptab::uploaded<Tag, Array>& array, const void* from, size_t bytes,
-                               size_t offset = 0, cudaMemcpyKind kind = cudaMemcpyHostToDevice) {
-  return warptab::uploaded_copy<warptab::uploaded<Tag, Array>>::write_all(
+WARPTAB_HIDDEN cudaError_t cudaMemcpyToSymbol(const warptab::detail::uploaded<Tag, Array>& array, const void* from,
+                                              size_t bytes, size_t offset = 0,
+                                              cudaMemcpyKind kind = cudaMemcpyHostToDevice) {
+  return warptab::detail::uploaded_copy<warptab::detail::uploaded<Tag, Array>>::write_all(
       array, [&](const void* symbol) { return cudaMemcpyToSymbol(symbol, from, bytes, offset, kind); });
 }
 
 template <class Tag, class Array>
-cudaError_t cudaMemcpyToSymbolAsync(const warptab::uploaded<Tag, Array>& array, const void* from, size_t bytes,
-                                    size_t offset = 0, cudaMemcpyKind kind = cudaMemcpyHostToDevice,
-                                    cudaStream_t stream = nullptr) {
-  return warptab::uploaded_copy<warptab::uploaded<Tag, Array>>::write_all(
+WARPTAB_HIDDEN cudaError_t cudaMemcpyToSymbolAsync(const warptab::detail::uploaded<Tag, Array>& array, const void* from,
+                                                   size_t bytes, size_t offset = 0,
+                                                   cudaMemcpyKind kind = cudaMemcpyHostToDevice,
+                                                   cudaStream_t stream = nullptr) {
+  return warptab::detail::uploaded_copy<warptab::detail::uploaded<Tag, Array>>::write_all(
       array, [&](const void* symbol) { return cudaMemcpyToSymbolAsync(symbol, from, bytes, offset, kind, stream); });
 }
 

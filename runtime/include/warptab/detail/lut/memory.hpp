@@ -29,7 +29,7 @@ class form_memory {
   form_memory() = default;
 
   WARPTAB_HOST_DEVICE form_memory(const view_type& view, const unsigned char* shared)
-      : view_(view), shared_(address_in_shared(shared)), thread_(warptab::grid::thread()) {
+      : view_(view), shared_(address_in_shared(shared)), thread_(thread_grid::thread()) {
 #ifdef __CUDA_ARCH__
     if constexpr (has_mirror) choose_half(shape_of<Form>().main.values);
 #endif
@@ -85,7 +85,7 @@ class form_memory {
     const u32 stored = from.turns > 1 ? slot : from.copies * slot < 16 ? from.copies * slot : 16;
     const u32 shares = from.copies * slot / stored;
     const u32 chunks = as_it_lies ? from.staged_bytes() / 16 : from.staged * from.chunks();
-    for (u32 i = thread_; i < chunks * shares; i += warptab::grid::block_size()) {
+    for (u32 i = thread_; i < chunks * shares; i += thread_grid::block_size()) {
       chunk bytes{};
       load_global<may.chunk_sizes | 16>(bytes, base(from) + from.offset + i / shares * size, size);
       WARPTAB_UNROLL
@@ -218,7 +218,7 @@ class form_memory {
 #ifdef __CUDA_ARCH__
   /// A load of 8 or 16 bytes serves the halves of a warp apart, so each can be given the memory that suits it.
   WARPTAB_HOST_DEVICE void choose_half(const array& values) {
-    const bool cached = thread_ % 32 >= 16 && cache_holds_mirror(warptab::grid::block_size());
+    const bool cached = thread_ % 32 >= 16 && cache_holds_mirror(thread_grid::block_size());
     const char* in_mirror = mirror_of<Form>() + thread_ * values.chunk_bytes() % bank_row_bytes;
     half_stride_ = cached ? bank_row_bytes : values.row_bytes(0);
     half_start_ = cached ? in_mirror : pointer_to(own_slot(values, 0) + values.run_offset(0));

@@ -50,7 +50,7 @@ __global__ void __launch_bounds__((staged_fill<PointMajor, Table, Real>::threads
     staged_fill_kernel(const __grid_constant__ Table table, fill_plan<Real> plan) {
   extern __shared__ __align__(16) unsigned char normal_memory[];
   normals<Real>::copy_to_shared({}, normal_memory);
-  grid::sync_block();
+  thread_grid::sync_block();
   const auto staged = normals<Real>::attach({}, normal_memory);
   constexpr bool overlap = !staged_fill<PointMajor, Table, Real>::memory_bound;
   fill_tiles<warp<Table::warp_size>, PointMajor, overlap>(table, plan,

@@ -316,10 +316,10 @@ WARPTAB_HOST_DEVICE void prefetch_directions([[maybe_unused]] const Table& table
 template <class Warp, bool PointMajor, bool Overlap = true, class Table, class T, class Convert>
 WARPTAB_HOST_DEVICE void fill_tiles(const Table& table, const fill_plan<T>& plan, Convert convert) {
   if (plan.streaming) prefetch_directions(table, plan.shape);
-  const u32 warps = grid::block_size() / Warp::size;
-  const auto all_warps = static_cast<u32>(grid::blocks()) * warps;
-  for (u32 tile = static_cast<u32>(grid::block()) * warps + grid::thread() / Warp::size; tile < plan.tiles;
-       tile += all_warps) {
+  const u32 warps = thread_grid::block_size() / Warp::size;
+  const auto all_warps = static_cast<u32>(thread_grid::blocks()) * warps;
+  for (u32 tile = static_cast<u32>(thread_grid::block()) * warps + thread_grid::thread() / Warp::size;
+       tile < plan.tiles; tile += all_warps) {
     if constexpr (PointMajor) {
       fill_point_major<Warp>(table, plan, tile, convert);
     } else {

@@ -181,9 +181,10 @@ WARPTAB_HOST_DEVICE void visit(form::registers<Copies, Fewer>, const Table& tabl
   constexpr int lanes = warp<Table::warp_size>::size;
   const interval<Index> rows = wanted.template rows<lanes>();
   // Any consecutive threads of the grid serve as a warp. A grid smaller than one takes its lanes in turn.
-  const u64 threads = grid::blocks() * grid::block_size();
+  const u64 threads = thread_grid::blocks() * thread_grid::block_size();
   const u64 warps = threads < lanes ? 1 : threads / lanes;
-  for (u64 thread = grid::block() * grid::block_size() + grid::thread(); thread < warps * lanes; thread += threads) {
+  for (u64 thread = thread_grid::block() * thread_grid::block_size() + thread_grid::thread(); thread < warps * lanes;
+       thread += threads) {
     if (!rows.reaches(thread / lanes)) return;
     lane_walk<Table, lanes, Copies, Fewer, Body>::visit(table, wanted, rows.part(thread / lanes, warps), thread % lanes,
                                                         body);
@@ -198,17 +199,17 @@ WARPTAB_HOST_DEVICE void visit(form::shared, const Table& table, interval<Index>
   // Blocks share out whole rows, so that a warp reads one slot.
   constexpr u32 lanes = 1 << lane_columns;
   const interval<Index> all_rows = wanted.template rows<lanes>();
-  if (!all_rows.reaches(grid::block())) return;
-  const interval<Index> rows = all_rows.part(grid::block(), grid::blocks());
+  if (!all_rows.reaches(thread_grid::block())) return;
+  const interval<Index> rows = all_rows.part(thread_grid::block(), thread_grid::blocks());
   const Index last = rows.last == all_rows.last ? wanted.last : rows.last * lanes + lanes - 1;
 
   for (Index first = rows.first * lanes;;) {
     const u32 lead = first % run;
     u32 count = words_type::slots * run - lead;
-    if (count > grid::block_size()) count -= count % grid::block_size();
+    if (count > thread_grid::block_size()) count -= count % thread_grid::block_size();
     if (last - first < count) count = static_cast<u32>(last - first) + 1;
     words_type::hold(table, first / run, (lead + count - 1) / run + 1);
-    for (u32 i = grid::thread(); i < count; i += grid::block_size()) {
+    for (u32 i = thread_grid::thread(); i < count; i += thread_grid::block_size()) {
       const Table own = with_fresh_seed(table);
       const words_type words(own, (lead + i) / run, first + i);
       if (first + i >= wanted.first) body(sobol_point<Table, words_type>(own, words, first + i));
@@ -231,8 +232,9 @@ struct direct_words {
 WARPTAB_CALLS_USER_CODE
 template <class Table, class Index, class Body>
 WARPTAB_HOST_DEVICE void visit(form::direct, const Table& table, interval<Index> wanted, Body& body) {
-  const u64 threads = grid::blocks() * grid::block_size();
-  for (u64 i = grid::block() * grid::block_size() + grid::thread(); wanted.reaches(i); i += threads) {
+  const u64 threads = thread_grid::blocks() * thread_grid::block_size();
+  for (u64 i = thread_grid::block() * thread_grid::block_size() + thread_grid::thread(); wanted.reaches(i);
+       i += threads) {
     const auto index = static_cast<Index>(wanted.first + i);
     const direct_words<Table> words{table, index_code(index, table.rules().order)};
     body(sobol_point<Table, direct_words<Table>>(table, words, index));

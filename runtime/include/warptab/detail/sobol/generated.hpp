@@ -268,7 +268,8 @@ class sobol_table : public detail::placed_table<Data, Dimensions, WarpSize> {
 
   WARPTAB_HOST_DEVICE static void copy_to_shared(const pointed& from_host, unsigned char* shared) {
     const auto source = unstaged(from_host);
-    for (u32 i = grid::thread(); Data::staged && i < Dimensions * Data::columns; i += grid::block_size()) {
+    for (u32 i = detail::thread_grid::thread(); Data::staged && i < Dimensions * Data::columns;
+         i += detail::thread_grid::block_size()) {
       const u32 dimension = i % Dimensions;
       const int column = i / Dimensions;
       reinterpret_cast<word_type*>(shared)[placed::place(dimension, column, staged_stride)] =

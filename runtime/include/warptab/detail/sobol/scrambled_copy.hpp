@@ -17,8 +17,8 @@ class scrambled_copy : public Table {
   /// All threads of the block must call this.
   WARPTAB_HOST_DEVICE explicit scrambled_copy(const Table& table) : Table(table) {
     // An earlier call may have left threads reading another seed's copy.
-    grid::sync_block();
-    for (u32 i = grid::thread(); i < (Columns + 1) * Table::dimensions(); i += grid::block_size()) {
+    thread_grid::sync_block();
+    for (u32 i = thread_grid::thread(); i < (Columns + 1) * Table::dimensions(); i += thread_grid::block_size()) {
       const u32 dimension = i % Table::dimensions();
       const int column = i / Table::dimensions();
       const bool is_shift = column == Columns;
@@ -26,7 +26,7 @@ class scrambled_copy : public Table {
       const word_type word = scrambling.linear(is_shift ? table.shift(dimension) : table.direction(dimension, column));
       memory().at[column][dimension] = is_shift ? word ^ scrambling.offset() : word;
     }
-    grid::sync_block();
+    thread_grid::sync_block();
   }
 
   WARPTAB_HOST_DEVICE static word_type direction(u32 dimension, int column) { return memory().at[column][dimension]; }

@@ -118,8 +118,8 @@ class shared_point {
   /// Replaces what the slots hold with `runs` runs from `first`. All threads of the block must call this.
   WARPTAB_HOST_DEVICE static void hold(const Table& table, index_type first, u32 runs) {
     constexpr u32 groups = padded / 4;
-    grid::sync_block();
-    for (u32 task = grid::thread(); task < runs * groups; task += grid::block_size()) {
+    thread_grid::sync_block();
+    for (u32 task = thread_grid::thread(); task < runs * groups; task += thread_grid::block_size()) {
       const u32 slot = task / groups;
       const u32 dimension = task % groups * 4;
       word_type words[4];
@@ -127,7 +127,7 @@ class shared_point {
       WARPTAB_UNROLL
       for (u32 i = 0; i < 4; ++i) memory().at[slot][dimension + i] = words[i];
     }
-    grid::sync_block();
+    thread_grid::sync_block();
   }
 
   /// The run of `index` is in `slot`.

@@ -20,11 +20,11 @@ class normals {
   WARPTAB_HOST_DEVICE static view device_view() { return {}; }
 
   WARPTAB_HOST_DEVICE static void copy_to_shared(view, unsigned char* shared) {
-    records::stage(shared, grid::thread(), grid::block_size());
+    records::stage(shared, detail::thread_grid::thread(), detail::thread_grid::block_size());
   }
 
   WARPTAB_HOST_DEVICE static normals attach(view, unsigned char* shared) {
-    return normals(records::attach(shared, grid::thread()));
+    return normals(records::attach(shared, detail::thread_grid::thread()));
   }
 
   template <class Word>
