@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
@@ -23,6 +24,10 @@ struct Array {
   /// Extents in the order in which the source writes its subscripts. A struct's members make one last extent.
   /// A ragged array has one extent, its number of rows.
   std::vector<std::size_t> shape;
+  /// Fortran only: the first subscript of each extent, as declared. It is -2 for `t(-2:2)` and 1 for `t(5)`.
+  std::vector<std::int64_t> lower_bounds;
+  /// It comes from MATLAB, where a grid may have its axes in either order: `interp2` wants the last axis first.
+  bool is_from_matlab = false;
   /// The last subscript varies fastest, in every language.
   std::vector<Number> values;
   /// Only for a ragged array, such as a list of lists or a table of pointers: where each row ends in `values`.

@@ -370,6 +370,8 @@ Array Program::finish(Symbol& symbol) {
   value.entries.resize(value.size());
   const bool vector = evaluator.language() == Language::matlab && without_ones(value.shape).size() < 2;
   array.shape = vector && value.row_ends.empty() ? Shape{value.size()} : value.shape;
+  array.lower_bounds.assign(symbol.lower_bounds.begin(), symbol.lower_bounds.end());
+  array.is_from_matlab = evaluator.language() == Language::matlab;
   array.file = value.where.file;
   array.type = value.type;
   array.values = std::move(value.entries);
