@@ -51,7 +51,7 @@ std::filesystem::path running_program();
 /// The folder that holds the running program's bin/, include/ and share/warptab/.
 std::filesystem::path install_prefix();
 
-/// A file that ships with warptab, such as "tables/new-joe-kuo-6.21201".
+/// A file that ships with warptab, such as "tables/joe-kuo.txt".
 std::filesystem::path shipped_file(const std::filesystem::path& name);
 
 }  // namespace warptab

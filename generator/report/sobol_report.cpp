@@ -57,7 +57,9 @@ std::string verdict(const Audit& audit) {
 
 std::vector<std::string> remarks(const Audit& audit) {
   std::vector<std::string> all = audit.shape_differences;
-  all.insert(all.end(), audit.remarks.begin(), audit.remarks.end());
+  if (audit.nearest == "joe-kuo-2008") {
+    all.emplace_back("Joe and Kuo withdrew the edition of 2008 in 2010. It equals joe-kuo only up to dimension 211.");
+  }
   const auto [holds_to, fails_next] = audit.property_a;
   if (holds_to == 0) {
     all.emplace_back("Property A fails at dimension 1.");

@@ -6,7 +6,7 @@
 namespace warptab::sobol {
 namespace {
 
-/// One "d s a m_1 ... m_s" line.
+/// One line: the polynomial, and a starting value for each degree.
 Recipe parse_line(const SourceFile& file, std::size_t line) {
   std::size_t offset = line < file.line_starts.size() ? file.line_starts[line] : file.text.size();
   Location last;
@@ -19,12 +19,11 @@ Recipe parse_line(const SourceFile& file, std::size_t line) {
     offset = read.ptr - file.text.data();
     return value;
   };
-  next();
-  const int degree = static_cast<int>(std::min<std::uint64_t>(next(), highest_degree));
-  Recipe recipe{.polynomial = from_inner(degree, next()), .polynomial_at = last};
-  recipe.m.reserve(degree);
-  recipe.m_at.reserve(degree);
-  for (int k = 0; k < degree; ++k) {
+  Recipe recipe{.polynomial = next() | 1, .polynomial_at = last};
+  const int count = degree(recipe.polynomial);
+  recipe.m.reserve(count);
+  recipe.m_at.reserve(count);
+  for (int k = 0; k < count; ++k) {
     recipe.m.push_back(next());
     recipe.m_at.push_back(last);
   }
@@ -34,10 +33,12 @@ Recipe parse_line(const SourceFile& file, std::size_t line) {
 }  // namespace
 
 std::vector<Recipe> BuiltIn::recipes(std::size_t count, Inputs& inputs) const {
-  const SourceFile& text = inputs.text(shipped_file(file));
-  // The header line stands where the identity would.
+  const SourceFile& text = inputs.text(shipped_file(file()));
+  const auto is_comment = [&](std::uint32_t start) { return text.text[start] == '#'; };
+  // After the comments, the column names stand where the identity would.
+  const std::size_t names_line = std::ranges::find_if_not(text.line_starts, is_comment) - text.line_starts.begin();
   std::vector<Recipe> all(std::min(count, dimensions));
-  for (std::size_t d = 1; d < all.size(); ++d) all[d] = parse_line(text, d);
+  for (std::size_t d = 1; d < all.size(); ++d) all[d] = parse_line(text, names_line + d);
   return all;
 }
 

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstddef>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -13,17 +14,20 @@ namespace warptab::sobol {
 
 struct BuiltIn {
   std::string_view name;
-  std::string_view file;
   std::size_t dimensions;
 
+  std::string file() const { return "tables/" + std::string(name) + ".txt"; }
   /// The first `count` dimensions, or all if there are fewer. Only those are parsed.
   std::vector<Recipe> recipes(std::size_t count, Inputs& inputs) const;
 };
 
-inline constexpr std::array<BuiltIn, 3> built_ins = {{
-    {"joe-kuo", "tables/new-joe-kuo-6.21201", 21201},
-    {"joe-kuo-2003", "tables/joe-kuo-old.1111", 1111},
-    {"bratley-fox", "tables/bratley-fox.40", 40},
+/// Several share their first dimensions. Where two fit a table or a stream equally well, the earlier one is named.
+inline constexpr std::array<BuiltIn, 5> built_ins = {{
+    {"joe-kuo", 21201},
+    {"bratley-fox", 40},
+    {"joe-kuo-2003", 1111},
+    {"joe-kuo-2008", 21000},
+    {"jaeckel", 32},
 }};
 
 /// Null if there is none of that name.

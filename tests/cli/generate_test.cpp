@@ -251,7 +251,7 @@ TEST_F(Generate, TheDepfileListsTablesTemplatesAndTheProgram) {
   const std::string rule = scratch.read("tables.d");
   EXPECT_EQ(rule.find("out/a.cuh out/a.cu out/b.cuh out/b.cu:"), 0u);
   for (const char* part :
-       {"warptab\\ test", "/tables.toml", "new-joe-kuo", "sobol.cuh.j2", "render.py", "bin/warptab"}) {
+       {"warptab\\ test", "/tables.toml", "joe-kuo.txt", "sobol.cuh.j2", "render.py", "bin/warptab"}) {
     EXPECT_CONTAINS(rule, part);
   }
 }

@@ -162,7 +162,9 @@ TEST_F(Inspection, ABreakInTheRecurrenceNamesItsColumn) {
 TEST_F(Inspection, TheWithdrawnEditionIsRecognised) {
   lines = joe_kuo_lines(212);
   lines[211].m = {1, 3, 1, 15, 1, 35, 119, 135, 427, 93, 1311};
-  expect_findings(lines, "212 wrong-m 8 @212", "withdrawn in 2010");
+  const sobol::Audit audit = inspect(words_of(lines));
+  EXPECT_TRUE(audit.matches);
+  EXPECT_EQ(audit.nearest, "joe-kuo-2008");
 }
 
 TEST_F(Inspection, MovedDimensions) {

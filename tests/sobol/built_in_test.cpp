@@ -67,13 +67,20 @@ TEST_F(BuiltInTables, JoeKuoGivesCurandsWords) {
 TEST_F(BuiltInTables, ADimensionPastTheEndNamesTheLimit) {
   EXPECT_CONTAINS(error_of([&] { table("joe-kuo", {{"dimensions", "21202"}}); }), "which has 21201 dimensions");
   EXPECT_CONTAINS(error_of([&] { table("joe-kuo-2003", {{"first_dimension", "1112"}}); }), "has 1111 dimensions");
-  EXPECT_CONTAINS(error_of([&] { table("joe_kuo"); }), "joe-kuo, joe-kuo-2003, bratley-fox");
+  EXPECT_CONTAINS(error_of([&] { table("joe_kuo"); }), "the built-in tables are joe-kuo, bratley-fox");
 }
 
 TEST_F(BuiltInTables, EachEqualsItsFileReadAsAnyOther) {
   for (const sobol::BuiltIn& known : sobol::built_ins) {
-    EXPECT_TRUE(table(std::string(known.name)) == table(source_path(known.file))) << known.name;
+    EXPECT_TRUE(table(std::string(known.name)) == table(source_path(known.file()))) << known.name;
   }
+}
+
+TEST_F(BuiltInTables, HoldEveryBitOfTheAuthorsOwnFiles) {
+  WARPTAB_SKIP_WITHOUT_CASES();
+  EXPECT_TRUE(table("joe-kuo") == table(case_path("sobol-tables/public/new-joe-kuo-6.21201")));
+  EXPECT_TRUE(table("joe-kuo-2003") == table(case_path("sobol-tables/public/joe-kuo-old.1111")));
+  EXPECT_TRUE(table("jaeckel") == table(case_path("commands/seeded/jaeckel_first32.csv")));
 }
 
 TEST_F(BuiltInTables, BratleyFoxGivesGslsPoints) {

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <map>
 #include <sstream>
@@ -42,11 +43,14 @@ struct Line {
 
 /// The first dimensions of the shipped file, parsed here.
 inline std::vector<Line> joe_kuo_lines(std::size_t dimensions) {
-  static const std::string file = read_file(source_path("tables/new-joe-kuo-6.21201"));
-  std::istringstream text(file.substr(file.find('\n'), 130 * dimensions));
+  static const std::string file = read_file(source_path("tables/joe-kuo.txt"));
+  std::istringstream text(file.substr(file.find("\np m\n") + 4, 130 * dimensions));
   std::vector<Line> lines(dimensions);
-  for (std::size_t d = 1, number = 0; d < dimensions; ++d) {
-    text >> number >> lines[d].s >> lines[d].a;
+  for (std::size_t d = 1; d < dimensions; ++d) {
+    std::uint64_t polynomial = 0;
+    text >> polynomial;
+    lines[d].s = static_cast<int>(std::bit_width(polynomial)) - 1;
+    lines[d].a = (polynomial - (std::uint64_t{1} << lines[d].s)) / 2;
     lines[d].m.resize(lines[d].s);
     for (std::uint64_t& m : lines[d].m) text >> m;
   }

@@ -96,28 +96,12 @@ void measure(Audit& audit, const Method& method) {
   }
 }
 
-/// Joe and Kuo replaced their first edition in 2010. It agrees with today's as far as dimension 211.
-bool is_withdrawn_edition(const Reading& reading, const Reference& known) {
-  constexpr std::size_t first_changed = 211;
-  const Recipe withdrawn{from_inner(11, 316), {1, 3, 1, 15, 1, 35, 119, 135, 427, 93, 1311}};
-  const Matrices& matrices = reading.matrices;
-  if (known.name != "joe-kuo" || known.offset > first_changed) return false;
-  const std::size_t d = first_changed - known.offset;
-  return d < matrices.dimensions() && !std::ranges::equal(matrices[d], known[d]) &&
-         std::ranges::equal(matrices[d], expand({&withdrawn, 1}, matrices.bits, matrices.columns).words);
-}
-
 /// Sets what the table is a copy of, and returns that table.
 std::optional<Reference> identify(Audit& audit, bool faulty, Inputs& inputs) {
   std::optional<Reference> known = nearest_known(audit.reading, faulty, inputs);
   if (!known) return known;
   audit.nearest = known->name;
   audit.matches = known->equals(audit.reading.matrices);
-  if (is_withdrawn_edition(audit.reading, *known)) {
-    audit.remarks.emplace_back(
-        "This looks like the edition of Joe and Kuo's numbers that was withdrawn in 2010: it has that edition's "
-        "dimension 212, the first in which the two differ.");
-  }
   return known;
 }
 

@@ -47,8 +47,6 @@ struct Audit {
   /// One for each finding.
   std::vector<Harm> harms;
   PropertyA property_a;
-  /// Conclusions about the table as a whole.
-  std::vector<std::string> remarks;
 
   bool differs() const { return !findings.empty() || !shape_differences.empty(); }
 };

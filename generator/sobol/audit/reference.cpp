@@ -78,9 +78,8 @@ Reference built_in_reference(const BuiltIn& known, const Reading& reading, Input
 std::optional<Reference> nearest_known(const Reading& reading, bool faulty, Inputs& inputs) {
   std::optional<Reference> nearest;
   std::size_t best = 0;
-  // The 2003 set extends Bratley and Fox's, so where both fit, the older name is the right one.
-  for (const std::string_view name : {"joe-kuo", "bratley-fox", "joe-kuo-2003"}) {
-    Reference known = built_in_reference(*find_built_in(name), reading, inputs);
+  for (const BuiltIn& table : built_ins) {
+    Reference known = built_in_reference(table, reading, inputs);
     const DimensionIndex index(known.matrices);
     known.offset = find_offset(reading.matrices, index, known.offset);
     const Likeness likeness = compare(reading.matrices, known, index);
