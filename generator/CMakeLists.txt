@@ -21,13 +21,13 @@ warptab_stage(manifest)
 target_link_libraries(warptab_manifest PUBLIC warptab_base PRIVATE tomlplusplus::tomlplusplus)
 
 warptab_stage(read)
-target_link_libraries(warptab_read PUBLIC warptab_manifest)
+target_link_libraries(warptab_read PUBLIC warptab_base)
 
 warptab_stage(sobol)
-target_link_libraries(warptab_sobol PUBLIC warptab_read)
+target_link_libraries(warptab_sobol PUBLIC warptab_manifest warptab_read)
 
 warptab_stage(lut)
-target_link_libraries(warptab_lut PUBLIC warptab_read)
+target_link_libraries(warptab_lut PUBLIC warptab_manifest warptab_read)
 
 warptab_stage(plan)
 target_link_libraries(warptab_plan PUBLIC warptab_sobol warptab_lut PRIVATE tomlplusplus::tomlplusplus ${CMAKE_DL_LIBS})

@@ -33,7 +33,7 @@ endfunction()
 file(CREATE_LINK "${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}/source" SYMBOLIC)
 
 foreach(stage manifest read lut plan emit)
-  warptab_test(${stage} ${stage} LINK warptab_${stage} rapidcheck)
+  warptab_test(${stage} ${stage} LINK warptab_${stage} warptab_manifest rapidcheck)
 endforeach()
 warptab_test(sobol sobol LINK warptab_report rapidcheck)
 warptab_test(cli cli LINK nlohmann_json::nlohmann_json)

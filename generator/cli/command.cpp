@@ -17,21 +17,27 @@ std::vector<Command>& registered() {
 
 bool is_manifest(const std::filesystem::path& source) { return ending_of(source) == ".toml"; }
 
-manifest::Settings find_table(manifest::Scope scope, const std::filesystem::path& source,
-                              const std::optional<std::string>& name, Inputs& inputs) {
+template <class KindOptions>
+KindOptions find_table(const std::filesystem::path& source, const std::optional<std::string>& name, Inputs& inputs) {
   if (!is_manifest(source)) {
     if (name) fail({}, "--table chooses among the tables of a manifest, and '{}' is none", source.string());
-    return manifest::Settings(scope).set("source", {manifest::Value{source.string()}});
+    KindOptions options;
+    options.source.set({KeyValue{source.string()}});
+    return options;
   }
-  std::vector<manifest::Settings> tables = manifest::load(source, inputs).tables;
-  std::erase_if(tables, [&](const manifest::Settings& table) { return table.scope() != scope; });
+  std::vector<KindOptions> tables;
+  const manifest::Manifest manifest = manifest::load(source, inputs);
+  for (const manifest::AnyOptions& table : manifest.tables) {
+    if (const auto* options = std::get_if<KindOptions>(&table)) tables.push_back(*options);
+  }
   if (tables.empty()) {
-    fail({}, "'{}' holds no [{}.NAME] table", source.string(), scope == manifest::sobol_table ? "sobol" : "lut");
+    const bool wants_sobol = std::is_same_v<KindOptions, manifest::SobolOptions>;
+    fail({}, "'{}' holds no [{}.NAME] table", source.string(), wants_sobol ? "sobol" : "lut");
   }
   std::vector<std::string_view> names;
-  for (const manifest::Settings& table : tables) {
-    if (name ? table.name() == *name : tables.size() == 1) return table;
-    names.push_back(table.name());
+  for (const KindOptions& table : tables) {
+    if (name ? table.name == *name : tables.size() == 1) return table;
+    names.push_back(table.name);
   }
   fail(tables.front().where().file->whole(), "{}choose a table with --table: {}",
        name ? fmt::format("there is no table '{}'; ", *name) : "", fmt::join(names, ", "));
@@ -50,18 +56,21 @@ std::optional<std::string> Arguments::text(std::string_view option) const {
 }
 
 std::optional<std::uint64_t> Arguments::whole(std::string_view option) const {
-  return has(option) ? std::optional(manifest::Value{given.find(option)->second}.whole()) : std::nullopt;
+  return has(option) ? std::optional(KeyValue{given.find(option)->second}.whole()) : std::nullopt;
 }
 
-manifest::Settings Arguments::table(manifest::Scope scope) {
-  manifest::Settings settings =
-      has("SOURCE") ? find_table(scope, given.at("SOURCE"), text("--table"), inputs) : manifest::Settings(scope);
-  for (const auto& [name, flag] : key_flags) settings.set(name, flag);
-  return settings;
+template <class KindOptions>
+KindOptions Arguments::table() {
+  KindOptions options;
+  if (has("SOURCE")) options = find_table<KindOptions>(given.at("SOURCE"), text("--table"), inputs);
+  for (const auto& [name, flag] : key_flags) options.key(name).set(flag);
+  return options;
 }
+template manifest::SobolOptions Arguments::table();
+template manifest::LutOptions Arguments::table();
 
-manifest::Settings Arguments::other_table(manifest::Scope scope, const std::string& source) {
-  return find_table(scope, source, is_manifest(source) ? text("--table") : std::nullopt, inputs);
+manifest::SobolOptions Arguments::other_table(const std::string& source) {
+  return find_table<manifest::SobolOptions>(source, is_manifest(source) ? text("--table") : std::nullopt, inputs);
 }
 
 Registration::Registration(Command command) { registered().push_back(std::move(command)); }

@@ -9,7 +9,8 @@
 #include <vector>
 
 #include "base/inputs.hpp"
-#include "manifest/settings.hpp"
+#include "manifest/lut_options.hpp"
+#include "manifest/sobol_options.hpp"
 
 namespace warptab::cli {
 
@@ -36,9 +37,10 @@ class Arguments {
 
   /// The table that SOURCE and --table name, with the keys that were given as flags on top. For a command with
   /// no SOURCE, those keys alone.
-  manifest::Settings table(manifest::Scope scope);
-  /// A second table, from a file, a built-in table or a manifest. Flags do not apply to it.
-  manifest::Settings other_table(manifest::Scope scope, const std::string& source);
+  template <class KindOptions>
+  KindOptions table();
+  /// A second Sobol table, from a file, a built-in table or a manifest. Flags do not apply to it.
+  manifest::SobolOptions other_table(const std::string& source);
 };
 
 struct Command {
@@ -50,7 +52,7 @@ struct Command {
   /// Returns the exit status. Error and CheckFailed are reported by main().
   int (*run)(Arguments&);
   /// Gives the command a flag for each key of this scope, and --table if it has a SOURCE.
-  unsigned keys = 0;
+  std::optional<manifest::Scope> keys;
 };
 
 /// Each command's file defines one of these, at namespace scope.

@@ -41,7 +41,7 @@ void print_answers(const lut::Evaluator& evaluate, const lut::Queries& queries, 
 }
 
 int eval(Arguments& arguments) {
-  const plan::PlannedLut planned = plan::plan_lut(arguments.table(manifest::lut_table), arguments.inputs);
+  const plan::PlannedLut planned = plan::plan_lut(arguments.table<manifest::LutOptions>(), arguments.inputs);
   const lut::Evaluator evaluate(plan::form_of(*planned.table, planned.chosen));
   const bool derivative = arguments.has("--derivative");
   if (derivative && evaluate.is_indexed()) {
@@ -64,7 +64,7 @@ const Registration registration({
                  Option::Kind::required},
                 {"--derivative", "print each output's derivative by each input instead", Option::Kind::flag}},
     .run = eval,
-    .keys = manifest::lut_table,
+    .keys = manifest::Scope::lut_table,
 });
 
 }  // namespace

@@ -14,16 +14,16 @@ namespace warptab::cli {
 namespace {
 
 int inspect(Arguments& arguments) {
-  const manifest::Settings settings = arguments.table(manifest::lut_table);
-  const plan::PlannedLut planned = plan::plan_lut(settings, arguments.inputs);
+  const manifest::LutOptions options = arguments.table<manifest::LutOptions>();
+  const plan::PlannedLut planned = plan::plan_lut(options, arguments.inputs);
   const lut::Form& form = plan::form_of(*planned.table, planned.chosen);
-  const nlohmann::json report = emit::lut_report(*planned.table, form, planned.chosen, settings);
+  const nlohmann::json report = emit::lut_report(*planned.table, form, planned.chosen, options);
   const nlohmann::json facts = emit::lut_facts(report);
 
   if (const auto page = arguments.text("--html")) {
-    const std::string name = settings.where().file != nullptr || !settings.has("source")
-                                 ? settings.name()
-                                 : settings.list("source").front().path().filename().string();
+    const std::string name = options.where().file != nullptr || !options.source.given()
+                                 ? options.name
+                                 : options.source->front().path().filename().string();
     emit::write_page(*page, "lut.html.j2",
                      {{"name", name}, {"facts", facts}, {"sections", emit::lut_sections(*planned.table, form)}});
   }
@@ -42,7 +42,7 @@ const Registration registration({
                 {"--json", "print the facts as JSON", Option::Kind::flag},
                 {"--html", "also write a page that plots the table"}},
     .run = inspect,
-    .keys = manifest::lut_table,
+    .keys = manifest::Scope::lut_table,
 });
 
 }  // namespace

@@ -10,6 +10,7 @@
 #include <cstdlib>
 
 #include "cli/command.hpp"
+#include "manifest/keys.hpp"
 
 namespace warptab::cli {
 namespace {
@@ -31,13 +32,13 @@ void add_option(CLI::App& app, const Option& option, Arguments& arguments) {
 
 void add_key(CLI::App& app, const manifest::Key& key, Arguments& arguments) {
   const auto store = [&arguments, &key](const std::string& value) {
-    const bool bare_flag = key.type == manifest::Type::boolean && value.empty();
+    const bool bare_flag = key.syntax == manifest::Syntax::boolean && value.empty();
     arguments.key_flags[std::string(key.name)] = bare_flag ? "true" : value;
   };
-  CLI::Option* option = app.add_option_function<std::string>(flag_name(key), store, std::string(key.help));
+  CLI::Option* option = app.add_option_function<std::string>(flag_name(key), store, key.help);
   option->group("Table keys")->type_name(key.list ? "LIST" : "VALUE");
-  if (key.type == manifest::Type::choice) option->type_name(fmt::to_string(fmt::join(key.choices, "|")));
-  if (key.type == manifest::Type::boolean) option->expected(0, 1)->type_name("true|false");
+  if (key.syntax == manifest::Syntax::choice) option->type_name(fmt::to_string(fmt::join(key.choices, "|")));
+  if (key.syntax == manifest::Syntax::boolean) option->expected(0, 1)->type_name("true|false");
 }
 
 CLI::App& add_subcommand(CLI::App& app, const Command& command) {
@@ -81,11 +82,12 @@ int run(int argc, char** argv) {
     CLI::App& subcommand = add_subcommand(app, command);
     subcommand.callback([&] { chosen = &command; });
     for (const Option& option : command.options) add_option(subcommand, option, arguments);
-    if (command.keys != 0 && std::ranges::count(command.options, "SOURCE", &Option::name) != 0) {
+    if (!command.keys) continue;
+    if (std::ranges::count(command.options, "SOURCE", &Option::name) != 0) {
       add_option(subcommand, {"--table", "the table to use, where a manifest holds several"}, arguments);
     }
-    for (const manifest::Key& key : manifest::keys()) {
-      if ((key.scope & command.keys) != 0) add_key(subcommand, key, arguments);
+    for (const manifest::Key* key : manifest::default_options(*command.keys).keys()) {
+      add_key(subcommand, *key, arguments);
     }
   }
   try {

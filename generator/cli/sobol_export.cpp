@@ -8,7 +8,7 @@ namespace warptab::cli {
 namespace {
 
 int run(Arguments& arguments) {
-  const sobol::Table table = sobol::load_table(arguments.table(manifest::sobol_table), arguments.inputs);
+  const sobol::Table table = sobol::load_table(arguments.table<manifest::SobolOptions>(), arguments.inputs);
   for (const std::string& inferred : table.inferred) note(inferred);
   std::string text;
   for (std::size_t d = 0; d < table.matrices.dimensions(); ++d) {
@@ -24,7 +24,7 @@ const Registration command({
     .example = "warptab sobol export old/sobol.c --symbol directions",
     .options = {{"SOURCE", "table file, built-in table or manifest", Option::Kind::required}},
     .run = run,
-    .keys = manifest::sobol_table,
+    .keys = manifest::Scope::sobol_table,
 });
 
 }  // namespace

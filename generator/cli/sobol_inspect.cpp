@@ -11,7 +11,7 @@ namespace {
 
 /// An audit yields no stream, so it may take the soundest of several readings.
 sobol::Reading soundest_reading(Arguments& arguments) {
-  std::vector<sobol::Reading> readings = sobol::read_like(arguments.table(manifest::sobol_table), arguments.inputs);
+  std::vector<sobol::Reading> readings = sobol::read_like(arguments.table<manifest::SobolOptions>(), arguments.inputs);
   sobol::Reading& reading = readings.front();
   if (readings.size() > 1) reading.notes.push_back(fmt::format("{}; took {}", reading.doubt, reading.choice));
   for (const std::string& inferred : reading.notes) note(inferred);
@@ -19,14 +19,14 @@ sobol::Reading soundest_reading(Arguments& arguments) {
 }
 
 /// The flags that say how to read a file also serve for another version of it.
-manifest::Settings other_table(Arguments& arguments, const std::filesystem::path& source,
-                               const std::filesystem::path& other) {
-  manifest::Settings settings = arguments.other_table(manifest::sobol_table, other.string());
+manifest::SobolOptions other_table(Arguments& arguments, const std::filesystem::path& source,
+                                   const std::filesystem::path& other) {
+  manifest::SobolOptions options = arguments.other_table(other.string());
   for (const auto& [key, flag] : arguments.key_flags) {
     const bool selects = key == "dimensions" || key == "first_dimension";
-    if (key != "source" && (selects || source.extension() == other.extension())) settings.set(key, flag);
+    if (key != "source" && (selects || source.extension() == other.extension())) options.key(key).set(flag);
   }
-  return settings;
+  return options;
 }
 
 int run(Arguments& arguments) {
@@ -52,7 +52,7 @@ const Registration command({
                 {"--json", "print the report as JSON, with every finding", Option::Kind::flag},
                 {"--html", "also write the report to this file, as one self-contained page"}},
     .run = run,
-    .keys = manifest::sobol_table,
+    .keys = manifest::Scope::sobol_table,
 });
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "cli/command.hpp"
 #include "emit/files.hpp"
 #include "emit/literals.hpp"
+#include "manifest/keys.hpp"
 #include "manifest/names.hpp"
 #include "sobol/recover/files.hpp"
 
@@ -24,12 +25,12 @@ struct KnownKey {
 
 const std::vector<KnownKey> known_keys = [] {
   std::vector<KnownKey> all;
-  for (const manifest::Key& key : manifest::keys()) {
-    if (!among(key.name, "first_index order bits mapping normal header delimiter decimal")) continue;
+  for (const manifest::Key* key : manifest::default_options(manifest::Scope::sobol_table).keys()) {
+    if (!among(key->name, "first_index order bits mapping normal header delimiter decimal")) continue;
     // What is not given is found from the stream, so a table's default does not apply.
-    const std::string_view meaning = key.help.substr(0, key.help.find(';'));
-    const std::string choices = key.choices.empty() ? "" : fmt::format(": {}", fmt::join(key.choices, " | "));
-    all.push_back({key.name, flag_name(key), fmt::format("{}{}; default: inferred", meaning, choices)});
+    const std::string meaning = key->help.substr(0, key->help.find(';'));
+    const std::string choices = key->choices.empty() ? "" : fmt::format(": {}", fmt::join(key->choices, " | "));
+    all.push_back({key->name, flag_name(*key), fmt::format("{}{}; default: inferred", meaning, choices)});
   }
   return all;
 }();
@@ -43,14 +44,14 @@ std::vector<Option> options() {
   return all;
 }
 
-manifest::Settings settings_of(const Arguments& arguments) {
-  manifest::Settings settings(manifest::sobol_table);
-  settings.set("expect", *arguments.text("STREAM"));
-  if (const auto far = arguments.text("--far")) settings.set("expect_far", *far);
+manifest::SobolOptions options_of(const Arguments& arguments) {
+  manifest::SobolOptions options;
+  options.expect.set(*arguments.text("STREAM"));
+  if (const auto far = arguments.text("--far")) options.expect_far.set(*far);
   for (const KnownKey& known : known_keys) {
-    if (const auto value = arguments.text(known.flag)) settings.set(known.key, *value);
+    if (const auto value = arguments.text(known.flag)) options.key(known.key).set(*value);
   }
-  return settings;
+  return options;
 }
 
 int recover(Arguments& arguments) {
@@ -64,10 +65,10 @@ int recover(Arguments& arguments) {
     }
   }
 
-  const manifest::Settings settings = settings_of(arguments);
-  const sobol::Stream stream(settings, arguments.inputs);
+  const manifest::SobolOptions options = options_of(arguments);
+  const sobol::Stream stream(options, arguments.inputs);
   for (const std::string& line : stream.notes()) note(line);
-  sobol::Recovery recovery = sobol::recover(stream, settings, arguments.inputs);
+  sobol::Recovery recovery = sobol::recover(stream, options, arguments.inputs);
   for (std::string& sentence : recovery.account) sentence = emit::comment_text(sentence);
   emit::write_files(
       std::array{emit::File{table, sobol::recovered_table(recovery)},

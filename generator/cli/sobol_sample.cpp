@@ -7,7 +7,7 @@ namespace {
 
 constexpr std::size_t bytes_per_write = 1 << 16;
 
-void check_range(range points, const sobol::Table& table, const manifest::Settings& settings) {
+void check_range(range points, const sobol::Table& table, const manifest::SobolOptions& options) {
   const convention& rules = table.convention;
   const std::uint64_t last = rules.last_index - rules.first_index;
   std::uint64_t known = points.first <= last ? last - points.first : 0;
@@ -16,8 +16,8 @@ void check_range(range points, const sobol::Table& table, const manifest::Settin
     ++known;
   }
   if (known >= points.count) return;
-  const bool limited = settings.whole("last_index") == rules.last_index;
-  fail(limited ? settings.where("last_index") : Location{}, "{} past the table's last position, {}\nnote: {}",
+  const bool limited = options.last_index.if_given() == rules.last_index;
+  fail(limited ? options.last_index.where() : Location{}, "{} past the table's last position, {}\nnote: {}",
        points.first > last ? fmt::format("position {} is", points.first)
                            : fmt::format("{} points from position {} go", points.count, points.first),
        last,
@@ -26,10 +26,10 @@ void check_range(range points, const sobol::Table& table, const manifest::Settin
 }
 
 int sample(Arguments& arguments) {
-  const manifest::Settings settings = arguments.table(manifest::sobol_table);
+  const manifest::SobolOptions options = arguments.table<manifest::SobolOptions>();
   const range points(arguments.whole("--first").value_or(0), *arguments.whole("--count"));
-  const sobol::Table table = sobol::load_table(settings, arguments.inputs);
-  check_range(points, table, settings);
+  const sobol::Table table = sobol::load_table(options, arguments.inputs);
+  check_range(points, table, options);
   for (const std::string& line : table.inferred) note(line);
 
   const sobol_view<u64> view = sobol::view_of(table);
@@ -57,7 +57,7 @@ const Registration registration({
                 {"--count", "number of points", Option::Kind::required},
                 {"--first", "position of the first point; default: 0"}},
     .run = sample,
-    .keys = manifest::sobol_table,
+    .keys = manifest::Scope::sobol_table,
 });
 
 }  // namespace

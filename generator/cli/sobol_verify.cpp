@@ -5,10 +5,10 @@ namespace warptab::cli {
 namespace {
 
 int verify(Arguments& arguments) {
-  manifest::Settings settings = arguments.table(manifest::sobol_table);
-  settings.set("expect", *arguments.text("STREAM"));
-  if (const auto far = arguments.text("--far")) settings.set("expect_far", *far);
-  for (const std::string& line : sobol::load_table(settings, arguments.inputs).notes) note(line);
+  manifest::SobolOptions options = arguments.table<manifest::SobolOptions>();
+  options.expect.set(*arguments.text("STREAM"));
+  if (const auto far = arguments.text("--far")) options.expect_far.set(*far);
+  for (const std::string& line : sobol::load_table(options, arguments.inputs).notes) note(line);
   return 0;
 }
 
@@ -20,7 +20,7 @@ const Registration registration({
                 {"STREAM", "the old program's first points, one a line", Option::Kind::required},
                 {"--far", "later points, each line starting with its position"}},
     .run = verify,
-    .keys = manifest::sobol_table,
+    .keys = manifest::Scope::sobol_table,
 });
 
 }  // namespace

@@ -19,7 +19,6 @@ namespace {
 using lookup::method;
 using lookup::scalar;
 using nlohmann::json;
-using plan::Storage;
 
 /// In the order of lookup::scalar. A half is held as its bits.
 std::string_view type_name(scalar type) {
@@ -144,7 +143,7 @@ std::vector<std::string> summary(const lut::Table& table, const plan::LutPlaceme
     lines.push_back("  output: " + name_or(table.output_names, i, "number"));
   constexpr std::array<std::string_view, 4> rules = {"is moved to its nearer end", "continues the end cell",
                                                      "is moved by whole periods", "gives NaN"};
-  const lut::Outside outside = form.shapers.empty() ? form.main.outside : form.shapers[0].outside;
+  const Outside outside = form.shapers.empty() ? form.main.outside : form.shapers[0].outside;
   lines.push_back(fmt::format("An input outside the domain {}.", rules.at(static_cast<std::size_t>(outside))));
   if (form.error) {
     for (const std::string& sentence : form.error->statement) lines.push_back(comment_text(sentence));
@@ -179,9 +178,9 @@ std::optional<lookup::shape> direct_shape(const plan::LutPlacement& placement, c
 
 }  // namespace
 
-json model(const lut::Table& table, const plan::Candidate& chosen, const manifest::Settings& settings,
+json model(const lut::Table& table, const plan::Candidate& chosen, const manifest::LutOptions& options,
            const manifest::Manifest& manifest) {
-  const plan::LutPlacement placement = plan::placement_of(table, chosen, settings, manifest);
+  const plan::LutPlacement placement = plan::placement_of(table, chosen, options, manifest);
   const lut::Form& form = *placement.form;
   json model = {{"summary", summary(table, placement)},
                 {"memory", chosen.storage == Storage::constant ? "__constant__" : "__device__"},
@@ -200,7 +199,7 @@ json model(const lut::Table& table, const plan::Candidate& chosen, const manifes
     model["filter_error"] = {{"size", fmt::format("{:.2e}", worst.error * 1.005)},
                              {"at", fmt::format("{:.7g}", fmt::join(worst.at, ", "))}};
   }
-  if (settings.boolean("upload").value_or(false)) {
+  if (*options.upload) {
     const lookup::array& values = placement.shape.main.values;
     const std::size_t bytes = std::size_t{values.records} * values.record_bytes();
     model["uploaded"] = {{"type", type_name(values.type)}, {"size", bytes / size_of(values.type)}, {"bytes", bytes}};

@@ -9,11 +9,11 @@
 namespace warptab::emit {
 
 /// Becomes `table` in templates/sobol.cuh.j2 and templates/sobol.cu.j2.
-nlohmann::json model(const sobol::Table& table, const plan::Candidate& chosen, const manifest::Settings& settings,
+nlohmann::json model(const sobol::Table& table, const plan::Candidate& chosen, const manifest::SobolOptions& options,
                      const manifest::Manifest& manifest);
 
 /// Becomes `table` in templates/lut.cuh.j2 and templates/lut.cu.j2.
-nlohmann::json model(const lut::Table& table, const plan::Candidate& chosen, const manifest::Settings& settings,
+nlohmann::json model(const lut::Table& table, const plan::Candidate& chosen, const manifest::LutOptions& options,
                      const manifest::Manifest& manifest);
 
 }  // namespace warptab::emit

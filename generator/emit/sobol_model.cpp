@@ -94,11 +94,11 @@ json fields(const convention& rules) {
   constexpr std::array outputs = {"uniform_double", "uniform_float", "raw", "normal_float", "normal_double"};
   return {
       field("bits", fmt::to_string(rules.bits)),
-      field("order", fmt::format("warptab::order::{}", manifest::choice_name("order", rules.order))),
+      field("order", fmt::format("warptab::order::{}", name_of(rules.order))),
       field("first_index", fmt::format("{}u", rules.first_index)),
       field("last_index", fmt::format("{:#x}u", rules.last_index)),
       field("output", fmt::format("warptab::output::{}", outputs.at(static_cast<std::size_t>(rules.output)))),
-      field("normal", fmt::format("warptab::normal_method::{}", manifest::choice_name("normal", rules.normal))),
+      field("normal", fmt::format("warptab::normal_method::{}", name_of(rules.normal))),
       field("to_float", rules.to_float),
       field("to_double", rules.to_double),
       field("first_dimension", fmt::to_string(rules.first_dimension)),
@@ -107,9 +107,9 @@ json fields(const convention& rules) {
 }
 
 /// The kind of memory of the device array that the header declares, or "" if it needs none.
-std::string_view declared_memory(plan::Storage storage, bool uploaded) {
-  if (storage == plan::Storage::constant) return "__constant__";
-  return storage == plan::Storage::global || uploaded ? "__device__" : "";
+std::string_view declared_memory(Storage storage, bool uploaded) {
+  if (storage == Storage::constant) return "__constant__";
+  return storage == Storage::global || uploaded ? "__device__" : "";
 }
 
 /// Without -rdc each file defines its own constant array, so the header must hold all of one.
@@ -120,11 +120,11 @@ std::size_t header_dimensions(const sobol::Matrices& matrices, bool constant, st
 
 }  // namespace
 
-json model(const sobol::Table& table, const plan::Candidate& chosen, const manifest::Settings& settings,
+json model(const sobol::Table& table, const plan::Candidate& chosen, const manifest::SobolOptions& options,
            const manifest::Manifest& manifest) {
   const sobol::Matrices& matrices = table.matrices;
-  const bool uploaded = settings.boolean("upload").value_or(false);
-  const bool constant = chosen.storage == plan::Storage::constant;
+  const bool uploaded = *options.upload;
+  const bool constant = chosen.storage == Storage::constant;
   const Arrangement whole{matrices, matrices.dimensions(), uploaded, !constant};
   const Arrangement header{matrices, header_dimensions(matrices, constant, manifest.inline_limit), uploaded, !constant};
   const bool large = header.dimensions < whole.dimensions;
@@ -140,7 +140,7 @@ json model(const sobol::Table& table, const plan::Candidate& chosen, const manif
       {"convention", fields(table.convention)},
       {"mapped", table.convention.to_float.size + table.convention.to_double.size > 0},
       {"owen_seed", table.owen_seed ? fmt::format("{}u", *table.owen_seed) : ""},
-      {"storage", manifest::choice_name("storage", chosen.storage)},
+      {"storage", name_of(chosen.storage)},
       // A large table's global array is the one in NAME.cu.
       {"memory", large && !uploaded ? "" : declared_memory(chosen.storage, uploaded)},
       {"uploaded", uploaded},

@@ -26,24 +26,26 @@ struct Group {
 
 Group table_group(const plan::Project& project, const Order& order) {
   const manifest::Manifest& manifest = project.manifest;
-  const manifest::Settings& settings = manifest.tables[order.table];
+  const manifest::AnyOptions& keys = manifest.tables[order.table];
+  const manifest::TableOptions& options = manifest::common(keys);
   const plan::Candidate& chosen = project.offers[order.table].candidates[order.candidate];
-  json context = {{"name", settings.name()}, {"warp_size", manifest.warp_size}};
-  context["table"] = std::visit([&](const auto& table) { return model(*table, chosen, settings, manifest); },
-                                project.tables[order.table].data);
-  return {settings.scope() == manifest::sobol_table ? "sobol" : "lut",
+  json context = {{"name", options.name}, {"warp_size", manifest.warp_size}};
+  context["table"] =
+      std::visit([&](const auto& table) { return model(*table, chosen, plan::options_for(*table, keys), manifest); },
+                 project.tables[order.table].data);
+  return {options.scope() == manifest::Scope::sobol_table ? "sobol" : "lut",
           {"cuh", "cu"},
-          order.folder / settings.name(),
+          order.folder / options.name,
           std::move(context)};
 }
 
 Group library_group(const manifest::Manifest& manifest, const CLibrary& library) {
   manifest::check_identifier(library.name, "C library", {});
   json context = {{"library", library.name}, {"tables", json::array()}};
-  for (const manifest::Settings& table : manifest.tables) {
-    context["tables"].push_back({{"name", table.name()},
-                                 {"sobol", table.scope() == manifest::sobol_table},
-                                 {"uploaded", table.boolean("upload").value_or(false)}});
+  for (const manifest::AnyOptions& keys : manifest.tables) {
+    const manifest::TableOptions& table = manifest::common(keys);
+    context["tables"].push_back(
+        {{"name", table.name}, {"sobol", table.scope() == manifest::Scope::sobol_table}, {"uploaded", *table.upload}});
   }
   return {"c_library", {"h", "inc"}, library.folder / library.name, std::move(context), " --c-library " + library.name};
 }

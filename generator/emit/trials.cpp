@@ -42,23 +42,24 @@ constexpr const char* kernel_copy = "users-kernel.cu";
 /// The call that does a trial's work, and the file that defines it.
 nlohmann::json work(const plan::Project& project, std::size_t table, const TrialOptions& options) {
   if (options.kernel != nullptr) return {{"header", kernel_copy}, {"call", "warptab_trial()"}};
-  const manifest::Settings& settings = project.manifest.tables[table];
-  const std::string type = fmt::format("::{}::{}", project.manifest.name_space, settings.name());
+  const manifest::AnyOptions& keys = project.manifest.tables[table];
+  const std::string type = fmt::format("::{}::{}", project.manifest.name_space, manifest::common(keys).name);
   if (const auto* sobol_table = std::get_if<std::shared_ptr<const sobol::Table>>(&project.tables[table].data)) {
     const std::size_t dimensions = std::min<std::size_t>((*sobol_table)->matrices.dimensions(), 64);
     return {{"header", "warptab/detail/tune/points.cuh"},
             {"call", fmt::format("warptab::detail::points_work<{}<{}>>(*call)", type, dimensions)}};
   }
-  const std::string access = options.queries.empty() ? settings.text("access").value_or("random") : "given";
+  const std::string_view access =
+      options.queries.empty() ? name_of(*std::get<manifest::LutOptions>(keys).access) : "given";
   return {{"header", "warptab/detail/tune/lookups.cuh"},
           {"call",
            fmt::format("warptab::detail::lookup_work<{}, warptab::detail::trial_access::{}>(*call)", type, access)}};
 }
 
 /// The device array of a table with `upload = true`, and the host's words that a trial fills it with.
-nlohmann::json upload(const manifest::Manifest& manifest, const manifest::Settings& settings) {
-  const std::string name = fmt::format("::{}::{}", manifest.name_space, settings.name());
-  if (settings.scope() == manifest::sobol_table) {
+nlohmann::json upload(const manifest::Manifest& manifest, const manifest::TableOptions& options) {
+  const std::string name = fmt::format("::{}::{}", manifest.name_space, options.name);
+  if (options.scope() == manifest::Scope::sobol_table) {
     return {{"array", name + "_directions"}, {"from", name + "<>::view().directions"}};
   }
   return {{"array", name + "_values"}, {"from", name + "::host_view().data"}};
@@ -84,9 +85,9 @@ void write_trials(const plan::Project& project, const plan::Contest& contest, co
     context["tables"] = context["uploads"] = nlohmann::json::array();
     for (Order& order :
          trial_orders(project, contest.table, trial.candidate, workspace.folder(contest, trial), options)) {
-      const manifest::Settings& settings = project.manifest.tables[order.table];
-      context["tables"].push_back(settings.name());
-      if (settings.boolean("upload").value_or(false)) context["uploads"].push_back(upload(project.manifest, settings));
+      const manifest::TableOptions& keys = manifest::common(project.manifest.tables[order.table]);
+      context["tables"].push_back(keys.name);
+      if (*keys.upload) context["uploads"].push_back(upload(project.manifest, keys));
       orders.push_back(std::move(order));
     }
   }

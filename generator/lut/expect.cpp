@@ -44,14 +44,14 @@ class Precision {
 
 class Comparison {
  public:
-  Comparison(const Table& table, const manifest::Settings& settings, const Queries& rows)
+  Comparison(const Table& table, const manifest::LutOptions& options, const Queries& rows)
       : table_(table),
         form_(table.forms.front()),
         evaluate_(form_),
         inputs_(form_.inputs()),
         outputs_(form_.outputs()),
-        tolerance_(form_.error ? settings.real("tolerance").value_or(0) : 0),
-        relative_tolerance_(form_.error ? settings.real("relative_tolerance").value_or(0) : 0) {
+        tolerance_(form_.error ? options.tolerance.value_or(0) : 0),
+        relative_tolerance_(form_.error ? options.relative_tolerance.value_or(0) : 0) {
     if (!form_.shapers.empty() && table.samples) {
       for (const Number& value : table.samples->values) least_size_ = std::max(least_size_, std::abs(value.real()));
     }
@@ -89,7 +89,7 @@ class Comparison {
   }
 
   double epsilon() const { return form_.is_double ? DBL_EPSILON : FLT_EPSILON; }
-  bool is_half() const { return table_.samples && table_.samples->type == read::Scalar::f16; }
+  bool is_half() const { return table_.samples && table_.samples->type == Scalar::f16; }
   double stored_rounding() const { return is_half() ? 0x1p-11 : epsilon() / 2; }
   double underflow() const { return is_half() ? 0x1p-25 : form_.is_double ? DBL_MIN : FLT_MIN; }
 
@@ -136,15 +136,15 @@ class Comparison {
 
 }  // namespace
 
-void check_expected(Table& table, const manifest::Settings& settings, Inputs& inputs) {
-  refuse_keys(settings, {"expect_far"}, "a lookup table");
-  const std::optional<std::filesystem::path> path = settings.path("expect");
-  if (!path) return;
-  const SourceFile& file = inputs.text(*path, settings.where("expect"));
+void check_expected(Table& table, const manifest::LutOptions& options, Inputs& inputs) {
+  refuse_keys({&options.expect_far}, "a lookup table");
+  if (!options.expect.given()) return;
+  const SourceFile& file = inputs.text(options.expect->path(), options.expect.where());
   const Queries rows = read_queries(file, table, QueryColumns::inputs_and_outputs, table.notes);
-  const Comparison comparison(table, settings, rows);
+  const Comparison comparison(table, options, rows);
   for (std::size_t row = 0; row < rows.size; ++row) comparison.check(rows.rows(row), file);
-  table.notes.push_back(fmt::format("reproduces all {} rows of {}", rows.size, path->filename().string()));
+  table.notes.push_back(
+      fmt::format("reproduces all {} rows of {}", rows.size, options.expect->path().filename().string()));
 }
 
 }  // namespace warptab::lut

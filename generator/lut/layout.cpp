@@ -17,7 +17,7 @@ std::uint64_t room_for(const lookup::array& array) {
 
 lookup::grid describe(const Grid& grid, std::size_t members, bool is_double, const Layout& layout) {
   lookup::grid shape{.method = grid.method,
-                     .outside = static_cast<lookup::outside>(grid.outside),
+                     .outside = grid.outside,
                      .inputs = static_cast<int>(grid.axes.size()),
                      .outputs = static_cast<int>(grid.outputs),
                      .logarithmic = grid.logarithmic};

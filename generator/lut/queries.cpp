@@ -17,11 +17,10 @@ using read::TextTable;
 
 /// The table's keys describe the table's own file, so everything here is inferred.
 TextTable read_rows(const SourceFile& file, std::size_t width) {
-  manifest::Settings settings(manifest::lut_table);
-  TextTable text = read::read_text(file, settings);
+  TextTable text = read::read_text(file, {});
   text.require_rows();
   if (width > 1 || !may_be_one_column(text)) return text;
-  return read::read_text(file, settings.set("decimal", ",").set("delimiter", "space"));
+  return read::read_text(file, {.delimiter = KeyValue{"space"}, .decimal = ','});
 }
 
 /// Empty unless the header has every name.

@@ -7,9 +7,9 @@ namespace warptab::lut {
 
 namespace {
 
-Table sampled_table(const manifest::Settings& settings, Inputs& inputs) {
+Table sampled_table(const manifest::LutOptions& options, Inputs& inputs) {
   Table table;
-  const Samples& samples = table.samples.emplace(load_samples(settings, inputs));
+  const Samples& samples = table.samples.emplace(load_samples(options, inputs));
   table.notes = samples.notes;
   table.output_names = samples.outputs;
   for (const Axis& axis : samples.axes) table.input_names.push_back(axis.name);
@@ -22,10 +22,10 @@ Table sampled_table(const manifest::Settings& settings, Inputs& inputs) {
 
 }  // namespace
 
-Table load_table(const manifest::Settings& settings, Inputs& inputs) {
-  Table table = settings.has("formula") ? fit_formula(settings, inputs) : sampled_table(settings, inputs);
-  check_expected(table, settings, inputs);
-  if (table.samples) refit(table, settings);
+Table load_table(const manifest::LutOptions& options, Inputs& inputs) {
+  Table table = options.formula.given() ? fit_formula(options, inputs) : sampled_table(options, inputs);
+  check_expected(table, options, inputs);
+  if (table.samples) refit(table, options);
   return table;
 }
 

@@ -11,7 +11,7 @@
 #include "lut/fit/error.hpp"
 #include "lut/interpolate/axes.hpp"
 #include "lut/load/samples.hpp"
-#include "manifest/settings.hpp"
+#include "manifest/lut_options.hpp"
 
 namespace warptab::lut {
 
@@ -74,9 +74,9 @@ struct Table {
 };
 
 /// The samples' own interpolant, with its values stored as `type`.
-Form exact_form(const Samples& samples, read::Scalar type);
+Form exact_form(const Samples& samples, Scalar type);
 
 /// Throws CheckFailed if the table does not reproduce `expect`.
-Table load_table(const manifest::Settings& settings, Inputs& inputs);
+Table load_table(const manifest::LutOptions& options, Inputs& inputs);
 
 }  // namespace warptab::lut

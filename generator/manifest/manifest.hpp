@@ -4,23 +4,34 @@
 #include <cstdint>
 #include <filesystem>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "base/inputs.hpp"
-#include "manifest/settings.hpp"
+#include "manifest/lut_options.hpp"
+#include "manifest/sobol_options.hpp"
+#include "manifest/top_options.hpp"
 
 namespace warptab::manifest {
 
+using AnyOptions = std::variant<SobolOptions, LutOptions>;
+
+/// The keys that both kinds of table have.
+const TableOptions& common(const AnyOptions& table);
+
 struct Manifest {
+  Manifest() : Manifest(TopOptions(), {}) {}
+  Manifest(const TopOptions& top, std::filesystem::path path);
+
   std::filesystem::path path;
   /// A C++ namespace, which may be nested.
   std::string name_space;
-  int warp_size = 32;
-  std::uint64_t constant_budget = 64 << 10;
-  std::uint64_t shared_budget = 48 << 10;
-  std::uint64_t inline_limit = 128 << 10;
-  /// In the file's order. Each name is a C++ identifier.
-  std::vector<Settings> tables;
+  int warp_size;
+  std::uint64_t constant_budget;
+  std::uint64_t shared_budget;
+  std::uint64_t inline_limit;
+  /// In the file's order.
+  std::vector<AnyOptions> tables;
 };
 
 Manifest load(const std::filesystem::path& path, Inputs& inputs);

@@ -16,9 +16,6 @@ struct Table;
 
 namespace warptab::plan {
 
-/// In the order of the `storage` key.
-enum class Storage { constant_expression, constant, global, shared, warp, texture, automatic };
-
 struct Candidate {
   Storage storage;
   /// Tells this candidate from the table's others of the same storage, as in "slopes-x16". Lock files store it.
@@ -36,9 +33,9 @@ struct Candidate {
 };
 
 /// Every storage and layout that gives the right results, whatever the budgets.
-std::vector<Candidate> candidates(const sobol::Table& table, const manifest::Settings& settings,
+std::vector<Candidate> candidates(const sobol::Table& table, const manifest::SobolOptions& options,
                                   const manifest::Manifest& manifest);
-std::vector<Candidate> candidates(const lut::Table& table, const manifest::Settings& settings,
+std::vector<Candidate> candidates(const lut::Table& table, const manifest::LutOptions& options,
                                   const manifest::Manifest& manifest);
 
 }  // namespace warptab::plan

@@ -32,7 +32,8 @@ std::optional<std::size_t> find_winner(const Winner& winner, std::size_t table, 
   const auto* lookup_table = std::get_if<std::shared_ptr<const lut::Table>>(&project.tables[table].data);
   if (lookup_table == nullptr) return std::nullopt;
   for (LutPlacement& named :
-       placements_named(**lookup_table, winner.layout, project.manifest.tables[table], project.manifest)) {
+       placements_named(**lookup_table, winner.layout, options_for(**lookup_table, project.manifest.tables[table]),
+                        project.manifest)) {
     if (!is_winner(named.candidate)) continue;
     candidates.push_back(std::move(named.candidate));
     return candidates.size() - 1;

@@ -15,8 +15,8 @@ namespace warptab::plan {
 namespace {
 
 using lookup::method;
+using manifest::LutOptions;
 using manifest::Manifest;
-using manifest::Settings;
 
 /// The most shared memory that any GPU gives a block. Larger layouts are offered only if the budget asks for them.
 constexpr std::uint64_t most_shared_bytes = 227 << 10;
@@ -45,12 +45,15 @@ class Frontier {
 class Placements {
  public:
   /// Gives those that are worth trying, or with a `wanted` layout, all of that name.
-  Placements(const Settings& settings, const Manifest& manifest, std::optional<std::string> wanted)
+  Placements(const LutOptions& options, const Manifest& manifest, std::optional<std::string> wanted)
       : manifest_(manifest),
         wanted_(std::move(wanted)),
-        uploaded_(settings.boolean("upload").value_or(false)),
-        around_{settings.choice<Access>("access").value_or(Access::random),
-                std::max<double>(std::ranges::count(manifest.tables, manifest::lut_table, &Settings::scope), 1),
+        uploaded_(*options.upload),
+        around_{*options.access,
+                std::max<double>(
+                    std::ranges::count_if(manifest.tables,
+                                          [](const auto& table) { return std::holds_alternative<LutOptions>(table); }),
+                    1),
                 manifest.warp_size} {}
 
   void add(const lut::Form& form) {
@@ -141,45 +144,44 @@ class Placements {
 };
 
 /// An old program uploads its array as it has it, so the records must be just that array.
-void check_uploadable(const lut::Table& table, const Settings& settings) {
+void check_uploadable(const lut::Table& table, const LutOptions& options) {
   const lut::Form& form = table.forms.front();
   const bool computed = form.main.method == method::polynomial || form.main.method == method::hermite;
   if (table.forms.size() != 1 || !table.samples || computed || form.main.axes.empty()) {
-    fail(settings.where("upload"),
+    fail(options.upload.where(),
          "upload needs a table that stores its own values, which a spline, a fit and a "
          "1-D .cube file do not; remove it, and the header holds the data");
   }
   const std::span values = std::span(table.samples->values).first(table.samples->values.size() / form.members);
   if (!std::ranges::is_sorted(values, {}, &read::Number::offset)) {
-    fail(settings.where("upload"),
+    fail(options.upload.where(),
          "upload needs values in the order in which they are stored: axes ascending, the "
          "last input fastest, a knot's outputs together; reorder the source, or remove upload");
   }
 }
 
-void check_filterable(const lut::Form& form, const Settings& settings) {
+void check_filterable(const lut::Form& form, const LutOptions& options) {
   const lut::Grid& grid = form.main;
   const auto require = [&](bool holds, std::string_view what) {
-    if (!holds) fail(settings.where("filter"), "filter = \"hardware\" needs {}; remove it for exact fetches", what);
+    if (!holds) fail(options.filter.where(), "filter = \"hardware\" needs {}; remove it for exact fetches", what);
   };
   require(!form.error && grid.method == method::linear && !grid.logarithmic, "linear interpolation and no tolerance");
   require(grid.type == lookup::scalar::f32 || grid.type == lookup::scalar::f16, "type float or half");
-  require(!form.family && form.shapers.empty() && !settings.boolean("upload").value_or(false),
-          "a table with no members, shapers or upload");
+  require(!form.family && form.shapers.empty() && !*options.upload, "a table with no members, shapers or upload");
   require(grid.axes.size() <= 3 && grid.outputs <= 4, "at most three inputs and four outputs");
-  require(grid.outside != lut::Outside::extrapolate, "an outside rule other than extrapolate");
+  require(grid.outside != Outside::extrapolate, "an outside rule other than extrapolate");
   for (const lut::GridAxis& axis : grid.axes) {
     require(axis.shape.spacing == lookup::spacing::uniform, "evenly spaced knots");
     require(axis.shape.records <= 16384, "at most 16384 knots on an axis");
   }
 }
 
-std::vector<LutPlacement> placements(const lut::Table& table, const Settings& settings, const Manifest& manifest,
+std::vector<LutPlacement> placements(const lut::Table& table, const LutOptions& options, const Manifest& manifest,
                                      std::optional<std::string> wanted) {
-  if (settings.boolean("upload").value_or(false)) check_uploadable(table, settings);
-  Placements builder(settings, manifest, std::move(wanted));
-  if (settings.text("filter") == "hardware") {
-    check_filterable(table.forms.front(), settings);
+  if (*options.upload) check_uploadable(table, options);
+  Placements builder(options, manifest, std::move(wanted));
+  if (*options.filter == Filter::hardware) {
+    check_filterable(table.forms.front(), options);
     builder.add_filtered(table.forms.front());
   } else {
     for (const lut::Form& form : table.forms) builder.add(form);
@@ -189,29 +191,30 @@ std::vector<LutPlacement> placements(const lut::Table& table, const Settings& se
 
 }  // namespace
 
-std::vector<Candidate> candidates(const lut::Table& table, const Settings& settings, const Manifest& manifest) {
-  const std::optional<std::string> asked = settings.text("storage_layout");
+std::vector<Candidate> candidates(const lut::Table& table, const LutOptions& options, const Manifest& manifest) {
+  std::optional<std::string> asked;
+  if (options.storage_layout.given()) asked = options.storage_layout->text;
   std::vector<Candidate> found;
-  for (LutPlacement& placement : placements(table, settings, manifest, asked)) {
+  for (LutPlacement& placement : placements(table, options, manifest, asked)) {
     found.push_back(std::move(placement.candidate));
   }
   if (!found.empty()) return found;
   std::set<std::string> names;
-  for (const LutPlacement& placement : placements(table, settings, manifest, std::nullopt)) {
+  for (const LutPlacement& placement : placements(table, options, manifest, std::nullopt)) {
     names.insert(placement.candidate.layout);
   }
-  fail(settings.where("storage_layout"), "table '{}' has no layout \"{}\"; those worth trying are: {}", settings.name(),
+  fail(options.storage_layout.where(), "table '{}' has no layout \"{}\"; those worth trying are: {}", options.name,
        asked.value_or(""), fmt::join(names, ", "));
 }
 
-std::vector<LutPlacement> placements_named(const lut::Table& table, const std::string& layout, const Settings& settings,
-                                           const Manifest& manifest) {
-  return placements(table, settings, manifest, layout);
+std::vector<LutPlacement> placements_named(const lut::Table& table, const std::string& layout,
+                                           const LutOptions& options, const Manifest& manifest) {
+  return placements(table, options, manifest, layout);
 }
 
-LutPlacement placement_of(const lut::Table& table, const Candidate& candidate, const Settings& settings,
+LutPlacement placement_of(const lut::Table& table, const Candidate& candidate, const LutOptions& options,
                           const Manifest& manifest) {
-  for (LutPlacement& placement : placements(table, settings, manifest, candidate.layout)) {
+  for (LutPlacement& placement : placements(table, options, manifest, candidate.layout)) {
     if (placement.candidate.storage == candidate.storage) return std::move(placement);
   }
   throw std::logic_error("a candidate that the table did not offer");

@@ -17,10 +17,10 @@ struct LutPlacement {
 
 /// A layout in each storage that can have it, even where candidates() leaves it out as outdone by another.
 std::vector<LutPlacement> placements_named(const lut::Table& table, const std::string& layout,
-                                           const manifest::Settings& settings, const manifest::Manifest& manifest);
+                                           const manifest::LutOptions& options, const manifest::Manifest& manifest);
 
 /// The placement of a candidate that either function gave for the same arguments.
-LutPlacement placement_of(const lut::Table& table, const Candidate& candidate, const manifest::Settings& settings,
+LutPlacement placement_of(const lut::Table& table, const Candidate& candidate, const manifest::LutOptions& options,
                           const manifest::Manifest& manifest);
 
 /// The form whose bits a candidate gives.

@@ -2,12 +2,10 @@
 #pragma once
 
 #include "lut/table.hpp"
+#include "manifest/lut_options.hpp"
 #include "plan/candidate.hpp"
 
 namespace warptab::plan {
-
-/// In the order of the `access` key.
-enum class Access { random, clustered, uniform };
 
 struct Surroundings {
   Access access = Access::random;

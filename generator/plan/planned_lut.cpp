@@ -6,14 +6,14 @@
 
 namespace warptab::plan {
 
-PlannedLut plan_lut(const manifest::Settings& settings, Inputs& inputs) {
-  const SourceFile* file = settings.where().file;
-  manifest::Manifest manifest = file != nullptr ? manifest::load(file->path, inputs) : manifest::Manifest{};
-  const bool fitted = settings.has("tolerance") || settings.has("relative_tolerance");
-  if (file == nullptr || !fitted) manifest.tables = {settings};
-  const std::size_t index =
-      std::ranges::find(manifest.tables, settings.name(), &manifest::Settings::name) - manifest.tables.begin();
-  manifest.tables[index] = settings;
+PlannedLut plan_lut(const manifest::LutOptions& options, Inputs& inputs) {
+  const SourceFile* file = options.where().file;
+  manifest::Manifest manifest = file != nullptr ? manifest::load(file->path, inputs) : manifest::Manifest();
+  const bool fitted = options.tolerance.given() || options.relative_tolerance.given();
+  if (file == nullptr || !fitted) manifest.tables = {options};
+  const auto name = [](const manifest::AnyOptions& table) { return manifest::common(table).name; };
+  const std::size_t index = std::ranges::find(manifest.tables, options.name, name) - manifest.tables.begin();
+  manifest.tables[index] = options;
 
   Project project = load_project(std::move(manifest), inputs);
   if (file != nullptr) follow_lock(read_lock(lock_path(project.manifest), inputs), std::nullopt, project);

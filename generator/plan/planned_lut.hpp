@@ -14,6 +14,6 @@ struct PlannedLut {
 
 /// A table with a tolerance has several fits, and the budgets choose among them. To give the header's bits, such a
 /// table is planned with the rest of its manifest, if it has one, and with the lock file.
-PlannedLut plan_lut(const manifest::Settings& settings, Inputs& inputs);
+PlannedLut plan_lut(const manifest::LutOptions& options, Inputs& inputs);
 
 }  // namespace warptab::plan

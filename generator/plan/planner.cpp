@@ -149,7 +149,7 @@ bool fits(std::span<const Offer> offers, const manifest::Manifest& manifest) {
   return Plan(offers, manifest).exceeded() == nullptr;
 }
 
-std::string_view storage_name(Storage storage) { return manifest::choice_name("storage", storage); }
+std::string_view storage_name(Storage storage) { return name_of(storage); }
 
 std::string describe(const Candidate& candidate) {
   if (candidate.layout.empty()) return std::string(storage_name(candidate.storage));

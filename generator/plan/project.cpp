@@ -13,25 +13,25 @@ namespace warptab::plan {
 namespace {
 
 /// Covers the files that `inputs` has loaded from `first_file` on.
-std::string fingerprint(const manifest::Manifest& manifest, const manifest::Settings& settings, const Inputs& inputs,
+std::string fingerprint(const manifest::Manifest& manifest, const manifest::TableOptions& options, const Inputs& inputs,
                         std::size_t first_file) {
   XXH64_hash_t hash = 0;
   const auto mix = [&](std::string_view text) { hash = XXH3_64bits_withSeed(text.data(), text.size(), hash); };
   mix(fmt::format("{} {} {} {}", manifest.warp_size, manifest.constant_budget, manifest.shared_budget,
                   manifest.inline_limit));
-  for (const manifest::Key& key : manifest::keys()) {
-    for (const manifest::Value& value : settings.list(key.name)) mix(fmt::format("{}={}", key.name, value.text));
+  for (const manifest::Key* key : options.keys()) {
+    for (const KeyValue& value : key->values()) mix(fmt::format("{}={}", key->name, value.text));
   }
   for (std::size_t i = first_file; i < inputs.files().size(); ++i) mix(inputs.files()[i].text);
   return fmt::format("{:016x}", hash);
 }
 
-template <class Table>
-void add_table(Project& project, const manifest::Settings& settings, Table table) {
-  project.offers.push_back({.name = settings.name(),
-                            .where = settings.where("storage"),
-                            .asked = settings.choice<Storage>("storage").value_or(Storage::automatic),
-                            .candidates = candidates(table, settings, project.manifest)});
+template <class Options, class Table>
+void add_table(Project& project, const Options& options, Table table) {
+  project.offers.push_back({.name = options.name,
+                            .where = options.storage.where(),
+                            .asked = *options.storage,
+                            .candidates = candidates(table, options, project.manifest)});
   const auto data = std::make_shared<const Table>(std::move(table));
   project.tables.push_back({data, data->notes});
 }
@@ -40,7 +40,7 @@ void add_table(Project& project, const manifest::Settings& settings, Table table
 /// and the warp size 32, so that neither key, of this table or of one that shares its budgets, changes a result.
 void settle_forms(Project& project) {
   manifest::Manifest usual = project.manifest;
-  usual.warp_size = manifest::Manifest{}.warp_size;
+  usual.warp_size = manifest::Manifest().warp_size;
   const auto asks = [](const Offer& offer) { return offer.asked != Storage::automatic; };
   const auto has_several_forms = [](const LoadedTable& table) {
     const auto* lookup_table = std::get_if<std::shared_ptr<const lut::Table>>(&table.data);
@@ -52,8 +52,9 @@ void settle_forms(Project& project) {
   std::vector<Offer> automatic = project.offers;
   for (std::size_t table = 0; table < automatic.size(); ++table) {
     automatic[table].asked = Storage::automatic;
-    automatic[table].candidates = std::visit(
-        [&](const auto& data) { return candidates(*data, usual.tables[table], usual); }, project.tables[table].data);
+    automatic[table].candidates =
+        std::visit([&](const auto& data) { return candidates(*data, options_for(*data, usual.tables[table]), usual); },
+                   project.tables[table].data);
   }
   const std::vector<Choice> choices = choose(automatic, usual);
   for (std::size_t table = 0; table < automatic.size(); ++table) {
@@ -74,14 +75,15 @@ std::string LoadedTable::form_name(const Candidate& candidate) const {
 Project load_project(manifest::Manifest manifest, Inputs& inputs) {
   Project project{std::move(manifest)};
   Progress progress("tables loaded", project.manifest.tables.size());
-  for (const manifest::Settings& settings : project.manifest.tables) {
+  for (const manifest::AnyOptions& options : project.manifest.tables) {
     const std::size_t first_file = inputs.files().size();
-    if (settings.scope() == manifest::sobol_table) {
-      add_table(project, settings, sobol::load_table(settings, inputs));
+    if (const auto* sobol_options = std::get_if<manifest::SobolOptions>(&options)) {
+      add_table(project, *sobol_options, sobol::load_table(*sobol_options, inputs));
     } else {
-      add_table(project, settings, lut::load_table(settings, inputs));
+      const auto& lut_options = std::get<manifest::LutOptions>(options);
+      add_table(project, lut_options, lut::load_table(lut_options, inputs));
     }
-    project.tables.back().fingerprint = fingerprint(project.manifest, settings, inputs, first_file);
+    project.tables.back().fingerprint = fingerprint(project.manifest, manifest::common(options), inputs, first_file);
     progress.advance();
   }
   settle_forms(project);

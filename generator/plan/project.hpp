@@ -28,6 +28,14 @@ struct Project {
   std::vector<Offer> offers;
 };
 
+/// The options that a table was loaded with, as their own kind.
+inline const manifest::SobolOptions& options_for(const sobol::Table& /*table*/, const manifest::AnyOptions& options) {
+  return std::get<manifest::SobolOptions>(options);
+}
+inline const manifest::LutOptions& options_for(const lut::Table& /*table*/, const manifest::AnyOptions& options) {
+  return std::get<manifest::LutOptions>(options);
+}
+
 Project load_project(manifest::Manifest manifest, Inputs& inputs);
 
 }  // namespace warptab::plan

@@ -8,13 +8,13 @@ namespace warptab::plan {
 // A fill reads global memory whatever the storage, and for_each_point reads few words from any, so the costs are
 // those of random access. There is no `warp`, since a consumer that diverges could not shuffle, and no `texture`,
 // since the lanes read one word together, which every other memory does sooner.
-std::vector<Candidate> candidates(const sobol::Table& table, const manifest::Settings& settings,
+std::vector<Candidate> candidates(const sobol::Table& table, const manifest::SobolOptions& options,
                                   const manifest::Manifest& manifest) {
   const std::uint64_t word_bytes = table.matrices.bits > 32 ? 8 : 4;
   const std::uint64_t dimensions = table.matrices.dimensions();
   const std::uint64_t columns = table.matrices.columns;
   const std::uint64_t bytes = dimensions * columns * word_bytes;
-  const bool uploaded = settings.boolean("upload").value_or(false);
+  const bool uploaded = *options.upload;
   const bool large = bytes > manifest.inline_limit;
   const std::uint64_t staged_words = uploaded ? dimensions * columns : detail::padded_row(dimensions) * columns;
 

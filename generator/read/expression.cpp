@@ -53,7 +53,7 @@ Expression expression_of(const Node& node) {
 }
 
 /// Where the value's text starts: after its quotes in the manifest or, for a flag or a string with escapes, in a copy.
-Location start_of(const manifest::Value& value, Inputs& inputs) {
+Location start_of(const KeyValue& value, Inputs& inputs) {
   const SourceFile* file = value.where.file;
   if (file != nullptr && value.where.offset < file->text.size()) {
     const std::size_t longest_opening = std::string_view("'''\n").size();
@@ -66,7 +66,7 @@ Location start_of(const manifest::Value& value, Inputs& inputs) {
 
 }  // namespace
 
-Expression parse_expression(const manifest::Value& value, Inputs& inputs) {
+Expression parse_expression(const KeyValue& value, Inputs& inputs) {
   const Location start = start_of(value, inputs);
   code::Lexer tokens(code::Language::formula, *start.file, start.file->text.substr(start.offset, value.text.size()),
                      start.offset);

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/inputs.hpp"
-#include "manifest/settings.hpp"
+#include "base/key_value.hpp"
 
 namespace warptab::read {
 
@@ -22,6 +22,6 @@ struct Expression {
 
 /// Parses a key's value. Errors point at their column, in the manifest or in the flag.
 /// "^" and "**" bind to the right and more tightly than a sign, and take a signed exponent: -2^-3 is -(2^(-3)).
-Expression parse_expression(const manifest::Value& value, Inputs& inputs);
+Expression parse_expression(const KeyValue& value, Inputs& inputs);
 
 }  // namespace warptab::read

@@ -4,13 +4,12 @@
 #include <bit>
 #include <cstdint>
 
+#include "base/scalar.hpp"
+
 namespace warptab::read {
 
 /// Wide enough for every signed and unsigned 64-bit value.
 __extension__ using Integer = __int128;
-
-/// In the order of the `type` key.
-enum class Scalar : std::uint8_t { f32, f64, f16, i8, u8, i16, u16, i32, u32, i64, u64 };
 
 struct Number {
   enum class Kind : std::uint8_t {

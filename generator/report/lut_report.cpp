@@ -109,22 +109,19 @@ std::string describe_axis(const json& axis) {
 }  // namespace
 
 json lut_report(const lut::Table& table, const lut::Form& form, const plan::Candidate& chosen,
-                const manifest::Settings& settings) {
-  const std::string source = settings.list(table.samples ? "source" : "formula").front().text;
-  const read::Scalar type = table.samples    ? table.samples->type
-                            : form.is_double ? read::Scalar::f64
-                                             : read::Scalar::f32;
-  json report = {
-      {"source", source},
-      {"outputs", json::array()},
-      {"members", form.family ? json{form.first_member, form.first_member + form.members - 1} : json()},
-      {"method", form.method},
-      {"outside", manifest::choice_name("outside", table.samples ? table.samples->outside : form.main.outside)},
-      {"type", manifest::choice_name("type", type)},
-      {"storage", plan::describe(chosen)},
-      {"bytes", chosen.bytes},
-      {"error", form.error ? error_of(*form.error) : json()},
-      {"notes", table.notes}};
+                const manifest::LutOptions& options) {
+  const std::string source = table.samples ? options.source->front().text : options.formula->text;
+  const Scalar type = table.samples ? table.samples->type : form.is_double ? Scalar::f64 : Scalar::f32;
+  json report = {{"source", source},
+                 {"outputs", json::array()},
+                 {"members", form.family ? json{form.first_member, form.first_member + form.members - 1} : json()},
+                 {"method", form.method},
+                 {"outside", name_of(table.samples ? table.samples->outside : form.main.outside)},
+                 {"type", name_of(type)},
+                 {"storage", plan::describe(chosen)},
+                 {"bytes", chosen.bytes},
+                 {"error", form.error ? error_of(*form.error) : json()},
+                 {"notes", table.notes}};
   add_axes(report, table, form);
   for (std::size_t output = 0; output < form.outputs(); ++output) report["outputs"].push_back(output_of(table, output));
 

@@ -5,14 +5,14 @@
 #include <string>
 
 #include "lut/table.hpp"
-#include "manifest/settings.hpp"
+#include "manifest/lut_options.hpp"
 #include "plan/candidate.hpp"
 
 namespace warptab::emit {
 
 /// The facts, as --json prints them. `form` is the one that `chosen` stores.
 nlohmann::json lut_report(const lut::Table& table, const lut::Form& form, const plan::Candidate& chosen,
-                          const manifest::Settings& settings);
+                          const manifest::LutOptions& options);
 
 /// The same facts in words, as a list of [label, text].
 nlohmann::json lut_facts(const nlohmann::json& report);

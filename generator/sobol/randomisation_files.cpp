@@ -11,7 +11,7 @@ namespace {
 /// The base, the dimensions and the bits, then a row for each dimension: of one word, or of one for each bit.
 Matrices read_rows(const SourceFile& file, bool square) {
   constexpr std::size_t header_rows = 3;
-  const read::TextTable table = read::read_text(file, manifest::Settings(manifest::sobol_table));
+  const read::TextTable table = read::read_text(file, {});
   require_base_2(table);
   const std::size_t dimensions = header_value(table, 1, "the number of dimensions", limits::dimensions);
   const int bits = static_cast<int>(header_value(table, 2, "the number of bits", 64));

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "base/diagnostic.hpp"
+#include "manifest/sobol_options.hpp"
 #include "sobol/gf2.hpp"
 #include "sobol/matrices.hpp"
 
@@ -28,10 +29,6 @@ struct Recipe {
   /// The first column, counted from 0, whose m_k is 2^k or more.
   std::optional<int> first_oversized() const;
 };
-
-/// In the order of the `recurrence` key. A program that runs the recurrence on m keeps the excess bits of an m_k
-/// of 2^k or more, and they come back in later columns. One that aligns its words first has lost them.
-enum class RecurrenceForm { m, aligned };
 
 /// At most 64 columns.
 void expand(const Recipe& recipe, int bits, std::span<std::uint64_t> columns, RecurrenceForm form = RecurrenceForm::m);

@@ -8,7 +8,7 @@
 #include <warptab/detail/sobol/convention.hpp>
 
 #include "base/inputs.hpp"
-#include "manifest/settings.hpp"
+#include "manifest/sobol_options.hpp"
 #include "sobol/matrices.hpp"
 
 namespace warptab::sobol {
@@ -35,6 +35,6 @@ struct Table {
 };
 
 /// Throws CheckFailed if the table does not reproduce `expect` or `expect_far`.
-Table load_table(const manifest::Settings& settings, Inputs& inputs);
+Table load_table(const manifest::SobolOptions& options, Inputs& inputs);
 
 }  // namespace warptab::sobol

@@ -37,14 +37,26 @@ void parse_queries(const SourceFile& file) {
   lut::read_queries(file, table, lut::QueryColumns::inputs_and_outputs, notes);
 }
 
+/// A reader takes one kind of table's options, and the input's keys go to that kind.
+struct Keys {
+  manifest::SobolOptions sobol;
+  manifest::LutOptions lut;
+
+  manifest::TableOptions& of(const std::filesystem::path& path) {
+    if (among(path.stem().string(), "lut formula")) return lut;
+    return sobol;
+  }
+};
+
 /// Returns whether the reader is one that needs no file on disk.
-bool parse_text(const std::filesystem::path& path, const std::string& text, manifest::Settings& settings) {
+bool parse_text(const std::filesystem::path& path, const std::string& text, Keys& options) {
   Inputs inputs;
   const std::string reader = path.stem().string();
   if (reader == "formula") {
-    lut::read_formula(settings.set("formula", {{text, {}, {}}}), 2, true, inputs);
+    options.lut.formula.set({KeyValue{text}});
+    lut::read_formula(options.lut, 2, true, inputs);
   } else if (reader == "mapping") {
-    const auto bits = static_cast<int>(settings.whole("bits").value_or(32));
+    const auto bits = static_cast<int>(options.sobol.bits.value_or(32));
     for (const bool for_float : {false, true}) sobol::compile_mapping({text, {}, {}}, bits, for_float, inputs);
   } else if (reader == "source") {
     read::read_source(inputs.literal(path.string(), text), inputs);
@@ -60,15 +72,19 @@ bool parse_text(const std::filesystem::path& path, const std::string& text, mani
   return true;
 }
 
-void parse_file(const std::filesystem::path& path, manifest::Settings& settings) {
+void parse_file(const std::filesystem::path& path, Keys& options) {
   Inputs inputs;
   const std::string reader = path.stem().string();
-  settings.set(reader == "stream" ? "expect" : reader == "far" ? "expect_far" : "source", {{path.string(), {}, {}}});
+  options.of(path)
+      .key(reader == "stream" ? "expect"
+           : reader == "far"  ? "expect_far"
+                              : "source")
+      .set({KeyValue{path.string()}});
   if (reader == "manifest") manifest::load(path, inputs);
   if (reader == "lock") plan::read_lock(path, inputs);
-  if (reader == "sobol") sobol::read_matrices(settings, inputs);
-  if (reader == "lut") lut::load_samples(settings, inputs);
-  if (reader == "stream" || reader == "far") sobol::Stream(settings, inputs).likely_outputs();
+  if (reader == "sobol") sobol::read_matrices(options.sobol, inputs);
+  if (reader == "lut") lut::load_samples(options.lut, inputs);
+  if (reader == "stream" || reader == "far") sobol::Stream(options.sobol, inputs).likely_outputs();
 }
 
 }  // namespace
@@ -80,18 +96,18 @@ void parse(std::string_view input, const std::filesystem::path& folder) {
   if (end == std::string_view::npos || !(words >> name) || !among(name, names)) fail({}, "this names no reader");
 
   const std::filesystem::path path = folder / name;
-  manifest::Settings settings(among(path.stem().string(), "lut formula") ? manifest::lut_table : manifest::sobol_table);
+  Keys options;
   for (std::string word; words >> word;) {
     const std::string key = word.substr(0, word.find('='));
     if (key == word || !among(key, keys)) fail({}, "this names no key");
-    settings.set(key, word.substr(key.size() + 1));
+    options.of(path).key(key).set(word.substr(key.size() + 1));
   }
   const std::string text(input.substr(end + 1));
-  if (parse_text(path, text, settings)) return;
+  if (parse_text(path, text, options)) return;
   // Some file systems wait for the disk when a file is written over.
   std::filesystem::remove(path);
   std::ofstream(path, std::ios::binary) << text;
-  parse_file(path, settings);
+  parse_file(path, options);
 }
 
 }  // namespace warptab::testing

@@ -12,7 +12,8 @@ using testing::error_of;
 class Formulas : public ::testing::Test {
  protected:
   Formula read(const std::string& text, std::size_t variables = 1) {
-    return read_formula(settings_.set("formula", text), variables, false, inputs_);
+    options_.formula.set(text);
+    return read_formula(options_, variables, false, inputs_);
   }
 
   Wide value(const std::string& text, double x = 0) {
@@ -25,7 +26,7 @@ class Formulas : public ::testing::Test {
   }
 
   Inputs inputs_;
-  manifest::Settings settings_{manifest::lut_table};
+  manifest::LutOptions options_;
 };
 
 TEST_F(Formulas, FunctionsAgreeWithTheCLibrary) {
@@ -92,15 +93,17 @@ TEST_F(Formulas, SurvivesAnOverflowThatTheResultForgets) {
 }
 
 TEST_F(Formulas, TakesNamedConstantsAndVariables) {
-  settings_.set("constants", "k = 2 * pi,half_k=k / 2").set("variables", "T,p");
+  options_.constants.set("k = 2 * pi,half_k=k / 2");
+  options_.variables.set("T,p");
   Formula formula = read("half_k * T - e * p", 2);
   EXPECT_DOUBLE_EQ(formula.value_of(formula.result, {2, 3}).value.high, 2 * M_PI - 3 * M_E);
 }
 
 TEST_F(Formulas, NamesMayBeThoseOfCMacros) {
-  settings_.set("constants", "M_E = 9,LINE_MAX = 2").set("variables", "INT_MIN");
+  options_.constants.set("M_E = 9,LINE_MAX = 2");
+  options_.variables.set("INT_MIN");
   EXPECT_EQ(value("M_E * INT_MIN + LINE_MAX", 3).high, 29);
-  settings_.set("constants", "2k = 1");
+  options_.constants.set("2k = 1");
   EXPECT_CONTAINS(refusal("1"), "the constant '2k' cannot stand in a formula");
 }
 
@@ -115,15 +118,15 @@ TEST_F(Formulas, ErrorsPointAtTheirColumn) {
 }
 
 TEST_F(Formulas, RefusesBadDefinitions) {
-  settings_.set("variables", "a,b");
+  options_.variables.set("a,b");
   EXPECT_CONTAINS(refusal("a"), "'variables' names 2, but 'domain' gives the range of 1");
-  settings_.set("variables", "a,a");
+  options_.variables.set("a,a");
   EXPECT_CONTAINS(refusal("a", 2), "'a' cannot name this variable");
-  settings_.set("constants", "k");
+  options_.constants.set("k");
   EXPECT_CONTAINS(refusal("a", 2), "NAME = VALUE");
-  settings_.set("constants", "k = 1 / 0");
+  options_.constants.set("k = 1 / 0");
   EXPECT_CONTAINS(refusal("a", 2), "'k' is not finite");
-  settings_.set("constants", "k = j");
+  options_.constants.set("k = j");
   EXPECT_CONTAINS(refusal("a", 2), "'j' is not an earlier constant");
 }
 

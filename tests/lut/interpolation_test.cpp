@@ -14,15 +14,15 @@ namespace {
 
 using Numbers = std::vector<double>;
 using enum Interpolation;
-constexpr read::Scalar f32 = read::Scalar::f32;
-constexpr read::Scalar f64 = read::Scalar::f64;
+constexpr Scalar f32 = Scalar::f32;
+constexpr Scalar f64 = Scalar::f64;
 constexpr double infinity = HUGE_VAL;
 
 struct Spec {
   std::vector<Numbers> axes;
   Numbers values;
   Interpolation interpolation = linear;
-  read::Scalar type = f32;
+  Scalar type = f32;
   Outside outside = Outside::clamp;
 };
 
@@ -123,7 +123,7 @@ TEST(Linear, KnotsThatTheTypeHoldsGiveTheirOwnValues) {
     for (const std::size_t size : {4, 81, 471}) {
       const Numbers knots = tabulated(size, [first = first, step = step](double i) { return first + step * i; });
       const Numbers values = tabulated(size, [](double i) { return std::fmod(i * i, 11) * 1000; });
-      for (const read::Scalar type : {f32, f64}) EXPECT_EQ(at({{knots}, values, linear, type}, knots), values);
+      for (const Scalar type : {f32, f64}) EXPECT_EQ(at({{knots}, values, linear, type}, knots), values);
     }
   }
 }
@@ -149,7 +149,7 @@ TEST(Linear, KnotsThatAreEvenOnlyToTheirDigitsNeedNoSearchAndAreKept) {
               tabulated(4093, [&](std::size_t i) { return textbook(knots, values, points[i]); }), 1e-14);
 }
 
-void expect_every_cell_found(const Numbers& knots, read::Scalar type) {
+void expect_every_cell_found(const Numbers& knots, Scalar type) {
   const Numbers values = tabulated(knots.size(), [](double i) { return std::fmod(i * i, 13); });
   const Form form = form_of({{knots}, values, linear, type});
   Numbers points;
@@ -259,7 +259,7 @@ TEST(Cubics, ValuesAndSlopesAreThoseOfSciPy) {
                                       2.7221114009514, -3.9773391812865, -5.1461988304094}}};
   const Numbers points = {-1, 0.2, 1.1, 2.1, 3, 6.5, 8};
   for (const Known& each : known) {
-    for (const read::Scalar type : {f32, f64}) {
+    for (const Scalar type : {f32, f64}) {
       const Spec spec{{{0, 0.5, 2, 2.25, 4, 7}}, {1, 3, 2.5, 2.5, 6, -1}, each.kind, type, Outside::extrapolate};
       expect_near(at(spec, points), each.values, type == f64 ? 1e-11 : 1e-5);
       expect_near(at(spec, points, 0), each.slopes, type == f64 ? 1e-11 : 1e-5);
@@ -309,10 +309,10 @@ TEST(Outside, EachRuleHoldsOnEvenAndUnevenKnots) {
 
 TEST(Types, HalvesRoundToEvenAndIntegersAreInterpolatedAsFloats) {
   const Numbers knots = {0, 1, 2, 3, 4};
-  EXPECT_EQ(at({{knots}, {2049, 2051, 0x1p-24, -0x1.ffcp-15, 65504}, linear, read::Scalar::f16}, knots),
+  EXPECT_EQ(at({{knots}, {2049, 2051, 0x1p-24, -0x1.ffcp-15, 65504}, linear, Scalar::f16}, knots),
             (Numbers{2048, 2052, 0x1p-24, -0x1p-14, 65504}));
-  EXPECT_EQ(at({{{0, 1}}, {-128, 127}, linear, read::Scalar::i8}, {0.5}), Numbers{-0.5});
-  EXPECT_EQ(at({{{0, 1}}, {0x1p32 - 256, 0}, linear, read::Scalar::u32}, {0.5}), Numbers{0x1p31 - 128});
+  EXPECT_EQ(at({{{0, 1}}, {-128, 127}, linear, Scalar::i8}, {0.5}), Numbers{-0.5});
+  EXPECT_EQ(at({{{0, 1}}, {0x1p32 - 256, 0}, linear, Scalar::u32}, {0.5}), Numbers{0x1p31 - 128});
 }
 
 TEST(Layouts, AllGiveTheSameBits) {
@@ -323,7 +323,7 @@ TEST(Layouts, AllGiveTheSameBits) {
     Numbers points = tabulated(240, noise);
     std::ranges::copy(Numbers{NAN, infinity, -infinity, 6, 1, 4, -0.0}, points.begin() + 3);
     for (const Interpolation kind : {linear, logx, loglog, nearest, natural}) {
-      for (const read::Scalar type : {f32, f64, read::Scalar::f16}) {
+      for (const Scalar type : {f32, f64, Scalar::f16}) {
         const Form form = form_of({knots, sampled(knots, noise), kind, type, static_cast<Outside>(random() % 4)});
         for (const int by : {detail::lookup::no_derivative, axes - 1}) {
           const Numbers plain = Evaluator(form, {})(points, 0, by);

@@ -13,20 +13,19 @@
 namespace warptab::lut {
 namespace {
 
-using read::Scalar;
-
 class Sampling : public ::testing::Test {
  protected:
   /// `keys` is like "inputs=1,2 type=double".
   Samples load(const std::string& sources, const std::string& keys = "") {
-    manifest::Settings settings(manifest::lut_table);
-    std::vector<manifest::Value> paths = settings.set("source", sources).list("source");
-    for (manifest::Value& path : paths) path.folder = scratch_ / "";
-    settings.set("source", paths);
+    manifest::LutOptions options;
+    options.source.set(sources);
+    std::vector<KeyValue> paths = *options.source;
+    for (KeyValue& path : paths) path.folder = scratch_ / "";
+    options.source.set(paths);
     std::istringstream words(keys);
     for (std::string word; words >> word;)
-      settings.set(word.substr(0, word.find('=')), word.substr(word.find('=') + 1));
-    return load_samples(settings, inputs_);
+      options.key(word.substr(0, word.find('='))).set(word.substr(word.find('=') + 1));
+    return load_samples(options, inputs_);
   }
 
   /// "knots | knots : values", or the error.

@@ -13,9 +13,9 @@ using Keys = std::vector<std::pair<std::string, std::string>>;
 
 inline Table table_of(const Keys& keys) {
   static Inputs inputs;
-  manifest::Settings settings(manifest::lut_table);
-  for (const auto& [key, value] : keys) settings.set(key, value);
-  return load_table(settings, inputs);
+  manifest::LutOptions options;
+  for (const auto& [key, value] : keys) options.key(key).set(value);
+  return load_table(options, inputs);
 }
 
 }  // namespace warptab::lut

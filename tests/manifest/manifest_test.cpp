@@ -47,11 +47,11 @@ endpoint = false
   EXPECT_EQ(manifest.warp_size, 16);
   EXPECT_EQ(manifest.shared_budget, 98304u);
   ASSERT_EQ(manifest.tables.size(), 3u);
-  EXPECT_EQ(manifest.tables[0].path("source"), scratch / "data/z.csv");
-  EXPECT_EQ(manifest.tables[0].list("domain").at(2).real(), -1e-300);
-  EXPECT_EQ(manifest.tables[1].whole("seed"), UINT64_MAX);
-  EXPECT_EQ(manifest.tables[1].text("order"), "natural");
-  EXPECT_EQ(manifest.tables[2].boolean("endpoint"), false);
+  EXPECT_EQ(common(manifest.tables[0]).source->front().path(), scratch / "data/z.csv");
+  EXPECT_EQ(std::get<LutOptions>(manifest.tables[0]).domain->at(2), -1e-300);
+  EXPECT_EQ(*std::get<SobolOptions>(manifest.tables[1]).seed, UINT64_MAX);
+  EXPECT_EQ(*std::get<SobolOptions>(manifest.tables[1]).order, order::natural);
+  EXPECT_FALSE(*std::get<LutOptions>(manifest.tables[2]).endpoint);
 }
 
 TEST_F(ManifestFile, ReadsAsPeopleSaveIt) {
@@ -62,7 +62,7 @@ TEST_F(ManifestFile, ReadsAsPeopleSaveIt) {
   }
   for (const std::string& text : {clean, "\xef\xbb\xbf" + clean, utf16, std::string("[lut.t]\rsource = 'é.csv'\r"),
                                   std::string("# Temp\xe9rature\r\n[lut.t]\r\nsource = 'é.csv' # \xb0\r\n")}) {
-    EXPECT_EQ(read(text).tables.at(0).text("source"), "é.csv");
+    EXPECT_EQ(common(read(text).tables.at(0)).source->front().text, "é.csv");
   }
 }
 
@@ -119,11 +119,30 @@ TEST(ToIdentifier, GivesANamespaceForAnyFileName) {
 }
 
 TEST(Flags, ListsAreCommaSeparatedAndOtherValuesAreNot) {
-  Settings settings(lut_table);
-  settings.set("domain", "0, 1,-2,3").set("formula", "pow(x, 2)").set("decimal", ",");
-  EXPECT_EQ(settings.list("domain").size(), 4u);
-  EXPECT_EQ(settings.text("formula"), "pow(x, 2)");
-  EXPECT_EQ(settings.text("decimal"), ",");
+  LutOptions options;
+  options.domain.set("0, 1,-2,3");
+  options.formula.set("pow(x, 2)");
+  options.decimal.set(",");
+  EXPECT_EQ(options.domain->size(), 4u);
+  EXPECT_EQ(options.formula->text, "pow(x, 2)");
+  EXPECT_EQ(*options.decimal, DecimalMark::comma);
+}
+
+TEST(Options, AKeyThatWasNotGivenHasItsDefaultWhichTheHelpStates) {
+  const SobolOptions options;
+  EXPECT_FALSE(options.first_dimension.given());
+  EXPECT_EQ(*options.first_dimension, 1u);
+  EXPECT_EQ(options.first_dimension.if_given(), std::nullopt);
+  EXPECT_EQ(options.order.help, "order of the points; default: gray");
+}
+
+TEST(Options, ACopyIsSetApartFromItsOriginal) {
+  SobolOptions original;
+  original.key("bits").set("30");
+  SobolOptions copy = original;
+  copy.key("bits").set("64");
+  EXPECT_EQ(*original.bits, 30u);
+  EXPECT_EQ(*copy.bits, 64u);
 }
 
 TEST(InputFiles, TheSizeLimitIsRefusedByName) {

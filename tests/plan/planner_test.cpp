@@ -60,7 +60,7 @@ class LockFile : public ::testing::Test {
  protected:
   Inputs inputs;
   const Lock stored = read_lock(testing::source_path("tests/plan/fixtures/format-1.lock"), inputs);
-  Project project{{.path = "tables.toml"},
+  Project project{{manifest::TopOptions(), "tables.toml"},
                   {{.fingerprint = "0123456789abcdef"}},
                   {offer("gamma", {in_shared(4, 5), in_shared(32, 20)})}};
 };

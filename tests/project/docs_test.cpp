@@ -89,8 +89,11 @@ TEST(Manual, LinksLeadToFiles) {
 
 TEST(Manual, TheReferenceHasEveryKey) {
   const std::string reference = read_file(source_path("docs/reference.md"));
-  for (const manifest::Key& key : manifest::keys()) {
-    EXPECT_NE(reference.find(std::string(1, '`').append(key.name).append("`")), std::string::npos) << key.name;
+  using enum manifest::Scope;
+  for (const manifest::Scope scope : {top_level, sobol_table, lut_table}) {
+    for (const manifest::Key* key : manifest::default_options(scope).keys()) {
+      EXPECT_NE(reference.find(std::string(1, '`').append(key->name).append("`")), std::string::npos) << key->name;
+    }
   }
 }
 

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <random>
 
+#include "manifest/lut_options.hpp"
 #include "support/support.hpp"
 
 namespace warptab::read {
@@ -16,9 +17,9 @@ using Keys = std::vector<std::pair<std::string, std::string>>;
 class Text : public ::testing::Test {
  protected:
   TextTable read(const std::string& text, const Keys& keys = {}) {
-    manifest::Settings settings(manifest::lut_table);
-    for (const auto& [key, value] : keys) settings.set(key, value);
-    return read_text(inputs_.literal("t.csv", text), settings);
+    manifest::LutOptions options;
+    for (const auto& [key, value] : keys) options.key(key).set(value);
+    return read_text(inputs_.literal("t.csv", text), options.text_options());
   }
 
   /// "1 2/3 4", with _ for an empty cell and <> round text.

@@ -84,7 +84,7 @@ TEST_F(Inspection, ABitFlippedInAStartingWordNeedsNoKnownTable) {
 
 TEST_F(Inspection, PropertyAEndsWhereJoeAndKuoSay) {
   const auto property_a = [&](const std::string& name) {
-    const sobol::Audit audit = sobol::audit(sobol::read_matrices(settings_for(name), inputs).at(0), inputs);
+    const sobol::Audit audit = sobol::audit(sobol::read_matrices(options_for(name), inputs).at(0), inputs);
     EXPECT_EQ(audit.nearest, name);
     EXPECT_EQ(digest(audit), "");
     return std::pair(audit.property_a.holds_to, audit.property_a.fails_next);

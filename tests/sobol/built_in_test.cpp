@@ -50,7 +50,7 @@ TEST(Gf2, RankAndProduct) {
 class BuiltInTables : public TableFiles {
  protected:
   Matrices table(const std::string& name, const Keys& keys = {}) {
-    return sobol::read_matrices(settings_for(name, keys), inputs).at(0).matrices;
+    return sobol::read_matrices(options_for(name, keys), inputs).at(0).matrices;
   }
 };
 

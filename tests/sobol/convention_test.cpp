@@ -15,12 +15,12 @@ namespace {
 using Keys = std::vector<std::pair<std::string, std::string>>;
 
 sobol::Table loaded(const Keys& keys) {
-  manifest::Settings settings(manifest::sobol_table);
-  settings.set("dimensions", "3");
-  if (std::ranges::count(keys, "like", &Keys::value_type::first) == 0) settings.set("source", "joe-kuo");
-  for (const auto& [key, value] : keys) settings.set(key, value);
+  manifest::SobolOptions options;
+  options.dimensions.set("3");
+  if (std::ranges::count(keys, "like", &Keys::value_type::first) == 0) options.source.set("joe-kuo");
+  for (const auto& [key, value] : keys) options.key(key).set(value);
   Inputs inputs;
-  return sobol::load_table(settings, inputs);
+  return sobol::load_table(options, inputs);
 }
 
 std::string summary(const Keys& keys) {

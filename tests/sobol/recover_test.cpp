@@ -22,12 +22,12 @@ constexpr std::uint64_t promised = 1 << 23;
 sobol::Recovery recovered(const std::string& points, const std::string& far = "",
                           const std::map<std::string, std::string>& keys = {}) {
   const Scratch scratch;
-  manifest::Settings settings(manifest::sobol_table);
-  settings.set("expect", scratch.write("points.csv", points).string());
-  if (!far.empty()) settings.set("expect_far", scratch.write("far.csv", far).string());
-  for (const auto& [key, value] : keys) settings.set(key, value);
+  manifest::SobolOptions options;
+  options.expect.set(scratch.write("points.csv", points).string());
+  if (!far.empty()) options.expect_far.set(scratch.write("far.csv", far).string());
+  for (const auto& [key, value] : keys) options.key(key).set(value);
   Inputs inputs;
-  return sobol::recover(sobol::Stream(settings, inputs), settings, inputs);
+  return sobol::recover(sobol::Stream(options, inputs), options, inputs);
 }
 
 std::uint64_t last_position(const sobol::Recovery& recovery) {

@@ -118,15 +118,15 @@ inline std::string joe_kuo_text(const std::vector<Line>& lines) {
 
 class TableFiles : public ::testing::Test {
  protected:
-  manifest::Settings settings_for(const std::string& source, const Keys& keys = {}) const {
-    manifest::Settings settings(manifest::sobol_table);
-    settings.set("source", {manifest::Value{source}});
-    for (const auto& [key, value] : keys) settings.set(key, value);
-    return settings;
+  manifest::SobolOptions options_for(const std::string& source, const Keys& keys = {}) const {
+    manifest::SobolOptions options;
+    options.source.set({KeyValue{source}});
+    for (const auto& [key, value] : keys) options.key(key).set(value);
+    return options;
   }
 
   std::vector<sobol::Reading> readings(const std::string& name, std::string_view text, const Keys& keys = {}) {
-    return sobol::read_matrices(settings_for(scratch.write(name, text), keys), inputs);
+    return sobol::read_matrices(options_for(scratch.write(name, text), keys), inputs);
   }
 
   /// Throws unless there is exactly one reading.

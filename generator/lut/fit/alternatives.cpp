@@ -4,7 +4,7 @@
 
 #include <utility>
 
-#include "manifest/settings.hpp"
+#include "manifest/lut_options.hpp"
 
 namespace warptab::lut {
 namespace {
@@ -205,8 +205,8 @@ class Fitting {
       Measurement found = measure(form, design, target_, options_.coverage);
       if (found.error.share_of_tolerance <= 1) {
         const Spacing spacing = Cut::spacing_of(recipe.kind);
-        form.name = fmt::format("{}{}-degree{}-{}b", manifest::choice_name("spacing", spacing), design.cells(),
-                                recipe.degree, design.packing.bytes());
+        form.name =
+            fmt::format("{}{}-degree{}-{}b", name_of(spacing), design.cells(), recipe.degree, design.packing.bytes());
         form.method = describe(design, spacing);
         form.main.outside = outside;
         form.error = std::move(found.error);

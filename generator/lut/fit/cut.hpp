@@ -7,11 +7,9 @@
 
 #include "lut/fit/piece.hpp"
 #include "lut/interpolate/axes.hpp"
+#include "manifest/lut_options.hpp"
 
 namespace warptab::lut {
-
-/// In the order of the `spacing` key.
-enum class Spacing { uniform, exponent, adaptive, automatic };
 
 class Cut {
  public:

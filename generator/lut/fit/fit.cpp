@@ -11,35 +11,35 @@
 namespace warptab::lut {
 namespace {
 
-using manifest::Settings;
+using manifest::LutOptions;
 
-bool has_tolerance(const Settings& settings) { return settings.has("tolerance") || settings.has("relative_tolerance"); }
-
-Location tolerance_place(const Settings& settings) {
-  return settings.where(settings.has("tolerance") ? "tolerance" : "relative_tolerance");
+bool has_tolerance(const LutOptions& options) {
+  return options.tolerance.given() || options.relative_tolerance.given();
 }
 
-Tolerance read_tolerance(const Settings& settings) {
-  const auto read = [&](std::string_view key) {
-    const double value = settings.real(key).value_or(0);
-    if (settings.has(key) && !std::isnormal(std::max(value, 0.0)))
-      fail(settings.where(key), "'{}' must be above 0", key);
-    return value;
+Location tolerance_place(const LutOptions& options) {
+  return (options.tolerance.given() ? options.tolerance : options.relative_tolerance).where();
+}
+
+Tolerance read_tolerance(const LutOptions& options) {
+  const auto read = [](const manifest::Option<double>& key) {
+    if (key.given() && !std::isnormal(std::max(*key, 0.0))) fail(key.where(), "'{}' must be above 0", key.name);
+    return key.value_or(0);
   };
-  return {read("tolerance"), read("relative_tolerance")};
+  return {read(options.tolerance), read(options.relative_tolerance)};
 }
 
-FitOptions read_options(const Settings& settings, std::size_t axes) {
-  FitOptions options{.table = settings.name(),
-                     .spacing = settings.choice<Spacing>("spacing").value_or(Spacing::automatic),
-                     .degree = settings.whole("degree"),
-                     .continuous = settings.boolean("continuous").value_or(false),
-                     .coverage = settings.choice<Coverage>("measure").value_or(Coverage::dense)};
-  if (axes > 1) refuse_keys(settings, {"continuous"}, "a table of several inputs");
-  if (axes > 1 && options.coverage == Coverage::every_float) {
-    fail(settings.where("measure"), "every float can be checked only in a table of one input");
+FitOptions read_options(const LutOptions& options, std::size_t axes) {
+  FitOptions fit{.table = options.name,
+                 .spacing = *options.spacing,
+                 .degree = options.degree.if_given(),
+                 .continuous = *options.continuous,
+                 .coverage = *options.measure};
+  if (axes > 1) refuse_keys({&options.continuous}, "a table of several inputs");
+  if (axes > 1 && fit.coverage == Coverage::every_float) {
+    fail(options.measure.where(), "every float can be checked only in a table of one input");
   }
-  return options;
+  return fit;
 }
 
 /// Why the table is kept as it is, or nothing if it can be refitted.
@@ -142,7 +142,7 @@ Target sampled_target(Samples samples, Precision precision, Tolerance tolerance)
     target.axes.push_back(sampled_range(axis, samples.interpolation == Interpolation::linear, precision));
   }
   samples.outside = Outside::clamp;
-  const auto original = std::make_shared<Original>(exact_form(samples, read::Scalar::f64), target);
+  const auto original = std::make_shared<Original>(exact_form(samples, Scalar::f64), target);
   target.at = [original](std::size_t series, const Point& point) { return Estimate{(*original)(series, point)}; };
   for (std::size_t axis = 0; axis < target.axes.size() && tolerance.relative > 0; ++axis) mark_zeros(target, axis);
   return target;
@@ -159,39 +159,40 @@ MeasuredError error_of_samples(Form form, const Target& target, Coverage coverag
 
 }  // namespace
 
-Table fit_formula(const Settings& settings, Inputs& inputs) {
-  refuse_keys(settings,
-              {"source", "symbol", "header", "delimiter", "decimal", "layout", "inputs", "outputs", "axes", "blocks",
-               "members", "interpolation"},
-              "a formula");
-  if (!has_tolerance(settings)) {
-    fail(settings.where("formula"), "a formula needs a 'tolerance' or a 'relative_tolerance', such as 1e-6");
+Table fit_formula(const LutOptions& options, Inputs& inputs) {
+  refuse_keys(
+      {&options.source, &options.symbol, &options.header, &options.delimiter, &options.decimal, &options.layout,
+       &options.inputs, &options.outputs, &options.axes, &options.blocks, &options.members, &options.interpolation},
+      "a formula");
+  if (!has_tolerance(options)) {
+    fail(options.formula.where(), "a formula needs a 'tolerance' or a 'relative_tolerance', such as 1e-6");
   }
-  const read::Scalar type = settings.choice<read::Scalar>("type").value_or(read::Scalar::f32);
-  if (type != read::Scalar::f32 && type != read::Scalar::f64) {
-    fail(settings.where("type"), "the type of a formula is float or double; a wider tolerance makes its table smaller");
+  const Scalar type = options.type.value_or(Scalar::f32);
+  if (type != Scalar::f32 && type != Scalar::f64) {
+    fail(options.type.where(), "the type of a formula is float or double; a wider tolerance makes its table smaller");
   }
-  const Precision precision{.single = type == read::Scalar::f32};
-  const Target target = formula_target(settings, precision, read_tolerance(settings), inputs);
-  const FitOptions options = read_options(settings, target.axes.size());
+  const Precision precision{.single = type == Scalar::f32};
+  const Target target = formula_target(options, precision, read_tolerance(options), inputs);
+  const FitOptions fit = read_options(options, target.axes.size());
 
   Form blank{.is_double = !precision.single};
-  blank.main.outside = settings.choice<Outside>("outside").value_or(Outside::clamp);
-  Table table{.output_names = {settings.name()},
-              .forms = fit_alternatives(target, options, blank, most_fitted_bytes),
+  blank.main.outside = *options.outside;
+  Table table{.output_names = {options.name},
+              .forms = fit_alternatives(target, fit, blank, most_fitted_bytes),
               .notes = target.notes};
-  if (table.forms.empty()) refuse_tolerance(target, options, tolerance_place(settings));
+  if (table.forms.empty()) refuse_tolerance(target, fit, tolerance_place(options));
   for (const Range& range : target.axes) table.input_names.push_back(range.name);
   return table;
 }
 
-void refit(Table& table, const Settings& settings) {
-  refuse_keys(settings, {"variables", "constants"}, "a table that has no formula");
-  if (!has_tolerance(settings)) {
-    refuse_keys(settings, {"spacing", "degree", "continuous", "measure"}, "a table that has no tolerance");
+void refit(Table& table, const LutOptions& options) {
+  refuse_keys({&options.variables, &options.constants}, "a table that has no formula");
+  if (!has_tolerance(options)) {
+    refuse_keys({&options.spacing, &options.degree, &options.continuous, &options.measure},
+                "a table that has no tolerance");
     return;
   }
-  const Tolerance tolerance = read_tolerance(settings);
+  const Tolerance tolerance = read_tolerance(options);
   const Samples& samples = *table.samples;
   if (const std::string why = obstacle(samples); !why.empty()) {
     table.notes.push_back("the table is kept exact in spite of its tolerance, since " + why);
@@ -199,15 +200,14 @@ void refit(Table& table, const Settings& settings) {
   }
   Form exact = std::move(table.forms.front());
   const Target target = sampled_target(samples, {.single = !exact.is_double}, tolerance);
-  const FitOptions options = read_options(settings, target.axes.size());
-  exact.error = error_of_samples(exact, target, options.coverage);
-  const bool keeps_exact =
-      exact.error->share_of_tolerance <= 1 && options.spacing == Spacing::automatic && !options.degree;
+  const FitOptions fit = read_options(options, target.axes.size());
+  exact.error = error_of_samples(exact, target, fit.coverage);
+  const bool keeps_exact = exact.error->share_of_tolerance <= 1 && fit.spacing == Spacing::automatic && !fit.degree;
 
   Form blank{"", "", exact.is_double, exact.family, exact.members, exact.first_member, {.outside = samples.outside}};
   const std::uint64_t exact_bytes = exact.main.values.size();
-  table.forms = fit_alternatives(target, options, blank, keeps_exact ? exact_bytes - 1 : most_fitted_bytes);
-  if (table.forms.empty() && !keeps_exact) refuse_tolerance(target, options, tolerance_place(settings));
+  table.forms = fit_alternatives(target, fit, blank, keeps_exact ? exact_bytes - 1 : most_fitted_bytes);
+  if (table.forms.empty() && !keeps_exact) refuse_tolerance(target, fit, tolerance_place(options));
   if (table.forms.empty())
     table.notes.emplace_back("the table is kept exact, since no smaller one meets its tolerance");
   if (keeps_exact) table.forms.insert(table.forms.begin(), std::move(exact));

@@ -6,9 +6,9 @@
 namespace warptab::lut {
 
 /// The table of a `formula`. Every form meets the tolerance.
-Table fit_formula(const manifest::Settings& settings, Inputs& inputs);
+Table fit_formula(const manifest::LutOptions& options, Inputs& inputs);
 
 /// With a tolerance, gives a table of samples the smaller forms that stay that close to its own interpolant.
-void refit(Table& table, const manifest::Settings& settings);
+void refit(Table& table, const manifest::LutOptions& options);
 
 }  // namespace warptab::lut

@@ -94,15 +94,15 @@ class Evaluator {
   double limit_ = 0;
 };
 
-std::vector<Wide> read_domain(const manifest::Settings& settings, Precision precision) {
-  const std::vector<manifest::Value>& values = settings.list("domain");
+std::vector<Wide> read_domain(const manifest::LutOptions& options, Precision precision) {
+  const std::vector<KeyValue>& values = options.domain.values();
   if (values.empty() || values.size() % 2 != 0 || values.size() > 2 * most_variables) {
-    fail(settings.where("domain"),
+    fail(options.domain.where(),
          "a formula needs a 'domain' with the lowest and highest value of each of one to three variables, such as "
          "[0, 20] or [[0, 1], [-1, 1]]");
   }
   std::vector<Wide> ends;
-  for (const manifest::Value& value : values) ends.push_back(wide_number(value.text));
+  for (const KeyValue& value : values) ends.push_back(wide_number(value.text));
   for (std::size_t i = 0; i < ends.size(); i += 2) {
     const double width = precision.nearest(precision.nearest(ends[i + 1].high) - precision.nearest(ends[i].high));
     if (!(width > 0) || std::isinf(width)) {
@@ -220,10 +220,10 @@ void survey(Formula& formula, std::size_t axis, Target& target) {
 
 }  // namespace
 
-Target formula_target(const manifest::Settings& settings, Precision precision, Tolerance tolerance, Inputs& inputs) {
-  const std::vector<Wide> domain = read_domain(settings, precision);
-  Formula formula = read_formula(settings, domain.size() / 2, precision.single, inputs);
-  Target target{"the formula", settings.where("formula"), precision, tolerance};
+Target formula_target(const manifest::LutOptions& options, Precision precision, Tolerance tolerance, Inputs& inputs) {
+  const std::vector<Wide> domain = read_domain(options, precision);
+  Formula formula = read_formula(options, domain.size() / 2, precision.single, inputs);
+  Target target{"the formula", options.formula.where(), precision, tolerance};
   for (const std::string& name : formula.variables) {
     const std::size_t first = 2 * target.axes.size();
     target.axes.push_back({name, precision.nearest(domain[first].high), precision.nearest(domain[first + 1].high)});

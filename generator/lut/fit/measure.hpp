@@ -3,11 +3,9 @@
 
 #include "lut/fit/error.hpp"
 #include "lut/fit/search.hpp"
+#include "manifest/lut_options.hpp"
 
 namespace warptab::lut {
-
-/// In the order of the `measure` key.
-enum class Coverage { dense, every_float };
 
 struct Measurement {
   MeasuredError error;

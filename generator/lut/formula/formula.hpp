@@ -10,7 +10,7 @@
 
 #include "base/inputs.hpp"
 #include "lut/formula/special.hpp"
-#include "manifest/settings.hpp"
+#include "manifest/lut_options.hpp"
 
 namespace warptab::lut {
 
@@ -86,7 +86,7 @@ class Formula {
 
 /// Reads `formula`, `variables` and `constants`. A number that a variable is compared with is a knot, so it is
 /// rounded to float if `in_float`, and else to double.
-Formula read_formula(const manifest::Settings& settings, std::size_t variables, bool in_float, Inputs& inputs);
+Formula read_formula(const manifest::LutOptions& options, std::size_t variables, bool in_float, Inputs& inputs);
 
 /// A number as the parser or a key spells it, with all its digits.
 Wide wide_number(const std::string& text);

@@ -128,15 +128,15 @@ class Builder {
     built_in_["e"] = built_in_["M_E"] = constant(wide_e);
   }
 
-  Formula build(const manifest::Settings& settings, std::size_t variables) && {
+  Formula build(const manifest::LutOptions& options, std::size_t variables) && {
     Scope scope = built_in_;
-    for (const manifest::Value& value : settings.list("constants")) define_constant(value, scope);
-    const Expression whole = read::parse_expression(settings.list("formula").front(), inputs_);
-    formula_.variables = variable_names(settings, variables, whole, scope);
+    for (const KeyValue& value : *options.constants) define_constant(value, scope);
+    const Expression whole = read::parse_expression(*options.formula, inputs_);
+    formula_.variables = variable_names(options, variables, whole, scope);
     for (std::size_t i = 0; i < variables; ++i) {
       const std::string& name = formula_.variables[i];
       if (scope.contains(name) && scope[name] != built_in_["e"]) {
-        fail(settings.where("variables"), "'{}' cannot name this variable, as it names something else", name);
+        fail(options.variables.where(), "'{}' cannot name this variable, as it names something else", name);
       }
       scope[name] = formula_.add({.kind = Kind::variable, .variables = 1U << i});
     }
@@ -145,16 +145,15 @@ class Builder {
   }
 
  private:
-  static std::vector<std::string> variable_names(const manifest::Settings& settings, std::size_t count,
+  static std::vector<std::string> variable_names(const manifest::LutOptions& options, std::size_t count,
                                                  const Expression& whole, const Scope& scope) {
     std::vector<std::string> names;
-    for (const manifest::Value& value : settings.list("variables")) {
+    for (const KeyValue& value : *options.variables) {
       check_name(value.text, "variable", value.where);
       names.push_back(value.text);
     }
     if (!names.empty() && names.size() != count) {
-      fail(settings.where("variables"), "'variables' names {}, but 'domain' gives the range of {}", names.size(),
-           count);
+      fail(options.variables.where(), "'variables' names {}, but 'domain' gives the range of {}", names.size(), count);
     }
     if (names.empty() && count == 1) append_unknown_names(whole, scope, names);
     if (names.size() == count) return names;
@@ -163,13 +162,13 @@ class Builder {
     return names;
   }
 
-  void define_constant(const manifest::Value& value, Scope& scope) {
+  void define_constant(const KeyValue& value, Scope& scope) {
     const std::size_t equals = value.text.find('=');
     if (equals == std::string::npos) fail(value.where, "write a constant as \"NAME = VALUE\"");
     const std::string name(trim_blanks(std::string_view(value.text).substr(0, equals)));
     check_name(name, "constant", value.where);
     if (scope.contains(name) && scope[name] != built_in_["e"]) fail(value.where, "'{}' is already defined", name);
-    manifest::Value rest{value.text.substr(equals + 1), value.where};
+    KeyValue rest{value.text.substr(equals + 1), value.where};
     if (rest.where.offset != Location::whole_file) rest.where.offset += equals + 1;
     const std::size_t term = term_of(read::parse_expression(rest, inputs_), scope);
     if (!std::isfinite(formula_.terms()[term].constant.plain().size())) fail(value.where, "'{}' is not finite", name);
@@ -251,8 +250,8 @@ Wide wide_number(const std::string& text) {
   return {parts[0], parts[1]};
 }
 
-Formula read_formula(const manifest::Settings& settings, std::size_t variables, bool in_float, Inputs& inputs) {
-  return Builder(in_float, inputs).build(settings, variables);
+Formula read_formula(const manifest::LutOptions& options, std::size_t variables, bool in_float, Inputs& inputs) {
+  return Builder(in_float, inputs).build(options, variables);
 }
 
 }  // namespace warptab::lut

@@ -56,11 +56,11 @@ bool is_moderate(double value, bool is_double) {
 /// Builds the grid of one set of samples.
 class GridBuilder {
  public:
-  GridBuilder(const Samples& samples, read::Scalar type)
-      : samples_(samples), is_double_(type == read::Scalar::f64), is_half_(type == read::Scalar::f16) {
+  GridBuilder(const Samples& samples, Scalar type)
+      : samples_(samples), is_double_(type == Scalar::f64), is_half_(type == Scalar::f16) {
     grid_.outside = samples.outside;
     grid_.outputs = std::max<std::size_t>(samples.outputs.size(), 1);
-    grid_.type = static_cast<scalar>(type);
+    grid_.type = type;
     grid_.logarithmic = samples.interpolation == Interpolation::loglog;
     for (const Axis& axis : samples.axes) grid_.axes.push_back(make_axis(axis));
   }
@@ -215,7 +215,7 @@ class GridBuilder {
     if (samples_.interpolation == Interpolation::pchip || samples_.interpolation == Interpolation::akima) {
       fail(samples_.where,
            "interpolation = \"{}\" needs one input, but this table has {}; use \"notaknot\" or \"natural\"",
-           manifest::choice_name("interpolation", samples_.interpolation), grid_.axes.size());
+           name_of(samples_.interpolation), grid_.axes.size());
     }
     std::vector<std::vector<double>> fields = {all_values()};
     for (std::size_t input = grid_.axes.size(); input-- > 0;) {
@@ -249,9 +249,9 @@ constexpr std::array<std::string_view, 10> method_names = {
 
 }  // namespace
 
-Form exact_form(const Samples& samples, read::Scalar type) {
+Form exact_form(const Samples& samples, Scalar type) {
   Form form{.method = std::string(method_names.at(static_cast<std::size_t>(samples.interpolation))),
-            .is_double = type == read::Scalar::f64,
+            .is_double = type == Scalar::f64,
             .family = samples.family,
             .members = samples.members,
             .first_member = samples.first_member};
@@ -260,7 +260,7 @@ Form exact_form(const Samples& samples, read::Scalar type) {
   }
   if (!samples.axes.empty()) form.main = GridBuilder(samples, type).build();
   // A shaper's output is an input, which is never coarser than a float.
-  const read::Scalar real = form.is_double ? read::Scalar::f64 : read::Scalar::f32;
+  const Scalar real = form.is_double ? Scalar::f64 : Scalar::f32;
   if (samples.axes.empty() && samples.interpolation != Interpolation::linear) {
     fail(samples.where, "a 1-D .cube file is interpolated linearly; remove the interpolation key");
   }

@@ -54,15 +54,15 @@ read::TextTable as_rows(Arrays arrays) {
   return table;
 }
 
-SourceGrid grid_of_bare(Arrays arrays, const manifest::Settings& settings) {
-  refuse_keys(settings, {"inputs", "outputs"}, "bare arrays");
+SourceGrid grid_of_bare(Arrays arrays, const manifest::LutOptions& options) {
+  refuse_keys({&options.inputs, &options.outputs}, "bare arrays");
   std::vector<SourceGrid> grids;
   for (const Array* array : arrays) {
     if (array->shape != arrays[0]->shape) {
       fail(array->declared, "{} and {} differ in shape, so they cannot be outputs of one table", describe(*arrays[0]),
            describe(*array));
     }
-    SourceGrid& grid = grids.emplace_back(bare_grid(*array->file, array->shape, numbers_of(*array), settings));
+    SourceGrid& grid = grids.emplace_back(bare_grid(*array->file, array->shape, numbers_of(*array), options));
     grid.type = array->type;
     if (grid.outputs.size() == 1) grid.outputs = {array->name};
   }
@@ -70,8 +70,8 @@ SourceGrid grid_of_bare(Arrays arrays, const manifest::Settings& settings) {
 }
 
 /// Vectors of knots, then arrays with a subscript for each, or flat ones.
-SourceGrid grid_of_axes_and_values(Arrays arrays, const manifest::Settings& settings) {
-  refuse_keys(settings, {"inputs", "outputs"}, "arrays of knots and values");
+SourceGrid grid_of_axes_and_values(Arrays arrays, const manifest::LutOptions& options) {
+  refuse_keys({&options.inputs, &options.outputs}, "arrays of knots and values");
   std::vector<SourceAxis> axes;
   std::vector<std::size_t> shape;
   std::size_t points = 1;
@@ -99,20 +99,20 @@ SourceGrid grid_of_axes_and_values(Arrays arrays, const manifest::Settings& sett
 
 }  // namespace
 
-SourceGrid grid_of_arrays(Arrays arrays, const manifest::Settings& settings) {
-  const FileLayout layout = file_layout(settings);
-  const bool wants_columns = settings.has("inputs") || settings.has("outputs");
+SourceGrid grid_of_arrays(Arrays arrays, const manifest::LutOptions& options) {
+  const FileLayout layout = *options.layout;
+  const bool wants_columns = options.inputs.given() || options.outputs.given();
   if (arrays.size() == 1 && !wants_columns && (layout == FileLayout::automatic || layout == FileLayout::array)) {
-    return grid_of_bare(arrays, settings);
+    return grid_of_bare(arrays, options);
   }
-  if (arrays.size() > 1 && (layout == FileLayout::array || settings.has("domain")))
-    return grid_of_bare(arrays, settings);
+  if (arrays.size() > 1 && (layout == FileLayout::array || options.domain.given()))
+    return grid_of_bare(arrays, options);
   const auto fits_first = [&](const Array* array) {
     return is_vector(array) && array->values.size() == arrays[0]->values.size();
   };
-  if (arrays.size() > 1 && !std::ranges::all_of(arrays, fits_first)) return grid_of_axes_and_values(arrays, settings);
+  if (arrays.size() > 1 && !std::ranges::all_of(arrays, fits_first)) return grid_of_axes_and_values(arrays, options);
 
-  SourceGrid grid = grid_of_rows(as_rows(arrays), settings);
+  SourceGrid grid = grid_of_rows(as_rows(arrays), options);
   const auto holds_output = [&](const Array* array) {
     return arrays.size() == 1 || std::ranges::count(grid.outputs, array->name.substr(array->name.rfind(':') + 1)) != 0;
   };

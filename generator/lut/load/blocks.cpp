@@ -16,7 +16,7 @@ struct LineRange {
   std::uint32_t first, last;
 };
 
-LineRange range_of(const manifest::Value& value, const SourceFile& file) {
+LineRange range_of(const KeyValue& value, const SourceFile& file) {
   const std::string_view text = value.text;
   const std::size_t dash = text.find('-');
   const Number first = read::parse_numeral(trim_blanks(text.substr(0, dash)));
@@ -47,7 +47,7 @@ std::string name_above(const SourceFile& file, std::uint32_t first) {
   return {};
 }
 
-Block block_of(const TextTable& table, const manifest::Value& value) {
+Block block_of(const TextTable& table, const KeyValue& value) {
   const SourceFile& file = *table.file;
   Block block{range_of(value, file), {}, {}, {0}};
   block.name = name_above(file, block.lines.first);
@@ -103,27 +103,27 @@ void note_unused(SourceGrid& grid, const TextTable& table, std::span<const LineR
 
 }  // namespace
 
-SourceGrid grid_of_blocks(const TextTable& table, const manifest::Settings& settings) {
-  refuse_keys(settings, {"inputs", "outputs", "header"}, "a file read by axes and blocks");
-  if (!settings.has("axes") || !settings.has("blocks")) {
-    fail(settings.where(settings.has("axes") ? "axes" : "blocks"), "axes and blocks go together; give both");
+SourceGrid grid_of_blocks(const TextTable& table, const manifest::LutOptions& options) {
+  refuse_keys({&options.inputs, &options.outputs, &options.header}, "a file read by axes and blocks");
+  if (!options.axes.given() || !options.blocks.given()) {
+    fail((options.axes.given() ? options.axes : options.blocks).where(), "axes and blocks go together; give both");
   }
-  if (file_layout(settings) != FileLayout::matrix && file_layout(settings) != FileLayout::automatic) {
-    refuse_keys(settings, {"layout"}, "a file read by axes and blocks");
+  if (*options.layout != FileLayout::matrix && *options.layout != FileLayout::automatic) {
+    refuse_keys({&options.layout}, "a file read by axes and blocks");
   }
-  if (settings.list("axes").size() > most_axes) fail(settings.where("axes"), "a table has at most {} axes", most_axes);
+  if (options.axes->size() > most_axes) fail(options.axes.where(), "a table has at most {} axes", most_axes);
 
   SourceGrid frame{.file = table.file};
   std::vector<LineRange> used;
-  for (const manifest::Value& value : settings.list("axes")) {
+  for (const KeyValue& value : *options.axes) {
     Block block = block_of(table, value);
     used.push_back(block.lines);
     frame.axes.push_back(
         {block.name.empty() ? axis_name(frame.axes.size()) : block.name, std::move(block.numbers), table.file});
   }
-  const std::vector<std::string> names = output_names(settings.list("blocks").size());
+  const std::vector<std::string> names = output_names(options.blocks->size());
   std::vector<SourceGrid> grids;
-  for (const manifest::Value& value : settings.list("blocks")) {
+  for (const KeyValue& value : *options.blocks) {
     Block block = block_of(table, value);
     used.push_back(block.lines);
     check_block(block, frame);

@@ -14,11 +14,8 @@ namespace {
 
 using read::Integer;
 using read::Number;
-using read::Scalar;
 
 bool is_integer(Scalar type) { return type >= Scalar::i8; }
-std::string_view name_of(Scalar type) { return manifest::choice_name("type", type); }
-
 /// The least magnitude that rounds to infinity, and the greatest that rounds to zero.
 double overflow_of(Scalar type) {
   return type == Scalar::f16 ? 65520 : type == Scalar::f32 ? 0x1.ffffffp127 : INFINITY;

@@ -8,7 +8,7 @@ namespace warptab::lut {
 
 /// The keys that say how the grid will be used, with their defaults filled in.
 struct Use {
-  read::Scalar type;
+  Scalar type;
   /// A type that the user did not choose must lose no integer.
   bool type_chosen;
   Interpolation interpolation;

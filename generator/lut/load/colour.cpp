@@ -6,9 +6,9 @@
 
 namespace warptab::lut {
 
-SourceGrid grid_of_cube(const SourceFile& file, const manifest::Settings& settings) {
-  refuse_keys(settings, {"inputs", "outputs", "domain", "endpoint"}, "a .cube file");
-  if (file_layout(settings) != FileLayout::automatic) refuse_keys(settings, {"layout"}, "a .cube file");
+SourceGrid grid_of_cube(const SourceFile& file, const manifest::LutOptions& options) {
+  refuse_keys({&options.inputs, &options.outputs, &options.domain, &options.endpoint}, "a .cube file");
+  if (*options.layout != FileLayout::automatic) refuse_keys({&options.layout}, "a .cube file");
   const read::Cube cube = read::read_cube(file);
   SourceGrid grid{.file = &file, .outputs = {"red", "green", "blue"}, .notes = cube.notes};
   for (std::size_t channel = 0; channel < 3; ++channel) {

@@ -67,10 +67,10 @@ Columns infer_inputs(const TextTable& table, const std::vector<Content>& content
 }
 
 void check_inputs(const TextTable& table, const Columns& inputs, const Columns& outputs,
-                  const manifest::Settings& settings) {
-  const Location where = settings.where("inputs");
+                  const manifest::LutOptions& options) {
+  const Location where = options.inputs.where();
   if (inputs.size() > most_axes) fail(where, "a table has at most {} inputs", most_axes);
-  if (inputs.size() > 1 && file_layout(settings) == FileLayout::columns) {
+  if (inputs.size() > 1 && *options.layout == FileLayout::columns) {
     fail(where, "the layout columns has one input; for several, set layout = \"long\"");
   }
   const auto both = std::ranges::find_first_of(inputs, outputs);
@@ -86,25 +86,25 @@ std::string names_of(const TextTable& table, const Columns& columns) {
 
 }  // namespace
 
-SourceGrid grid_of_columns(const TextTable& table, const manifest::Settings& settings) {
+SourceGrid grid_of_columns(const TextTable& table, const manifest::LutOptions& options) {
   require_aligned_rows(table);
   const std::vector<Content> contents = column_contents(table);
-  Columns outputs = named_columns(table, settings, "outputs");
-  Columns inputs = named_columns(table, settings, "inputs");
-  if (inputs.empty()) inputs = infer_inputs(table, contents, outputs, file_layout(settings));
+  Columns outputs = named_columns(table, options.outputs);
+  Columns inputs = named_columns(table, options.inputs);
+  if (inputs.empty()) inputs = infer_inputs(table, contents, outputs, *options.layout);
   const bool skips_index = outputs.empty() && std::ranges::count(inputs, 0) == 0 && starts_with_index(table);
   if (outputs.empty()) outputs = columns_with(Content::numbers, contents, inputs);
   if (skips_index) std::erase(outputs, 0);
-  check_inputs(table, inputs, outputs, settings);
+  check_inputs(table, inputs, outputs, options);
 
   SourceGrid grid{.file = table.file};
-  const bool long_form = inputs.size() > 1 || file_layout(settings) == FileLayout::long_form;
+  const bool long_form = inputs.size() > 1 || *options.layout == FileLayout::long_form;
   if (!long_form) grid.axes.push_back(axis_of(table, inputs.front()));
   for (const std::size_t column : outputs) grid.outputs.push_back(column_name(table, column));
   grid.values = numbers_in(table, outputs);
   if (long_form) fill_long_form(grid, table, inputs);
 
-  if (!settings.has("inputs") && (inputs.size() + outputs.size() > 2 || !table.names.empty())) {
+  if (!options.inputs.given() && (inputs.size() + outputs.size() > 2 || !table.names.empty())) {
     grid.notes.push_back(
         (inputs.size() > 1 ? "read as long form, with the inputs " : "read as columns, with the input ") +
         names_of(table, inputs));
@@ -114,7 +114,7 @@ SourceGrid grid_of_columns(const TextTable& table, const manifest::Settings& set
   for (const std::size_t column : columns_with(Content::nothing, contents, {})) {
     if (column < table.names.size() && !table.names[column].empty()) left_out.push_back(column);
   }
-  if (!left_out.empty() && !settings.has("outputs")) {
+  if (!left_out.empty() && !options.outputs.given()) {
     grid.notes.push_back("left out what holds no numbers: " + names_of(table, left_out));
   }
   return grid;

@@ -125,11 +125,11 @@ bool could_be_knots(std::span<const Number> cells) {
   return std::ranges::all_of(cells, is_finite) && (runs(std::greater_equal()) || runs(std::less_equal()));
 }
 
-void refuse_split_numbers(const TextTable& table, const manifest::Settings& settings) {
+void refuse_split_numbers(const TextTable& table, const manifest::LutOptions& options) {
   // A name for each column shows that no number was cut.
   const bool named = table.names.size() >= usual_width(table);
-  if (named || table.rows[0].line == 0 || (settings.has("delimiter") && table.dialect.delimiter != '\t')) return;
-  if (!settings.has("inputs") && may_be_one_column(table)) {
+  if (named || table.rows[0].line == 0 || (options.delimiter.given() && table.dialect.delimiter != '\t')) return;
+  if (!options.inputs.given() && may_be_one_column(table)) {
     fail(table.where(table.row(0).front()),
          "under a single name, this may be one number with a decimal comma, or two numbers\n"
          "note: choose with decimal = \",\" or delimiter = \",\"");

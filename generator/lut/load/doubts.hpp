@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "manifest/settings.hpp"
+#include "manifest/lut_options.hpp"
 #include "read/text/text.hpp"
 
 namespace warptab::lut {
@@ -15,7 +15,7 @@ bool evenly_spaced(std::span<const read::Number> cells);
 bool could_be_knots(std::span<const read::Number> cells);
 
 /// Neighbouring cells that may be one number, cut at its decimal comma or between its thousands.
-void refuse_split_numbers(const read::TextTable& table, const manifest::Settings& settings);
+void refuse_split_numbers(const read::TextTable& table, const manifest::LutOptions& options);
 
 /// A first row that may give the table's size, or number its columns.
 void refuse_numbers_as_heading(const read::TextTable& table);

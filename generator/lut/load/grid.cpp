@@ -46,13 +46,13 @@ SourceAxis even_axis(std::string name, const SourceFile& file, std::size_t size,
 }
 
 SourceGrid bare_grid(const SourceFile& file, std::vector<std::size_t> shape, std::vector<read::Number> values,
-                     const manifest::Settings& settings) {
-  const std::vector<manifest::Value>& domain = settings.list("domain");
+                     const manifest::LutOptions& options) {
+  const std::vector<KeyValue>& domain = options.domain.values();
   const std::size_t axes = domain.empty() ? shape.size() : domain.size() / 2;
-  if (domain.size() % 2 != 0) fail(settings.where("domain"), "domain needs two numbers for each axis, as in [0, 1]");
+  if (domain.size() % 2 != 0) fail(options.domain.where(), "domain needs two numbers for each axis, as in [0, 1]");
   if (shape.size() > axes) std::erase(shape, 1);
   if (shape.size() != axes && shape.size() != axes + 1) {
-    fail(settings.where("domain"), "domain has {} numbers, but an array of shape [{}] needs {}", domain.size(),
+    fail(options.domain.where(), "domain has {} numbers, but an array of shape [{}] needs {}", domain.size(),
          fmt::join(shape, "]["), 2 * shape.size());
   }
   if (axes > most_axes) fail(file.whole(), "the array has {} axes, but a table has at most {}", axes, most_axes);
@@ -62,7 +62,7 @@ SourceGrid bare_grid(const SourceFile& file, std::vector<std::size_t> shape, std
                   .values = std::move(values),
                   .bare = true};
   if (shape.size() > axes) grid.notes.push_back(fmt::format("took the last extent for {} outputs", shape.back()));
-  const bool endpoint = domain.empty() || settings.boolean("endpoint").value_or(true);
+  const bool endpoint = domain.empty() || *options.endpoint;
   for (std::size_t axis = 0; axis < axes; ++axis) {
     const double low = domain.empty() ? 0 : domain[2 * axis].real();
     const double high = domain.empty() ? shape[axis] - 1.0 : domain[2 * axis + 1].real();
@@ -90,14 +90,9 @@ SourceGrid join_outputs(std::vector<SourceGrid> grids) {
   return joined;
 }
 
-FileLayout file_layout(const manifest::Settings& settings) {
-  return settings.choice<FileLayout>("layout").value_or(FileLayout::automatic);
-}
-
-void refuse_keys(const manifest::Settings& settings, std::initializer_list<std::string_view> keys,
-                 std::string_view subject) {
-  for (const std::string_view key : keys) {
-    if (settings.has(key)) fail(settings.where(key), "{} does not apply to {}; remove it", key, subject);
+void refuse_keys(std::initializer_list<const manifest::Key*> keys, std::string_view subject) {
+  for (const manifest::Key* key : keys) {
+    if (key->given()) fail(key->where(), "{} does not apply to {}; remove it", key->name, subject);
   }
 }
 

@@ -11,15 +11,12 @@
 
 #include "base/inputs.hpp"
 #include "base/lookup_names.hpp"
-#include "manifest/settings.hpp"
+#include "manifest/lut_options.hpp"
 #include "read/number.hpp"
 
 namespace warptab::lut {
 
 inline constexpr std::size_t most_axes = lookup::max_axes;
-
-/// In the order of the `layout` key.
-enum class FileLayout { automatic, columns, long_form, matrix, array };
 
 struct SourceAxis {
   std::string name;
@@ -44,7 +41,7 @@ struct SourceGrid {
   /// [first axis]...[last axis][output]
   std::vector<read::Number> values;
   /// The type that the source declares for the values.
-  std::optional<read::Scalar> type;
+  std::optional<Scalar> type;
   /// The source has no knots, so the axes count its entries or come from `domain`.
   bool bare = false;
   std::vector<SourceGrid> shapers;
@@ -65,15 +62,12 @@ SourceAxis even_axis(std::string name, const SourceFile& file, std::size_t size,
 
 /// Values without knots. The keys `domain` and `endpoint` give the axes; an extent beyond them holds the outputs.
 SourceGrid bare_grid(const SourceFile& file, std::vector<std::size_t> shape, std::vector<read::Number> values,
-                     const manifest::Settings& settings);
+                     const manifest::LutOptions& options);
 
 /// One grid with the outputs of all, which have the same axes.
 SourceGrid join_outputs(std::vector<SourceGrid> grids);
 
-FileLayout file_layout(const manifest::Settings& settings);
-
 /// Fails if any of these keys was given. `subject` completes "KEY does not apply to".
-void refuse_keys(const manifest::Settings& settings, std::initializer_list<std::string_view> keys,
-                 std::string_view subject);
+void refuse_keys(std::initializer_list<const manifest::Key*> keys, std::string_view subject);
 
 }  // namespace warptab::lut

@@ -85,8 +85,8 @@ std::string take_top_axis(TextTable& table, SourceAxis& axis) {
   return std::string(top[0].kind == Number::Kind::text ? table.spelling(top[0]) : "");
 }
 
-SourceGrid grid_of_matrix(TextTable& table, const manifest::Settings& settings) {
-  refuse_keys(settings, {"inputs", "outputs"}, "a matrix");
+SourceGrid grid_of_matrix(TextTable& table, const manifest::LutOptions& options) {
+  refuse_keys({&options.inputs, &options.outputs}, "a matrix");
   SourceGrid grid{.file = table.file, .outputs = output_names(1)};
   SourceAxis across{axis_name(1), {}, table.file};
   const std::string corner = take_top_axis(table, across);
@@ -109,27 +109,27 @@ SourceGrid grid_of_matrix(TextTable& table, const manifest::Settings& settings) 
   }
   grid.values = numbers_in(table, column_range(1, width));
   grid.axes = {std::move(down), std::move(across)};
-  if (file_layout(settings) == FileLayout::automatic) {
+  if (*options.layout == FileLayout::automatic) {
     grid.notes.emplace_back("read as a matrix: the first input runs down the first column, the second along the top");
   }
   return grid;
 }
 
-SourceGrid grid_of_values(const TextTable& table, const manifest::Settings& settings) {
-  refuse_keys(settings, {"inputs"}, "a bare array");
+SourceGrid grid_of_values(const TextTable& table, const manifest::LutOptions& options) {
+  refuse_keys({&options.inputs}, "a bare array");
   require_aligned_rows(table);
-  const bool chosen = settings.has("outputs");
-  const Columns columns = chosen ? named_columns(table, settings, "outputs") : column_range(0, usual_width(table));
+  const bool chosen = options.outputs.given();
+  const Columns columns = chosen ? named_columns(table, options.outputs) : column_range(0, usual_width(table));
   std::vector<SourceGrid> grids;
   if (!chosen && columns.size() > 1) {
     std::vector<std::size_t> shape = {table.rows.size(), columns.size()};
     if (table.rows.size() == 1) shape.erase(shape.begin());
-    SourceGrid grid = bare_grid(*table.file, shape, numbers_in(table, columns), settings);
+    SourceGrid grid = bare_grid(*table.file, shape, numbers_in(table, columns), options);
     if (grid.outputs.size() == table.names.size()) grid.outputs = table.names;
     return grid;
   }
   for (const std::size_t column : columns) {
-    grids.push_back(bare_grid(*table.file, {table.rows.size()}, numbers_in(table, {&column, 1}), settings));
+    grids.push_back(bare_grid(*table.file, {table.rows.size()}, numbers_in(table, {&column, 1}), options));
     if (column < table.names.size()) grids.back().outputs = {column_name(table, column)};
   }
   SourceGrid grid = join_outputs(std::move(grids));
@@ -137,14 +137,14 @@ SourceGrid grid_of_values(const TextTable& table, const manifest::Settings& sett
   return grid;
 }
 
-FileLayout infer_layout(const TextTable& table, const manifest::Settings& settings) {
-  if (settings.has("inputs")) return FileLayout::automatic;
-  if (settings.has("outputs")) return settings.has("domain") ? FileLayout::array : FileLayout::automatic;
+FileLayout infer_layout(const TextTable& table, const manifest::LutOptions& options) {
+  if (options.inputs.given()) return FileLayout::automatic;
+  if (options.outputs.given()) return options.domain.given() ? FileLayout::array : FileLayout::automatic;
   if (has_numbers_for_names(table) || starts_with_axis(table)) return FileLayout::matrix;
-  if (table.names.empty() && !settings.has("header")) refuse_numbers_as_heading(table);
+  if (table.names.empty() && !options.header.given()) refuse_numbers_as_heading(table);
   const bool one_column = usual_width(table) == 1 && table.names.size() <= 1;
   const bool one_row = table.rows.size() == 1 && table.names.size() != table.cells.size();
-  const bool two_domains = settings.list("domain").size() == 4 && table.names.empty();
+  const bool two_domains = options.domain->size() == 4 && table.names.empty();
   if (one_column || one_row || two_domains) return FileLayout::array;
   if (table.names.empty()) refuse_unmarked_top_row(table);
   return FileLayout::automatic;
@@ -152,18 +152,18 @@ FileLayout infer_layout(const TextTable& table, const manifest::Settings& settin
 
 }  // namespace
 
-SourceGrid grid_of_rows(TextTable table, const manifest::Settings& settings) {
+SourceGrid grid_of_rows(TextTable table, const manifest::LutOptions& options) {
   table.require_rows();
-  refuse_split_numbers(table, settings);
+  refuse_split_numbers(table, options);
   drop_edge_labels(table);
-  FileLayout layout = file_layout(settings);
+  FileLayout layout = *options.layout;
   if (layout != FileLayout::matrix) drop_row_count(table);
   if (!has_numbers_for_names(table)) align_names(table);
-  if (!settings.has("inputs") && !settings.has("outputs")) drop_margin_of_matrix(table);
-  if (layout == FileLayout::automatic) layout = infer_layout(table, settings);
-  SourceGrid grid = layout == FileLayout::matrix  ? grid_of_matrix(table, settings)
-                    : layout == FileLayout::array ? grid_of_values(table, settings)
-                                                  : grid_of_columns(table, settings);
+  if (!options.inputs.given() && !options.outputs.given()) drop_margin_of_matrix(table);
+  if (layout == FileLayout::automatic) layout = infer_layout(table, options);
+  SourceGrid grid = layout == FileLayout::matrix  ? grid_of_matrix(table, options)
+                    : layout == FileLayout::array ? grid_of_values(table, options)
+                                                  : grid_of_columns(table, options);
   grid.notes.insert(grid.notes.begin(), table.notes.begin(), table.notes.end());
   return grid;
 }

@@ -9,36 +9,35 @@
 namespace warptab::lut {
 namespace {
 
-using manifest::Settings;
+using manifest::LutOptions;
 using read::Number;
-using read::Scalar;
 
-Use use_of(std::span<const SourceGrid> members, const Settings& settings) {
+Use use_of(std::span<const SourceGrid> members, const LutOptions& options) {
   const SourceGrid& grid = members.front();
-  const bool counted = grid.bare && !settings.has("domain");
-  const Use use{
-      settings.choice<Scalar>("type").value_or(grid.type.value_or(Scalar::f32)), settings.has("type"),
-      settings.choice<Interpolation>("interpolation").value_or(counted ? Interpolation::index : Interpolation::linear)};
+  const bool counted = grid.bare && !options.domain.given();
+  const Use use{options.type.value_or(grid.type.value_or(Scalar::f32)), options.type.given(),
+                options.interpolation.value_or(counted ? Interpolation::index : Interpolation::linear)};
   for (const SourceGrid& member : members) {
     if (use.type_chosen || member.type == grid.type) continue;
     fail(member.file->whole(), "this member's type is not the first member's; choose one with the key type");
   }
-  if (!grid.bare && settings.has("domain")) {
-    fail(settings.where("domain"),
+  if (!grid.bare && options.domain.given()) {
+    fail(options.domain.where(),
          "domain gives axes to a bare array, but '{}' has its own knots\n"
          "note: remove domain, or set layout = \"array\" if the file holds only values",
          grid.file->path.string());
   }
-  if (use.interpolation == Interpolation::index) refuse_keys(settings, {"domain", "endpoint"}, "a table read by index");
+  if (use.interpolation == Interpolation::index)
+    refuse_keys({&options.domain, &options.endpoint}, "a table read by index");
   if (use.interpolation == Interpolation::tetrahedral && grid.axes.size() != 3) {
-    fail(settings.where("interpolation"), "tetrahedral interpolation needs a grid of 3 axes, but this one has {}",
+    fail(options.interpolation.where(), "tetrahedral interpolation needs a grid of 3 axes, but this one has {}",
          grid.axes.size());
   }
   return use;
 }
 
 /// Adds a knot one step past the last, with the first knot's values.
-void close_period(SourceGrid& grid, std::size_t index, const Settings& settings) {
+void close_period(SourceGrid& grid, std::size_t index, const LutOptions& options) {
   SourceAxis& axis = grid.axes[index];
   const std::size_t size = axis.knots.size();
   const double step = (axis.at(size - 1) - axis.at(0)) / (size - 1.0);
@@ -48,7 +47,7 @@ void close_period(SourceGrid& grid, std::size_t index, const Settings& settings)
          "{} is not evenly spaced, so endpoint = false leaves its period unknown; add the knot that ends it",
          axis.name);
   }
-  const double end = settings.has("domain") ? settings.list("domain")[2 * index + 1].real() : axis.at(0) + size * step;
+  const double end = options.domain.given() ? (*options.domain)[2 * index + 1] : axis.at(0) + size * step;
   const auto stride = static_cast<std::ptrdiff_t>(grid.stride(index));
   const std::vector<Number> open = std::exchange(grid.values, {});
   for (auto slab = open.begin(); slab != open.end(); slab += size * stride) {
@@ -58,19 +57,19 @@ void close_period(SourceGrid& grid, std::size_t index, const Settings& settings)
   axis.knots.push_back(Number::of_real(end, Location::whole_file));
 }
 
-void apply_endpoint(SourceGrid& grid, const Use& use, const Settings& settings) {
-  const bool wraps = settings.choice<Outside>("outside") == Outside::wrap && use.interpolation != Interpolation::index;
-  if (!wraps && !settings.has("domain"))
-    refuse_keys(settings, {"endpoint"}, "a table that has no domain and does not wrap");
-  if (wraps && grid.bare && !settings.has("endpoint")) {
-    fail(settings.where("outside"),
+void apply_endpoint(SourceGrid& grid, const Use& use, const LutOptions& options) {
+  const bool wraps = *options.outside == Outside::wrap && use.interpolation != Interpolation::index;
+  if (!wraps && !options.domain.given())
+    refuse_keys({&options.endpoint}, "a table that has no domain and does not wrap");
+  if (wraps && grid.bare && !options.endpoint.given()) {
+    fail(options.outside.where(),
          "wrap needs to know where the period ends\n"
          "note: set endpoint = true if the last entry repeats the first, a period later, or false if it stops a step "
          "short");
   }
-  if (!wraps || settings.boolean("endpoint") != false) return;
+  if (!wraps || *options.endpoint != false) return;
   for (std::size_t axis = 0; axis < grid.axes.size(); ++axis) {
-    if (grid.axes[axis].knots.size() > 1) close_period(grid, axis, settings);
+    if (grid.axes[axis].knots.size() > 1) close_period(grid, axis, options);
   }
 }
 
@@ -135,14 +134,14 @@ Samples samples_of(std::span<SourceGrid> members, const Use& use) {
 
 }  // namespace
 
-Samples load_samples(const Settings& settings, Inputs& inputs) {
-  std::vector<SourceGrid> members = read_grids(settings, inputs);
-  const Use use = use_of(members, settings);
-  for (SourceGrid& member : members) apply_endpoint(member, use, settings);
+Samples load_samples(const LutOptions& options, Inputs& inputs) {
+  std::vector<SourceGrid> members = read_grids(options, inputs);
+  const Use use = use_of(members, options);
+  for (SourceGrid& member : members) apply_endpoint(member, use, options);
   Samples samples = samples_of(members, use);
-  samples.family = members.size() > 1 || settings.has("members");
-  if (settings.has("members")) samples.first_member = settings.list("members").front().whole();
-  samples.outside = settings.choice<Outside>("outside").value_or(Outside::clamp);
+  samples.family = members.size() > 1 || options.members.given();
+  if (options.members.given()) samples.first_member = options.members->front();
+  samples.outside = *options.outside;
   return samples;
 }
 

@@ -6,16 +6,10 @@
 #include <vector>
 
 #include "base/inputs.hpp"
-#include "manifest/settings.hpp"
+#include "manifest/lut_options.hpp"
 #include "read/number.hpp"
 
 namespace warptab::lut {
-
-/// In the order of the `interpolation` key.
-enum class Interpolation { linear, index, nearest, logx, loglog, natural, notaknot, pchip, akima, tetrahedral };
-
-/// In the order of the `outside` key.
-enum class Outside { clamp, extrapolate, wrap, nan };
 
 struct Axis {
   std::string name;
@@ -41,7 +35,7 @@ struct Samples {
   /// Empty, or one linear, clamped, one-output table for each input, applied to that input first. A 1-D .cube
   /// file has these alone, and no axes or values: its outputs are the shapers' own.
   std::vector<Samples> shapers;
-  read::Scalar type = read::Scalar::f32;
+  Scalar type = Scalar::f32;
   Interpolation interpolation = Interpolation::linear;
   Outside outside = Outside::clamp;
   /// What was inferred, for the user.
@@ -49,6 +43,6 @@ struct Samples {
 };
 
 /// Reads the files that `source` names. A key that cannot apply to them is an error.
-Samples load_samples(const manifest::Settings& settings, Inputs& inputs);
+Samples load_samples(const manifest::LutOptions& options, Inputs& inputs);
 
 }  // namespace warptab::lut

@@ -19,7 +19,7 @@ std::size_t widest(const read::TextTable& table) {
   return width;
 }
 
-std::size_t column_of(const read::TextTable& table, const manifest::Value& value) {
+std::size_t column_of(const read::TextTable& table, const KeyValue& value) {
   const std::string file = table.file->path.string();
   const read::Number position = read::parse_numeral(value.text);
   const bool counted = position.kind == read::Number::Kind::integer && !position.negative;
@@ -39,12 +39,12 @@ std::string column_name(const read::TextTable& table, std::size_t column) {
   return named ? table.names[column] : fmt::format("column {}", column + 1);
 }
 
-Columns named_columns(const read::TextTable& table, const manifest::Settings& settings, std::string_view key) {
+Columns named_columns(const read::TextTable& table, const manifest::ListOption<KeyValue>& key) {
   Columns columns;
-  for (const manifest::Value& value : settings.list(key)) {
+  for (const KeyValue& value : *key) {
     const std::size_t column = column_of(table, value);
     if (std::ranges::count(columns, column) != 0)
-      fail(value.where, "{} names {} twice", key, column_name(table, column));
+      fail(value.where, "{} names {} twice", key.name, column_name(table, column));
     columns.push_back(column);
   }
   return columns;

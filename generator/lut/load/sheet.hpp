@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "lut/load/grid.hpp"
-#include "manifest/settings.hpp"
+#include "manifest/lut_options.hpp"
 #include "read/text/text.hpp"
 
 namespace warptab::lut {
@@ -19,7 +19,7 @@ using Columns = std::vector<std::size_t>;
 std::string column_name(const read::TextTable& table, std::size_t column);
 
 /// The columns that `inputs` or `outputs` names.
-Columns named_columns(const read::TextTable& table, const manifest::Settings& settings, std::string_view key);
+Columns named_columns(const read::TextTable& table, const manifest::ListOption<KeyValue>& key);
 
 enum class Content { nothing, text, numbers };
 

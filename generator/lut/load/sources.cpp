@@ -13,10 +13,8 @@
 namespace warptab::lut {
 namespace {
 
-using manifest::Value;
-
 /// Puts a member's number for {}, or with leading zeros for {:03}.
-Value for_member(Value value, std::uint64_t member) {
+KeyValue for_member(KeyValue value, std::uint64_t member) {
   for (int digits = 1; digits <= 9; ++digits) {
     const std::string mark = digits == 1 ? "{}" : fmt::format("{{:0{}}}", digits);
     for (std::size_t at = 0; (at = value.text.find(mark, at)) != std::string::npos;) {
@@ -26,30 +24,30 @@ Value for_member(Value value, std::uint64_t member) {
   return value;
 }
 
-bool varies(const Value& value) { return for_member(value, 0).text != value.text; }
+bool varies(const KeyValue& value) { return for_member(value, 0).text != value.text; }
 
 class SourceReader {
  public:
-  SourceReader(const manifest::Settings& settings, Inputs& inputs) : settings_(settings), inputs_(inputs) {}
+  SourceReader(const manifest::LutOptions& options, Inputs& inputs) : options_(options), inputs_(inputs) {}
 
-  SourceGrid grid(const Value& source, std::uint64_t member) {
+  SourceGrid grid(const KeyValue& source, std::uint64_t member) {
     if (holds_arrays(source)) return noted_grid(arrays(source, member));
-    refuse_keys(settings_, {"symbol"}, "a file that is not source code");
+    refuse_keys({&options_.symbol}, "a file that is not source code");
     const SourceFile& file = inputs_.text(source.path(), source.where);
     if (read::is_cube(source.path())) {
       refuse_text_keys("a .cube file");
-      return grid_of_cube(file, settings_);
+      return grid_of_cube(file, options_);
     }
-    read::TextTable table = read::read_text(file, settings_);
-    if (settings_.has("axes") || settings_.has("blocks")) return grid_of_blocks(table, settings_);
-    return grid_of_rows(std::move(table), settings_);
+    read::TextTable table = read::read_text(file, options_.text_options());
+    if (options_.axes.given() || options_.blocks.given()) return grid_of_blocks(table, options_);
+    return grid_of_rows(std::move(table), options_);
   }
 
   /// A family in one array, whose first subscript is the member.
-  std::vector<SourceGrid> slices(const Value& source, std::uint64_t members) {
+  std::vector<SourceGrid> slices(const KeyValue& source, std::uint64_t members) {
     std::vector<const read::Array*> parts = holds_arrays(source) ? arrays(source, 0) : decltype(parts){};
     if (parts.empty() || parts.back()->shape.size() < 2 || parts.back()->rows() != members) {
-      fail(settings_.where("members"),
+      fail(options_.members.where(),
            "members needs {{}} in source or symbol, a list of {0} sources, or an array of {0} rows", members);
     }
     const read::Array& whole = *parts.back();
@@ -65,24 +63,24 @@ class SourceReader {
   }
 
  private:
-  static bool holds_arrays(const Value& source) {
+  static bool holds_arrays(const KeyValue& source) {
     return read::is_npy(source.path()) || read::is_source_code(source.path());
   }
 
   SourceGrid noted_grid(const std::vector<const read::Array*>& parts) const {
-    SourceGrid grid = grid_of_arrays(parts, settings_);
-    for (const read::Array* array : parts) read::note_hand_over(*array, settings_, grid.notes);
+    SourceGrid grid = grid_of_arrays(parts, options_);
+    for (const read::Array* array : parts) read::note_hand_over(*array, options_.expect.given(), grid.notes);
     return grid;
   }
 
   void refuse_text_keys(std::string_view subject) const {
-    refuse_keys(settings_, {"header", "delimiter", "decimal", "axes", "blocks"}, subject);
+    refuse_keys({&options_.header, &options_.delimiter, &options_.decimal, &options_.axes, &options_.blocks}, subject);
   }
 
-  std::vector<const read::Array*> arrays(const Value& source, std::uint64_t member) {
+  std::vector<const read::Array*> arrays(const KeyValue& source, std::uint64_t member) {
     const bool npy = read::is_npy(source.path());
     refuse_text_keys(npy ? "a .npy file" : "source code");
-    if (npy) refuse_keys(settings_, {"symbol"}, "a .npy file");
+    if (npy) refuse_keys({&options_.symbol}, "a .npy file");
     if (source.path() != path_) {
       path_ = source.path();
       arrays_.clear();
@@ -90,13 +88,13 @@ class SourceReader {
       if (!npy) arrays_ = read::read_source(inputs_.text(path_, source.where), inputs_);
     }
     std::vector<const read::Array*> chosen;
-    for (const Value& symbol : settings_.list("symbol")) {
+    for (const KeyValue& symbol : *options_.symbol) {
       chosen.push_back(&read::find_array(arrays_, for_member(symbol, member).text, symbol.where));
     }
     return chosen.empty() ? std::vector{&only_array(source)} : chosen;
   }
 
-  const read::Array& only_array(const Value& source) const {
+  const read::Array& only_array(const KeyValue& source) const {
     if (arrays_.empty()) fail(source.where, "'{}' gives values to no array of numbers", path_.string());
     if (arrays_.size() == 1) return read::find_array(arrays_, arrays_[0].name, source.where);
     std::vector<std::string> names;
@@ -107,7 +105,7 @@ class SourceReader {
          fmt::join(names, ", "));
   }
 
-  const manifest::Settings& settings_;
+  const manifest::LutOptions& options_;
   Inputs& inputs_;
   /// The last file of arrays, which the next member may share.
   std::filesystem::path path_;
@@ -115,9 +113,9 @@ class SourceReader {
 };
 
 /// The first member's number and how many there are.
-std::pair<std::uint64_t, std::uint64_t> member_range(const manifest::Settings& settings) {
-  const std::vector<Value>& sources = settings.list("source");
-  const std::vector<Value>& members = settings.list("members");
+std::pair<std::uint64_t, std::uint64_t> member_range(const manifest::LutOptions& options) {
+  const std::vector<KeyValue>& sources = *options.source;
+  const std::vector<KeyValue>& members = options.members.values();
   if (members.empty()) return {0, sources.size()};
   if (members.size() != 2 || members[0].whole() > members[1].whole() || members[1].whole() >= limits::entries) {
     fail(members[0].where, "members is the first and the last member's number, as in [0, 99], below the limit of {}",
@@ -132,20 +130,20 @@ std::pair<std::uint64_t, std::uint64_t> member_range(const manifest::Settings& s
 
 }  // namespace
 
-std::vector<SourceGrid> read_grids(const manifest::Settings& settings, Inputs& inputs) {
-  const std::vector<Value>& sources = settings.list("source");
-  if (sources.empty()) fail(settings.where(), "the table '{}' needs a source or a formula", settings.name());
-  const bool numbered = varies(sources[0]) || std::ranges::any_of(settings.list("symbol"), varies);
-  if (numbered && !settings.has("members")) {
+std::vector<SourceGrid> read_grids(const manifest::LutOptions& options, Inputs& inputs) {
+  const std::vector<KeyValue>& sources = *options.source;
+  if (sources.empty()) fail(options.where(), "the table '{}' needs a source or a formula", options.name);
+  const bool numbered = varies(sources[0]) || std::ranges::any_of(*options.symbol, varies);
+  if (numbered && !options.members.given()) {
     fail(sources[0].where, "{{}} stands for a member's number; give the first and last, as in members = [0, 99]");
   }
-  const auto [first, count] = member_range(settings);
-  SourceReader reader(settings, inputs);
+  const auto [first, count] = member_range(options);
+  SourceReader reader(options, inputs);
   if (!numbered && sources.size() != count) return reader.slices(sources[0], count);
 
   std::vector<SourceGrid> grids;
   for (std::uint64_t index = 0; index < count; ++index) {
-    const Value source = for_member(sources[sources.size() == 1 ? 0 : index], first + index);
+    const KeyValue source = for_member(sources[sources.size() == 1 ? 0 : index], first + index);
     if (grids.emplace_back(reader.grid(source, first + index)).values.size() * count > limits::entries) {
       fail(source.where, "the table exceeds the limit of {} entries", limits::entries);
     }

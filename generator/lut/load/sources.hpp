@@ -8,6 +8,6 @@
 namespace warptab::lut {
 
 /// One grid for each member of a family, or just one.
-std::vector<SourceGrid> read_grids(const manifest::Settings& settings, Inputs& inputs);
+std::vector<SourceGrid> read_grids(const manifest::LutOptions& options, Inputs& inputs);
 
 }  // namespace warptab::lut

@@ -48,7 +48,7 @@ std::string_view value_of(const SourceFile& file, std::string_view header, std::
 }
 
 Element element_of(const SourceFile& file, std::string_view value) {
-  using enum Scalar;
+  using enum detail::scalar;
   static constexpr Element known[] = {{"f2", f16, "e float16"}, {"f4", f32, "f float32"}, {"f8", f64, "d float64"},
                                       {"b1", u8, "? bool"},     {"i1", i8, "b int8"},     {"i2", i16, "h int16"},
                                       {"i4", i32, "i int32"},   {"i8", i64, "q int64"},   {"u1", u8, "B uint8"},

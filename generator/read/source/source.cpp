@@ -92,8 +92,8 @@ const Array& find_array(std::span<const Array> arrays, std::string_view symbol, 
   return *matches[0];
 }
 
-void note_hand_over(const Array& array, const manifest::Settings& settings, std::vector<std::string>& notes) {
-  if (!array.handed_over || settings.has("expect")) return;
+void note_hand_over(const Array& array, bool has_expected_output, std::vector<std::string>& notes) {
+  if (!array.handed_over || has_expected_output) return;
   notes.push_back(
       fmt::format("{}: code that warptab cannot see gets '{}' here; no evidence confirms that it leaves the "
                   "values alone, so give the old program's output as expect",

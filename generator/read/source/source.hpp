@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "base/inputs.hpp"
-#include "manifest/settings.hpp"
 #include "read/array.hpp"
+#include "read/options.hpp"
 
 namespace warptab::read {
 
@@ -24,7 +24,7 @@ std::vector<Array> read_source(const SourceFile& file, Inputs& inputs);
 const Array& find_array(std::span<const Array> arrays, std::string_view symbol, Location asked);
 
 /// Adds a note if code that the reader cannot see is given the array, unless `expect` checks the table.
-void note_hand_over(const Array& array, const manifest::Settings& settings, std::vector<std::string>& notes);
+void note_hand_over(const Array& array, bool has_expected_output, std::vector<std::string>& notes);
 
 /// "dirs[8][32]"
 std::string describe(const Array& array);

@@ -217,13 +217,13 @@ Notation infer_notation(const SourceFile& file, char delimiter) {
 
 bool has_separator_line(const SourceFile& file) { return declared_delimiter(file).has_value(); }
 
-Dialect infer_dialect(const SourceFile& file, const manifest::Settings& settings) {
-  const std::optional<std::string> decimal = settings.text("decimal");
+Dialect infer_dialect(const SourceFile& file, const TextOptions& options) {
+  const std::optional<char> decimal = options.decimal;
   std::optional<char> delimiter = declared_delimiter(file);
-  if (const auto name = settings.text("delimiter")) delimiter = named_delimiter(*name, settings.where("delimiter"));
-  if (!delimiter) delimiter = infer_delimiter(file, decimal == ",");
+  if (options.delimiter) delimiter = named_delimiter(options.delimiter->text, options.delimiter->where);
+  if (!delimiter) delimiter = infer_delimiter(file, decimal == ',');
   check_entries(file, *delimiter);
-  return {*delimiter, decimal ? Notation{decimal->front(), true} : infer_notation(file, *delimiter)};
+  return {*delimiter, decimal ? Notation{*decimal, true} : infer_notation(file, *delimiter)};
 }
 
 }  // namespace warptab::read

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/inputs.hpp"
-#include "manifest/settings.hpp"
+#include "read/options.hpp"
 #include "read/text/lines.hpp"
 
 namespace warptab::read {
@@ -12,6 +12,6 @@ bool has_separator_line(const SourceFile& file);
 
 /// Follows the keys `delimiter` and `decimal`. A comma separates unless another separator is present.
 /// It is an error if a mark could as well stand between thousands as before decimals.
-Dialect infer_dialect(const SourceFile& file, const manifest::Settings& settings);
+Dialect infer_dialect(const SourceFile& file, const TextOptions& options);
 
 }  // namespace warptab::read

@@ -137,12 +137,12 @@ std::size_t usual_width(const TextTable& table) {
   return std::ranges::max_element(rows_of_width, {}, [](const auto& entry) { return entry.second; })->first;
 }
 
-TextTable read_text(const SourceFile& file, const manifest::Settings& settings) {
+TextTable read_text(const SourceFile& file, const TextOptions& options) {
   require_text(file);
   TextTable table;
   table.file = &file;
-  table.dialect = infer_dialect(file, settings);
-  Heading heading = find_heading(file, table.dialect, settings.boolean("header"));
+  table.dialect = infer_dialect(file, options);
+  Heading heading = find_heading(file, table.dialect, options.header);
   add_notes(table, heading);
   table.headers = std::move(heading.names);
   if (!table.headers.empty()) std::ranges::transform(table.headers.front(), std::back_inserter(table.names), name_of);

@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "base/inputs.hpp"
-#include "manifest/settings.hpp"
 #include "read/number.hpp"
+#include "read/options.hpp"
 #include "read/text/lines.hpp"
 
 namespace warptab::read {
@@ -68,6 +68,6 @@ std::size_t usual_width(const TextTable& table);
 
 /// Follows the keys `header`, `delimiter` and `decimal`, and infers those not given. A file without a
 /// number gives no rows.
-TextTable read_text(const SourceFile& file, const manifest::Settings& settings);
+TextTable read_text(const SourceFile& file, const TextOptions& options);
 
 }  // namespace warptab::read

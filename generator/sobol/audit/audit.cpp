@@ -158,11 +158,11 @@ Audit audit(Reading reading, Inputs& inputs) {
   return result;
 }
 
-Audit audit_against(Reading reading, const manifest::Settings& other, Inputs& inputs) {
+Audit audit_against(Reading reading, const manifest::SobolOptions& other, Inputs& inputs) {
   Audit result{.reading = std::move(reading), .compared = true};
   const Method whole(result.reading);
   identify(result, is_faulty(result.reading, whole, find_faults(result.reading, whole)), inputs);
-  const std::string name = other.list("source").empty() ? "" : other.list("source").front().text;
+  const std::string name = other.source->empty() ? "" : other.source->front().text;
   const BuiltIn* known = find_built_in(name);
   if (known != nullptr && other.where().file == nullptr) {
     result.reference = built_in_reference(*known, result.reading, inputs);

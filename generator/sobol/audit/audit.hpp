@@ -54,7 +54,7 @@ struct Audit {
 Audit audit(Reading reading, Inputs& inputs);
 
 /// Findings are then the differences from the table that `other` names, and nothing else.
-Audit audit_against(Reading reading, const manifest::Settings& other, Inputs& inputs);
+Audit audit_against(Reading reading, const manifest::SobolOptions& other, Inputs& inputs);
 
 /// The two-dimensional projections of up to 1024 points that have lost most to the findings, or else the worst.
 std::vector<Projection> worst_projections(const Audit& audit, std::size_t count);

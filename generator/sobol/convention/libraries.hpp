@@ -8,10 +8,12 @@
 #include <string_view>
 #include <warptab/detail/sobol/convention.hpp>
 
+#include "manifest/sobol_options.hpp"
+
 namespace warptab::sobol {
 
 struct Library {
-  std::string_view name;
+  Like like;
   /// The built-in table that it uses.
   std::string_view source;
   int bits;
@@ -25,15 +27,15 @@ struct Library {
   std::string mapping(int width, bool for_float) const;
 };
 
-/// In the order of the `like` key. All are in Gray order.
+/// All are in Gray order.
 inline constexpr std::array<Library, 7> libraries = {{
-    {"curand", "joe-kuo", 32, 0, output::uniform_double, normal_method::curand},
-    {"scipy", "joe-kuo", 30, 0},
-    {"pytorch", "joe-kuo", 30, 0, output::uniform_float},
-    {"boost", "joe-kuo", 64, 1},
-    {"gsl", "bratley-fox", 30, 1},
-    {"quantlib", "bratley-fox", 32, 1, output::uniform_double, normal_method::acklam, 8},
-    {"mkl", "bratley-fox", 32, 1},
+    {Like::curand, "joe-kuo", 32, 0, output::uniform_double, normal_method::curand},
+    {Like::scipy, "joe-kuo", 30, 0},
+    {Like::pytorch, "joe-kuo", 30, 0, output::uniform_float},
+    {Like::boost, "joe-kuo", 64, 1},
+    {Like::gsl, "bratley-fox", 30, 1},
+    {Like::quantlib, "bratley-fox", 32, 1, output::uniform_double, normal_method::acklam, 8},
+    {Like::mkl, "bratley-fox", 32, 1},
 }};
 
 }  // namespace warptab::sobol

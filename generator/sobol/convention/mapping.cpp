@@ -76,7 +76,7 @@ double constant(const Expression& e) {
 }
 
 std::uint64_t whole_constant(const Expression& e) {
-  if (e.kind == Kind::number) return manifest::Value{e.text, e.where}.whole();
+  if (e.kind == Kind::number) return KeyValue{e.text, e.where}.whole();
   const double value = constant(e);
   if (value < 0 || value > exact_in_double || value != std::floor(value)) {
     fail(e.where, "this must be a whole number; write one above 2^53 in hexadecimal");
@@ -209,7 +209,7 @@ class Compiler {
 
 }  // namespace
 
-mapping compile_mapping(const manifest::Value& value, int bits, bool for_float, Inputs& inputs) {
+mapping compile_mapping(const KeyValue& value, int bits, bool for_float, Inputs& inputs) {
   if (lower_ascii(value.text) == "truncate") return {};
   const Expression expression = read::parse_expression(value, inputs);
   if (!uses_word(expression)) fail(value.where, "a mapping is 'truncate', or an expression in x\n{}", grammar);
@@ -228,7 +228,7 @@ mapping compile_mapping(const manifest::Value& value, int bits, bool for_float, 
 
 mapping compile_mapping(std::string text, int bits, bool for_float) {
   Inputs scratch;
-  return compile_mapping(manifest::Value{std::move(text)}, bits, for_float, scratch);
+  return compile_mapping(KeyValue{std::move(text)}, bits, for_float, scratch);
 }
 
 }  // namespace warptab::sobol

@@ -8,14 +8,22 @@
 #include "sobol/gf2.hpp"
 #include "sobol/randomisation_files.hpp"
 
+namespace warptab {
+
+template <>
+inline constexpr auto enum_names<scramble> = std::to_array<Named<scramble>>({
+    {scramble::none, "none"},
+    {scramble::shift, "shift"},
+    {scramble::lms, "lms"},
+    {scramble::owen, "owen"},
+});
+
+}  // namespace warptab
+
 namespace warptab::sobol {
 namespace {
 
-using manifest::Settings;
-using manifest::Value;
-
-/// In the order of warptab::scramble.
-constexpr std::array<std::string_view, 4> scramble_names = {"none", "shift", "lms", "owen"};
+using manifest::SobolOptions;
 
 /// Where the table's first dimension stands in a list that covers either the table or its whole source.
 std::size_t first_entry(const Table& table, std::size_t entries, Location where) {
@@ -28,17 +36,17 @@ std::size_t first_entry(const Table& table, std::size_t entries, Location where)
   return table.convention.first_dimension;
 }
 
-void widen_for(Table& table, const Matrices& file, const Settings& settings) {
+void widen_for(Table& table, const Matrices& file, const SobolOptions& options) {
   Matrices& matrices = table.matrices;
-  if (file.bits <= matrices.bits || settings.has("bits")) return;
+  if (file.bits <= matrices.bits || options.bits.given()) return;
   for (std::uint64_t& word : matrices.words) word = realigned(word, matrices.bits, file.bits);
   matrices.bits = file.bits;
   table.inferred.push_back(fmt::format("words have {} bits, as in the randomisation's file", file.bits));
 }
 
-void scramble_by_file(Table& table, const SourceFile& file, const Settings& settings) {
+void scramble_by_file(Table& table, const SourceFile& file, const SobolOptions& options) {
   const Matrices lower = read_lmscramble(file);
-  widen_for(table, lower, settings);
+  widen_for(table, lower, options);
   Matrices& matrices = table.matrices;
   const std::size_t first = first_entry(table, lower.dimensions(), file.whole());
   for (std::size_t d = 0; d < matrices.dimensions(); ++d) {
@@ -52,9 +60,9 @@ void scramble_by_file(Table& table, const SourceFile& file, const Settings& sett
   table.summary.push_back(fmt::format("Scrambled by the matrices of {}.", file.path.filename().string()));
 }
 
-void shift_by_file(Table& table, const SourceFile& file, const Settings& settings) {
+void shift_by_file(Table& table, const SourceFile& file, const SobolOptions& options) {
   const Matrices words = read_dshift(file);
-  widen_for(table, words, settings);
+  widen_for(table, words, options);
   const std::size_t first = first_entry(table, words.dimensions(), file.whole());
   for (std::size_t d = 0; d < table.matrices.dimensions(); ++d) {
     table.shift.push_back(realigned(words[first + d].front(), words.bits, table.matrices.bits));
@@ -62,13 +70,13 @@ void shift_by_file(Table& table, const SourceFile& file, const Settings& setting
   table.summary.push_back(fmt::format("Shifted by the words of {}.", file.path.filename().string()));
 }
 
-void shift_by_key(Table& table, const Settings& settings, Inputs& inputs) {
-  const std::vector<Value>& values = settings.list("shift");
+void shift_by_key(Table& table, const SobolOptions& options, Inputs& inputs) {
+  const std::vector<KeyValue>& values = *options.shift;
   if (values.size() == 1 && !read::parse_numeral(values.front().text).is_number()) {
-    return shift_by_file(table, inputs.text(values.front().path(), values.front().where), settings);
+    return shift_by_file(table, inputs.text(values.front().path(), values.front().where), options);
   }
   const std::size_t first = first_entry(table, values.size(), values.front().where);
-  for (const Value& value : std::span(values).subspan(first, table.matrices.dimensions())) {
+  for (const KeyValue& value : std::span(values).subspan(first, table.matrices.dimensions())) {
     table.shift.push_back(value.whole());
     if (table.shift.back() > low_bits(table.matrices.bits)) {
       fail(value.where, "the shift {} is wider than the table's {} bits", value.text, table.matrices.bits);
@@ -77,29 +85,28 @@ void shift_by_key(Table& table, const Settings& settings, Inputs& inputs) {
   table.summary.emplace_back("Each dimension has a digital shift.");
 }
 
-void follow_file(Table& table, const Value& name, const Settings& settings, Inputs& inputs) {
+void follow_file(Table& table, const KeyValue& name, const SobolOptions& options, Inputs& inputs) {
   if (!std::filesystem::exists(name.path())) {
     fail(name.where, "scramble is '{}', but it must be none, shift, lms, owen or an LDData file", name.text);
   }
   const SourceFile& file = inputs.text(name.path(), name.where);
   if (lower_ascii(file.text.substr(0, file.text.find('\n'))).find("dshift") == std::string::npos) {
-    return scramble_by_file(table, file, settings);
+    return scramble_by_file(table, file, options);
   }
-  if (settings.has("shift")) fail(settings.where("shift"), "scramble names a file of shifts already");
-  shift_by_file(table, file, settings);
+  if (options.shift.given()) fail(options.shift.where(), "scramble names a file of shifts already");
+  shift_by_file(table, file, options);
 }
 
-void scramble_by_seed(Table& table, scramble kind, const Settings& settings) {
-  if (settings.has("like")) {
-    fail(settings.where(settings.has("seed") ? "seed" : "scramble"),
+void scramble_by_seed(Table& table, scramble kind, const SobolOptions& options) {
+  if (options.like.given()) {
+    fail(options.seed.given() ? options.seed.where() : options.scramble.where(),
          "like = \"{}\" cannot go with a seed: warptab's scrambles are not that library's\n"
          "note: to keep its scrambled stream, run `warptab sobol recover` on its output",
-         *settings.text("like"));
+         name_of(*options.like));
   }
-  const std::uint64_t seed = settings.whole("seed").value_or(0);
-  if (!settings.has("seed")) table.inferred.emplace_back("the scramble's seed is 0, as `seed` is not given");
-  table.summary.push_back(
-      fmt::format("Scrambled by \"{}\" with seed {}.", scramble_names[static_cast<std::size_t>(kind)], seed));
+  const std::uint64_t seed = *options.seed;
+  if (!options.seed.given()) table.inferred.emplace_back("the scramble's seed is 0, as `seed` is not given");
+  table.summary.push_back(fmt::format("Scrambled by \"{}\" with seed {}.", name_of(kind), seed));
   if (kind == scramble::owen) {
     table.owen_seed = seed;
     return;
@@ -116,19 +123,19 @@ void scramble_by_seed(Table& table, scramble kind, const Settings& settings) {
 
 }  // namespace
 
-void randomise(Table& table, const Settings& settings, Inputs& inputs) {
-  const auto* const name = std::ranges::find(scramble_names, lower_ascii(settings.text("scramble").value_or("none")));
-  const bool from_file = name == scramble_names.end();
-  if (from_file) follow_file(table, settings.list("scramble").front(), settings, inputs);
-  if (settings.has("shift")) shift_by_key(table, settings, inputs);
+void randomise(Table& table, const SobolOptions& options, Inputs& inputs) {
+  const auto named =
+      options.scramble.given() ? enum_named<scramble>(lower_ascii(options.scramble->text)) : scramble::none;
+  if (!named) follow_file(table, *options.scramble, options, inputs);
+  if (options.shift.given()) shift_by_key(table, options, inputs);
 
-  const auto kind = from_file ? scramble::none : static_cast<scramble>(name - scramble_names.begin());
-  const bool given_in_full = kind == scramble::none || (kind == scramble::shift && settings.has("shift"));
-  if (given_in_full && !settings.has("seed")) return;
-  if (kind == scramble::none && !settings.has("like")) {
-    fail(settings.where("seed"), "seed has no use without scramble = \"shift\", \"lms\" or \"owen\"");
+  const scramble kind = named.value_or(scramble::none);
+  const bool given_in_full = kind == scramble::none || (kind == scramble::shift && options.shift.given());
+  if (given_in_full && !options.seed.given()) return;
+  if (kind == scramble::none && !options.like.given()) {
+    fail(options.seed.where(), "seed has no use without scramble = \"shift\", \"lms\" or \"owen\"");
   }
-  scramble_by_seed(table, kind, settings);
+  scramble_by_seed(table, kind, options);
 }
 
 }  // namespace warptab::sobol

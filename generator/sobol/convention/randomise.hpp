@@ -7,6 +7,6 @@ namespace warptab::sobol {
 
 /// Scrambles the matrices and fills in `shift` and `owen_seed`. A file's words may widen the matrices, unless `bits`
 /// is given. Of the convention, only first_dimension is needed.
-void randomise(Table& table, const manifest::Settings& settings, Inputs& inputs);
+void randomise(Table& table, const manifest::SobolOptions& options, Inputs& inputs);
 
 }  // namespace warptab::sobol

@@ -64,8 +64,8 @@ bool explains_as_degrees(const StartsLayout& layout, const StartsLayout& other) 
 
 /// Drops a layout if another makes far better use of one of its arrays. Two sets of m values for the same
 /// polynomials, or two of polynomials for the same m values, both stay.
-std::vector<Candidate> starts_candidates(const Arrays& arrays, const manifest::Settings& settings) {
-  const std::vector<StartsLayout> layouts = starts_layouts(arrays, settings);
+std::vector<Candidate> starts_candidates(const Arrays& arrays, const manifest::SobolOptions& options) {
+  const std::vector<StartsLayout> layouts = starts_layouts(arrays, options);
   const auto outdoes = [](const StartsLayout& better, const StartsLayout& layout) {
     const bool same_m = better.arrays[0] == layout.arrays[0];
     const bool other_role = !same_m && (uses(better.arrays, layout.arrays[0]) || uses(layout.arrays, better.arrays[0]));
@@ -92,9 +92,9 @@ bool may_be_net(const MatrixLayout& layout) {
   return layout.structured() ? layout.grid.columns > 1 : fills_its_words(layout) && layout.grid.columns >= 4;
 }
 
-std::vector<Candidate> find_candidates(std::span<const read::Array> all, const manifest::Settings& settings) {
+std::vector<Candidate> find_candidates(std::span<const read::Array> all, const manifest::SobolOptions& options) {
   const Arrays arrays = usable(all);
-  std::vector<Candidate> candidates = starts_candidates(arrays, settings);
+  std::vector<Candidate> candidates = starts_candidates(arrays, options);
   std::map<const read::Array*, Strength> taken;
   for (const Candidate& candidate : candidates) {
     for (const read::Array* array : candidate.arrays) taken[array] = std::max(taken[array], candidate.strength);
@@ -102,7 +102,7 @@ std::vector<Candidate> find_candidates(std::span<const read::Array> all, const m
   for (const read::Array* array : arrays) {
     const auto use = taken.find(array);
     if ((use != taken.end() && use->second == Strength::convincing) || lacks_polynomials(*array)) continue;
-    const std::vector<MatrixLayout> layouts = matrix_layouts(*array, settings);
+    const std::vector<MatrixLayout> layouts = matrix_layouts(*array, options);
     if (layouts.empty() || !may_be_net(layouts[0])) continue;
     const Strength strength = is_convincing(layouts[0]) ? Strength::convincing : Strength::slight;
     if (use == taken.end() || strength > use->second) candidates.push_back({{array}, {}, strength});
@@ -171,8 +171,8 @@ void refuse_single_bits(const read::Array& array) {
        read::describe(array));
 }
 
-void require_net(const MatrixLayout& layout, const manifest::Settings& settings) {
-  if (settings.has("values")) return;
+void require_net(const MatrixLayout& layout, const manifest::SobolOptions& options) {
+  if (options.values.given()) return;
   if (holds_only_starts(layout.grid)) {
     fail(layout.grid.array->declared,
          "{} holds only the first few words of each dimension, like starting values that are aligned already\n"
@@ -186,34 +186,34 @@ void require_net(const MatrixLayout& layout, const manifest::Settings& settings)
        read::describe(*layout.grid.array), setting("values", Values::as_written), fields_note);
 }
 
-std::vector<Reading> read_named(std::span<const read::Array> all, const manifest::Settings& settings) {
+std::vector<Reading> read_named(std::span<const read::Array> all, const manifest::SobolOptions& options) {
   Arrays named;
-  for (const manifest::Value& symbol : settings.list("symbol")) {
+  for (const KeyValue& symbol : *options.symbol) {
     named.push_back(&read::find_array(all, symbol.text, symbol.where));
     require_whole_numbers(*named.back());
   }
-  if (settings.has("fields")) return read_starting_values(stated_layout(named, settings), settings);
+  if (options.fields.given()) return read_starting_values(stated_layout(named, options), options);
   // The named arrays alone if they make a table, and otherwise with the help of the others.
   Arrays with_others = usable(all);
   std::ranges::copy_if(named, std::back_inserter(with_others), [&](auto* array) { return !uses(with_others, array); });
-  const bool is_matrix = named.size() == 1 && settings.choice<Values>("values").value_or(Values{}) != Values{};
+  const bool is_matrix = named.size() == 1 && *options.values != Values{};
   for (const Arrays& arrays : {named, is_matrix ? Arrays{} : with_others}) {
-    std::vector<Candidate> candidates = starts_candidates(arrays, settings);
+    std::vector<Candidate> candidates = starts_candidates(arrays, options);
     std::erase_if(candidates, [&](const Candidate& candidate) {
       return (candidate.strength == Strength::slight && arrays != named) ||
              !std::ranges::all_of(named, [&](const auto* array) { return uses(candidate.arrays, array); });
     });
     keep_strongest(candidates);
-    if (candidates.size() > 1) refuse_several(candidates, settings.where("symbol"));
-    if (!candidates.empty()) return read_starting_values(*candidates[0].starts, settings);
+    if (candidates.size() > 1) refuse_several(candidates, options.symbol.where());
+    if (!candidates.empty()) return read_starting_values(*candidates[0].starts, options);
   }
   if (named.size() > 1) {
-    fail(settings.where("symbol"),
+    fail(options.symbol.where(),
          "{} do not fit together as polynomials and starting values\n"
          "note: most polynomials must be primitive, and most m_k odd and below 2^k\n{}",
          listing(named), fields_note);
   }
-  return read_matrix_array(*named[0], settings);
+  return read_matrix_array(*named[0], options);
 }
 
 /// A few numbers that happen to fit are no table, unless there is nothing else that they could be.
@@ -229,9 +229,9 @@ bool may_be_chance(const Candidate& candidate, std::span<const read::Array> all)
 }
 
 std::vector<Reading> read_found(std::span<const read::Array> arrays, Location whole,
-                                const manifest::Settings& settings) {
-  if (settings.has("fields")) return read_starting_values(stated_layout(usable(arrays), settings), settings);
-  const std::vector<Candidate> candidates = find_candidates(arrays, settings);
+                                const manifest::SobolOptions& options) {
+  if (options.fields.given()) return read_starting_values(stated_layout(usable(arrays), options), options);
+  const std::vector<Candidate> candidates = find_candidates(arrays, options);
   if (strongest(candidates) != Strength::convincing) {
     // The table is then more likely an array that cannot be evaluated.
     for (const read::Array& array : arrays) {
@@ -240,14 +240,14 @@ std::vector<Reading> read_found(std::span<const read::Array> arrays, Location wh
   }
   if (candidates.size() > 1) refuse_several(candidates, whole);
   if (candidates.empty() ? arrays.size() != 1 : may_be_chance(candidates[0], arrays)) refuse_none(arrays, whole);
-  if (!candidates.empty() && candidates[0].starts) return read_starting_values(*candidates[0].starts, settings);
+  if (!candidates.empty() && candidates[0].starts) return read_starting_values(*candidates[0].starts, options);
   const read::Array& array = candidates.empty() ? arrays[0] : *candidates[0].arrays[0];
   require_whole_numbers(array);
-  return read_matrix_array(array, settings);
+  return read_matrix_array(array, options);
 }
 
-bool is_named(const read::Array& array, std::span<const read::Array> all, const manifest::Settings& settings) {
-  return std::ranges::any_of(settings.list("symbol"), [&](const manifest::Value& symbol) {
+bool is_named(const read::Array& array, std::span<const read::Array> all, const manifest::SobolOptions& options) {
+  return std::ranges::any_of(*options.symbol, [&](const KeyValue& symbol) {
     return &read::find_array(all, symbol.text, symbol.where) == &array;
   });
 }
@@ -262,15 +262,15 @@ void require_whole_numbers(const read::Array& array) {
   }
 }
 
-std::vector<Reading> read_matrix_array(const read::Array& array, const manifest::Settings& settings,
+std::vector<Reading> read_matrix_array(const read::Array& array, const manifest::SobolOptions& options,
                                        bool rows_are_dimensions) {
-  if (!settings.has("values")) refuse_single_bits(array);
+  if (!options.values.given()) refuse_single_bits(array);
   if (lacks_polynomials(array)) refuse_lone_m(array);
-  std::vector<MatrixLayout> layouts = matrix_layouts(array, settings);
+  std::vector<MatrixLayout> layouts = matrix_layouts(array, options);
   if (!layouts.empty()) {
-    require_net(layouts[0], settings);
+    require_net(layouts[0], options);
     if (rows_are_dimensions) layouts.resize(1);
-    return read_whole_matrices(layouts, settings);
+    return read_whole_matrices(layouts, options);
   }
   if (Grid::of(array) || array.values.empty()) {
     fail(array.declared, "{} has no side of 1 to 64 columns", read::describe(array));
@@ -281,28 +281,28 @@ std::vector<Reading> read_matrix_array(const read::Array& array, const manifest:
        array.values.size(), array.name);
 }
 
-void scale_fractions(read::Array& array, const manifest::Settings& settings) {
+void scale_fractions(read::Array& array, const manifest::SobolOptions& options) {
   std::optional<read::Array> words = words_of_fractions(array);
   if (!words) return;
   // Anything less may be a list of weights or of points.
-  const std::vector<MatrixLayout> layouts = matrix_layouts(*words, settings);
+  const std::vector<MatrixLayout> layouts = matrix_layouts(*words, options);
   if (!layouts.empty() && layouts[0].values == Values::as_written && is_convincing(layouts[0]))
     array = std::move(*words);
 }
 
-void unalign(read::Array& array, manifest::Settings& settings) {
-  std::optional<AlignedStarts> starts = settings.has("values") ? std::nullopt : aligned_starts(array);
+void unalign(read::Array& array, manifest::SobolOptions& options) {
+  std::optional<AlignedStarts> starts = options.values.given() ? std::nullopt : aligned_starts(array);
   if (!starts) return;
   array = std::move(starts->m);
-  if (!settings.has("bits")) settings.set("bits", std::to_string(starts->bits));
+  if (!options.bits.given()) options.bits.set(std::to_string(starts->bits));
 }
 
-std::vector<Reading> read_arrays(std::span<read::Array> arrays, Location whole, manifest::Settings settings) {
+std::vector<Reading> read_arrays(std::span<read::Array> arrays, Location whole, manifest::SobolOptions options) {
   for (read::Array& array : arrays) {
-    scale_fractions(array, settings);
-    if (!settings.has("symbol") || is_named(array, arrays, settings)) unalign(array, settings);
+    scale_fractions(array, options);
+    if (!options.symbol.given() || is_named(array, arrays, options)) unalign(array, options);
   }
-  return settings.has("symbol") ? read_named(arrays, settings) : read_found(arrays, whole, settings);
+  return options.symbol.given() ? read_named(arrays, options) : read_found(arrays, whole, options);
 }
 
 }  // namespace warptab::sobol

@@ -4,15 +4,9 @@
 #include <cstddef>
 #include <string_view>
 
-#include "manifest/settings.hpp"
+#include "manifest/sobol_options.hpp"
 
 namespace warptab::sobol {
-
-/// Each is in the order of its key's choices.
-enum class Values { automatic, as_written, mirrored, m };
-enum class Identity { automatic, prepend, none };
-enum class StoredBy { dimension, column };
-enum class Surplus { keep, ignore };
 
 /// Dimensions from `begin` up to `end`, counted from 0.
 struct Selection {
@@ -21,10 +15,10 @@ struct Selection {
 };
 
 /// What `first_dimension` and `dimensions` take from a table of `available` dimensions.
-Selection select_dimensions(const manifest::Settings& settings, std::size_t available, std::string_view table);
+Selection select_dimensions(const manifest::SobolOptions& options, std::size_t available, std::string_view table);
 
 /// The letters of `fields`, such as "dsam".
-std::string stated_fields(const manifest::Settings& settings);
+std::string stated_fields(const manifest::SobolOptions& options);
 
 /// For errors about numbers that may be starting values.
 inline constexpr std::string_view fields_note =
@@ -33,7 +27,7 @@ inline constexpr std::string_view fields_note =
 /// `key = "word"`
 template <class Enum>
 std::string setting(std::string_view key, Enum value) {
-  return fmt::format("{} = \"{}\"", key, manifest::choice_name(key, value));
+  return fmt::format("{} = \"{}\"", key, name_of(value));
 }
 
 }  // namespace warptab::sobol

@@ -17,11 +17,11 @@
 namespace warptab::sobol {
 namespace {
 
-std::vector<Reading> read_built_in(const BuiltIn& table, const manifest::Settings& settings, Inputs& inputs) {
-  const auto [begin, end] = select_dimensions(settings, table.dimensions, table.name);
+std::vector<Reading> read_built_in(const BuiltIn& table, const manifest::SobolOptions& options, Inputs& inputs) {
+  const auto [begin, end] = select_dimensions(options, table.dimensions, table.name);
   Reading reading{.skipped = begin, .recipes = table.recipes(end, inputs)};
   reading.recipes.erase(reading.recipes.begin(), reading.recipes.begin() + static_cast<std::ptrdiff_t>(begin));
-  return expand_reading(std::move(reading), settings);
+  return expand_reading(std::move(reading), options);
 }
 
 /// Text has no zero bytes, except in UTF-16, which starts with a byte-order mark.
@@ -32,7 +32,7 @@ bool is_raw(const SourceFile& file) {
          file.text.find('\0') != std::string::npos;
 }
 
-std::vector<Reading> read_data_file(const manifest::Value& source, const manifest::Settings& settings, Inputs& inputs) {
+std::vector<Reading> read_data_file(const KeyValue& source, const manifest::SobolOptions& options, Inputs& inputs) {
   if (source.text != "-" && !std::filesystem::exists(source.path()) && !source.path().has_extension()) {
     std::vector<std::string_view> names;
     for (const BuiltIn& table : built_ins) names.push_back(table.name);
@@ -40,10 +40,10 @@ std::vector<Reading> read_data_file(const manifest::Value& source, const manifes
          fmt::join(names, ", "));
   }
   const SourceFile& bytes = inputs.binary(source.path(), source.where);
-  if (is_raw(bytes)) return read_raw_file(bytes, settings);
-  if (settings.has("symbol"))
-    fail(settings.where("symbol"), "symbol names an array, and '{}' is no source code", source.text);
-  return read_text_file(inputs.literal(bytes.path.string(), bytes.text), settings);
+  if (is_raw(bytes)) return read_raw_file(bytes, options);
+  if (options.symbol.given())
+    fail(options.symbol.where(), "symbol names an array, and '{}' is no source code", source.text);
+  return read_text_file(inputs.literal(bytes.path.string(), bytes.text), options);
 }
 
 /// "(0, 0) (0.5, 0.5) ...", in Gray-code order.
@@ -86,15 +86,15 @@ Location Reading::where(std::size_t dimension, int column) const {
   return static_cast<std::size_t>(column) < recipe.m_at.size() ? recipe.m_at[column] : recipe.polynomial_at;
 }
 
-std::vector<Reading> read_matrices(const manifest::Settings& settings, Inputs& inputs) {
-  const std::vector<manifest::Value>& sources = settings.list("source");
-  if (sources.empty()) fail(settings.where(), "the table needs a source: a file, or a built-in table such as joe-kuo");
+std::vector<Reading> read_matrices(const manifest::SobolOptions& options, Inputs& inputs) {
+  const std::vector<KeyValue>& sources = *options.source;
+  if (sources.empty()) fail(options.where(), "the table needs a source: a file, or a built-in table such as joe-kuo");
   if (const BuiltIn* table = find_built_in(sources[0].text); table != nullptr && sources.size() == 1) {
-    return read_built_in(*table, settings, inputs);
+    return read_built_in(*table, options, inputs);
   }
   std::vector<read::Array> arrays;
   Location first_file;
-  for (const manifest::Value& source : sources) {
+  for (const KeyValue& source : sources) {
     const SourceFile* file = nullptr;
     if (read::is_source_code(source.path())) {
       file = &inputs.text(source.path(), source.where);
@@ -103,14 +103,14 @@ std::vector<Reading> read_matrices(const manifest::Settings& settings, Inputs& i
       file = &inputs.binary(source.path(), source.where);
       arrays.push_back(read::read_npy(*file));
     } else if (sources.size() == 1) {
-      return read_data_file(source, settings, inputs);
+      return read_data_file(source, options, inputs);
     } else {
       fail(source.where, "a table can be spread only over source code and .npy files, and '{}' is neither",
            source.text);
     }
     if (first_file.file == nullptr) first_file = file->whole();
   }
-  return read_arrays(arrays, first_file, settings);
+  return read_arrays(arrays, first_file, options);
 }
 
 void refuse_readings(std::span<const Reading> readings) {

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "base/inputs.hpp"
-#include "manifest/settings.hpp"
+#include "manifest/sobol_options.hpp"
 #include "sobol/matrices.hpp"
 #include "sobol/recurrence.hpp"
 
@@ -42,7 +42,7 @@ struct Reading {
 
 /// Every reading that the table alone leaves open, the soundest first; usually one. Follows `source`, `symbol`,
 /// `values`, `identity`, `recurrence`, `bits`, `columns`, `first_dimension` and `dimensions`.
-std::vector<Reading> read_matrices(const manifest::Settings& settings, Inputs& inputs);
+std::vector<Reading> read_matrices(const manifest::SobolOptions& options, Inputs& inputs);
 
 /// The error for several readings that nothing settles. It shows each one's key and first points.
 [[noreturn]] void refuse_readings(std::span<const Reading> readings);

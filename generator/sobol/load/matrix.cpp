@@ -10,13 +10,13 @@ namespace {
 /// Turns the numbers of one layout into left-aligned words.
 class WordReader {
  public:
-  WordReader(const MatrixLayout& layout, Values values, const manifest::Settings& settings)
+  WordReader(const MatrixLayout& layout, Values values, const manifest::SobolOptions& options)
       : values_(values),
         mask_(word_mask(*layout.grid.array)),
-        bits_(static_cast<int>(settings.whole("bits").value_or(layout.bits))) {
+        bits_(static_cast<int>(options.bits.value_or(layout.bits))) {
     // Where the table shows its own width, `bits` asks for the same fractions in another. Otherwise it states it.
     const bool shown = layout.by_format || (layout.structured() && layout.values == Values::as_written &&
-                                            settings.choice<Values>("values") != Values::as_written);
+                                            *options.values != Values::as_written);
     stored_bits_ = shown ? layout.bits : bits_;
   }
 
@@ -49,10 +49,10 @@ class WordReader {
   int stored_bits_;
 };
 
-int column_count(const Grid& grid, const manifest::Settings& settings) {
-  const std::size_t columns = settings.whole("columns").value_or(grid.columns);
+int column_count(const Grid& grid, const manifest::SobolOptions& options) {
+  const std::size_t columns = options.columns.value_or(grid.columns);
   if (columns > grid.columns) {
-    fail(settings.where("columns"), "columns is {}, but {} holds only {} for each dimension", columns, grid.array->name,
+    fail(options.columns.where(), "columns is {}, but {} holds only {} for each dimension", columns, grid.array->name,
          grid.columns);
   }
   return static_cast<int>(columns);
@@ -65,10 +65,10 @@ bool is_identity(const WordReader& reader, const Slice& row, int columns) {
   return true;
 }
 
-void add_notes(Reading& reading, const MatrixLayout& layout, Values values, const manifest::Settings& settings) {
+void add_notes(Reading& reading, const MatrixLayout& layout, Values values, const manifest::SobolOptions& options) {
   if (layout.by_format) return;
   const Grid& grid = layout.grid;
-  const bool inferred_m = values == Values::m && settings.choice<Values>("values") != Values::m;
+  const bool inferred_m = values == Values::m && *options.values != Values::m;
   reading.notes.push_back(fmt::format("read {} as {} of {} columns and {} bits{}{}{}", grid.array->name,
                                       counted(grid.rows, "dimension"), grid.columns, reading.matrices.bits,
                                       layout.stored_by == StoredBy::column ? ", stored by column" : "",
@@ -86,13 +86,12 @@ void note_oversized_m(Reading& reading, const Slice& row, std::size_t dimension,
   }
 }
 
-Reading read_layout(const MatrixLayout& layout, Values values, const manifest::Settings& settings) {
+Reading read_layout(const MatrixLayout& layout, Values values, const manifest::SobolOptions& options) {
   const Grid& grid = layout.grid;
-  const WordReader reader(layout, values, settings);
-  const int columns = column_count(grid, settings);
-  const bool prepend =
-      settings.choice<Identity>("identity") == Identity::prepend && !is_identity(reader, grid.row(0), columns);
-  const auto [begin, end] = select_dimensions(settings, grid.rows + (prepend ? 1 : 0), grid.array->name);
+  const WordReader reader(layout, values, options);
+  const int columns = column_count(grid, options);
+  const bool prepend = *options.identity == Identity::prepend && !is_identity(reader, grid.row(0), columns);
+  const auto [begin, end] = select_dimensions(options, grid.rows + (prepend ? 1 : 0), grid.array->name);
 
   Reading reading{.matrices = {reader.bits(), columns}, .skipped = begin, .declared = grid.array->declared};
   reading.matrices.words.resize((end - begin) * columns);
@@ -116,20 +115,20 @@ Reading read_layout(const MatrixLayout& layout, Values values, const manifest::S
       reading.words_at[(d - begin) * columns + k] = row.where(k);
     }
   }
-  add_notes(reading, layout, values, settings);
+  add_notes(reading, layout, values, options);
   return reading;
 }
 
 }  // namespace
 
-std::vector<Reading> read_whole_matrices(std::span<const MatrixLayout> layouts, const manifest::Settings& settings) {
+std::vector<Reading> read_whole_matrices(std::span<const MatrixLayout> layouts, const manifest::SobolOptions& options) {
   layouts.front().grid.array->require_unchanged();
-  const Values asked = settings.choice<Values>("values").value_or(Values::automatic);
+  const Values asked = *options.values;
   std::vector<Reading> readings;
   for (const MatrixLayout& layout : layouts) {
     Reading& reading =
-        readings.emplace_back(read_layout(layout, asked == Values::automatic ? layout.values : asked, settings));
-    read::note_hand_over(*layout.grid.array, settings, reading.notes);
+        readings.emplace_back(read_layout(layout, asked == Values::automatic ? layout.values : asked, options));
+    read::note_hand_over(*layout.grid.array, options.expect.given(), reading.notes);
     if (layouts.size() > 1) {
       reading.add_choice(setting("stored_by", layout.stored_by),
                          "this net has no structure that shows whether it is stored by dimension or by column");
@@ -137,7 +136,7 @@ std::vector<Reading> read_whole_matrices(std::span<const MatrixLayout> layouts, 
       constexpr std::string_view doubt =
           "this table is sound only with each word mirrored, but a program may have used it either way";
       reading.add_choice(setting("values", Values::mirrored), doubt);
-      readings.push_back(read_layout(layout, Values::as_written, settings));
+      readings.push_back(read_layout(layout, Values::as_written, options));
       readings.back().add_choice(setting("values", Values::as_written), doubt);
     }
   }

@@ -215,13 +215,14 @@ std::optional<MatrixLayout> soundest(const std::vector<MatrixLayout>& layouts, b
 }
 
 /// With no structure to go by: a net has no fewer columns than dimensions, or as many columns as bits.
-std::vector<MatrixLayout> by_shape(std::vector<MatrixLayout> layouts, bool flat, const manifest::Settings& settings) {
+std::vector<MatrixLayout> by_shape(std::vector<MatrixLayout> layouts, bool flat,
+                                   const manifest::SobolOptions& options) {
   const auto prefer = [&](auto fits) {
     if (std::ranges::any_of(layouts, fits)) std::erase_if(layouts, [&](const auto& layout) { return !fits(layout); });
   };
   if (flat) {
     std::erase_if(layouts, [&](const MatrixLayout& layout) {
-      return layout.grid.columns != settings.whole("columns") || layout.grid.offset != 0;
+      return layout.grid.columns != options.columns.if_given() || layout.grid.offset != 0;
     });
   }
   prefer([](const MatrixLayout& layout) {
@@ -251,10 +252,10 @@ std::uint64_t word_mask(const read::Array& array) {
   return low_bits(least < 0 && least >= INT32_MIN && most <= INT32_MAX ? 32 : 64);
 }
 
-std::vector<MatrixLayout> matrix_layouts(const read::Array& array, const manifest::Settings& settings) {
+std::vector<MatrixLayout> matrix_layouts(const read::Array& array, const manifest::SobolOptions& options) {
   const std::uint64_t mask = word_mask(array);
   const int usual = usual_width(Slice::all(array), mask);
-  const std::optional<StoredBy> wanted = settings.choice<StoredBy>("stored_by");
+  const std::optional<StoredBy> wanted = options.stored_by.if_given();
   const auto judge_all = [&](bool flat) {
     std::vector<MatrixLayout> layouts;
     for (const auto& [grid, stored_by] : arrangements(array, flat, mask, usual)) {
@@ -279,7 +280,7 @@ std::vector<MatrixLayout> matrix_layouts(const read::Array& array, const manifes
     }
   }
   if (best) return {*best};
-  return by_shape(std::move(layouts), flat, settings);
+  return by_shape(std::move(layouts), flat, options);
 }
 
 bool fills_its_words(const MatrixLayout& layout) {

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "manifest/settings.hpp"
+#include "manifest/sobol_options.hpp"
 #include "sobol/load/cells.hpp"
 #include "sobol/load/keys.hpp"
 
@@ -32,7 +32,7 @@ std::uint64_t word_mask(const read::Array& array);
 
 /// The one layout that the structure shows. For a net without structure, those that its shape, `columns` and
 /// `stored_by` leave open, which may be none.
-std::vector<MatrixLayout> matrix_layouts(const read::Array& array, const manifest::Settings& settings);
+std::vector<MatrixLayout> matrix_layouts(const read::Array& array, const manifest::SobolOptions& options);
 
 /// Whether a fair share of the words are nearly as wide as the widest, as in any net and few other arrays.
 bool fills_its_words(const MatrixLayout& layout);

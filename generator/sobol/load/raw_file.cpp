@@ -58,22 +58,23 @@ void keep_likeliest(std::vector<Decoding>& all) {
 
 }  // namespace
 
-std::vector<Reading> read_raw_file(const SourceFile& file, const manifest::Settings& settings) {
+std::vector<Reading> read_raw_file(const SourceFile& file, const manifest::SobolOptions& options) {
   constexpr std::array<Encoding, 4> encodings = {
       {{"le32", 4, false}, {"le64", 8, false}, {"be32", 4, true}, {"be64", 8, true}}};
-  const std::optional<std::string> asked = settings.text("symbol");
+  if (options.symbol->size() > 1) fail((*options.symbol)[1].where, "symbol takes one value here, not a list");
+  const std::string* asked = options.symbol.given() ? &options.symbol->front().text : nullptr;
   std::vector<Decoding> decodings;
   for (const Encoding& encoding : encodings) {
     if (file.text.size() % encoding.bytes != 0 || (asked && *asked != encoding.name)) continue;
     const read::Array array = decode(file, encoding);
-    if (asked) return read_matrix_array(array, settings);
-    const std::vector<MatrixLayout> layouts = matrix_layouts(array, settings);
+    if (asked) return read_matrix_array(array, options);
+    const std::vector<MatrixLayout> layouts = matrix_layouts(array, options);
     if (!layouts.empty() && layouts[0].structured()) decodings.push_back(judge(encoding, layouts[0]));
   }
   keep_likeliest(decodings);
   std::vector<Reading> readings;
   for (const Decoding& decoding : decodings) {
-    for (Reading& reading : read_matrix_array(decode(file, decoding.encoding), settings)) {
+    for (Reading& reading : read_matrix_array(decode(file, decoding.encoding), options)) {
       if (decodings.size() > 1) {
         reading.add_choice(fmt::format("symbol = \"{}\"", decoding.encoding.name),
                            "these bytes do not show the width and the byte order of their words");

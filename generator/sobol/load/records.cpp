@@ -40,13 +40,13 @@ bool holds_with_degree(const StartsFit& fit) {
 using Heads = std::vector<std::string>;
 
 /// The one head that `fields` states, or else the `usual` ones.
-Heads heads_to_try(const manifest::Settings& settings, const Heads& usual) {
-  std::string fields = stated_fields(settings);
+Heads heads_to_try(const manifest::SobolOptions& options, const Heads& usual) {
+  std::string fields = stated_fields(options);
   if (fields.empty()) return usual;
   if (fields.ends_with('m')) {
     fields.pop_back();
   } else if (!fields.starts_with('m')) {
-    fail(settings.where("fields"), "the m values must be the first or the last of a record's fields");
+    fail(options.fields.where(), "the m values must be the first or the last of a record's fields");
   }
   return {fields};
 }
@@ -97,10 +97,10 @@ void offer_run(Contest& contest, const read::Array& array, const std::string& he
 
 }  // namespace
 
-std::optional<StartsLayout> record_layout(const read::Array& array, const manifest::Settings& settings) {
-  const Heads heads = heads_to_try(settings, {"dsa", "das", "dsp", "dps", "sa", "as", "sp", "ps", "da", "dp", "a", "p",
-                                              "msa", "mas", "msp", "mps", "mp"});
-  Contest contest(settings);
+std::optional<StartsLayout> record_layout(const read::Array& array, const manifest::SobolOptions& options) {
+  const Heads heads = heads_to_try(options, {"dsa", "das", "dsp", "dps", "sa", "as", "sp", "ps", "da", "dp", "a", "p",
+                                             "msa", "mas", "msp", "mps", "mp"});
+  Contest contest(options);
   if (const std::optional<Grid> grid = Grid::of(array)) {
     offer_rows(contest, *grid, false, heads);
     return contest.best();
@@ -109,16 +109,16 @@ std::optional<StartsLayout> record_layout(const read::Array& array, const manife
   for (std::size_t columns = 4; columns <= highest_degree && columns * fewest_entries <= size; ++columns) {
     if (size % columns == 0) offer_rows(contest, Grid::cut(array, columns), true, heads);
   }
-  for (const std::string& head : heads_to_try(settings, {"dsa", "sa", "as", "sp"})) {
+  for (const std::string& head : heads_to_try(options, {"dsa", "sa", "as", "sp"})) {
     if (!head.starts_with('m')) offer_run(contest, array, head);
   }
   return contest.best();
 }
 
 std::optional<StartsLayout> implied_layout(const read::Array& array, bool declared,
-                                           const manifest::Settings& settings) {
+                                           const manifest::SobolOptions& options) {
   const std::optional<Grid> grid = Grid::of(array);
-  Contest contest(settings);
+  Contest contest(options);
   for (std::size_t top = 0; grid && top < std::min(most_blanks, grid->rows); ++top) {
     const auto entries = [rows = grid->without(top, 0)](std::size_t limit) {
       std::vector<Entry> all;

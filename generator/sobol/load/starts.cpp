@@ -70,8 +70,8 @@ std::size_t filled_rows(std::span<const Entry> entries) {
 /// A value that a few rows list beyond their degree was put there on purpose. Where most rows have such values
 /// they only fill the array, unless they make up whole matrices. A single row may be either.
 std::vector<Surplus> surplus_choices(std::span<const Entry> entries, std::size_t rows_filled,
-                                     const manifest::Settings& settings, std::vector<std::string>& notes) {
-  if (const std::optional<Surplus> asked = settings.choice<Surplus>("surplus")) return {*asked};
+                                     const manifest::SobolOptions& options, std::vector<std::string>& notes) {
+  if (const std::optional<Surplus> asked = options.surplus.if_given()) return {*asked};
   const auto first = std::ranges::find_if(entries, contradicts);
   if (first == entries.end()) return {Surplus::ignore};
   const bool filled = rows_filled > 0;
@@ -84,10 +84,10 @@ std::vector<Surplus> surplus_choices(std::span<const Entry> entries, std::size_t
 }
 
 /// A lost line moves all later dimensions, so the table's own numbering is worth a look.
-void check_numbering(std::span<const Entry> entries, const manifest::Settings& settings,
+void check_numbering(std::span<const Entry> entries, const manifest::SobolOptions& options,
                      std::vector<std::string>& notes) {
   const bool late = entries[0].number > 2 && (entries.size() == 1 || entries[1].number > 3);
-  if (late && settings.choice<Identity>("identity").value_or(Identity::automatic) == Identity::automatic) {
+  if (late && *options.identity == Identity::automatic) {
     fail(entries[0].at,
          "the table starts at dimension {}, where a whole one starts at 1 or 2\n"
          "note: restore the rows before it, or set {} to take it as it stands",
@@ -110,8 +110,8 @@ bool opens_with_stand_in(std::span<const Entry> entries) {
          entries[0].number != 2;
 }
 
-bool starts_with_identity(Lead lead, const manifest::Settings& settings, std::vector<std::string>& notes) {
-  const Identity asked = settings.choice<Identity>("identity").value_or(Identity::automatic);
+bool starts_with_identity(Lead lead, const manifest::SobolOptions& options, std::vector<std::string>& notes) {
+  const Identity asked = *options.identity;
   if (lead == Lead::identity || asked != Identity::automatic)
     return lead == Lead::identity || asked == Identity::prepend;
   notes.push_back(lead == Lead::padding ? "the arrays count from 1, and their dimension 1 is not the identity; " +
@@ -127,30 +127,30 @@ std::string describe(const StartsLayout& layout, std::span<const Entry> entries)
                      counted(entries.size(), entries.front().inner ? "inner polynomial" : "full polynomial"), from);
 }
 
-std::vector<Reading> read_layout(const StartsLayout& layout, const manifest::Settings& settings) {
+std::vector<Reading> read_layout(const StartsLayout& layout, const manifest::SobolOptions& options) {
   for (const read::Array* array : std::span(layout.arrays).subspan(1)) array->require_unchanged();
   std::vector<Entry> all = layout.entries(SIZE_MAX);
   Reading common{.notes = {describe(layout, all)}, .declared = layout.arrays[0]->declared};
-  for (const read::Array* array : layout.arrays) read::note_hand_over(*array, settings, common.notes);
-  check_numbering(all, settings, common.notes);
-  const bool stand_in = layout.lead != Lead::identity && opens_with_stand_in(all) &&
-                        settings.choice<Identity>("identity").value_or(Identity::automatic) == Identity::automatic;
+  for (const read::Array* array : layout.arrays) read::note_hand_over(*array, options.expect.given(), common.notes);
+  check_numbering(all, options, common.notes);
+  const bool stand_in =
+      layout.lead != Lead::identity && opens_with_stand_in(all) && *options.identity == Identity::automatic;
   if (stand_in) {
     all.erase(all.begin());
     common.notes.push_back("took the first row, which only repeats the second, to stand for the identity; " +
                            setting("identity", Identity::none) + " takes it as written");
   }
-  const std::size_t lead = stand_in || starts_with_identity(layout.lead, settings, common.notes) ? 1 : 0;
-  const auto [begin, end] = select_dimensions(settings, lead + all.size(), layout.arrays[0]->name);
+  const std::size_t lead = stand_in || starts_with_identity(layout.lead, options, common.notes) ? 1 : 0;
+  const auto [begin, end] = select_dimensions(options, lead + all.size(), layout.arrays[0]->name);
   common.skipped = begin;
   if (begin < lead) common.recipes.push_back({.polynomial_at = common.declared});
 
   const std::size_t first = std::max(begin, lead);
   const std::span<const Entry> entries = std::span(all).subspan(first - lead, end - first);
-  const bool follows_degrees = layout.arrays.size() == 1 || settings.list("symbol").size() > 2;
+  const bool follows_degrees = layout.arrays.size() == 1 || options.symbol->size() > 2;
   for (std::size_t i = 0; i < entries.size(); ++i) check(entries[i], first + i + 1, follows_degrees);
 
-  const std::vector<Surplus> choices = surplus_choices(entries, filled_rows(all), settings, common.notes);
+  const std::vector<Surplus> choices = surplus_choices(entries, filled_rows(all), options, common.notes);
   std::vector<Reading> readings;
   for (const Surplus surplus : choices) {
     Reading reading = common;
@@ -160,21 +160,21 @@ std::vector<Reading> read_layout(const StartsLayout& layout, const manifest::Set
           setting("surplus", surplus),
           "this table lists m values beyond the degrees of its polynomials, and some break the recurrence");
     }
-    std::ranges::move(expand_reading(std::move(reading), settings), std::back_inserter(readings));
+    std::ranges::move(expand_reading(std::move(reading), options), std::back_inserter(readings));
   }
   return readings;
 }
 
 }  // namespace
 
-std::vector<Reading> expand_reading(Reading reading, const manifest::Settings& settings) {
-  if (settings.choice<Values>("values") == Values::mirrored) {
-    fail(settings.where("values"), "{} is for whole matrices, and this table holds starting values",
+std::vector<Reading> expand_reading(Reading reading, const manifest::SobolOptions& options) {
+  if (*options.values == Values::mirrored) {
+    fail(options.values.where(), "{} is for whole matrices, and this table holds starting values",
          setting("values", Values::mirrored));
   }
-  const int bits = static_cast<int>(settings.whole("bits").value_or(32));
-  const int columns = static_cast<int>(settings.whole("columns").value_or(bits));
-  const std::optional<RecurrenceForm> form = settings.choice<RecurrenceForm>("recurrence");
+  const int bits = static_cast<int>(options.bits.value_or(32));
+  const int columns = static_cast<int>(options.columns.value_or(bits));
+  const std::optional<RecurrenceForm> form = options.recurrence.if_given();
   reading.matrices = expand(reading.recipes, bits, columns, form.value_or(RecurrenceForm::m));
   std::vector<Reading> readings;
   readings.push_back(std::move(reading));
@@ -198,13 +198,13 @@ std::vector<Reading> expand_reading(Reading reading, const manifest::Settings& s
   return readings;
 }
 
-std::vector<Reading> read_starting_values(const StartsLayout& layout, const manifest::Settings& settings) {
-  std::vector<Reading> readings = read_layout(layout, settings);
+std::vector<Reading> read_starting_values(const StartsLayout& layout, const manifest::SobolOptions& options) {
+  std::vector<Reading> readings = read_layout(layout, options);
   const std::size_t own = readings.size();
   constexpr std::string_view doubt = "too few of these starting values are sound to show how they are laid out";
   for (const StartsLayout& rival : layout.rivals) {
     try {
-      for (Reading& reading : read_layout(rival, settings)) {
+      for (Reading& reading : read_layout(rival, options)) {
         readings.emplace_back(std::move(reading)).add_choice(rival.choice(), doubt);
       }
     } catch (const Error&) {

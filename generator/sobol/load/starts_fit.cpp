@@ -89,8 +89,8 @@ StartsFit::StartsFit(std::span<const Entry> sample)
   }
 }
 
-Contest::Contest(const manifest::Settings& settings)
-    : stated_(settings.has("fields")), stored_by_(settings.choice<StoredBy>("stored_by")) {}
+Contest::Contest(const manifest::SobolOptions& options)
+    : stated_(options.fields.given()), stored_by_(options.stored_by.if_given()) {}
 
 void Contest::offer(StartsLayout layout, const std::function<bool(const StartsFit&)>& holds,
                     const std::function<bool(std::size_t)>& is_whole) {

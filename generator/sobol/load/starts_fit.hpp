@@ -47,7 +47,7 @@ int usual_degree(std::size_t index);
 /// it asks for no evidence.
 class Contest {
  public:
-  explicit Contest(const manifest::Settings& settings);
+  explicit Contest(const manifest::SobolOptions& options);
 
   /// `is_whole` says whether so many entries leave no polynomial and no m value over.
   void offer(StartsLayout layout, const std::function<bool(const StartsFit&)>& holds,

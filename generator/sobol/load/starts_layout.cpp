@@ -135,8 +135,8 @@ void offer_packed(Contest& contest, const Polynomials& polynomials, const read::
 }
 
 std::optional<StartsLayout> best_pairing(Polynomials polynomials, const read::Array& m,
-                                         const manifest::Settings& settings) {
-  Contest contest(settings);
+                                         const manifest::SobolOptions& options) {
+  Contest contest(options);
   offer_rows(contest, polynomials, m);
   if (!polynomials.by_length()) {
     const std::optional<StartsLayout> rows = contest.best();
@@ -194,10 +194,10 @@ std::string StartsLayout::choice() const {
 }
 
 std::vector<StartsLayout> starts_layouts(std::span<const read::Array* const> arrays,
-                                         const manifest::Settings& settings) {
+                                         const manifest::SobolOptions& options) {
   std::vector<StartsLayout> layouts;
   for (const read::Array* array : arrays) {
-    if (const std::optional<StartsLayout> layout = record_layout(*array, settings)) layouts.push_back(*layout);
+    if (const std::optional<StartsLayout> layout = record_layout(*array, options)) layouts.push_back(*layout);
   }
   if (arrays.size() < 2) return layouts;
   const std::vector<Polynomials> all_polynomials = find_polynomials(arrays);
@@ -210,28 +210,28 @@ std::vector<StartsLayout> starts_layouts(std::span<const read::Array* const> arr
   for (const read::Array* m : all_m) {
     for (const Polynomials& polynomials : std::ranges::count(largest, m) != 0 ? all_polynomials : likeliest) {
       if (std::ranges::count(polynomials.arrays, m) != 0) continue;
-      if (const std::optional<StartsLayout> layout = best_pairing(polynomials, *m, settings))
+      if (const std::optional<StartsLayout> layout = best_pairing(polynomials, *m, options))
         keep_best(layouts, *layout);
     }
   }
   return layouts;
 }
 
-StartsLayout stated_layout(std::span<const read::Array* const> arrays, const manifest::Settings& settings) {
-  const std::string fields = stated_fields(settings);
+StartsLayout stated_layout(std::span<const read::Array* const> arrays, const manifest::SobolOptions& options) {
+  const std::string fields = stated_fields(options);
   const auto count = [&](char field) { return std::ranges::count(fields, field); };
   if (count('m') != 1 || count('a') + count('p') != 1 || count('s') > 1 ||
       (arrays.size() != 1 && arrays.size() != fields.size())) {
-    fail(settings.where("fields"),
+    fail(options.fields.where(),
          "fields lists the parts of one array's records, or what each array in symbol holds\n"
          "note: it needs m and one polynomial, inner a or full p; the degree s and the dimension d may join them");
   }
   std::optional<StartsLayout> layout;
   if (arrays.size() == 1) {
-    layout = record_layout(*arrays[0], settings);
+    layout = record_layout(*arrays[0], options);
   } else if (const auto polynomials = stated_polynomials(*arrays[fields.find_first_of("ap")], count('a') != 0,
                                                          count('s') != 0 ? arrays[fields.find('s')] : nullptr)) {
-    layout = best_pairing(*polynomials, *arrays[fields.find('m')], settings);
+    layout = best_pairing(*polynomials, *arrays[fields.find('m')], options);
   }
   if (!layout) fail(arrays[0]->declared, "read as fields says, this holds no dimension with starting values");
   return *layout;

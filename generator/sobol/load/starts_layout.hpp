@@ -73,10 +73,10 @@ struct StartsLayout {
 
 /// The best layout for each pair of polynomials and m values that fit together.
 std::vector<StartsLayout> starts_layouts(std::span<const read::Array* const> arrays,
-                                         const manifest::Settings& settings);
+                                         const manifest::SobolOptions& options);
 
 /// The layout that `fields` states: of the records in one array, or with a field for each array.
-StartsLayout stated_layout(std::span<const read::Array* const> arrays, const manifest::Settings& settings);
+StartsLayout stated_layout(std::span<const read::Array* const> arrays, const manifest::SobolOptions& options);
 
 /// Whether the first rows are short and grow longer, where those of a whole matrix are all full.
 bool holds_only_starts(const Grid& grid);

@@ -16,7 +16,7 @@ namespace warptab::sobol {
 namespace {
 
 /// The rows from `first` on, without a first column of labels or a last one of remarks.
-read::Array to_array(const read::TextTable& table, std::size_t first, const manifest::Settings& settings) {
+read::Array to_array(const read::TextTable& table, std::size_t first, const manifest::SobolOptions& options) {
   const auto rows = std::span(table.rows).subspan(first);
   const auto is_text = [&](bool last) {
     return rows.size() > 1 && std::ranges::all_of(rows, [&](const read::TextTable::Row& row) {
@@ -40,7 +40,7 @@ read::Array to_array(const read::TextTable& table, std::size_t first, const mani
   }
   // Labels and remarks have left nothing, so the first of them is reported as no number.
   if (array.values.empty()) table.number(table.row(first)[0]);
-  scale_fractions(array, settings);
+  scale_fractions(array, options);
   require_whole_numbers(array);
   // Only the corner of a table whose rows and columns are both numbered may be empty.
   if (!Slice::all(array).front(array.row_ends[0]).from(1).counts_up()) table.number(array.values[0]);
@@ -67,7 +67,7 @@ void require_ordered_names(const read::TextTable& table) {
 
 /// The header is the base, the dimensions, the columns or the points, and the bits. LatNet Builder leaves out the base.
 std::vector<Reading> read_dnet(const read::TextTable& table, std::size_t header_rows,
-                               const manifest::Settings& settings) {
+                               const manifest::SobolOptions& options) {
   if (header_rows == 4) require_base_2(table);
   const std::size_t dimensions = header_value(table, header_rows - 3, "the number of dimensions", limits::entries);
   // 2^64 points is beyond an integer.
@@ -77,13 +77,13 @@ std::vector<Reading> read_dnet(const read::TextTable& table, std::size_t header_
   const bool points = size > 64 || (length < 64 && size == static_cast<double>(std::uint64_t{1} << length));
   require_shape(table, header_rows, dimensions,
                 points ? std::ilogb(size) : header_value(table, header_rows - 2, "the number of columns", 64));
-  const read::Array array = to_array(table, header_rows, settings);
+  const read::Array array = to_array(table, header_rows, options);
   const MatrixLayout layout{.grid = *Grid::of(array), .bits = bits, .by_format = true};
-  return read_whole_matrices({&layout, 1}, settings);
+  return read_whole_matrices({&layout, 1}, options);
 }
 
 /// One dimension a line, with bit 0 of a word as its first row.
-std::vector<Reading> read_col(const read::Array& array, const manifest::Settings& settings) {
+std::vector<Reading> read_col(const read::Array& array, const manifest::SobolOptions& options) {
   MatrixLayout layout{.grid = *Grid::of(array), .values = Values::mirrored, .by_format = true};
   if (layout.grid.columns > 64)
     fail(array.declared, "a dimension has {} columns, but the limit is 64", layout.grid.columns);
@@ -91,7 +91,7 @@ std::vector<Reading> read_col(const read::Array& array, const manifest::Settings
   for (const read::Number& number : array.values) used |= number.bits;
   const int width = std::max<int>(std::bit_width(used), std::min<int>(layout.grid.columns, 32));
   layout.bits = width < 30 ? 32 : width;
-  return read_whole_matrices({&layout, 1}, settings);
+  return read_whole_matrices({&layout, 1}, options);
 }
 
 /// LatNet Builder puts the number of dimensions above its starting values, of which the first is 1.
@@ -119,39 +119,40 @@ std::string declared_fields(const read::TextTable& table) {
 
 /// The rows as the file describes them, if they plainly are that.
 std::optional<StartsLayout> declared_records(const read::TextTable& table, const read::Array& array,
-                                             manifest::Settings settings) {
+                                             manifest::SobolOptions options) {
   const std::string fields = declared_fields(table);
   if (fields.empty()) return std::nullopt;
-  const std::optional<StartsLayout> layout = record_layout(array, settings.set("fields", fields));
+  options.fields.set(fields);
+  const std::optional<StartsLayout> layout = record_layout(array, options);
   return layout && layout->plain ? layout : std::nullopt;
 }
 
 /// Empty unless the rows are starting values.
 std::vector<Reading> read_starts(const read::TextTable& table, const read::Array& array,
-                                 const manifest::Settings& settings) {
-  if (settings.has("fields")) return read_starting_values(stated_layout(std::array{&array}, settings), settings);
-  if (const auto declared = declared_records(table, array, settings)) return read_starting_values(*declared, settings);
-  const std::optional<StartsLayout> records = record_layout(array, settings);
-  const std::optional<StartsLayout> implied = implied_layout(array, is_format(table, "sobol"), settings);
+                                 const manifest::SobolOptions& options) {
+  if (options.fields.given()) return read_starting_values(stated_layout(std::array{&array}, options), options);
+  if (const auto declared = declared_records(table, array, options)) return read_starting_values(*declared, options);
+  const std::optional<StartsLayout> records = record_layout(array, options);
+  const std::optional<StartsLayout> implied = implied_layout(array, is_format(table, "sobol"), options);
   if (!implied || (records && implied->passed <= records->passed)) {
-    return records ? read_starting_values(*records, settings) : std::vector<Reading>();
+    return records ? read_starting_values(*records, options) : std::vector<Reading>();
   }
-  std::vector<Reading> readings = read_starting_values(*implied, settings);
+  std::vector<Reading> readings = read_starting_values(*implied, options);
   for (Reading& reading : readings) {
     reading.notes[0] = "read " + array.name + " as starting values for the primitive polynomials in increasing order";
   }
   return readings;
 }
 
-std::vector<Reading> read_rows(const read::TextTable& table, manifest::Settings settings) {
+std::vector<Reading> read_rows(const read::TextTable& table, manifest::SobolOptions options) {
   const std::size_t singles = single_rows(table);
-  if ((singles == 3 || singles == 4) && singles < table.rows.size()) return read_dnet(table, singles, settings);
-  if (singles > 4 && is_format(table, "dnet")) return read_dnet(table, 4, settings);
-  read::Array array = to_array(table, has_count_line(table, singles) ? 1 : 0, settings);
-  if (ending_of(table.file->path) == ".col") return read_col(array, settings);
+  if ((singles == 3 || singles == 4) && singles < table.rows.size()) return read_dnet(table, singles, options);
+  if (singles > 4 && is_format(table, "dnet")) return read_dnet(table, 4, options);
+  read::Array array = to_array(table, has_count_line(table, singles) ? 1 : 0, options);
+  if (ending_of(table.file->path) == ".col") return read_col(array, options);
   // Rows of aligned values alone may as well be matrices that stop short.
-  if (!holds_only_starts(*Grid::of(array))) unalign(array, settings);
-  if (std::vector<Reading> readings = read_starts(table, array, settings); !readings.empty()) return readings;
+  if (!holds_only_starts(*Grid::of(array))) unalign(array, options);
+  if (std::vector<Reading> readings = read_starts(table, array, options); !readings.empty()) return readings;
   if (table.find_column("s") && table.find_column("a")) {
     fail(array.declared,
          "the header names Joe and Kuo's columns, but most rows do not fit them\n"
@@ -168,19 +169,19 @@ std::vector<Reading> read_rows(const read::TextTable& table, manifest::Settings 
     array.row_ends.clear();
   }
   // A line is a dimension, as `sobol export` prints it, unless the structure says otherwise.
-  return read_matrix_array(array, settings, array.ragged());
+  return read_matrix_array(array, options, array.ragged());
 }
 
 }  // namespace
 
-std::vector<Reading> read_text_file(const SourceFile& file, const manifest::Settings& settings) {
-  const read::TextTable table = read::read_text(file, settings);
+std::vector<Reading> read_text_file(const SourceFile& file, const manifest::SobolOptions& options) {
+  const read::TextTable table = read::read_text(file, options.text_options());
   if (table.rows.empty()) fail(file.whole(), "this file holds no direction numbers");
   for (const auto& [format, key] : {std::pair{"dshift", "shift"}, std::pair{"lmscramble", "scramble"}}) {
     if (is_format(table, format))
       fail(file.whole(), "this is a randomisation, not a table; give it as the key {}", key);
   }
-  std::vector<Reading> readings = read_rows(table, settings);
+  std::vector<Reading> readings = read_rows(table, options);
   for (Reading& reading : readings) reading.notes.insert(reading.notes.begin(), table.notes.begin(), table.notes.end());
   return readings;
 }

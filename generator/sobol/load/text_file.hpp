@@ -8,6 +8,6 @@
 namespace warptab::sobol {
 
 /// CSV, Joe and Kuo's layout, LDData's dnet, soboljk and sobol, and .col.
-std::vector<Reading> read_text_file(const SourceFile& file, const manifest::Settings& settings);
+std::vector<Reading> read_text_file(const SourceFile& file, const manifest::SobolOptions& options);
 
 }  // namespace warptab::sobol

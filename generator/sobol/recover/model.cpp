@@ -15,8 +15,8 @@ namespace {
 constexpr int least_raw_width = 16;
 constexpr std::size_t prefetch_distance = 16;
 
-std::vector<int> widths_for(const Stream& stream, const manifest::Settings& settings) {
-  if (const auto bits = settings.whole("bits")) return {static_cast<int>(*bits)};
+std::vector<int> widths_for(const Stream& stream, const manifest::SobolOptions& options) {
+  if (const auto bits = options.bits.if_given()) return {static_cast<int>(*bits)};
   if (stream.kind() != Stream::Kind::words) return {std::begin(common_widths), std::end(common_widths)};
   std::uint64_t used = 0;
   for (std::size_t point = 0; point < stream.size(); ++point) {
@@ -26,16 +26,16 @@ std::vector<int> widths_for(const Stream& stream, const manifest::Settings& sett
   return {width < least_raw_width ? 32 : width};
 }
 
-std::vector<Style> styles_for(output kind, int bits, const manifest::Settings& settings, Inputs& inputs) {
-  if (settings.has("mapping") && kind != output::raw) {
-    Style given{convention_of(settings, bits, inputs), *settings.text("mapping")};
+std::vector<Style> styles_for(output kind, int bits, const manifest::SobolOptions& options, Inputs& inputs) {
+  if (options.mapping.given() && kind != output::raw) {
+    Style given{convention_of(options, bits, inputs), options.mapping->text};
     given.rules.first_index = 0;
     given.rules.output = kind;
     given.rules.normal = normal_method::acklam;
     return {given};
   }
   std::vector<Style> styles = common_styles(kind, bits);
-  if (const auto method = settings.choice<normal_method>("normal"); method && detail::is_normal(kind)) {
+  if (const auto method = options.normal.if_given(); method && detail::is_normal(kind)) {
     std::erase_if(styles, [&](const Style& style) { return style.rules.normal != *method; });
   }
   return styles;
@@ -43,11 +43,12 @@ std::vector<Style> styles_for(output kind, int bits, const manifest::Settings& s
 
 }  // namespace
 
-std::vector<Model> models_for(const Stream& stream, const manifest::Settings& settings, bool lenient, Inputs& inputs) {
+std::vector<Model> models_for(const Stream& stream, const manifest::SobolOptions& options, bool lenient,
+                              Inputs& inputs) {
   std::vector<Model> models;
-  for (const int bits : widths_for(stream, settings)) {
+  for (const int bits : widths_for(stream, options)) {
     for (const output kind : stream.likely_outputs()) {
-      for (Style& style : styles_for(kind, bits, settings, inputs)) {
+      for (Style& style : styles_for(kind, bits, options, inputs)) {
         style.rules.float_first_point = lenient && kind == output::uniform_double;
         const double allowance = lenient ? normal_allowance(style.rules) : 0;
         if (!lenient || style.rules.float_first_point || allowance != 0)

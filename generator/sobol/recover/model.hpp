@@ -18,7 +18,8 @@ struct Model {
 
 /// Every model that the stream's numbers and the keys `bits`, `mapping` and `normal` allow, the likeliest first.
 /// The `lenient` ones allow for PyTorch's first point and for the last bits of another build's normals.
-std::vector<Model> models_for(const Stream& stream, const manifest::Settings& settings, bool lenient, Inputs& inputs);
+std::vector<Model> models_for(const Stream& stream, const manifest::SobolOptions& options, bool lenient,
+                              Inputs& inputs);
 
 /// Reads a stream's numbers back into words. It remembers recent ones, since the dimensions of an unscrambled stream
 /// all hold the same numbers.

@@ -30,8 +30,8 @@ std::string octaves(int from, int to, std::uint64_t first_index, bool with_halve
 
 std::string describe(const Style& style) {
   const convention& rules = style.rules;
-  std::string text = fmt::format("{} bits as {}", rules.bits, manifest::choice_name("output", rules.output));
-  if (detail::is_normal(rules.output)) text += fmt::format(" by {}", manifest::choice_name("normal", rules.normal));
+  std::string text = fmt::format("{} bits as {}", rules.bits, name_of(rules.output));
+  if (detail::is_normal(rules.output)) text += fmt::format(" by {}", name_of(rules.normal));
   return style.mapping.empty() ? text : fmt::format("{} with the mapping \"{}\"", text, style.mapping);
 }
 

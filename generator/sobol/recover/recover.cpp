@@ -143,25 +143,24 @@ void refuse_inexact_normals(const Recovery& recovery, const Stream& stream) {
   fail(stream.where(point, dimension),
        "position {0}, dimension {1}: no method gives exactly {2}; {3} normals are a few ulp from those of {4}\n"
        "note: if another GPU or C library ran that method, accept the difference with --normal {4}",
-       stream.position(point), dimension + 1, stream.spelling(point, dimension), result.inexact,
-       manifest::choice_name("normal", rules.normal));
+       stream.position(point), dimension + 1, stream.spelling(point, dimension), result.inexact, name_of(rules.normal));
 }
 
 }  // namespace
 
-Recovery recover(const Stream& stream, const manifest::Settings& settings, Inputs& inputs) {
-  const Hints hints{settings.whole("first_index"), settings.choice<order>("order")};
+Recovery recover(const Stream& stream, const manifest::SobolOptions& options, Inputs& inputs) {
+  const Hints hints{options.first_index.if_given(), options.order.if_given()};
   for (std::size_t point = 0; point < stream.size(); ++point) {
     if (stream.position(point) <= UINT64_MAX - hints.first_index.value_or(0)) continue;
     fail(stream.where(point, 0), "from first index {}, this point's index would pass 2^64 - 1", *hints.first_index);
   }
   Explainer explainer(stream, hints, inputs);
-  const std::array rounds = {models_for(stream, settings, false, inputs), models_for(stream, settings, true, inputs)};
+  const std::array rounds = {models_for(stream, options, false, inputs), models_for(stream, options, true, inputs)};
   for (const auto method : {recover_exactly, recover_by_search}) {
     for (const std::vector<Model>& models : rounds) {
       std::optional<Recovery> recovery = method(explainer, models, stream);
       if (!recovery) continue;
-      if (&models == &rounds.back() && !settings.has("normal")) refuse_inexact_normals(*recovery, stream);
+      if (&models == &rounds.back() && !options.normal.given()) refuse_inexact_normals(*recovery, stream);
       return std::move(*recovery);
     }
   }

@@ -20,6 +20,6 @@ struct Recovery {
 
 /// The result gives every consecutive point of the stream. Follows the keys `first_index`, `order`, `bits`, `mapping`
 /// and `normal` as what the user knows.
-Recovery recover(const Stream& stream, const manifest::Settings& settings, Inputs& inputs);
+Recovery recover(const Stream& stream, const manifest::SobolOptions& options, Inputs& inputs);
 
 }  // namespace warptab::sobol

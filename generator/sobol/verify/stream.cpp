@@ -144,20 +144,20 @@ double normal_allowance(const convention& rules) {
   return rules.output == output::normal_float && rules.normal == normal_method::curand ? 0x1p-21 : 0;
 }
 
-Stream::Stream(const manifest::Settings& settings, Inputs& inputs) {
-  if (settings.has("expect")) load(settings.list("expect").front(), false, settings, inputs);
+Stream::Stream(const manifest::SobolOptions& options, Inputs& inputs) {
+  if (options.expect.given()) load(*options.expect, false, options, inputs);
   near_size_ = points_.size();
-  if (settings.has("expect_far")) load(settings.list("expect_far").front(), true, settings, inputs);
+  if (options.expect_far.given()) load(*options.expect_far, true, options, inputs);
   classify();
 }
 
-void Stream::load(const manifest::Value& name, bool far, const manifest::Settings& settings, Inputs& inputs) {
+void Stream::load(const KeyValue& name, bool far, const manifest::SobolOptions& options, Inputs& inputs) {
   const SourceFile& source = inputs.text(name.text == "-" ? std::filesystem::path("-") : name.path(), name.where);
-  File& file = files_.emplace_back(File{read::read_text(undressed(source, far, inputs), settings)});
+  File& file = files_.emplace_back(File{read::read_text(undressed(source, far, inputs), options.text_options())});
   TextTable& text = file.text;
   if (text.rows.empty()) fail(source.whole(), "this holds no points; print one point a line");
   notes_.insert(notes_.end(), text.notes.begin(), text.notes.end());
-  if (!far && !settings.has("header")) check_header(text, notes_);
+  if (!far && !options.header.given()) check_header(text, notes_);
   const std::size_t length = usual_width(text);
   check_rows(text, length);
 

@@ -12,7 +12,7 @@
 #include <warptab/detail/sobol/convention.hpp>
 
 #include "base/inputs.hpp"
-#include "manifest/settings.hpp"
+#include "manifest/sobol_options.hpp"
 #include "read/text/text.hpp"
 
 namespace warptab::sobol {
@@ -35,7 +35,7 @@ class Stream {
   enum class Kind { words, uniforms, normals };
 
   /// Reads the files that `expect` and `expect_far` name, at least one of which must be given.
-  Stream(const manifest::Settings& settings, Inputs& inputs);
+  Stream(const manifest::SobolOptions& options, Inputs& inputs);
   Stream(const Stream&) = delete;
   Stream& operator=(const Stream&) = delete;
 
@@ -83,7 +83,7 @@ class Stream {
   };
 
   const read::Number& cell(std::size_t point, std::size_t dimension) const { return points_[point].cells[dimension]; }
-  void load(const manifest::Value& name, bool far, const manifest::Settings& settings, Inputs& inputs);
+  void load(const KeyValue& name, bool far, const manifest::SobolOptions& options, Inputs& inputs);
   void classify();
 
   std::deque<File> files_;

@@ -11,9 +11,6 @@
 namespace warptab::testing {
 namespace {
 
-using lut::Interpolation;
-using read::Scalar;
-
 enum class Knots { even, nearly_even, uneven, crowded };
 
 /// Knots from 1 to about 3, and positive values.
@@ -82,10 +79,10 @@ class CpuEvaluate : public EveryTarget {
   }
 
   static void check_every_axis_and_rule(Interpolation interpolation, int axes) {
-    using enum lut::Outside;
+    using enum Outside;
     for (const Knots knots : {Knots::even, Knots::nearly_even, Knots::uneven, Knots::crowded}) {
       lut::Samples samples = samples_of(interpolation, axes, knots);
-      for (const lut::Outside rule : {clamp, extrapolate, wrap, nan}) {
+      for (const Outside rule : {clamp, extrapolate, wrap, nan}) {
         samples.outside = rule;
         for (const Scalar type : {Scalar::f32, Scalar::f64}) check(samples, type, axes < 3 ? 301 : 75);
       }
@@ -142,11 +139,13 @@ TEST_P(CpuEvaluate, EveryFitOfAFormula) {
   const lut::Samples spread = samples_of(Interpolation::linear, 1, Knots::even);
   for (const bool is_double : {false, true}) {
     for (const char* formula : {"sin(5 * x)", "sqrt((x - 1) * (3 - x))"}) {
-      manifest::Settings settings(manifest::lut_table);
-      settings.set("formula", formula).set("domain", "1,3").set("type", is_double ? "double" : "float");
-      settings.set("tolerance", is_double ? "1e-7" : "1e-3");
+      manifest::LutOptions options;
+      options.formula.set(formula);
+      options.domain.set("1,3");
+      options.type.set(is_double ? "double" : "float");
+      options.tolerance.set(is_double ? "1e-7" : "1e-3");
       Inputs inputs;
-      for (const lut::Form& form : lut::load_table(settings, inputs).forms) {
+      for (const lut::Form& form : lut::load_table(options, inputs).forms) {
         SCOPED_TRACE(form.name);
         (is_double ? check_as<double> : check_as<float>)(spread, lut::Evaluator(form), 1001, 1);
       }
@@ -198,7 +197,7 @@ TEST_P(CpuEvaluate, TheCallersRoundingAndTrapsChangeNothing) {
 
 /// Entry i of the last member is i - 60, counting each output as one.
 template <class T>
-void check_entries(Scalar type, int axes, int outputs, lut::Outside rule, cpu::options how) {
+void check_entries(Scalar type, int axes, int outputs, Outside rule, cpu::options how) {
   lut::Samples samples = samples_of(Interpolation::index, axes, Knots::even, outputs, 2);
   samples.outside = rule;
   const int entries = samples.values.size() / 2, count = 601;
@@ -215,10 +214,9 @@ void check_entries(Scalar type, int axes, int outputs, lut::Outside rule, cpu::o
     for (int axis = 0; axis < axes; ++axis) {
       const int size = samples.axes[axis].knots.size(), index = indexes[i / outputs * axes + axis];
       beyond = beyond || index < 0 || index >= size;
-      record =
-          record * size + (rule == lut::Outside::wrap ? (index % size + size) % size : std::clamp(index, 0, size - 1));
+      record = record * size + (rule == Outside::wrap ? (index % size + size) % size : std::clamp(index, 0, size - 1));
     }
-    if (rule == lut::Outside::nan && beyond) {
+    if (rule == Outside::nan && beyond) {
       ASSERT_TRUE(std::isnan(found[i]));
     } else {
       ASSERT_EQ(found[i], record * outputs + i % outputs - 60) << "output " << i;
@@ -227,10 +225,10 @@ void check_entries(Scalar type, int axes, int outputs, lut::Outside rule, cpu::o
 }
 
 TEST_P(CpuEvaluate, IndexesGiveTheirEntries) {
-  using enum lut::Outside;
+  using enum Outside;
   for (const int axes : {1, 2}) {
     for (const int outputs : {1, 3}) {
-      for (const lut::Outside rule : {clamp, wrap}) {
+      for (const Outside rule : {clamp, wrap}) {
         check_entries<i8>(Scalar::i8, axes, outputs, rule, on_threads(1));
         check_entries<i16>(Scalar::i16, axes, outputs, rule, on_threads(1));
         check_entries<i32>(Scalar::i32, axes, outputs, rule, on_threads(1));

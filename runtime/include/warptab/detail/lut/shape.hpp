@@ -6,11 +6,15 @@
 #pragma once
 
 #include <warptab/detail/config.hpp>
+#include <warptab/detail/scalar.hpp>
 
 // NVRTC takes a constexpr function for host code unless it is marked.
 #define WARPTAB_CONSTEXPR WARPTAB_HOST_DEVICE constexpr
 
 namespace warptab::detail::lookup {
+
+using detail::scalar;
+using detail::size_of;
 
 inline constexpr int max_axes = 4;
 inline constexpr int max_shapers = 3;
@@ -19,9 +23,6 @@ inline constexpr int max_packed_terms = 16;
 inline constexpr u32 bank_row_bytes = 128;
 /// In place of an axis: asks for the value, not for a derivative.
 inline constexpr int no_derivative = -1;
-
-/// In the order of the `type` key.
-enum class scalar { f32, f64, f16, i8, u8, i16, u16, i32, u32, i64, u64 };
 
 /// In the order of the `outside` key.
 enum class outside { clamp, extrapolate, wrap, nan };
@@ -44,12 +45,6 @@ enum class method {
   hermite,     ///< The value at a knot and its 2^axes - 1 mixed derivatives, each by an axis's mean cell.
   polynomial,  ///< A cell's coefficients of the powers of each t, lowest first; the last axis varies fastest.
 };
-
-WARPTAB_CONSTEXPR u32 size_of(scalar type) {
-  if (type == scalar::f64 || type >= scalar::i64) return 8;
-  if (type == scalar::f32 || type >= scalar::i32) return 4;
-  return type == scalar::i8 || type == scalar::u8 ? 1 : 2;
-}
 
 /// Equal records in a table's data.
 struct array {

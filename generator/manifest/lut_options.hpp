@@ -1,0 +1,121 @@
+// The keys of a [lut.NAME] table.
+#pragma once
+
+#include "base/lookup_names.hpp"
+#include "base/scalar.hpp"
+#include "manifest/table_options.hpp"
+
+namespace warptab {
+
+enum class FileLayout { automatic, columns, long_form, matrix, array };
+
+template <>
+inline constexpr auto enum_names<FileLayout> = std::to_array<Named<FileLayout>>({
+    {FileLayout::automatic, "auto"},
+    {FileLayout::columns, "columns"},
+    {FileLayout::long_form, "long"},
+    {FileLayout::matrix, "matrix"},
+    {FileLayout::array, "array"},
+});
+
+enum class Interpolation { linear, index, nearest, logx, loglog, natural, notaknot, pchip, akima, tetrahedral };
+
+template <>
+inline constexpr auto enum_names<Interpolation> = std::to_array<Named<Interpolation>>({
+    {Interpolation::linear, "linear"},
+    {Interpolation::index, "index"},
+    {Interpolation::nearest, "nearest"},
+    {Interpolation::logx, "logx"},
+    {Interpolation::loglog, "loglog"},
+    {Interpolation::natural, "natural"},
+    {Interpolation::notaknot, "notaknot"},
+    {Interpolation::pchip, "pchip"},
+    {Interpolation::akima, "akima"},
+    {Interpolation::tetrahedral, "tetrahedral"},
+});
+
+using Outside = lookup::outside;
+
+template <>
+inline constexpr auto enum_names<Outside> = std::to_array<Named<Outside>>({
+    {Outside::clamp, "clamp"},
+    {Outside::extrapolate, "extrapolate"},
+    {Outside::wrap, "wrap"},
+    {Outside::nan, "nan"},
+});
+
+enum class Access { random, clustered, uniform };
+
+template <>
+inline constexpr auto enum_names<Access> = std::to_array<Named<Access>>({
+    {Access::random, "random"},
+    {Access::clustered, "clustered"},
+    {Access::uniform, "uniform"},
+});
+
+enum class Filter { exact, hardware };
+
+template <>
+inline constexpr auto enum_names<Filter> = std::to_array<Named<Filter>>({
+    {Filter::exact, "exact"},
+    {Filter::hardware, "hardware"},
+});
+
+enum class Spacing { uniform, exponent, adaptive, automatic };
+
+template <>
+inline constexpr auto enum_names<Spacing> = std::to_array<Named<Spacing>>({
+    {Spacing::uniform, "uniform"},
+    {Spacing::exponent, "exponent"},
+    {Spacing::adaptive, "adaptive"},
+    {Spacing::automatic, "auto"},
+});
+
+enum class Coverage { dense, every_float };
+
+template <>
+inline constexpr auto enum_names<Coverage> = std::to_array<Named<Coverage>>({
+    {Coverage::dense, "dense"},
+    {Coverage::every_float, "every-float"},
+});
+
+}  // namespace warptab
+
+namespace warptab::manifest {
+
+struct LutOptions : TableOptions {
+  explicit LutOptions(std::string name = "table", Location where = {});
+
+  Option<FileLayout> layout{*this, "layout", "how the file is arranged", FileLayout::automatic};
+  ListOption<KeyValue> inputs{*this, "inputs", "input columns, by name or counted from 1; default: the first"};
+  ListOption<KeyValue> outputs{*this, "outputs",
+                               "output columns, by name or counted from 1; default: the other numeric ones"};
+  ListOption<KeyValue> axes{*this, "axes", "line range of each axis, such as 7 or 5-6"};
+  ListOption<KeyValue> blocks{*this, "blocks", "line range of each output's matrix, such as 13-38"};
+  ListOption<std::uint64_t> members{*this, "members", "first and last number to put for {} in source, making a family"};
+  ListOption<double> domain{*this, "domain", "lowest and highest input of each axis of a bare array or formula"};
+  Option<bool> endpoint{*this, "endpoint", "whether the top of the domain is a knot", true};
+
+  Option<Interpolation> interpolation{*this, "interpolation",
+                                      "how to evaluate between knots; default: linear, or index for a bare array"};
+  Option<Outside> outside{*this, "outside", "what an input outside the domain gives", Outside::clamp};
+  Option<Scalar> type{*this, "type", "type of the stored values; default: float, or a bare array's own"};
+  Option<Access> access{*this, "access", "how the threads of a warp read the table", Access::random};
+  Option<KeyValue> storage_layout{*this, "storage_layout",
+                                  "layout in memory, by the name that generate prints; default: the planner's"};
+  Option<Filter> filter{*this, "filter", "hardware lets a texture interpolate, with 8-bit weights", Filter::exact};
+
+  Option<KeyValue> formula{*this, "formula", "function to tabulate, in one to three variables"};
+  ListOption<KeyValue> variables{*this, "variables", "names of the formula's variables; default: x, y, z"};
+  ListOption<KeyValue> constants{*this, "constants", "named numbers for the formula, each as NAME = VALUE"};
+  Option<Spacing> spacing{*this, "spacing", "knots of a fitted table", Spacing::automatic};
+  Option<std::uint64_t> degree{*this, "degree", "degree of a fitted table's pieces; default: chosen for speed",
+                               Range{1, 11}};
+  Option<bool> continuous{*this, "continuous", "make a fitted table's pieces meet, with no step at a knot", false};
+  Option<Coverage> measure{*this, "measure", "where a fitted table's error is measured", Coverage::dense};
+  Option<double> tolerance{*this, "tolerance", "largest absolute error; allows the table to be refitted"};
+  Option<double> relative_tolerance{*this, "relative_tolerance",
+                                    "largest relative error; allows the table to be refitted"};
+};
+
+}  // namespace warptab::manifest

@@ -1,0 +1,19 @@
+// What the user can tell a reader about a file. Whatever is left empty, the reader takes from the file's syntax.
+#pragma once
+
+#include <optional>
+
+#include "base/key_value.hpp"
+
+namespace warptab::read {
+
+struct TextOptions {
+  /// Whether there is a row of column names.
+  std::optional<bool> header;
+  /// A character, or a word such as "tab".
+  std::optional<KeyValue> delimiter;
+  /// '.' or ','.
+  std::optional<char> decimal;
+};
+
+}  // namespace warptab::read
