@@ -86,7 +86,6 @@ void write(Arguments& arguments, const fs::path& path) {
 
   if (stamp) emit::BuildStep::remove_stamp(*stamp);
   emit::write_files(files);
-  folder.claim(std::span(files).subspan(depfile ? 1 : 0));
   for (const fs::path& leftover : folder.leftovers(files)) fs::remove(leftover);
   if (stamp) step.write_stamp(*stamp, inputs);
   // A reader that closes its pipe ends the run here, with the work done.

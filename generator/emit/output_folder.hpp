@@ -12,11 +12,10 @@
 namespace warptab::emit {
 
 /// A generated file's first line, which templates cannot change. It names the file, so that a user's copy is not taken
-/// for warptab's own, and the manifest.
+/// for warptab's own, and the path from the file to its manifest, which is the same in every checkout.
 std::string signature(const manifest::Manifest& manifest, const std::filesystem::path& file);
 
-/// Two manifests in different folders may have one name, and output must be the same bytes wherever they are. So the
-/// path to a file's manifest is kept in an extended attribute. Where that is missing, the signature alone decides.
+/// Several manifests may share a folder. Each file's signature says whose it is.
 class OutputFolder {
  public:
   /// With `exclusive`, whatever warptab has generated there counts as this manifest's.
@@ -28,10 +27,8 @@ class OutputFolder {
   /// The files that this manifest once gave, and that are not among `files`.
   std::vector<std::filesystem::path> leftovers(std::span<const File> files) const;
 
-  /// Records that these files, which have been written, are this manifest's.
-  void claim(std::span<const File> files) const;
-
  private:
+  bool may_replace_output_of(const std::filesystem::path& owner) const;
   bool is_leftover(const std::filesystem::path& path) const;
 
   std::filesystem::path folder_;
