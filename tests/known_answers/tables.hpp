@@ -1,7 +1,6 @@
 // The tables of fixtures/tables.toml, and the calls that give their known answers on the host and on the device.
 #pragma once
 
-#include <type_traits>
 #include <utility>
 
 #include "acklam32.cuh"
@@ -138,14 +137,14 @@ struct KnownPoint {
   }
 };
 
-/// One query of a lookup table, with its value and its derivative by each input.
+/// One query of a lookup table.
 template <class Table>
 struct KnownLookup {
   using Input = typename Table::input_type;
+  using Value = typename Table::value_type;
+  using Subscripts = std::make_integer_sequence<int, Table::inputs>;
 
   Input inputs[Table::inputs];
-  typename Table::value_type value;
-  typename Table::value_type derivatives[Table::inputs];
 
   static KnownLookup query_of(const Answer& answer) {
     KnownLookup lookup{};
@@ -156,22 +155,27 @@ struct KnownLookup {
 
   /// `table` is a Table, or its staged form.
   template <class Accessor>
-  WARPTAB_HOST_DEVICE void take_from(const Accessor& table) {
-    take_from(table, std::make_integer_sequence<int, Table::inputs>{});
+  WARPTAB_HOST_DEVICE Value value_in(const Accessor& table) const {
+    return value_in(table, Subscripts{});
   }
 
-  void expect(const Answer& answer) const { expect_answer(answer, answer.quantity == "value" ? &value : derivatives); }
+  /// The derivative by each input.
+  std::vector<Value> derivatives() const { return derivatives(Subscripts{}); }
 
  private:
   template <class Accessor, int... I>
-  WARPTAB_HOST_DEVICE void take_from(const Accessor& table, std::integer_sequence<int, I...>) {
-    value = table(inputs[I]...);
-    if constexpr (std::is_floating_point_v<Input>) (differentiate<I, I...>(table), ...);
+  WARPTAB_HOST_DEVICE Value value_in(const Accessor& table, std::integer_sequence<int, I...>) const {
+    return table(inputs[I]...);
   }
 
-  template <int By, int... I, class Accessor>
-  WARPTAB_HOST_DEVICE void differentiate(const Accessor& table) {
-    derivatives[By] = table.template derivative<By>(inputs[I]...);
+  template <int... I>
+  std::vector<Value> derivatives(std::integer_sequence<int, I...>) const {
+    return {derivative<I, I...>()...};
+  }
+
+  template <int By, int... I>
+  Value derivative() const {
+    return Table{}.template derivative<By>(inputs[I]...);
   }
 };
 

@@ -17,9 +17,14 @@ TEST(HostAccessors, GiveTheKnownPoints) {
 TEST(HostAccessors, GiveTheKnownLookups) {
   for_each_lookup_table([](auto table, const std::string& name) {
     for (const Answer& answer : known_answers(Processor::cpu, name)) {
-      auto lookup = KnownLookup<decltype(table)>::query_of(answer);
-      lookup.take_from(table);
-      lookup.expect(answer);
+      using Lookup = KnownLookup<decltype(table)>;
+      const Lookup lookup = Lookup::query_of(answer);
+      if (answer.quantity == "value") {
+        const auto value = lookup.value_in(table);
+        expect_answer(answer, &value);
+      } else if constexpr (std::is_floating_point_v<typename Lookup::Input>) {
+        expect_answer(answer, lookup.derivatives().data());
+      }
     }
   });
 }

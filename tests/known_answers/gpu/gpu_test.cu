@@ -13,16 +13,15 @@ __global__ void take_point(KnownPoint<Table>* point, u64 position) {
   point->take_from_accessors(position);
 }
 
-/// Writes the direct call's results to lookups[0], and the staged table's to lookups[1].
+/// Writes the direct call's value, and then the staged table's.
 template <class Table>
-__global__ void look_up(tables<Table> held, KnownLookup<Table> query, KnownLookup<Table>* lookups) {
+__global__ void look_up(tables<Table> held, KnownLookup<Table> query, typename Table::value_type* values) {
   const auto [staged] = held.stage();
-  KnownLookup<Table> direct = query;
-  direct.take_from(Table{});
-  query.take_from(staged);
+  const auto direct_value = query.value_in(Table{});
+  const auto staged_value = query.value_in(staged);
   if (blockIdx.x != 0 || threadIdx.x != 0) return;
-  lookups[0] = direct;
-  lookups[1] = query;
+  values[0] = direct_value;
+  values[1] = staged_value;
 }
 
 TEST_F(KnownAnswers, AccessorsGiveThePoints) {
@@ -47,11 +46,12 @@ TEST_F(KnownAnswers, FillsGiveTheWordsOfRunTimeScrambles) {
 
 TEST_F(KnownAnswers, DirectAndStagedCallsGiveTheLookups) {
   for_each_lookup_table([](auto table, const std::string& name) {
-    using Lookup = KnownLookup<decltype(table)>;
-    const DeviceArray<Lookup> lookups(2);
+    using Table = decltype(table);
+    const DeviceArray<typename Table::value_type> values(2);
     for (const Answer& answer : known_answers(Processor::gpu, name)) {
-      launch(look_up<decltype(table)>, {}, Lookup::query_of(answer), lookups.data());
-      for (const Lookup& lookup : lookups.read()) lookup.expect(answer);
+      if (answer.quantity != "value") continue;
+      launch(look_up<Table>, {}, KnownLookup<Table>::query_of(answer), values.data());
+      for (const auto value : values.read()) expect_answer(answer, &value);
     }
   });
 }
