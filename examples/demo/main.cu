@@ -19,10 +19,20 @@ void check(cudaError_t code) {
   if (code != cudaSuccess) throw std::runtime_error(cudaGetErrorString(code));
 }
 
-/// Returns false if there is no GPU.
-bool draw_on_gpu(std::vector<double>& values) {
+__global__ void probe() {}
+
+/// Null if the GPU can run this program's kernels. There may be no GPU, or the GPU or its driver may be too old.
+const char* why_no_gpu() {
+  int driver = 0;
+  if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0) return "there is no NVIDIA driver";
+  cudaFuncAttributes attributes;
+  const cudaError_t code = cudaFuncGetAttributes(&attributes, probe);
+  return code == cudaSuccess ? nullptr : cudaGetErrorString(code);
+}
+
+void draw_on_gpu(std::vector<double>& values) {
   cudaDeviceProp device;
-  if (cudaGetDeviceProperties(&device, 0) != cudaSuccess) return false;
+  check(cudaGetDeviceProperties(&device, 0));
   const std::size_t points = values.size() / dimensions;
   double* buffer = nullptr;
   check(cudaMalloc(&buffer, values.size() * sizeof(double)));
@@ -30,19 +40,17 @@ bool draw_on_gpu(std::vector<double>& values) {
   check(cudaMemcpy(values.data(), buffer, values.size() * sizeof(double), cudaMemcpyDeviceToHost));
   check(cudaFree(buffer));
   std::printf("Ran on the GPU: %s.\n", device.name);
-  return true;
 }
-constexpr const char* why_no_gpu = "no GPU was found";
 #else
-bool draw_on_gpu(std::vector<double>&) { return false; }
-constexpr const char* why_no_gpu = "this build has no CUDA";
+const char* why_no_gpu() { return "this build has no CUDA"; }
+void draw_on_gpu(std::vector<double>&) {}
 #endif
 
 void draw_on_cpu(std::vector<double>& values) {
   warptab::for_each_point<Paths>(values.size() / dimensions, [&](auto point) {
     for (int d = 0; d < dimensions; ++d) values[point.position() * dimensions + d] = point.template uniform<double>(d);
   });
-  std::printf("Ran on the CPU, since %s.\n", why_no_gpu);
+  std::printf("Ran on the CPU, since no GPU can be used: %s.\n", why_no_gpu());
 }
 
 std::vector<double> read_old_points(const char* path) {
@@ -58,7 +66,11 @@ std::vector<double> read_old_points(const char* path) {
 int main(int argc, char** argv) try {
   const std::vector<double> old_values = read_old_points(argc > 1 ? argv[1] : OLD_POINTS);
   std::vector<double> values(old_values.size());
-  if (!draw_on_gpu(values)) draw_on_cpu(values);
+  if (why_no_gpu() == nullptr) {
+    draw_on_gpu(values);
+  } else {
+    draw_on_cpu(values);
+  }
 
   for (int i = 0; i < 4 * dimensions; ++i) std::printf("%8.4f%s", values[i], (i + 1) % dimensions == 0 ? "\n" : "");
   if (values != old_values) throw std::runtime_error("the points differ from the old program's");
