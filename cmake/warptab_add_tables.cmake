@@ -11,6 +11,7 @@ cmake_policy(PUSH)
 cmake_policy(VERSION 3.24...3.31)
 
 include("${CMAKE_CURRENT_LIST_DIR}/warptab_table_names.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/warptab_architectures.cmake")
 
 # The first Python on the path that can render. The build uses this one, whatever the path is then.
 function(_warptab_find_python)
@@ -131,6 +132,11 @@ function(warptab_add_tables target)
   if(NOT arg_MANIFEST OR arg_UNPARSED_ARGUMENTS OR arg_KEYWORDS_MISSING_VALUES)
     message(FATAL_ERROR "usage: warptab_add_tables(TARGET MANIFEST FILE [TEMPLATES DIR] [ARCH sm_NN] [C_LIBRARY NAME])")
   endif()
+  if(CMAKE_CUDA_COMPILER_LOADED AND NOT CMAKE_CUDA_COMPILER_ID STREQUAL "NVIDIA")
+    message(FATAL_ERROR "warptab_add_tables: the CUDA compiler must be nvcc, since ${CMAKE_CUDA_COMPILER_ID} puts "
+                        "tables in the wrong memory. Set CMAKE_CUDA_COMPILER to nvcc in a new build folder; clang can "
+                        "still be CMAKE_CUDA_HOST_COMPILER.")
+  endif()
   cmake_path(ABSOLUTE_PATH arg_MANIFEST NORMALIZE)
   if(NOT EXISTS "${arg_MANIFEST}")
     message(FATAL_ERROR "warptab_add_tables: there is no manifest ${arg_MANIFEST}")
@@ -168,6 +174,7 @@ function(warptab_add_tables target)
   target_link_libraries(${target} PUBLIC warptab::core)
   if(CMAKE_CUDA_COMPILER_LOADED)
     target_compile_features(${target} PUBLIC cuda_std_17)
+    _warptab_follow_architectures(${target})
   endif()
   # Relocatable device code serves consumers with and without it.
   set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON CUDA_SEPARABLE_COMPILATION ON)

@@ -1,6 +1,9 @@
 # Each folder is also a project of its own, which finds an installed warptab.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${WARPTAB_BIN}")
-file(GLOB examples CONFIGURE_DEPENDS */CMakeLists.txt)
+set(examples demo/CMakeLists.txt)
+if(WARPTAB_TESTS)
+  file(GLOB examples CONFIGURE_DEPENDS */CMakeLists.txt)
+endif()
 foreach(example IN LISTS examples)
   cmake_path(GET example PARENT_PATH folder)
   add_subdirectory("${folder}")

@@ -2,23 +2,20 @@
 function(warptab_stage name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${name}/*.cpp")
   add_library(warptab_${name} STATIC ${sources})
+  warptab_combine_folders(warptab_${name})
 endfunction()
 
 warptab_stage(base)
 target_include_directories(warptab_base PUBLIC .)
-target_link_libraries(warptab_base PUBLIC fmt::fmt nlohmann_json::nlohmann_json Boost::headers warptab_xxhash
-                                          warptab::core Threads::Threads)
+target_link_libraries(warptab_base PUBLIC warptab_fmt warptab_json warptab_boost warptab_xxhash warptab::core
+                                          Threads::Threads)
 # Output is the same bytes on every machine, with or without a fused multiply-add.
 target_compile_options(warptab_base PUBLIC "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>")
 # GCC 12 drops the rounding from (double)(float)x when it joins two such statements into one vector operation.
 target_compile_options(warptab_base PUBLIC "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-tree-slp-vectorize>")
-# fmt 11 moved fmt::join to this header. A host's own copy of fmt gives no version.
-if(NOT fmt_VERSION OR fmt_VERSION VERSION_GREATER_EQUAL 11)
-  target_compile_options(warptab_base PUBLIC "$<$<COMPILE_LANGUAGE:CXX>:SHELL:-include fmt/ranges.h>")
-endif()
 
 warptab_stage(manifest)
-target_link_libraries(warptab_manifest PUBLIC warptab_base PRIVATE tomlplusplus::tomlplusplus)
+target_link_libraries(warptab_manifest PUBLIC warptab_base PRIVATE warptab_toml)
 
 warptab_stage(read)
 target_link_libraries(warptab_read PUBLIC warptab_base)
@@ -30,7 +27,7 @@ warptab_stage(lut)
 target_link_libraries(warptab_lut PUBLIC warptab_manifest warptab_read)
 
 warptab_stage(plan)
-target_link_libraries(warptab_plan PUBLIC warptab_sobol warptab_lut PRIVATE tomlplusplus::tomlplusplus ${CMAKE_DL_LIBS})
+target_link_libraries(warptab_plan PUBLIC warptab_sobol warptab_lut PRIVATE warptab_toml ${CMAKE_DL_LIBS})
 
 warptab_stage(emit)
 target_link_libraries(warptab_emit PUBLIC warptab_plan)
@@ -40,8 +37,9 @@ target_link_libraries(warptab_report PUBLIC warptab_emit)
 
 file(GLOB commands CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(warptab ${commands})
+warptab_combine_folders(warptab)
 add_executable(warptab::generator ALIAS warptab)
-target_link_libraries(warptab PRIVATE warptab_report CLI11::CLI11)
+target_link_libraries(warptab PRIVATE warptab_report warptab_cli11)
 set_source_files_properties(cli/main.cpp PROPERTIES COMPILE_DEFINITIONS WARPTAB_VERSION="${PROJECT_VERSION}")
 
 # The build tree has the shape of an install, so that the program finds its files in one way.

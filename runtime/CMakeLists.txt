@@ -5,6 +5,8 @@ set_target_properties(warptab_core PROPERTIES EXPORT_NAME core)
 target_include_directories(warptab_core INTERFACE "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
                                                   "$<INSTALL_INTERFACE:include>")
 target_compile_features(warptab_core INTERFACE cxx_std_17)
+# A __device__ lambda can then be handed to warptab::for_each.
+target_compile_options(warptab_core INTERFACE "$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:--extended-lambda>")
 
 # libwarptab: fills and array lookups on the CPU, and the C API. It needs no CUDA.
 file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
@@ -13,7 +15,7 @@ add_library(warptab::runtime ALIAS warptab_runtime)
 set_target_properties(warptab_runtime PROPERTIES EXPORT_NAME runtime OUTPUT_NAME warptab POSITION_INDEPENDENT_CODE ON)
 target_link_libraries(warptab_runtime PUBLIC warptab::core PRIVATE ${CMAKE_THREAD_LIBS_INIT})
 # Highway is used as headers alone, so an installed libwarptab does not depend on it.
-set(highway_headers "$<TARGET_PROPERTY:hwy::hwy,INTERFACE_INCLUDE_DIRECTORIES>")
+set(highway_headers "$<TARGET_PROPERTY:warptab_hwy,INTERFACE_INCLUDE_DIRECTORIES>")
 target_include_directories(warptab_runtime SYSTEM PRIVATE "${highway_headers}")
 
 # Adds the kernels, compiled for one instruction set with the flags that follow.

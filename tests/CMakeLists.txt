@@ -11,7 +11,8 @@ target_link_libraries(cpu_warp PUBLIC warptab::core)
 target_compile_definitions(cpu_warp INTERFACE "WARPTAB_WARP_HEADER=<support/cpu_warp.hpp>")
 
 # warptab_test(NAME FOLDER [GPU] [LINK TARGET...]) makes bin/test_NAME from the folder's sources.
-# Tests that need a GPU carry the label "gpu", and skip where there is none.
+# Tests that need a GPU carry the label "gpu", and skip where there is none. A suite whose name ends in Slow is
+# left to ./dev check.
 function(warptab_test name folder)
   cmake_parse_arguments(PARSE_ARGV 2 arg GPU "" LINK)
   warptab_sources(sources "${folder}")
@@ -21,9 +22,16 @@ function(warptab_test name folder)
   add_executable(test_${name} ${sources})
   target_link_libraries(test_${name} PRIVATE test_support ${arg_LINK})
   set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${WARPTAB_BIN}")
+  warptab_combine_folders(test_${name})
+  # A test of the runtime is optimised, as a user's program is, since the runtime is mostly headers. The other tests
+  # spend their time in libraries or child processes.
+  if(NOT CMAKE_CURRENT_SOURCE_DIR MATCHES "/tests/runtime/")
+    target_compile_options(test_${name} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-O0>")
+  endif()
   set(label cpu)
   if(arg_GPU)
     set(label gpu)
+    set_property(GLOBAL APPEND PROPERTY warptab_gpu_tests test_${name})
   endif()
   gtest_discover_tests(test_${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
                        TEST_PREFIX "${name}." PROPERTIES LABELS ${label} TIMEOUT 1800)
@@ -36,7 +44,7 @@ foreach(stage manifest read lut plan emit)
   warptab_test(${stage} ${stage} LINK warptab_${stage} warptab_manifest rapidcheck)
 endforeach()
 warptab_test(sobol sobol LINK warptab_report rapidcheck)
-warptab_test(cli cli LINK nlohmann_json::nlohmann_json)
+warptab_test(cli cli LINK warptab_json)
 if(TARGET test_cli)
   add_dependencies(test_cli warptab)
 endif()

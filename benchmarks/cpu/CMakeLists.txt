@@ -11,7 +11,7 @@ configure_file(make_tables.py make_tables.py COPYONLY)
 execute_process(COMMAND "${WARPTAB_PYTHON}" make_tables.py WORKING_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}"
                 COMMAND_ERROR_IS_FATAL ANY)
 warptab_add_tables(cpu_bench_tables MANIFEST "${CMAKE_CURRENT_BINARY_DIR}/tables.toml")
-warptab_benchmark(cpu LINK cpu_bench_tables warptab::runtime GSL::gsl Boost::headers)
+warptab_benchmark(cpu LINK cpu_bench_tables warptab::runtime GSL::gsl warptab_boost)
 # The plain loops that lookups are compared with.
 target_compile_options(bench_cpu PRIVATE -O3)
 

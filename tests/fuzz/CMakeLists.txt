@@ -16,7 +16,7 @@ file(GLOB_RECURSE parsers CONFIGURE_DEPENDS ${parsers})
 list(FILTER parsers EXCLUDE REGEX "/tune/[^/]*$")
 add_executable(fuzz_parsers libfuzzer/main.cpp parsers.cpp ${parsers})
 target_include_directories(fuzz_parsers PRIVATE .)
-target_link_libraries(fuzz_parsers PRIVATE warptab_plan tomlplusplus::tomlplusplus)
+target_link_libraries(fuzz_parsers PRIVATE warptab_plan warptab_toml)
 target_precompile_headers(fuzz_parsers PRIVATE <algorithm> <deque> <filesystem> <functional> <map> <optional> <set>
                           <span> <unordered_map> <fmt/format.h>)
 set(sanitize -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)

@@ -1,0 +1,38 @@
+# warptab_gpu_architectures(VARIABLE NVCC) chooses what warptab's own kernels are compiled for: the GPUs that the
+# driver reports, or else an H100. Those kernels are all in tests, examples and benchmarks, which skip or use the CPU
+# when they find that the GPU cannot run them.
+function(warptab_gpu_architectures variable nvcc)
+  execute_process(COMMAND "${nvcc}" --list-gpu-arch OUTPUT_VARIABLE listing ERROR_QUIET)
+  string(REGEX MATCHALL "[0-9]+" known "${listing}")
+  list(SORT known COMPARE NATURAL)
+  execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader OUTPUT_VARIABLE listing ERROR_QUIET
+                  RESULT_VARIABLE failed)
+  set(capabilities "")
+  if(NOT failed)
+    string(REGEX MATCHALL "[0-9]+\\.[0-9]" capabilities "${listing}")
+  endif()
+
+  set(chosen "")
+  foreach(capability IN LISTS capabilities)
+    string(REPLACE "." "" number ${capability})
+    if(number LESS 75)
+      message(WARNING "warptab needs compute capability 7.5 or later, so it will not use the GPU of ${capability}")
+    elseif(number IN_LIST known)
+      list(APPEND chosen ${number})
+    else()
+      # The driver compiles PTX for any later GPU.
+      set(latest 75)
+      foreach(candidate IN LISTS known)
+        if(candidate LESS number)
+          set(latest ${candidate})
+        endif()
+      endforeach()
+      list(APPEND chosen ${latest}-virtual)
+    endif()
+  endforeach()
+  if(NOT chosen)
+    set(chosen 90)
+  endif()
+  list(REMOVE_DUPLICATES chosen)
+  set(${variable} "${chosen}" PARENT_SCOPE)
+endfunction()
