@@ -51,17 +51,16 @@ Table expect_fits(const Case& test, bool is_double, double tolerance, const std:
   const std::vector<double> points = fresh_points(test, is_double);
   std::vector<long double> wanted(points.size());
   std::ranges::transform(points, wanted.begin(), test.reference);
-  for (const Form& form : table.forms) {
-    const std::vector<double> found = Evaluator(form)(points);
-    double worst = 0;
-    for (std::size_t i = 0; i < points.size(); ++i) {
-      const long double allowed = key == "tolerance" ? tolerance : tolerance * std::abs(wanted[i]) + 0x1p-126;
-      const auto share = static_cast<double>(std::abs(found[i] - wanted[i]) / allowed);
-      if (!(share <= worst)) worst = share;
-    }
-    EXPECT_LE(worst, 1) << test.formula << " as " << form.name;
-    EXPECT_LE(worst, 1.1 * form.error->share_of_tolerance + 0.1) << "understated: " << test.formula << " " << form.name;
+  const Form& form = table.forms.front();
+  const std::vector<double> found = Evaluator(form)(points);
+  double worst = 0;
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    const long double allowed = key == "tolerance" ? tolerance : tolerance * std::abs(wanted[i]) + 0x1p-126;
+    const auto share = static_cast<double>(std::abs(found[i] - wanted[i]) / allowed);
+    if (!(share <= worst)) worst = share;
   }
+  EXPECT_LE(worst, 1) << test.formula << " as " << form.method;
+  EXPECT_LE(worst, 1.1 * form.error->share_of_tolerance + 0.1) << "understated: " << test.formula << " " << form.method;
   return table;
 }
 
@@ -136,7 +135,7 @@ TEST(Fit, ARemovableGapGetsItsLimit) {
 
   const Table plane =
       table_of({{"formula", "(exp(x) - exp(y)) / (x - y)"}, {"domain", "0,1,0,1"}, {"tolerance", "1e-4"}});
-  EXPECT_NEAR(Evaluator(plane.forms[0])(std::array{0.5, 0.5})[0], std::exp(0.5), 1e-4);
+  EXPECT_NEAR(Evaluator(plane.forms.front())(std::array{0.5, 0.5})[0], std::exp(0.5), 1e-4);
 }
 
 TEST(Fit, APartOfTheFormulaMayOutgrowADouble) {
@@ -155,9 +154,8 @@ TEST(Fit, TheDoublesNextToAZeroMeetARelativeTolerance) {
   const Table table =
       table_of({{"formula", "cos(x)"}, {"domain", "7,8"}, {"type", "double"}, {"relative_tolerance", "1e-13"}});
   // The double nearest 5 pi / 2, and its cosine from mpmath.
-  for (const Form& form : table.forms) {
-    EXPECT_NEAR(Evaluator(form)(std::array{7.853981633974483})[0] / 3.061616997868383e-16, 1, 1e-13) << form.name;
-  }
+  const Form& form = table.forms.front();
+  EXPECT_NEAR(Evaluator(form)(std::array{7.853981633974483})[0] / 3.061616997868383e-16, 1, 1e-13) << form.method;
 }
 
 TEST(Fit, EndsThatAreNotFloatsBesidePoles) {
@@ -168,9 +166,8 @@ TEST(Fit, APeakThatLiesAlongNoAxis) {
   for (const char* formula : {"x + exp(-1e5 * ((x + 2*y - 1.1)^2 + (3*x - y - 0.2)^2))",
                               "x + exp(-1e5 * (x + 2*y - 1.1)^2) * exp(-1e5 * (3*x - y - 0.2)^2)"}) {
     const Table table = table_of({{"formula", formula}, {"domain", "0,1,0,1"}, {"tolerance", "1e-2"}});
-    for (const Form& form : table.forms) {
-      EXPECT_NEAR(Evaluator(form)(std::array{1.5 / 7, 3.1 / 7})[0], 1.5 / 7 + 1, 1e-2) << formula;
-    }
+    const Form& form = table.forms.front();
+    EXPECT_NEAR(Evaluator(form)(std::array{1.5 / 7, 3.1 / 7})[0], 1.5 / 7 + 1, 1e-2) << formula;
   }
 }
 
@@ -216,16 +213,15 @@ TEST(Fit, TwoAndThreeVariables) {
   std::mt19937 random(5);
   std::uniform_real_distribution<float> share;
   for (const Table* table : {&plane, &space}) {
-    for (const Form& form : table->forms) {
-      const Evaluator evaluate(form);
-      for (int i = 0; i < 5000; ++i) {
-        const double x = share(random);
-        const double y = table == &plane ? 4 * share(random) - 2 : share(random);
-        const double z = 1 + share(random);
-        const double found = evaluate(std::span<const double>(std::array{x, y, z}).first(form.inputs()))[0];
-        ASSERT_NEAR(found, table == &plane ? std::abs(x - 0.3) * std::cos(x * y) : z * std::exp(-x * y),
-                    table == &plane ? 1e-5 : 1e-4);
-      }
+    const Form& form = table->forms.front();
+    const Evaluator evaluate(form);
+    for (int i = 0; i < 5000; ++i) {
+      const double x = share(random);
+      const double y = table == &plane ? 4 * share(random) - 2 : share(random);
+      const double z = 1 + share(random);
+      const double found = evaluate(std::span<const double>(std::array{x, y, z}).first(form.inputs()))[0];
+      ASSERT_NEAR(found, table == &plane ? std::abs(x - 0.3) * std::cos(x * y) : z * std::exp(-x * y),
+                  table == &plane ? 1e-5 : 1e-4);
     }
   }
 }
@@ -238,28 +234,94 @@ TEST(Fit, NeedsFewPiecesMoreThanMinimaxWould) {
                                 {"type", "double"},
                                 {"degree", "3"},
                                 {"spacing", "uniform"}});
-  EXPECT_LE(table.forms.back().main.axes[0].shape.records, 238U);
+  EXPECT_LE(table.forms.front().main.axes[0].shape.records, 238U);
 }
 
-TEST(Fit, OffersEightBytesALookup) {
+TEST(Fit, TakesEightBytesALookupWhereTheTableStaysSmall) {
   const Table table = expect_fits({"2 + sin(2 * x)", [](long double x) { return 2 + sinl(2 * x); }, 0, 1}, false, 1e-5);
-  EXPECT_TRUE(std::ranges::any_of(table.forms, [](const Form& form) {
-    return form.name.ends_with("degree2-8b") && form.main.values.size() <= 512;
-  }));
+  const Grid& pieces = table.forms.front().main;
+  EXPECT_EQ(pieces.terms * size_of(pieces.type), 8U);
+  EXPECT_LE(pieces.values.size(), 4096U);
 }
 
 TEST(Fit, NestsCoefficientsAndKeepsTheInputWhereTheToleranceAllows) {
-  const Table table = expect_fits({"log(x)", ::logl, 1, 64}, true, 1e-10);
-  EXPECT_TRUE(std::ranges::any_of(table.forms, [](const Form& form) {
-    return !std::ranges::is_sorted(form.main.term_bits) &&
-           form.main.axes[0].shape.spacing == detail::lookup::spacing::binades && form.main.axes[0].shape.absolute;
-  }));
+  const Table table = table_of(
+      {{"formula", "log(x)"}, {"domain", "1,64"}, {"type", "double"}, {"tolerance", "1e-10"}, {"degree", "5"}});
+  const Grid& pieces = table.forms.front().main;
+  EXPECT_FALSE(std::ranges::is_sorted(pieces.term_bits));
+  EXPECT_TRUE(pieces.axes[0].shape.absolute);
+}
+
+TEST(Fit, AnExactZeroThatRoundingHidesMeetsARelativeTolerance) {
+  const std::string key = "relative_tolerance";
+  const auto parabola = [](long double x) { return (x - 1) * (x + 1); };
+  expect_fits({"x*x - 1", parabola, 0, 2, 1}, false, 1e-5, key);
+  expect_fits({"x*x - 1", parabola, -2, 1, -1}, true, 1e-10, key);
+  expect_fits({"sqrt(x) - 2", [](long double x) { return (x - 4) / (sqrtl(x) + 2); }, 1, 9, 4}, false, 1e-5, key);
+}
+
+TEST(Fit, AGapOfHighOrderGetsItsLimit) {
+  const auto sphere = [](long double x) {
+    return std::abs(x) < 0.01L ? 1 - x * x / 10 + powl(x, 4) / 280 : 3 * (sinl(x) - x * cosl(x)) / powl(x, 3);
+  };
+  expect_fits_in_both_types({{"3 * (sin(x) - x * cos(x)) / x^3", sphere, 0, 20}});
+  const auto quartic = [](long double x) {
+    return std::abs(x) < 0.05L ? 1 / 24.0L - x * x / 720 + powl(x, 4) / 40320 : (cosl(x) - 1 + x * x / 2) / powl(x, 4);
+  };
+  expect_fits({"(cos(x) - 1 + x^2 / 2) / x^4", quartic, -1, 2}, false, 1e-6);
+}
+
+TEST(Fit, HoldsAroundAKinkOfSeveralInputs) {
+  const Table cone =
+      table_of({{"formula", "sqrt(x*x + y*y + z*z)"}, {"domain", "-1,1,-1,1,-1,1"}, {"tolerance", "0.01"}});
+  const Table ridge = table_of({{"formula", "abs(x + 2*y - 0.1)"}, {"domain", "-1,1,-1,1"}, {"tolerance", "0.02"}});
+  const Evaluator on_cone(cone.forms.front());
+  const Evaluator on_ridge(ridge.forms.front());
+  std::mt19937 random(11);
+  std::uniform_real_distribution<float> share(-1, 1);
+  for (int i = 0; i < 30000; ++i) {
+    const float reach = std::exp2(-static_cast<float>(i % 7));
+    const std::array<double, 3> x = {reach * share(random), reach * share(random), reach * share(random)};
+    ASSERT_NEAR(on_cone(x)[0], std::hypot(x[0], x[1], x[2]), 0.01);
+    ASSERT_NEAR(on_ridge(std::array{x[0], (0.1 - x[0]) / 2})[0], 0, 0.02);
+  }
+}
+
+TEST(Fit, ABesselFunctionWhoseOrderVaries) {
+  const Table table = table_of({{"formula", "cyl_bessel_j(y, x)"}, {"domain", "2,3.9,0.1,1.9"}, {"tolerance", "1e-5"}});
+  const Evaluator evaluate(table.forms.front());
+  for (double x = 2; x < 3.9; x += 0.125) {
+    EXPECT_NEAR(evaluate(std::array{x, 0.5})[0], std::sqrt(2 / (M_PI * x)) * std::sin(x), 1e-5);
+    EXPECT_NEAR(evaluate(std::array{x, 1.0})[0], ::j1(x), 1e-5);
+  }
+}
+
+TEST(DefaultType, IsDoubleWhereFloatWouldMoveTheResults) {
+  const auto form_of = [](const std::string& formula, const std::string& domain) {
+    return table_of({{"formula", formula}, {"domain", domain}, {"relative_tolerance", "1e-3"}, {"tolerance", "1e-4"}})
+        .forms.front();
+  };
+  const std::string pulse = "exp(-(x - 1700000000)^2 / 1e4)";
+  for (const char* domain : {"1699999000,1700001000", "1e9,2e9"}) {
+    EXPECT_NEAR(Evaluator(form_of(pulse, domain))(std::array{1700000050.0})[0], std::exp(-0.25), 1e-3) << domain;
+  }
+  EXPECT_TRUE(form_of("max(0, 100 - abs(x - 1.7e9))", "1e9,2e9").is_double);
+  EXPECT_TRUE(form_of("x - 1e12", "1e12,1000000000001").is_double);
+  EXPECT_TRUE(form_of("exp(x)", "0,100").is_double);
+  EXPECT_TRUE(form_of("x + sin(y)", "0,1,2451545,2451546").is_double);
+  for (const char* formula :
+       {"asin(x)", "x < 0.7 ? 5 : abs(x - 0.7)", "x == 0.5 ? 1 : cbrt(x - 0.3)", "floor(10 * x)"}) {
+    EXPECT_FALSE(form_of(formula, "0,1").is_double) << formula;
+  }
+  const Table table = table_of({{"formula", pulse}, {"domain", "1699999000,1700001000"}, {"tolerance", "1e-4"}});
+  EXPECT_CONTAINS(table.notes.at(0), "type is double");
 }
 
 TEST(Fit, ANumberMeansWhatItsWriterMeant) {
   // The float nearest 0.7 is below it, and that nearest 0.1 is above it.
   const Table step = table_of({{"formula", "x < 0.7 ? 5 : sqrt(x - 0.7)"}, {"domain", "0,1"}, {"tolerance", "1e-3"}});
-  const std::vector<double> found = Evaluator(step.forms[0])(std::array<double, 2>{std::nextafter(0.7F, 0.0F), 0.7});
+  const std::vector<double> found =
+      Evaluator(step.forms.front())(std::array<double, 2>{std::nextafter(0.7F, 0.0F), 0.7});
   EXPECT_NEAR(found[0], 5, 1e-3);
   EXPECT_NEAR(found[1], 0, 1e-3);
   EXPECT_EQ(refusal("sqrt(0.1 - x)", "0,0.1", {{"tolerance", "1e-3"}}), "no error");
@@ -273,12 +335,11 @@ TEST(Fit, SlopesAndTheOutsideRuleHoldForEverySpacing) {
                                   {"type", "double"},
                                   {"spacing", spacing},
                                   {"outside", "extrapolate"}});
-    for (const Form& form : table.forms) {
-      for (const double x : {1.0, 2.0, 2.5, 4.0})
-        EXPECT_NEAR(Evaluator(form)({&x, 1}, 0, 0)[0], 1 / x, 1e-6) << form.name;
-      EXPECT_NEAR(Evaluator(form)(std::array{4.001})[0], std::log(4.001), 1e-7) << form.name;
-      EXPECT_TRUE(std::isnan(Evaluator(form)(std::array<double, 1>{NAN})[0]));
-    }
+    const Form& form = table.forms.front();
+    for (const double x : {1.0, 2.0, 2.5, 4.0})
+      EXPECT_NEAR(Evaluator(form)({&x, 1}, 0, 0)[0], 1 / x, 1e-6) << form.method;
+    EXPECT_NEAR(Evaluator(form)(std::array{4.001})[0], std::log(4.001), 1e-7) << form.method;
+    EXPECT_TRUE(std::isnan(Evaluator(form)(std::array<double, 1>{NAN})[0]));
   }
 }
 
@@ -287,14 +348,13 @@ TEST(MeasuredError, EveryFloatFindsTheTrueMaximum) {
       table_of({{"formula", "exp(x)"}, {"domain", "1,1.03125"}, {"tolerance", "1e-6"}, {"measure", "every-float"}});
   std::vector<double> floats;
   for (int step = 0; step <= 1 << 18; ++step) floats.push_back(1 + std::ldexp(step, -23));
-  for (const Form& form : table.forms) {
-    const std::vector<double> found = Evaluator(form)(floats);
-    double worst = 0;
-    for (std::size_t i = 0; i < floats.size(); ++i) worst = std::max(worst, std::abs(found[i] - std::exp(floats[i])));
-    EXPECT_NEAR(form.error->absolute.error, worst, 1e-15);
-    EXPECT_CONTAINS(form.error->statement.back(), "all 262145 floats");
-    EXPECT_FALSE(form.error->curve.empty());
-  }
+  const Form& form = table.forms.front();
+  const std::vector<double> found = Evaluator(form)(floats);
+  double worst = 0;
+  for (std::size_t i = 0; i < floats.size(); ++i) worst = std::max(worst, std::abs(found[i] - std::exp(floats[i])));
+  EXPECT_NEAR(form.error->absolute.error, worst, 1e-15);
+  EXPECT_CONTAINS(form.error->statement.back(), "all 262145 floats");
+  EXPECT_FALSE(form.error->curve.empty());
 }
 
 TEST(FitRefuses, PolesAndNaNsByTheirPlace) {
@@ -310,7 +370,7 @@ TEST(FitRefuses, PolesAndNaNsByTheirPlace) {
   EXPECT_CONTAINS(refusal("abs(x) / x", "-1,1"), "(NaN) at x = 0\n");
   EXPECT_CONTAINS(refusal("x * y / (x^2 + y^2)", "0,1,0,1"), "(NaN) at x = 0, y = 0\n");
   EXPECT_CONTAINS(refusal("log(-log(x))", "0,0.5", {{"tolerance", "0.1"}}), "at x = 0\n");
-  EXPECT_CONTAINS(refusal("exp(x)", "0,100"), "outgrows a float");
+  EXPECT_CONTAINS(refusal("exp(x)", "0,100", {{"tolerance", "1e-4"}, {"type", "float"}}), "outgrows a float");
   EXPECT_CONTAINS(refusal("1 - erf(x)", "0,20", {{"relative_tolerance", "1e-6"}, {"type", "double"}}), "rewrite it");
 }
 
@@ -322,6 +382,15 @@ TEST(FitRefuses, AToleranceOutOfReachWithOneThatIsNot) {
   EXPECT_LT(best, 1.2e-7);
   expect_fits({"sin(x)", ::sinl, 0, 3}, false, best);
   EXPECT_CONTAINS(refusal("sqrt(x)", "0,1", {{"tolerance", "1e-6"}, {"spacing", "uniform"}}), "the limit of 16 MiB");
+}
+
+TEST(FitRefuses, ARelativeToleranceAloneAcrossACurveOfZeros) {
+  const Keys relative = {{"relative_tolerance", "1e-3"}};
+  for (const char* formula : {"x * y - 0.3", "abs(x * y - 0.3)", "(x - 0.4)^2 + (y - 0.6)^2 - 1e-6"}) {
+    EXPECT_CONTAINS(refusal(formula, "0,1,0,1", relative), "add a 'tolerance'");
+  }
+  EXPECT_EQ(refusal("x * y + 0.3", "0,1,0,1", relative), "no error");
+  EXPECT_EQ(refusal("x * y - 0.3", "0,1,0,1", {{"relative_tolerance", "1e-3"}, {"tolerance", "1e-6"}}), "no error");
 }
 
 TEST(FitRefuses, KeysThatMakeNoSense) {

@@ -81,9 +81,38 @@ TEST_F(Formulas, KeepsFarMoreDigitsThanADouble) {
     Formula formula = read(function + "(x)");
     for (int call = 0; call < 40; ++call) {
       const Estimate found = formula.value_of(formula.result, {0.625});
-      EXPECT_LE(std::abs((found.value - wanted).high), std::min(found.doubt, 1e-26)) << function;
+      EXPECT_LE(std::abs((found.value - wanted).high), std::min(found.uncertainty, 1e-26)) << function;
     }
   }
+}
+
+TEST_F(Formulas, IncompleteGammaAndBetaFunctionsAgreeWithClosedForms) {
+  const std::pair<std::string, std::string> cases[] = {
+      {"gamma_p(0.5, x)", "erf(sqrt(x))"},
+      {"gammaincc(3, 90 * x)", "exp(-90 * x) * (1 + 90 * x + (90 * x)^2 / 2)"},
+      {"ibeta(0.5, 0.5, x)", "2 / pi * asin(sqrt(x))"},
+      {"betaincc(1, 2.5, x)", "(1 - x)^2.5"},
+      {"ibeta(x, 1, 0.25)", "0.25^x"},
+      {"ibeta(x, x, 0.5)", "0.5"}};
+  for (const auto& [text, closed_form] : cases) {
+    for (const double x : {0.03125, 0.4, 0.9}) {
+      EXPECT_NEAR((value(text, x) / value(closed_form, x) - 1).high, 0, 1e-25) << text << " at " << x;
+    }
+  }
+}
+
+TEST_F(Formulas, ACachedFunctionOfTwoVariablesIsWithinItsUncertainty) {
+  Formula formula = read("gamma_p(y, x)", 2);
+  std::size_t cached = 0;
+  for (int i = 0; i < 700; ++i) {
+    const double x = 1 + i / 700.0;
+    const Estimate found = formula.value_of(formula.result, {x, i % 2 == 0 ? 2.0 : 3.0});
+    const long double wanted = 1 - expl(-x) * (1 + static_cast<long double>(x) + (i % 2 == 0 ? 0 : 0.5L * x * x));
+    EXPECT_LE(std::abs(found.value.high - wanted), found.uncertainty + 1e-16) << x;
+    EXPECT_LE(found.uncertainty, 1e-14);
+    cached += found.uncertainty > 1e-20 ? 1 : 0;
+  }
+  EXPECT_GT(cached, 100U);
 }
 
 TEST_F(Formulas, SurvivesAnOverflowThatTheResultForgets) {

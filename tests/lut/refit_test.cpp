@@ -25,18 +25,17 @@ class Refit : public ::testing::Test {
     return scratch_.write(name, text).string();
   }
 
-  /// Compares every form with the straight lines between the samples.
+  /// Compares the table with the straight lines between the samples.
   static void expect_close(const Table& table, int member, const std::function<double(int, double)>& y,
                            double tolerance) {
-    for (const Form& form : table.forms) {
-      const Evaluator evaluate(form);
-      for (int eighths = 0; eighths < 8 * 1024; ++eighths) {
-        const int knot = eighths / 8;
-        const double wanted = std::lerp(y(knot, knot / 1024.0), y(knot + 1, (knot + 1) / 1024.0), eighths % 8 / 8.0);
-        const std::vector<double> found = evaluate(std::array{eighths / 8192.0}, member);
-        ASSERT_NEAR(found[0], wanted, tolerance) << form.name;
-        ASSERT_NEAR(found[1], -wanted, tolerance) << form.name;
-      }
+    const Form& form = table.forms.front();
+    const Evaluator evaluate(form);
+    for (int eighths = 0; eighths < 8 * 1024; ++eighths) {
+      const int knot = eighths / 8;
+      const double wanted = std::lerp(y(knot, knot / 1024.0), y(knot + 1, (knot + 1) / 1024.0), eighths % 8 / 8.0);
+      const std::vector<double> found = evaluate(std::array{eighths / 8192.0}, member);
+      ASSERT_NEAR(found[0], wanted, tolerance) << form.method;
+      ASSERT_NEAR(found[1], -wanted, tolerance) << form.method;
     }
   }
 
@@ -46,23 +45,34 @@ class Refit : public ::testing::Test {
 TEST_F(Refit, ShrinksAFamilyAndKeepsASpikeOfOneSample) {
   const auto smooth = [](int /*knot*/, double x) { return std::sin(3 * x); };
   const auto spiked = [](int knot, double x) { return knot == 333 ? 2 : std::cos(x); };
-  const Table table =
-      table_of({{"source", write("a.csv", smooth) + "," + write("b.csv", spiked)}, {"tolerance", "1e-5"}});
-  EXPECT_LT(table.forms.back().main.values.size(), table.forms.front().main.values.size() / 10);
-  expect_close(table, static_cast<int>(table.forms[0].first_member), smooth, 1e-5);
-  expect_close(table, static_cast<int>(table.forms[0].first_member) + 1, spiked, 1e-5);
+  const Table table = table_of({{"source", write("a.csv", smooth) + "," + write("b.csv", spiked)},
+                                {"tolerance", "1e-5"},
+                                {"spacing", "adaptive"}});
+  EXPECT_LT(table.forms.front().main.values.size(), table.samples->values.size() * sizeof(float) / 4);
+  expect_close(table, static_cast<int>(table.forms.front().first_member), smooth, 1e-5);
+  expect_close(table, static_cast<int>(table.forms.front().first_member) + 1, spiked, 1e-5);
+}
+
+TEST_F(Refit, ALargerFamilyTakesAHigherDegreeToStaySmall) {
+  const std::string source = write("a.csv", [](int /*knot*/, double x) { return 2 + std::sin(4 * x); });
+  const auto record_bytes = [&](int members) {
+    const std::string sources = fmt::to_string(fmt::join(std::vector(members, source), ","));
+    const Grid pieces = table_of({{"source", sources}, {"tolerance", "1e-5"}}).forms.front().main;
+    return pieces.terms * size_of(pieces.type);
+  };
+  EXPECT_EQ(record_bytes(2), 8U);
+  EXPECT_EQ(record_bytes(24), 16U);
 }
 
 TEST_F(Refit, ARelativeToleranceHoldsBesideAZeroBetweenTwoKnots) {
   const auto curve = [](int /*knot*/, double x) { return std::tanh(x - 0.3); };
   const Table table = table_of({{"source", write("a.csv", curve)}, {"relative_tolerance", "1e-3"}});
-  for (const Form& form : table.forms) {
-    const Evaluator evaluate(form);
-    for (int step = -50; step <= 50; ++step) {
-      const double x = 0.3F + std::ldexp(step, -25);
-      const double wanted = std::lerp(curve(0, 307 / 1024.0), curve(0, 308 / 1024.0), 1024 * x - 307);
-      ASSERT_NEAR(evaluate(std::array{x})[0], wanted, 1e-3 * std::abs(wanted)) << form.name;
-    }
+  const Form& form = table.forms.front();
+  const Evaluator evaluate(form);
+  for (int step = -50; step <= 50; ++step) {
+    const double x = 0.3F + std::ldexp(step, -25);
+    const double wanted = std::lerp(curve(0, 307 / 1024.0), curve(0, 308 / 1024.0), 1024 * x - 307);
+    ASSERT_NEAR(evaluate(std::array{x})[0], wanted, 1e-3 * std::abs(wanted)) << form.method;
   }
 }
 
@@ -70,18 +80,17 @@ TEST_F(Refit, KeepsNoiseThatIsAboveTheTolerance) {
   const auto noisy = [](int knot, double x) { return x + 1e-3 * (knot * knot % 7); };
   const std::string source = write("a.csv", noisy);
   const Table kept = table_of({{"source", source}, {"tolerance", "1e-5"}});
-  ASSERT_EQ(kept.forms.size(), 1U);
+  EXPECT_EQ(kept.forms.front().main.method, lookup::method::linear);
   EXPECT_CONTAINS(kept.notes.back(), "kept exact");
   const Table smoothed = table_of({{"source", source}, {"tolerance", "4e-3"}});
-  EXPECT_LE(smoothed.forms.back().main.values.size(), 256U);
+  EXPECT_LE(smoothed.forms.front().main.values.size(), 256U);
   expect_close(smoothed, 0, noisy, 4e-3);
 }
 
 TEST_F(Refit, ApproximatesNothingWithoutAToleranceAndNeverMissesOne) {
   const std::string source = write("a.csv", [](int /*knot*/, double x) { return std::exp(x); });
   const Table exact = table_of({{"source", source}});
-  ASSERT_EQ(exact.forms.size(), 1U);
-  EXPECT_FALSE(exact.forms[0].error);
+  EXPECT_FALSE(exact.forms.front().error);
   EXPECT_CONTAINS(testing::error_of([&] {
                     table_of({{"source", source}, {"tolerance", "1e-9"}});
                   }),

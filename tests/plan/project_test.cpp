@@ -18,9 +18,9 @@ std::string chosen_fit(const std::string& top_keys, const std::string& sobol_key
   return project.tables[wave].form_name(project.offers[wave].candidates[choice.candidate]);
 }
 
-TEST(Project, NeitherAnotherTablesStorageNorTheWarpSizeSelectsAnotherFit) {
+TEST(Project, NoBudgetOrOtherTableSelectsAnotherFit) {
   const std::string usual = chosen_fit("", "");
-  ASSERT_NE(chosen_fit("shared_budget = 1024", ""), usual);
+  EXPECT_EQ(chosen_fit("shared_budget = 1024", ""), usual);
   EXPECT_EQ(chosen_fit("", "storage = 'shared'"), usual);
   EXPECT_EQ(chosen_fit("warp_size = 8", ""), usual);
 }

@@ -5,10 +5,10 @@
 
 namespace warptab::lut {
 
-/// The table of a `formula`. Every form meets the tolerance.
+/// The table of a `formula`. best_fit.hpp explains how it is fitted.
 Table fit_formula(const manifest::LutOptions& options, Inputs& inputs);
 
-/// With a tolerance, gives a table of samples the smaller forms that stay that close to its own interpolant.
+/// With a tolerance, replaces a sampled table's form by a smaller and quicker one that stays that close to it.
 void refit(Table& table, const manifest::LutOptions& options);
 
 }  // namespace warptab::lut

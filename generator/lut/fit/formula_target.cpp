@@ -2,20 +2,18 @@
 
 #include <memory>
 
-#include "lut/fit/landmarks.hpp"
+#include "lut/fit/critical_points.hpp"
+#include "lut/fit/extrema.hpp"
 #include "lut/fit/limit.hpp"
-#include "lut/fit/summits.hpp"
 
 namespace warptab::lut {
 namespace {
 
-constexpr Precision doubles{.single = false};
-
 /// The formula at inputs of the table's precision.
-class Evaluator {
+class FormulaValues {
  public:
   /// Only the target's domain, precision and tolerance are used.
-  Evaluator(Formula formula, Target target, std::vector<Wide> domain)
+  FormulaValues(Formula formula, Target target, std::vector<Wide> domain)
       : formula_(std::move(formula)), target_(std::move(target)), written_(std::move(domain)) {
     for (const Term& term : formula_.terms()) {
       if (term.kind == Term::Kind::constant) written_.push_back(term.constant.plain().value);
@@ -25,10 +23,11 @@ class Evaluator {
   Estimate operator()(const Point& point) {
     Estimate y = value_at({point[0], point[1], point[2]});
     if (std::isnan(y.size())) y = value_at({as_written(point[0]), as_written(point[1]), as_written(point[2])});
-    if (!std::isfinite(y.size() + y.doubt)) y = across_gap(point).value_or(y);
+    if (!std::isfinite(y.size() + y.uncertainty)) y = across_gap(point).value_or(y);
+    if (y.size() == 0 && y.uncertainty > target_.allowed(0) && is_isolated_zero(point, y.uncertainty)) y = {};
     // The piece that ends just below a gap at 0 must meet the limit there, or a relative tolerance is lost.
-    if (y.size() == 0 && y.doubt > target_.allowed(0) && point[0] == -target_.precision.of_rank(1)) {
-      y = zero_if_in_doubt(limit_at(formula_, point, target_).value_or(y));
+    if (y.size() == 0 && y.uncertainty > target_.allowed(0) && point[0] == -target_.precision.of_rank(1)) {
+      y = zero_if_uncertain(limit_at(formula_, point, target_).value_or(y));
     }
     if (!std::isfinite(target_.precision.nearest(y.value.high))) refuse_value(point, y.value.high);
     return y;
@@ -43,18 +42,28 @@ class Evaluator {
   }
 
  private:
-  static Estimate zero_if_in_doubt(Estimate y) {
-    if (std::isnan(y.doubt)) y.doubt = unknown_estimate.doubt;
-    return y.could_be_zero() ? Estimate{0.0, y.doubt + y.size()} : y;
+  static Estimate zero_if_uncertain(Estimate y) {
+    if (std::isnan(y.uncertainty)) y.uncertainty = unknown_estimate.uncertainty;
+    return y.could_be_zero() ? Estimate{0.0, y.uncertainty + y.size()} : y;
   }
 
+  /// Takes the cached value of each special function, unless that is too uncertain for the tolerance.
   Estimate value_at(const Formula::Arguments& arguments) {
-    const Estimate y = zero_if_in_doubt(formula_.value_of(formula_.result, arguments));
+    const Estimate y = zero_if_uncertain(formula_.value_of(formula_.result, arguments));
     const double allowed = target_.allowed(y.size());
-    const bool beside_zero = y.size() > 0 && allowed > target_.tolerance.absolute && y.doubt > allowed / 64;
-    return beside_zero && y.doubt > y.size() * 0x1p-60
-               ? zero_if_in_doubt(formula_.value_of(formula_.result, arguments, Care::every_digit))
-               : y;
+    if (y.uncertainty <= std::max(allowed / 64, y.size() * 0x1p-60)) return y;
+    const bool beside_zero = y.size() > 0 && allowed > target_.tolerance.absolute;
+    if (!beside_zero && !formula_.has_short_cache()) return y;
+    return zero_if_uncertain(formula_.value_of(formula_.result, arguments, Accuracy::full));
+  }
+
+  /// Rounding leaves x * x - 1 at 1 a little uncertain, and a relative tolerance allows no error there. It counts as
+  /// an exact zero if the very next input gives a value far greater than that uncertainty.
+  bool is_isolated_zero(const Point& point, double uncertainty) {
+    const Range& range = target_.axes[0];
+    const double next = target_.precision.step(point[0], point[0] < range.high ? 1 : -1);
+    const double beside = value_at({next, point[1], point[2]}).size();
+    return std::isfinite(beside) && beside > uncertainty * 0x1p20;
   }
 
   /// The float nearest 0.1 is a little more than 0.1, yet sqrt(0.1 - x) on [0, 0.1] is a sound request.
@@ -68,7 +77,7 @@ class Evaluator {
   std::optional<Estimate> across_gap(const Point& point) {
     const std::optional<Estimate> limit = limit_at(formula_, point, target_);
     if (!limit) return std::nullopt;
-    const Estimate y = zero_if_in_doubt(*limit);
+    const Estimate y = zero_if_uncertain(*limit);
     if (std::string place = target_.place(point); gap_.empty() || place.size() < gap_.size()) {
       gap_ = std::move(place);
       limit_ = y.value.high;
@@ -113,33 +122,22 @@ std::vector<Wide> read_domain(const manifest::LutOptions& options, Precision pre
   return ends;
 }
 
-/// A point that is special in no way, but for one input.
-Point along(const Target& target, std::size_t axis, double x) {
-  Point point{};
-  for (std::size_t i = 0; i < target.axes.size(); ++i) {
-    const Range& range = target.axes[i];
-    point[i] =
-        i == axis ? x : target.precision.nearest(range.low + (range.high - range.low) * (0.618034 - 0.141421 * i));
-  }
-  return point;
-}
-
 /// Most poles lie between two doubles. Towards one, even a logarithm changes no less with each step of a ladder
 /// that closes in by equal factors, and a function that stays finite changes less and less.
 bool grows_towards(const Target& target, std::size_t axis, double x, double side) {
   const Range& range = target.axes[axis];
-  const auto at = [&](double distance) { return target.at(0, along(target, axis, x + side * distance)); };
+  const auto at = [&](double distance) { return target.at(0, target.along(axis, x + side * distance)); };
   const double room = side < 0 ? x - range.low : range.high - x;
   // 0 is a double, so a pole there shows in the value itself, unless rounding hides it.
   const bool at_zero = std::abs(x) < doubles.smallest_normal();
-  if (at_zero && std::isfinite(at(-side * x).doubt)) return false;
+  if (at_zero && std::isfinite(at(-side * x).uncertainty)) return false;
   for (double rung = at_zero ? 0x1p-300 : doubles.half_ulp(std::abs(x)) * 0x1p13; rung * 0x1p12 < room; rung *= 0x1p6) {
     const Estimate near = at(rung);
-    if (near.doubt > std::max(near.size() * 0x1p-30, target.allowed(0))) continue;
+    if (near.uncertainty > std::max(near.size() * 0x1p-30, target.allowed(0))) continue;
     const Estimate middle = at(rung * 0x1p6);
     const double inner = std::abs((near.value - middle.value).high);
     const double outer = std::abs((middle.value - at(rung * 0x1p12).value).high);
-    return inner > 0.99 * outer && inner > 1024 * near.doubt && inner > near.size() * 0x1p-10 &&
+    return inner > 0.99 * outer && inner > 1024 * near.uncertainty && inner > near.size() * 0x1p-10 &&
            inner > target.tolerance.absolute;
   }
   return false;
@@ -151,25 +149,23 @@ void refuse_lost_digits(const Target& target, std::size_t axis) {
   const Range& range = target.axes[axis];
   int in_a_row = 0;
   for (int i = 0; i < steps; ++i) {
-    const Point point = along(target, axis, range.low + (range.high - range.low) * ((i + 0.5) / steps));
-    const Estimate y = target.at(0, point);
-    const bool lost = y.doubt > target.allowed(y.size()) / 4 && y.doubt > y.size() * 0x1p-60;
-    in_a_row = lost ? in_a_row + 1 : 0;
+    const Point point = target.along(axis, range.low + (range.high - range.low) * ((i + 0.5) / steps));
+    in_a_row = target.has_lost_digits(target.at(0, point)) ? in_a_row + 1 : 0;
     if (in_a_row == 3) refuse_cancellation(target, point);
   }
 }
 
-/// Each landmark and its neighbours, and a ladder that leads away on each side, to meet a feature of any width.
-std::vector<double> probes_around(const std::vector<double>& landmarks, const Formula& formula, const Range& range,
+/// Each critical point and its neighbours, and a ladder that leads away on each side, to meet a feature of any width.
+std::vector<double> probes_around(const std::vector<double>& critical, const Formula& formula, const Range& range,
                                   const Target& target) {
   const Precision precision = target.precision;
   // On a grid, every combination of probes is checked.
-  const double ratio = target.axes.size() > 1 || landmarks.size() > 512 ? 32 : 4;
+  const double ratio = target.axes.size() > 1 || critical.size() > 512 ? 32 : 4;
   std::vector<double> probes;
-  for (std::size_t i = 0; i < landmarks.size(); ++i) {
-    const double x = landmarks[i];
+  for (std::size_t i = 0; i < critical.size(); ++i) {
+    const double x = critical[i];
     probes.insert(probes.end(), {precision.step(x, -1), precision.nearest(x), precision.step(x, 1)});
-    for (const double neighbour : {landmarks[i - (i > 0)], landmarks[i + (i + 1 < landmarks.size())]}) {
+    for (const double neighbour : {critical[i - (i > 0)], critical[i + (i + 1 < critical.size())]}) {
       const double finest = finest_scale(formula, std::abs(neighbour - x));
       for (double rung = (neighbour - x) / 4; std::abs(rung) > finest && x + rung != x; rung /= ratio) {
         probes.push_back(precision.nearest(x + rung));
@@ -185,36 +181,38 @@ bool borders_lost_digits(const Target& target, std::size_t axis, double x) {
   const Range& range = target.axes[axis];
   return std::ranges::any_of(std::array{-4, 4}, [&](int steps) {
     const double beside = std::clamp(target.precision.step(x, steps), range.low, range.high);
-    const Estimate y = target.at(0, along(target, axis, beside));
-    return y.size() == 0 && y.doubt > target.allowed(0);
+    const Estimate y = target.at(0, target.along(axis, beside));
+    return y.size() == 0 && y.uncertainty > target.allowed(0);
   });
 }
 
 void survey(Formula& formula, std::size_t axis, Target& target) {
   Range& range = target.axes[axis];
-  const Point line = along(target, axis, 0);
-  Landmarks landmarks = find_landmarks(formula, {line[0], line[1], line[2]}, axis, range.low, range.high);
-  landmarks.all.insert(landmarks.all.end(), {range.low, range.high});
-  sort_unique(landmarks.all);
-  for (const double x : landmarks.all) {
+  const Point line = target.along(axis, 0);
+  CriticalPoints critical = find_critical_points(formula, {line[0], line[1], line[2]}, axis, range.low, range.high);
+  critical.all.insert(critical.all.end(), {range.low, range.high});
+  sort_unique(critical.all);
+  for (const double x : critical.all) {
     if (grows_towards(target, axis, x, -1) || grows_towards(target, axis, x, 1)) {
       const bool is_zero = std::abs(x) < (range.high - range.low) * 0x1p-60 && range.low <= 0;
       fail(target.where, "the formula has a pole at {}\nnote: end the domain short of it",
-           target.place(along(target, axis, is_zero ? 0 : x)));
+           target.place(target.along(axis, is_zero ? 0 : x)));
     }
-    target.at(0, along(target, axis, x));
+    target.at(0, target.along(axis, x));
   }
   refuse_lost_digits(target, axis);
+  range.critical_points = critical.all;
+  range.exact_breaks = critical.breaks;
 
   if (target.tolerance.relative > 0) {
-    std::erase_if(landmarks.zeros, [&](double x) { return borders_lost_digits(target, axis, x); });
-    landmarks.breaks.insert(landmarks.breaks.end(), landmarks.zeros.begin(), landmarks.zeros.end());
+    std::erase_if(critical.zeros, [&](double x) { return borders_lost_digits(target, axis, x); });
+    critical.breaks.insert(critical.breaks.end(), critical.zeros.begin(), critical.zeros.end());
   }
-  for (const double x : landmarks.breaks) range.breaks.push_back(target.precision.at_least(x));
+  for (const double x : critical.breaks) range.breaks.push_back(target.precision.at_least(x));
   sort_unique(range.breaks);
-  range.probes = probes_around(landmarks.all, formula, range, target);
+  range.probes = probes_around(critical.all, formula, range, target);
   // The other axes are surveyed along lines through this input.
-  range.probes.push_back(along(target, most_fitted_axes, 0)[axis]);
+  range.probes.push_back(target.along(most_fitted_axes, 0)[axis]);
   sort_unique(range.probes);
 }
 
@@ -228,11 +226,11 @@ Target formula_target(const manifest::LutOptions& options, Precision precision, 
     const std::size_t first = 2 * target.axes.size();
     target.axes.push_back({name, precision.nearest(domain[first].high), precision.nearest(domain[first + 1].high)});
   }
-  const auto evaluate = std::make_shared<Evaluator>(std::move(formula), target, domain);
+  const auto evaluate = std::make_shared<FormulaValues>(std::move(formula), target, domain);
   target.at = [evaluate](std::size_t, const Point& point) { return (*evaluate)(point); };
   for (std::size_t axis = 0; axis < target.axes.size(); ++axis) survey(evaluate->formula(), axis, target);
-  target.summits = find_summits(evaluate->formula(), target);
-  for (const Point& summit : target.summits) target.at(0, summit);
+  target.extrema = find_extrema(evaluate->formula(), target);
+  for (const Point& extremum : target.extrema) target.at(0, extremum);
   target.notes = evaluate->notes();
   return target;
 }

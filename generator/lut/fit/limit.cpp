@@ -6,7 +6,7 @@ namespace {
 /// Aitken's extrapolation from three rungs, the nearest first. Gives nothing unless the steps shrink towards it.
 std::optional<Wide> extrapolated(const Estimate& near, const Estimate& middle, const Estimate& far) {
   const Wide inner = near.value - middle.value;
-  if (std::abs(inner.high) <= 8 * (near.doubt + middle.doubt)) return near.value;
+  if (std::abs(inner.high) <= 8 * (near.uncertainty + middle.uncertainty)) return near.value;
   const Wide ratio = inner / (middle.value - far.value);
   if (!(std::abs(ratio.high) < 0.9)) return std::nullopt;
   return near.value + inner * ratio / (1 - ratio);
@@ -21,16 +21,18 @@ std::optional<Estimate> limit_along(Formula& formula, const Point& point, const 
     return formula.value_of(formula.result, arguments);
   };
   const int most_halvings = 900 + std::min(std::ilogb(reach[0]), 0);
-  for (int halvings = most_halvings; halvings >= 12; halvings = halvings * 3 / 4) {
+  for (int halvings = most_halvings; halvings >= 10; halvings = halvings * 3 / 4) {
     const Estimate near = rung(halvings);
+    // Dividing by a power of the distance can take what cancellation has left past the range of a double.
+    if (std::isinf(near.uncertainty)) continue;
     if (!std::isfinite(near.size())) return std::nullopt;
-    if (!(near.doubt <= std::max(target.allowed(near.size()) / 256, near.size() * 0x1p-60))) continue;
+    if (!(near.uncertainty <= std::max(target.allowed(near.size()) / 256, near.size() * 0x1p-60))) continue;
     const Estimate middle = rung(halvings - 2);
     const Estimate far = rung(halvings - 4);
     const std::optional<Wide> limit = extrapolated(near, middle, far);
     const std::optional<Wide> rougher = extrapolated(middle, far, rung(halvings - 6));
     if (!limit || !rougher) return std::nullopt;
-    return Estimate{*limit, std::abs((*limit - *rougher).high) + 16 * near.doubt};
+    return Estimate{*limit, std::abs((*limit - *rougher).high) + 16 * near.uncertainty};
   }
   return std::nullopt;
 }
@@ -61,8 +63,9 @@ std::optional<Estimate> limit_at(Formula& formula, const Point& point, const Tar
   for (const Point& reach : approaches(point, target)) {
     const std::optional<Estimate> limit = limit_along(formula, point, reach, target);
     if (!limit) return std::nullopt;
-    if (agreed && std::abs((limit->value - agreed->value).high) > limit->doubt + agreed->doubt) return std::nullopt;
-    if (!agreed || limit->doubt < agreed->doubt) agreed = limit;
+    if (agreed && std::abs((limit->value - agreed->value).high) > limit->uncertainty + agreed->uncertainty)
+      return std::nullopt;
+    if (!agreed || limit->uncertainty < agreed->uncertainty) agreed = limit;
   }
   return agreed;
 }

@@ -6,6 +6,7 @@
 #include <random>
 
 #include "lut/evaluator.hpp"
+#include "lut/fit/simplex.hpp"
 
 namespace warptab::lut {
 namespace {
@@ -13,7 +14,40 @@ namespace {
 constexpr std::size_t curve_slices = 256;
 /// Random points over all cells and members, however few those are.
 constexpr std::uint64_t least_points = 1 << 14;
-constexpr Precision floats{.single = true};
+/// With several inputs a cell's error has many peaks, so this many of the worst cells are searched for the highest.
+constexpr std::size_t searched_cells = 256;
+
+struct SampledCell {
+  /// The largest share of the tolerance that was found in it.
+  double share;
+  std::uint64_t cell;
+  std::size_t member;
+};
+
+struct SampledPoint {
+  double share = -1;
+  Point point{};
+};
+
+/// The parabola through a function's values at three inputs.
+class Parabola {
+ public:
+  Parabola(const std::function<double(double)>& function, double first, double middle, double last)
+      : first_(first),
+        last_(last),
+        start_(function(first)),
+        slope_((function(last) - start_) / (last - first)),
+        bend_(((function(middle) - start_) / (middle - first) - slope_) / (middle - last)) {}
+
+  double operator()(double x) const { return start_ + (x - first_) * (slope_ + (x - last_) * bend_); }
+
+ private:
+  double first_;
+  double last_;
+  double start_;
+  double slope_;
+  double bend_;
+};
 
 class Meter {
  public:
@@ -25,14 +59,19 @@ class Meter {
     const std::uint64_t per_cell = std::max<std::uint64_t>((axes() == 1 ? 8 : 3) * design_.packing.offsets.size(),
                                                            least_points / (cells * target_.members));
     Progress progress("measuring the error", cells);
+    std::vector<SampledCell> sampled;
     for (std::uint64_t cell = 0; cell < cells; ++cell) {
       const std::vector<Stretch> box = design_.box(cell);
       const std::size_t column = design_.cell_numbers(cell)[0];
       for (std::size_t member = 0; member < target_.members && !box.empty(); ++member) {
-        sample_cell(box, column, member, per_cell);
+        const double share = sample_cell(box, column, member, per_cell);
+        if (axes() > 1) sampled.push_back({share, cell, member});
       }
       progress.advance();
     }
+    std::ranges::stable_sort(sampled, std::greater(), &SampledCell::share);
+    sampled.resize(std::min(sampled.size(), searched_cells));
+    for (const SampledCell& cell : sampled) search_cell(cell);
   }
 
   void sample_every_float() {
@@ -82,8 +121,8 @@ class Meter {
     return point;
   }
 
-  /// Corners, the inputs next to them, the target's probes with a random point after each, and its summits.
-  std::vector<Point> telling_points(const std::vector<Stretch>& box) {
+  /// Corners, the inputs next to them, the target's probes with a random point after each, and its extrema.
+  std::vector<Point> critical_inputs(const std::vector<Stretch>& box) {
     std::vector<Point> points(std::size_t{1} << axes());
     for (std::size_t axis = 0; axis < axes(); ++axis) {
       const Stretch& side = box[axis];
@@ -101,28 +140,53 @@ class Meter {
         add(random_between(*x, x + 1 == probes.end() ? side.last : std::min(x[1], side.last)));
       }
     }
-    std::ranges::copy_if(target_.summits, std::back_inserter(points), [&](const Point& x) { return holds(box, x); });
+    std::ranges::copy_if(target_.extrema, std::back_inserter(points), [&](const Point& x) { return holds(box, x); });
     return points;
   }
 
-  /// Closes in on the worst point found, since the error peaks between samples.
-  void sample_cell(std::vector<Stretch> box, std::size_t column, std::size_t member, std::uint64_t count) {
+  /// Closes in on the worst point found, since the error peaks between samples. Returns its share of the tolerance.
+  double sample_cell(std::vector<Stretch> box, std::size_t column, std::size_t member, std::uint64_t count) {
     const Stretch whole = box[0];
-    std::vector<Point> points = telling_points(box);
+    std::vector<Point> points = critical_inputs(box);
+    SampledPoint worst;
     for (int round = 0; round < 3; ++round, count = std::max<std::uint64_t>(count / 8, 4)) {
       for (std::uint64_t i = 0; i < count; ++i) points.push_back(random_point(box));
-      const Point worst = compare(points, member, whole, column);
+      worst = compare(points, member, whole, column);
       for (std::size_t axis = 0; axis < axes(); ++axis) {
         const double reach = (box[axis].last - box[axis].first) / 16;
-        box[axis].first = std::max(box[axis].first, target_.precision.nearest(worst[axis] - reach));
-        box[axis].last = std::min(box[axis].last, target_.precision.nearest(worst[axis] + reach));
+        box[axis].first = std::max(box[axis].first, target_.precision.nearest(worst.point[axis] - reach));
+        box[axis].last = std::min(box[axis].last, target_.precision.nearest(worst.point[axis] + reach));
       }
-      points = {worst};
+      points = {worst.point};
+    }
+    return worst.share;
+  }
+
+  /// Climbs the error from the worst of a batch of random points, several times over.
+  void search_cell(const SampledCell& sampled) {
+    constexpr int climbs = 4;
+    constexpr int batch = 96;
+    const std::vector<Stretch> box = design_.box(sampled.cell);
+    const std::size_t column = design_.cell_numbers(sampled.cell)[0];
+    const auto height = [&](const Point& shares) -> Scaled {
+      Point point{};
+      for (std::size_t i = 0; i < axes(); ++i)
+        point[i] = target_.precision.between(box[i].first, box[i].last, shares[i]);
+      return Estimate{compare({point}, sampled.member, box[0], column).share};
+    };
+    for (int round = 0; round < climbs; ++round) {
+      std::vector<Point> points(batch);
+      std::ranges::generate(points, [&] { return random_point(box); });
+      Point start = compare(points, sampled.member, box[0], column).point;
+      for (std::size_t i = 0; i < axes(); ++i) {
+        start[i] = box[i].last > box[i].first ? (start[i] - box[i].first) / (box[i].last - box[i].first) : 0;
+      }
+      climb({.axes = axes(), .height = height, .most_steps = 40, .resolution = 0x1p-8}, start);
     }
   }
 
   /// Returns the worst of the points, which lie in cell `column` of the first axis, whose inputs are `side`.
-  Point compare(const std::vector<Point>& points, std::size_t member, const Stretch& side, std::size_t column) {
+  SampledPoint compare(const std::vector<Point>& points, std::size_t member, const Stretch& side, std::size_t column) {
     std::vector<double> inputs(points.size() * axes());
     for (std::size_t i = 0; i < points.size(); ++i) {
       for (std::size_t axis = 0; axis < axes(); ++axis) inputs[i * axes() + axis] = points[i][axis];
@@ -130,17 +194,17 @@ class Meter {
     const std::vector<double> results = results_at(inputs, member);
     const Cut& cut = design_.cuts[0];
     const double slices_per_cell = static_cast<double>(curve_slices) / static_cast<double>(cut.cells());
-    std::pair<double, Point> worst(-1, {});
+    SampledPoint worst;
     for (std::size_t i = 0; i < results.size(); ++i) {
       const Point& point = points[i / target_.outputs];
       const double part = side.last > side.first ? (point[0] - side.first) / (side.last - side.first) : 0;
       const auto slice = static_cast<std::size_t>((static_cast<double>(column) + part) * slices_per_cell);
       const double share = note(point, member * target_.outputs + i % target_.outputs, results[i],
                                 &slices_[std::min(slice, curve_slices - 1)]);
-      if (share > worst.first) worst = {share, point};
+      if (share > worst.share) worst = {share, point};
     }
     points_ += points.size();
-    return worst.second;
+    return worst;
   }
 
   std::vector<double> results_at(std::span<const double> inputs, std::size_t member) const {
@@ -154,26 +218,18 @@ class Meter {
     const std::vector<double>& probes = target_.axes[0].probes;
     const bool eventful =
         std::ranges::lower_bound(probes, inputs.front()) != std::ranges::upper_bound(probes, inputs.back());
+    const std::size_t last = inputs.size() - 1;
     for (std::size_t output = 0; output < target_.outputs; ++output) {
       const std::size_t series = member * target_.outputs + output;
-      const auto exact = [&](std::size_t i) { return target_.at(series, {inputs[i]}).value.high; };
-      const std::size_t last = inputs.size() - 1;
-      const double start = exact(0);
-      const double slope = (exact(last) - start) / (inputs[last] - inputs[0]);
-      const double bend =
-          ((exact(last / 2) - start) / (inputs[last / 2] - inputs[0]) - slope) / (inputs[last / 2] - inputs[last]);
-      const auto guess = [&](std::size_t i) {
-        return start + (inputs[i] - inputs[0]) * (slope + (inputs[i] - inputs[last]) * bend);
-      };
-      const double slack = 4 * std::abs(guess(last / 4) - exact(last / 4)) +
-                           4 * std::abs(guess(last - last / 4) - exact(last - last / 4));
+      const auto exact = [&](double x) { return target_.at(series, {x}).value.high; };
+      const Parabola guess(exact, inputs.front(), inputs[last / 2], inputs.back());
+      const auto miss = [&](double x) { return std::abs(guess(x) - exact(x)); };
+      const double slack = 4 * (miss(inputs[last / 4]) + miss(inputs[last - last / 4]));
       for (std::size_t i = 0; i <= last; ++i) {
         const double result = results[i * target_.outputs + output];
-        const double expected = guess(i);
-        if (eventful ||
-            !is_no_record(std::abs(result - expected) + slack + std::abs(expected) * 0x1p-51, std::abs(expected))) {
-          note({inputs[i]}, series, result, nullptr);
-        }
+        const double expected = guess(inputs[i]);
+        const double most_error = std::abs(result - expected) + slack + std::abs(expected) * 0x1p-51;
+        if (eventful || !is_no_record(most_error, std::abs(expected))) note({inputs[i]}, series, result, nullptr);
       }
     }
   }
@@ -186,7 +242,7 @@ class Meter {
   double note(const Point& point, std::size_t series, double result, MeasuredError::Slice* slice) {
     const Estimate wanted = target_.at(series, point);
     const double error =
-        std::isfinite(result) ? std::max(std::abs((result - wanted.value).high) - wanted.doubt, 0.0) : HUGE_VAL;
+        std::isfinite(result) ? std::max(std::abs((result - wanted.value).high) - wanted.uncertainty, 0.0) : HUGE_VAL;
     const double allowed = target_.allowed(wanted.size());
     const auto keep_worse = [&](MeasuredError::Worst& worst, double value) {
       if (value > worst.error || worst.at.empty()) worst = {value, {point.begin(), point.begin() + axes()}};

@@ -34,13 +34,13 @@ int borrowed_bits(const Packing& packing, std::size_t index) {
   return std::max(bits - (end - packing.offsets[index]), 0);
 }
 
-/// The widths of coefficients that share `room` bits. Each spare bit goes where the harm is greatest.
-std::vector<int> widths_within(Precision precision, int room, std::vector<double> harm) {
-  std::vector<int> widths(harm.size(), least_width(precision));
-  for (int spare = room - least_width(precision) * static_cast<int>(harm.size()); spare > 0; --spare) {
-    const auto worst = std::ranges::max_element(harm);
+/// The widths of coefficients that share `room` bits. Each spare bit goes where it saves the most error.
+std::vector<int> widths_within(Precision precision, int room, std::vector<double> sensitivity) {
+  std::vector<int> widths(sensitivity.size(), least_width(precision));
+  for (int spare = room - least_width(precision) * static_cast<int>(sensitivity.size()); spare > 0; --spare) {
+    const auto worst = std::ranges::max_element(sensitivity);
     if (*worst < 0) break;
-    *worst = ++widths[worst - harm.begin()] < precision.bits() ? *worst / 2 : -1;
+    *worst = ++widths[worst - sensitivity.begin()] < precision.bits() ? *worst / 2 : -1;
   }
   return widths;
 }
@@ -54,29 +54,29 @@ Packing whole_words(Precision precision, int degree, std::size_t axes) {
   return packing;
 }
 
-Packing tight_packing(Precision precision, int words, Order order, const std::vector<double>& harm) {
+Packing tight_packing(Precision precision, int words, Order order, const std::vector<double>& sensitivity) {
   const int bits = precision.bits();
-  Packing packing{precision, static_cast<int>(harm.size()) - 1, words, std::vector<int>(harm.size())};
+  Packing packing{precision, static_cast<int>(sensitivity.size()) - 1, words, std::vector<int>(sensitivity.size())};
   if (order == Order::consecutive) {
-    const std::vector<int> widths = widths_within(precision, words * bits, harm);
+    const std::vector<int> widths = widths_within(precision, words * bits, sensitivity);
     std::exclusive_scan(widths.begin(), widths.end(), packing.offsets.begin(), 0);
     return packing;
   }
   for (int word = 0; word < words; ++word) {
     packing.offsets[word] = word * bits;
     if (const int guest = 2 * words - 1 - word; guest <= packing.degree) {
-      packing.offsets[guest] = word * bits + widths_within(precision, bits, {harm[word], harm[guest]})[0];
+      packing.offsets[guest] = word * bits + widths_within(precision, bits, {sensitivity[word], sensitivity[guest]})[0];
     }
   }
   return packing;
 }
 
-double packing_error(const Packing& packing, std::span<const double> harm) {
+double packing_error(const Packing& packing, std::span<const double> sensitivity) {
   double sum = 0;
-  for (std::size_t index = 0; index < harm.size(); ++index) {
+  for (std::size_t index = 0; index < sensitivity.size(); ++index) {
     const int borrowed = borrowed_bits(packing, index);
     // Half a unit in the last place is, on average, three quarters of the roundoff.
-    if (borrowed > 0) sum += 0.75 * std::ldexp(harm[index] * packing.precision.roundoff(), borrowed);
+    if (borrowed > 0) sum += 0.75 * std::ldexp(sensitivity[index] * packing.precision.roundoff(), borrowed);
   }
   return sum;
 }

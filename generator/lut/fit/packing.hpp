@@ -27,12 +27,12 @@ Packing whole_words(Precision precision, int degree, std::size_t axes);
 /// See detail::packed_reach. Nesting takes fewer instructions to read, but no coefficient can lend bits across words.
 enum class Order { consecutive, nested };
 
-/// Shares out `words` so as to do the least harm. `harm[k]` is the error, on any scale, if coefficient k had no
-/// mantissa at all; each bit halves it.
-Packing tight_packing(Precision precision, int words, Order order, const std::vector<double>& harm);
+/// Shares out `words` so as to leave the least error. `sensitivity[k]` is the error, on any scale, if coefficient k had
+/// no mantissa at all; each bit halves it.
+Packing tight_packing(Precision precision, int words, Order order, const std::vector<double>& sensitivity);
 
-/// The harm that is left, summed over the coefficients that have less than a word.
-double packing_error(const Packing& packing, std::span<const double> harm);
+/// The error that is left, summed over the coefficients that have less than a word.
+double packing_error(const Packing& packing, std::span<const double> sensitivity);
 
 /// Writes the number nearest `value` that the record can hold, and returns it. Higher coefficients must be stored
 /// first, as their bits are part of it.

@@ -71,7 +71,7 @@ const Piece& CellFitter::unchecked_piece(std::size_t series) {
     return true;
   };
   for_each_node(nodes_, sample);
-  base_ = std::ranges::min(values_, {}, [](const Estimate& y) { return y.size() + y.doubt; }).value.high;
+  base_ = std::ranges::min(values_, {}, [](const Estimate& y) { return y.size() + y.uncertainty; }).value.high;
   piece_ = {.record = std::vector<std::uint64_t>(packing_.words),
             .allowed = target_.allowed(values_[values_.size() / 2].size())};
   piece_.coefficients = box_.size() == 1 ? fit_curve() : fit_tensor();
@@ -89,8 +89,8 @@ std::vector<double> CellFitter::fit_curve() {
   for (std::size_t i = 0; i < values_.size(); ++i) {
     const Estimate& y = values_[i];
     const bool exact = exact_ends_ && (i == 0 || i + 1 == values_.size());
-    const double allowed = target_.allowed(y.size()) + y.doubt;
-    weights[i] *= std::isinf(y.doubt) ? 0 : std::min(most_allowed / allowed, 0x1p60) * (exact ? 0x1p20 : 1);
+    const double allowed = target_.allowed(y.size()) + y.uncertainty;
+    weights[i] *= std::isinf(y.uncertainty) ? 0 : std::min(most_allowed / allowed, 0x1p60) * (exact ? 0x1p20 : 1);
     rises[i] = ((exact ? target_.precision.nearest(y.value.high) : y.value) - base_).high;
   }
   // Where t is 0 only the constant counts, and an exact end or the zero of a relative tolerance forgives no error.
@@ -157,20 +157,20 @@ void CellFitter::check(const Point& x, const Point& t, const Estimate& y) {
   const Sum rest = horner(t, 0, 0);
   const Wide wanted_rest = exact_sum(y.value.high, -piece_.coefficients[0]);
   const double error = std::abs((wanted_rest.high - rest.value) + (wanted_rest.low + y.value.low));
-  const double allowed = target_.allowed(y.size() + y.doubt);
+  const double allowed = target_.allowed(y.size() + y.uncertainty);
   const double last_roundings = target_.precision.half_ulp(y.size()) * static_cast<double>(box_.size());
   piece_.least_share = std::max(piece_.least_share, last_roundings / allowed);
-  note((std::max(error - y.doubt, 0.0) + last_roundings + rest.noise) / allowed, x);
+  note((std::max(error - y.uncertainty, 0.0) + last_roundings + rest.noise) / allowed, x);
 }
 
 void CellFitter::check_nodes() {
   std::size_t next = 0;
-  std::size_t doubtful = 0;
+  std::size_t uncertain = 0;
   const auto visit = [&](const Point& x, const Point& t) {
     const Estimate& y = values_[next++];
     check(x, t, y);
     // Where the target itself is hardly known, a small error proves nothing.
-    if (y.doubt > target_.allowed(y.size()) && ++doubtful > values_.size() / 2) note(infinity, x);
+    if (y.uncertainty > target_.allowed(y.size()) && ++uncertain > values_.size() / 2) note(infinity, x);
     return true;
   };
   for_each_node(nodes_, visit);
@@ -196,11 +196,11 @@ void CellFitter::check_probes(std::size_t series) {
     check(x, t, target_.at(series, x));
     return piece_.share <= 1;
   };
-  for (const Point& summit : target_.summits) {
-    if (!holds(box_, summit)) continue;
+  for (const Point& extremum : target_.extrema) {
+    if (!holds(box_, extremum)) continue;
     Point t{};
-    for (std::size_t axis = 0; axis < box_.size(); ++axis) t[axis] = box_[axis].t(summit[axis]);
-    if (!visit(summit, t)) return;
+    for (std::size_t axis = 0; axis < box_.size(); ++axis) t[axis] = box_[axis].t(extremum[axis]);
+    if (!visit(extremum, t)) return;
   }
   if (!probes_) probes_ = nodes_with_probes();
   if (!probes_->empty()) for_each_node(*probes_, visit);

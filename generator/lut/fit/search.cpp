@@ -8,7 +8,7 @@ namespace {
 
 /// Every cell of an adaptive axis has to be found by fitting, so this bounds the time spent on a hopeless one.
 constexpr std::size_t most_adaptive_cells = 1 << 15;
-constexpr std::size_t hasty_cells = 1 << 9;
+constexpr std::size_t spot_checked_cells = 1 << 9;
 
 struct Miss {
   std::uint64_t cell;
@@ -51,7 +51,7 @@ class Refiner {
   bool too_big() const {
     return design_.bytes(target_) > effort_.most_bytes || std::ranges::any_of(design_.cuts, [&](const Cut& cut) {
              return cut.spacing() == Spacing::adaptive &&
-                    cut.cells() > (effort_.hasty ? 8 * hasty_cells : most_adaptive_cells);
+                    cut.cells() > (effort_.spot_check ? 8 * spot_checked_cells : most_adaptive_cells);
            });
   }
 
@@ -76,8 +76,8 @@ class Refiner {
 
   std::optional<Miss> first_miss(std::uint64_t first_cell, std::size_t first_series) const {
     const std::uint64_t cells = design_.cells();
-    const std::uint64_t stride = effort_.hasty ? cells / hasty_cells | 1 : 1;
-    for (std::uint64_t i = 0; i < cells; i += i < hasty_cells ? 1 : stride) {
+    const std::uint64_t stride = effort_.spot_check ? cells / spot_checked_cells | 1 : 1;
+    for (std::uint64_t i = 0; i < cells; i += i < spot_checked_cells ? 1 : stride) {
       progress_.advance(0);
       if (auto miss = try_cell((first_cell + i) % cells, first_series, target_.series())) return miss;
     }
@@ -117,6 +117,29 @@ class Refiner {
   Progress& progress_;
 };
 
+/// For each power, the largest error that its coefficient would cause in any cell if it had no mantissa at all, as a
+/// share of the error allowed.
+std::vector<double> coefficient_sensitivities(const Design& design, const Target& target) {
+  std::vector<double> sensitivity(design.packing.degree + 1);
+  for (std::uint64_t cell = 0; cell < design.cells(); ++cell) {
+    const std::vector<Stretch> box = design.box(cell);
+    if (box.empty()) continue;
+    CellFitter fitter(target, box, design.packing, design.exact_ends);
+    // The lower powers make up for all but 2 (width / 4)^k of an error in the coefficient of t^k.
+    const double quarter = std::abs(box[0].t(box[0].last) - box[0].t(box[0].first)) / 4;
+    for (std::size_t series = 0; series < target.series(); ++series) {
+      const Piece& piece = fitter.unchecked_piece(series);
+      double reach = 1 / piece.allowed;
+      for (std::size_t power = 0; power < sensitivity.size(); ++power) {
+        const double error = std::abs(piece.coefficients[power]) * reach * (power == 0 ? 1 : 2);
+        sensitivity[power] = std::max(sensitivity[power], error);
+        reach *= quarter;
+      }
+    }
+  }
+  return sensitivity;
+}
+
 }  // namespace
 
 std::uint64_t Design::cells() const {
@@ -153,30 +176,20 @@ Refinement refine(Design& design, const Target& target, Effort effort, Progress&
 }
 
 void pack_tightly(Design& design, const Target& target, int words, Order order) {
-  std::vector<double> harm(design.packing.degree + 1);
-  for (std::uint64_t cell = 0; cell < design.cells(); ++cell) {
-    const std::vector<Stretch> box = design.box(cell);
-    CellFitter fitter(target, box, design.packing, design.exact_ends);
-    for (std::size_t series = 0; series < target.series() && !box.empty(); ++series) {
-      const Piece& piece = fitter.unchecked_piece(series);
-      // The lower powers make up for all but 2 (width / 4)^k of an error in the coefficient of t^k.
-      const double quarter = std::abs(box[0].t(box[0].last) - box[0].t(box[0].first)) / 4;
-      double reach = 1 / piece.allowed;
-      for (std::size_t power = 0; power < harm.size(); ++power) {
-        harm[power] = std::max(harm[power], std::abs(piece.coefficients[power]) * reach * (power == 0 ? 1 : 2));
-        reach *= quarter;
-      }
-    }
-  }
-  if (design.exact_ends) harm[0] = harm[1] = HUGE_VAL;
-  // Packing takes more cells, and in smaller cells the higher powers matter less. So pack for the cells to come.
+  std::vector<double> sensitivity = coefficient_sensitivities(design, target);
+  if (design.exact_ends) sensitivity[0] = sensitivity[1] = HUGE_VAL;
+  // Packing takes more cells, and in smaller cells the higher powers matter less. So pack for the cells to come: shrink
+  // them until the error of the powers left out, and that of the packing, fit the tolerance together.
   constexpr double shrinking = 0.9;
   double left_out = 1;
   for (int step = 0; step < 20; ++step) {
-    design.packing = tight_packing(target.precision, words, order, harm);
-    if (left_out + packing_error(design.packing, harm) <= 1) return;
+    design.packing = tight_packing(target.precision, words, order, sensitivity);
+    if (left_out + packing_error(design.packing, sensitivity) <= 1) return;
     double factor = 1;
-    for (double& share : harm) share *= std::exchange(factor, factor * shrinking);
+    for (double& share : sensitivity) {
+      share *= factor;
+      factor *= shrinking;
+    }
     left_out *= factor;
   }
 }

@@ -36,7 +36,7 @@ struct Refinement {
 struct Effort {
   std::uint64_t most_bytes;
   /// Only a sample of a large table's cells is tried. That tells what could be met, but gives no table.
-  bool hasty = false;
+  bool spot_check = false;
 };
 
 /// Refines the design's cuts until every piece meets the target's tolerance.

@@ -31,6 +31,15 @@ double Precision::first_where(double low, double high, const std::function<bool(
   return of_rank(first);
 }
 
+Point Target::along(std::size_t axis, double x) const {
+  Point point{};
+  for (std::size_t i = 0; i < axes.size(); ++i) {
+    const double share = 0.618034 - 0.141421 * static_cast<double>(i);
+    point[i] = i == axis ? x : precision.nearest(axes[i].low + (axes[i].high - axes[i].low) * share);
+  }
+  return point;
+}
+
 std::string Target::place(const Point& point) const {
   std::vector<std::string> inputs;
   for (std::size_t axis = 0; axis < axes.size(); ++axis) {

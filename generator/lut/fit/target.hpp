@@ -53,13 +53,16 @@ struct Precision {
   double first_where(double low, double high, const std::function<bool(double)>& holds) const;
 };
 
+inline constexpr Precision floats{.single = true};
+inline constexpr Precision doubles{.single = false};
+
 /// An error may reach the larger of the two.
 struct Tolerance {
   double absolute = 0;
   double relative = 0;
 };
 
-/// One input of the target. Every number is one of the table's precision, and each list is sorted.
+/// One input of the target. Each list is sorted. The ends, breaks and probes are numbers of the table's precision.
 struct Range {
   std::string name;
   double low = 0;
@@ -68,6 +71,9 @@ struct Range {
   std::vector<double> breaks;
   /// Places that every fit must be checked at, lest it step over something narrow.
   std::vector<double> probes;
+  /// Of a formula, and not rounded to the table's precision: see CriticalPoints.
+  std::vector<double> critical_points;
+  std::vector<double> exact_breaks;
 };
 
 struct Target {
@@ -82,7 +88,7 @@ struct Target {
   /// Series `member * outputs + output` at a point. Throws Error where there is no finite value.
   std::function<Estimate(std::size_t series, const Point& point)> at;
   /// With several inputs: more places that every fit must be checked at.
-  std::vector<Point> summits;
+  std::vector<Point> extrema;
   /// What was inferred, for the user.
   std::vector<std::string> notes;
 
@@ -94,11 +100,18 @@ struct Target {
     return std::max({tolerance.absolute, tolerance.relative * size, least});
   }
 
+  /// Whether cancellation has left a value too uncertain to tell if a fit meets the tolerance there.
+  bool has_lost_digits(const Estimate& y) const {
+    return y.uncertainty > std::max(allowed(y.size()) / 4, y.size() * 0x1p-60);
+  }
+
+  /// A point that is special in no way, but for its input `x` on one axis.
+  Point along(std::size_t axis, double x) const;
   /// "x = 0.5, y = 2"
   std::string place(const Point& point) const;
 };
 
-/// For a point where the target's own doubt is beyond the tolerance.
+/// For a point where the target's own uncertainty is beyond the tolerance.
 [[noreturn]] void refuse_cancellation(const Target& target, const Point& point);
 
 template <class T>

@@ -1,5 +1,7 @@
 #include "lut/formula/formula.hpp"
 
+#include <algorithm>
+
 namespace warptab::lut {
 
 using precise::Function;
@@ -15,10 +17,14 @@ std::size_t Formula::add(Term term) {
   return terms_.size() - 1;
 }
 
-Scaled Formula::scaled_value_of(std::size_t term, const Arguments& arguments, Care care) {
+Scaled Formula::scaled_value_of(std::size_t term, const Arguments& arguments, Accuracy accuracy) {
   ++evaluation_;
-  care_ = care;
+  accuracy_ = accuracy;
   return operand(term, arguments);
+}
+
+bool Formula::has_short_cache() const {
+  return std::ranges::any_of(terms_, [](const Term& term) { return term.bivariate != nullptr; });
 }
 
 Scaled Formula::operand(std::size_t term, const Arguments& arguments) {
@@ -30,7 +36,7 @@ Scaled Formula::operand(std::size_t term, const Arguments& arguments) {
 Scaled Formula::call(Function function, const Scaled& x) {
   std::shared_ptr<Special>& known = called_[function];
   if (!known) known = std::make_shared<Special>(function);
-  return (*known)(x, care_);
+  return (*known)(x, accuracy_);
 }
 
 Scaled Formula::power(const Scaled& base, Estimate exponent) {
@@ -38,7 +44,8 @@ Scaled Formula::power(const Scaled& base, Estimate exponent) {
   if (std::isnan(digits.size() + exponent.size())) return no_estimate;
   const bool whole = rounded_down(exponent.value) == exponent.value;
   if (whole && exponent.size() <= 64) return whole_power(base, static_cast<int>(exponent.value.high));
-  if (digits.could_be_zero()) return exponent.value.high > 0 && base.plain().doubt < 1 ? Estimate{} : unknown_estimate;
+  if (digits.could_be_zero())
+    return exponent.value.high > 0 && base.plain().uncertainty < 1 ? Estimate{} : unknown_estimate;
   if (digits.size() == 0) return Estimate{exponent.value.high > 0 ? 0 : HUGE_VAL};
   if (digits.value.high > 0) return call(Function::exp, exponent * call(Function::log, base));
   if (!whole) return no_estimate;
@@ -55,7 +62,15 @@ Scaled Formula::special(const Term& term, const Scaled& x) {
   if (term.function == Function::erfc && near > 24 && near < 1024) {
     return call(Function::erfcx, x) * call(Function::exp, -x * x);
   }
-  return (*term.special)(x, care_);
+  return (*term.special)(x, accuracy_);
+}
+
+Scaled Formula::with_varying_parameters(const Term& term, const Scaled& x, const Parameters& parameters) const {
+  const Estimate argument = x.plain();
+  if (term.bivariate && accuracy_ == Accuracy::cached && argument.uncertainty <= argument.size() * 0x1p-70) {
+    if (const std::optional<Estimate> cached = (*term.bivariate)(argument.value, parameters)) return *cached;
+  }
+  return Special(term.function, parameters)(x, Accuracy::full);
 }
 
 Scaled Formula::compute(const Term& term, const Arguments& arguments) {
@@ -88,7 +103,8 @@ Scaled Formula::compute(const Term& term, const Arguments& arguments) {
     case Kind::choose:
       return at(sign != 0 ? 1 : 2);
     default:
-      return term.special ? special(term, first) : Special(term.function, at(1).plain().value)(first, care_);
+      if (term.special) return special(term, first);
+      return with_varying_parameters(term, first, {at(1).plain().value, at(2).plain().value});
   }
 }
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/inputs.hpp"
+#include "lut/formula/bivariate.hpp"
 #include "lut/formula/special.hpp"
 #include "manifest/lut_options.hpp"
 
@@ -36,14 +37,15 @@ struct Term {
   };
 
   Kind kind;
-  /// Earlier terms. A special function has its argument, then its order.
+  /// Earlier terms. A special function has its argument, then its two parameters.
   std::vector<std::size_t> operands;
   /// Bit i is set if the term depends on variable i.
   unsigned variables = 0;
   Scaled constant;
   precise::Function function{};
-  /// Null where a Bessel function's order varies.
+  /// A special function's cache: the first if its parameters are constant, the second if just one of them varies.
   std::shared_ptr<Special> special;
+  std::shared_ptr<Bivariate> bivariate;
 
   bool makes_steps() const { return kind == Kind::is_negative || kind == Kind::is_zero || kind == Kind::floor; }
 };
@@ -55,10 +57,13 @@ class Formula {
   /// Appends a term, or its value if it depends on no variable, and returns its index.
   std::size_t add(Term term);
   const std::vector<Term>& terms() const { return terms_; }
-  Scaled scaled_value_of(std::size_t term, const Arguments& arguments, Care care = Care::quick);
-  Estimate value_of(std::size_t term, const Arguments& arguments, Care care = Care::quick) {
-    return scaled_value_of(term, arguments, care).plain();
+  Scaled scaled_value_of(std::size_t term, const Arguments& arguments, Accuracy accuracy = Accuracy::cached);
+  Estimate value_of(std::size_t term, const Arguments& arguments, Accuracy accuracy = Accuracy::cached) {
+    return scaled_value_of(term, arguments, accuracy).plain();
   }
+
+  /// Whether cached values may have only the digits that the table's type needs. See Bivariate.
+  bool has_short_cache() const;
 
   std::vector<std::string> variables;
   /// The term that is the whole formula.
@@ -69,6 +74,7 @@ class Formula {
   Scaled compute(const Term& term, const Arguments& arguments);
   Scaled power(const Scaled& base, Estimate exponent);
   Scaled special(const Term& term, const Scaled& x);
+  Scaled with_varying_parameters(const Term& term, const Scaled& x, const Parameters& parameters) const;
   /// One of the functions that others are made of.
   Scaled call(precise::Function function, const Scaled& x);
 
@@ -80,7 +86,7 @@ class Formula {
   std::vector<Term> terms_;
   std::vector<Remembered> remembered_;
   std::uint64_t evaluation_ = 0;
-  Care care_ = Care::quick;
+  Accuracy accuracy_ = Accuracy::cached;
   std::map<precise::Function, std::shared_ptr<Special>> called_;
 };
 

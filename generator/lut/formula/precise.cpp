@@ -1,6 +1,7 @@
 #include "lut/formula/precise.hpp"
 
 #include <boost/math/special_functions/bessel.hpp>
+#include <boost/math/special_functions/beta.hpp>
 #include <boost/math/special_functions/digamma.hpp>
 #include <boost/math/special_functions/erf.hpp>
 #include <boost/math/special_functions/gamma.hpp>
@@ -18,7 +19,9 @@ using Real = boost::multiprecision::cpp_bin_float_quad;
 constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
-Parts split(const Real& value) {
+Real joined(Wide number) { return Real(number.high) + number.low; }
+
+Wide split(const Real& value) {
   if ((math::isnan)(value)) return {not_a_number, 0};
   if (abs(value) > std::numeric_limits<double>::max()) return {value < 0 ? -infinity : infinity, 0};
   if (abs(value) < std::numeric_limits<double>::denorm_min()) return {0, 0};
@@ -67,7 +70,7 @@ Real inverse_erf(const Real& y) {
   return settled_inverse(math::erf_inv(y), [&](const Real& x) { return math::erf(x) - y; });
 }
 
-Real apply(Function function, const Real& x, const Real& order) {
+Real apply(Function function, const Real& x, const Real& a, const Real& b) {
   switch (function) {
     case Function::exp:
       return exp(x);
@@ -104,23 +107,30 @@ Real apply(Function function, const Real& x, const Real& order) {
     case Function::digamma:
       return math::digamma(x);
     case Function::bessel_j:
-      return math::cyl_bessel_j(order, x);
+      return math::cyl_bessel_j(a, x);
     case Function::bessel_y:
-      return math::cyl_neumann(order, x);
+      return math::cyl_neumann(a, x);
     case Function::bessel_i:
-      return math::cyl_bessel_i(order, x);
+      return math::cyl_bessel_i(a, x);
     case Function::bessel_k:
-      return math::cyl_bessel_k(order, x);
+      return math::cyl_bessel_k(a, x);
+    case Function::gamma_p:
+      return math::gamma_p(a, x);
+    case Function::gamma_q:
+      return math::gamma_q(a, x);
+    case Function::ibeta:
+      return math::ibeta(a, b, x);
   }
   return not_a_number;
 }
 
 }  // namespace
 
-Parts evaluate(Function function, Parts x, Parts order) {
-  if (!std::isfinite(x[0]) || !std::isfinite(order[0])) return {not_a_number, 0};
+Wide evaluate(Function function, Wide x, const Parameters& parameters) {
+  if (!std::isfinite(x.high) || !std::isfinite(parameters[0].high) || !std::isfinite(parameters[1].high))
+    return {not_a_number, 0};
   try {
-    return split(apply(function, Real(x[0]) + x[1], Real(order[0]) + order[1]));
+    return split(apply(function, joined(x), joined(parameters[0]), joined(parameters[1])));
   } catch (const std::overflow_error&) {
     return {infinity, 0};
   } catch (const std::exception&) {
@@ -128,7 +138,7 @@ Parts evaluate(Function function, Parts x, Parts order) {
   }
 }
 
-Parts decimal(const std::string& text) {
+Wide decimal(const std::string& text) {
   try {
     return split(Real(text));
   } catch (const std::exception&) {

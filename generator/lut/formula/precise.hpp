@@ -4,10 +4,17 @@
 #include <array>
 #include <string>
 
-namespace warptab::lut::precise {
+#include "lut/formula/wide.hpp"
 
-/// A number as the sum of two doubles, the larger first.
-using Parts = std::array<double, 2>;
+namespace warptab::lut {
+
+/// What a special function takes beside its argument: a Bessel function's order, the a of an incomplete gamma function,
+/// or the a and b of an incomplete beta function.
+using Parameters = std::array<Wide, 2>;
+
+}  // namespace warptab::lut
+
+namespace warptab::lut::precise {
 
 enum class Function {
   exp,
@@ -31,12 +38,15 @@ enum class Function {
   bessel_y,
   bessel_i,
   bessel_k,
+  gamma_p,
+  gamma_q,
+  ibeta,
 };
 
-/// Only the Bessel functions have an `order`. Gives NaN outside the function's domain, and NaN or infinity at a pole.
-Parts evaluate(Function function, Parts x, Parts order = {});
+/// Gives NaN outside the function's domain, and NaN or infinity at a pole.
+Wide evaluate(Function function, Wide x, const Parameters& parameters = {});
 
 /// NaN unless the text is a decimal number.
-Parts decimal(const std::string& text);
+Wide decimal(const std::string& text);
 
 }  // namespace warptab::lut::precise

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <charconv>
 #include <map>
-#include <tuple>
+#include <utility>
 
 #include "base/ascii.hpp"
 #include "base/blanks.hpp"
@@ -76,6 +76,10 @@ constexpr Definition definitions[] = {
     {"tgamma", 1, "", Kind::special, Function::tgamma}, {"lgamma", 1, "", Kind::special, Function::lgamma},
     {"digamma", 1, "", Kind::special, Function::digamma}, {"gamma", 1, "tgamma(a)"},
     {"beta", 2, "tgamma(a) * tgamma(b) / tgamma(a + b)"},
+    {"gamma_p", 2, "", Kind::special, Function::gamma_p}, {"gamma_q", 2, "", Kind::special, Function::gamma_q},
+    {"ibeta", 3, "", Kind::special, Function::ibeta}, {"ibetac", 3, "ibeta(b, a, 1 - c)"},
+    {"gammainc", 2, "gamma_p(a, b)"}, {"gammaincc", 2, "gamma_q(a, b)"},
+    {"betainc", 3, "ibeta(a, b, c)"}, {"betaincc", 3, "ibetac(a, b, c)"},
 
     {"cyl_bessel_j", 2, "", Kind::special, Function::bessel_j},
     {"cyl_neumann", 2, "", Kind::special, Function::bessel_y},
@@ -218,14 +222,23 @@ class Builder {
     return constant(in_float_ ? static_cast<float>(value) : value);
   }
 
+  /// A call gives the parameters first, and the argument last.
   std::size_t special(Function function, const std::vector<std::size_t>& arguments) {
-    const std::size_t order = arguments.size() == 2 ? arguments[0] : constant(0.0);
-    Term term{.kind = Kind::special, .operands = {arguments.back(), order}, .function = function};
-    if (formula_.terms()[order].variables == 0) {
-      const Wide value = formula_.terms()[order].constant.plain().value;
-      std::shared_ptr<Special>& shared = specials_[{function, value.high, value.low}];
-      if (!shared) shared = std::make_shared<Special>(function, value);
+    Term term{.kind = Kind::special, .operands = {arguments.back()}, .function = function};
+    Parameters parameters;
+    std::vector<std::size_t> varying;
+    for (std::size_t i = 0; i < parameters.size(); ++i) {
+      term.operands.push_back(i + 1 < arguments.size() ? arguments[i] : constant(0.0));
+      const Term& parameter = formula_.terms()[term.operands.back()];
+      parameters[i] = parameter.constant.plain().value;
+      if (parameter.variables != 0) varying.push_back(i);
+    }
+    if (varying.empty()) {
+      std::shared_ptr<Special>& shared = specials_[{function, parameters}];
+      if (!shared) shared = std::make_shared<Special>(function, parameters);
       term.special = shared;
+    } else if (varying.size() == 1) {
+      term.bivariate = std::make_shared<Bivariate>(function, parameters, varying.front(), in_float_);
     }
     return formula_.add(std::move(term));
   }
@@ -235,7 +248,7 @@ class Builder {
   Formula formula_;
   Scope built_in_;
   std::map<std::pair<const Definition*, std::vector<std::size_t>>, std::size_t> calls_;
-  std::map<std::tuple<Function, double, double>, std::shared_ptr<Special>> specials_;
+  std::map<std::pair<Function, Parameters>, std::shared_ptr<Special>> specials_;
 };
 
 }  // namespace
@@ -246,8 +259,7 @@ Wide wide_number(const std::string& text) {
     std::from_chars(text.data() + x + 1, text.data() + text.size(), value, std::chars_format::hex);
     return text[0] == '-' ? -value : value;
   }
-  const precise::Parts parts = precise::decimal(text);
-  return {parts[0], parts[1]};
+  return precise::decimal(text);
 }
 
 Formula read_formula(const manifest::LutOptions& options, std::size_t variables, bool in_float, Inputs& inputs) {

@@ -7,6 +7,8 @@
 #include <utility>
 #include <vector>
 
+#include "lut/formula/chebyshev.hpp"
+
 namespace warptab::lut {
 namespace {
 
@@ -19,16 +21,6 @@ constexpr int patch_shift = 50;
 constexpr int direct_calls = 8;
 constexpr double series_accuracy = 0x1p-92;
 constexpr Wide ln_2(0x1.62e42fefa39efp-1, 0x1.abc9e3b39803fp-56);
-
-/// T_degree at Chebyshev node `node`.
-Wide chebyshev(int degree, int node) {
-  static const auto cosines = [] {
-    std::array<Wide, 4 * terms> values;
-    for (int i = 0; i < 4 * terms; ++i) values[i] = cos_pi(i, 2 * terms);
-    return values;
-  }();
-  return cosines[degree * (2 * node + 1) % (4 * terms)];
-}
 
 /// Clenshaw's recurrence in doubles, with its roundings carried in a second one (Jiang and others, 2011). Terms from
 /// `wide_terms` on are so small that their roundings do not count.
@@ -66,45 +58,41 @@ struct Special::Patch {
   std::array<std::unique_ptr<Patch>, 2> halves;
   std::size_t wide_terms = 0;
   double largest_slope = 0;
-  double doubt = 0;
+  double uncertainty = 0;
 };
 
-Special::Special(Function function, Wide order) : function_(function), order_(order) {}
+Special::Special(Function function, const Parameters& parameters) : function_(function), parameters_(parameters) {}
 Special::~Special() = default;
 
 Wide Special::from_boost(Wide x) const {
   const Function function = function_ == Function::log ? Function::log1p : function_;
-  const precise::Parts parts = precise::evaluate(function, {x.high, x.low}, {order_.high, order_.low});
-  return {parts[0], parts[1]};
+  return precise::evaluate(function, x, parameters_);
 }
 
 Estimate Special::direct(Estimate x) const {
   Estimate y{from_boost(x.value)};
-  y.doubt = y.size() * 0x1p-100 + (x.size() > 0 ? std::numeric_limits<double>::denorm_min() : 0);
-  if (x.doubt == 0 && x.value.low == 0) return y;
-  const double step = std::max(x.doubt, x.size() * 0x1p-70);
+  y.uncertainty = y.size() * 0x1p-100 + (x.size() > 0 ? std::numeric_limits<double>::denorm_min() : 0);
+  if (x.uncertainty == 0 && x.value.low == 0) return y;
+  const double step = std::max(x.uncertainty, x.size() * 0x1p-70);
   const double change = std::abs((from_boost(x.value + step) - y.value).high);
-  if (std::isfinite(change)) y.doubt += change * ((x.doubt + x.size() * 0x1p-104) / step);
+  if (std::isfinite(change)) y.uncertainty += change * ((x.uncertainty + x.size() * 0x1p-104) / step);
   return y;
 }
 
 void Special::expand(Patch& patch) const {
+  static const ChebyshevNodes nodes(terms);
   std::array<Wide, terms> values;
   double least = std::numeric_limits<double>::infinity();
   double largest = 0;
   for (int node = 0; node < terms; ++node) {
-    values[node] = from_boost(patch.middle + chebyshev(1, node) * patch.radius);
+    values[node] = from_boost(patch.middle + nodes[node] * patch.radius);
     least = std::min(least, std::abs(values[node].high));
     largest = std::max(largest, std::abs(values[node].high));
   }
-  std::vector<Wide> series(terms);
-  for (int k = 0; k < terms; ++k) {
-    for (int node = 0; node < terms; ++node) series[k] = series[k] + values[node] * chebyshev(k, node);
-    series[k] = series[k] / (k == 0 ? terms : terms / 2);
-  }
+  std::vector<Wide> series = nodes.series_through(values);
 
-  patch.doubt = std::max(largest * series_accuracy, 0x1p-1060);
-  while (series.size() > 1 && std::abs(series.back().high) <= patch.doubt / 4) series.pop_back();
+  patch.uncertainty = std::max(largest * series_accuracy, 0x1p-1060);
+  while (series.size() > 1 && std::abs(series.back().high) <= patch.uncertainty / 4) series.pop_back();
   // A function that falls by many decades needs narrow patches, or its small values would lose their digits.
   const bool even_in_size = least >= largest * 0x1p-20 || largest < 0x1p-1000;
   if (series.size() + 2 > terms || !even_in_size) {
@@ -120,8 +108,8 @@ void Special::expand(Patch& patch) const {
   patch.series = std::move(series);
 }
 
-Estimate Special::from_patches(Estimate x, Care care) {
-  if (care == Care::every_digit || !(x.size() > 0x1p-1000 && x.size() < 0x1p1000)) return direct(x);
+Estimate Special::from_patches(Estimate x, Accuracy accuracy) {
+  if (accuracy == Accuracy::full || !(x.size() > 0x1p-1000 && x.size() < 0x1p1000)) return direct(x);
   const std::uint64_t key = std::bit_cast<std::uint64_t>(x.value.high) >> patch_shift;
   std::unique_ptr<Patch>& widest = patches_[key];
   if (!widest) {
@@ -142,19 +130,19 @@ Estimate Special::from_patches(Estimate x, Care care) {
   }
   const Wide offset = x.value - patch->middle;
   return {sum_series(patch->series, patch->wide_terms, {offset.high / patch->radius, offset.low / patch->radius}),
-          patch->doubt + patch->largest_slope * (x.doubt / patch->radius)};
+          patch->uncertainty + patch->largest_slope * (x.uncertainty / patch->radius)};
 }
 
 /// exp(x) = 2^k exp(x - k ln 2), with the rest in [1, 1.7), so that three patches serve every argument.
-Scaled Special::exponential(Estimate x, Care care) {
+Scaled Special::exponential(Estimate x, Accuracy accuracy) {
   // Out of Scaled's range, any exponent beyond it serves.
   if (x.size() > Scaled::most_exponent) return {{1.0}, 2 * (x.value.high > 0 ? 1 : -1) * Scaled::most_exponent};
   const double k = std::floor((x.value.high - 1) / ln_2.high);
-  return {from_patches({x.value - ln_2 * k, x.doubt + x.size() * 0x1p-103}, care), static_cast<int>(k)};
+  return {from_patches({x.value - ln_2 * k, x.uncertainty + x.size() * 0x1p-103}, accuracy), static_cast<int>(k)};
 }
 
 /// log(x) = k ln 2 + log1p(x / 2^k - 1), which keeps every digit near x = 1. The patches are those of log1p.
-Estimate Special::logarithm(const Scaled& argument, Care care) {
+Estimate Special::logarithm(const Scaled& argument, Accuracy accuracy) {
   const Estimate& x = argument.digits;
   if (x.could_be_zero()) return unknown_estimate;
   if (x.value.high < 0) return no_estimate;
@@ -162,38 +150,40 @@ Estimate Special::logarithm(const Scaled& argument, Care care) {
   if (std::isinf(x.value.high)) return x;
   const int k = std::ilogb(x.value.high * 0.75) + 1 + argument.exponent;
   const Estimate near_one = argument.in_units_of(k);
-  const Estimate rest = from_patches({near_one.value - 1, near_one.doubt}, care);
-  return {ln_2 * k + rest.value, rest.doubt + std::abs(k) * 0x1p-103};
+  const Estimate rest = from_patches({near_one.value - 1, near_one.uncertainty}, accuracy);
+  return {ln_2 * k + rest.value, rest.uncertainty + std::abs(k) * 0x1p-103};
 }
 
 /// As a function of log(x), erfcinv needs a few dozen patches for a thousand binades.
-Estimate Special::inverse_tail(const Scaled& x, Care care) {
+Estimate Special::inverse_tail(const Scaled& x, Accuracy accuracy) {
   if (!tail_) {
     log_ = std::make_unique<Special>(Function::log);
     tail_ = std::make_unique<Special>(Function::erfcinv_of_exp);
   }
-  return tail_->from_patches(log_->logarithm(x, care), care);
+  return tail_->from_patches(log_->logarithm(x, accuracy), accuracy);
 }
 
-Scaled Special::operator()(const Scaled& argument, Care care) {
+Scaled Special::operator()(const Scaled& argument, Accuracy accuracy) {
   const Estimate x = argument.plain();
   if (std::isnan(x.value.high)) return x;
-  if (std::isfinite(x.size()) && !std::isfinite(x.doubt)) return unknown_estimate;
-  if (function_ == Function::exp) return exponential(x, care);
-  if (function_ == Function::log) return logarithm(argument, care);
-  if (function_ == Function::erfcinv && x.value.high > 1) return -(*this)(Estimate{2 - x.value, x.doubt}, care);
-  if (function_ == Function::erfcinv && x.value.high > 0 && x.value.high < 0x1p-4) return inverse_tail(argument, care);
+  if (std::isfinite(x.size()) && !std::isfinite(x.uncertainty)) return unknown_estimate;
+  if (function_ == Function::exp) return exponential(x, accuracy);
+  if (function_ == Function::log) return logarithm(argument, accuracy);
+  if (function_ == Function::erfcinv && x.value.high > 1)
+    return -(*this)(Estimate{2 - x.value, x.uncertainty}, accuracy);
+  if (function_ == Function::erfcinv && x.value.high > 0 && x.value.high < 0x1p-4)
+    return inverse_tail(argument, accuracy);
   // Infinity stands for a number past the range of double, where a function that levels off has done so.
   if (std::isinf(x.value.high)) {
     const Wide far = from_boost(std::copysign(0x1p200, x.value.high));
     const bool level = std::abs((far - from_boost(std::copysign(0x1p201, x.value.high))).high) < 0x1p-100;
     return level || std::isinf(far.high) ? Estimate{far} : no_estimate;
   }
-  if ((function_ == Function::sin || function_ == Function::cos) && x.size() > 8 && care == Care::quick) {
+  if ((function_ == Function::sin || function_ == Function::cos) && x.size() > 8 && accuracy == Accuracy::cached) {
     const Wide turns = rounded_down(x.value / (2 * wide_pi)) - 1;
-    return from_patches({x.value - 2 * wide_pi * turns, x.doubt + x.size() * 0x1p-102}, care);
+    return from_patches({x.value - 2 * wide_pi * turns, x.uncertainty + x.size() * 0x1p-102}, accuracy);
   }
-  return from_patches(x, care);
+  return from_patches(x, accuracy);
 }
 
 }  // namespace warptab::lut

@@ -11,19 +11,18 @@
 namespace warptab::lut {
 
 /// A series errs by a share of its largest value. Right beside a zero only Boost's own value has enough digits.
-enum class Care { quick, every_digit };
+enum class Accuracy { cached, full };
 
 /// Fitting and measuring ask for millions of values, and Boost takes up to 0.1 ms for one. So wherever the function
 /// is asked for often, Boost's values are expanded in a Chebyshev series that agrees with them to about 90 bits.
 class Special {
  public:
-  /// `order` is that of a Bessel function.
-  explicit Special(precise::Function function, Wide order = {});
+  explicit Special(precise::Function function, const Parameters& parameters = {});
   ~Special();
   Special(const Special&) = delete;
   Special& operator=(const Special&) = delete;
 
-  Scaled operator()(const Scaled& argument, Care care);
+  Scaled operator()(const Scaled& argument, Accuracy accuracy);
 
  private:
   struct Patch;
@@ -31,13 +30,13 @@ class Special {
   Wide from_boost(Wide x) const;
   Estimate direct(Estimate x) const;
   void expand(Patch& patch) const;
-  Estimate from_patches(Estimate x, Care care);
-  Scaled exponential(Estimate x, Care care);
-  Estimate logarithm(const Scaled& argument, Care care);
-  Estimate inverse_tail(const Scaled& x, Care care);
+  Estimate from_patches(Estimate x, Accuracy accuracy);
+  Scaled exponential(Estimate x, Accuracy accuracy);
+  Estimate logarithm(const Scaled& argument, Accuracy accuracy);
+  Estimate inverse_tail(const Scaled& x, Accuracy accuracy);
 
   precise::Function function_;
-  Wide order_;
+  Parameters parameters_;
   /// For inverse_tail().
   std::unique_ptr<Special> log_;
   std::unique_ptr<Special> tail_;

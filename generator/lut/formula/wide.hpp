@@ -82,11 +82,11 @@ inline Wide cos_pi(int numerator, int denominator) {
 /// cancellation, as in (1 - cos(x)) / x^2 at x = 1e-30.
 struct Estimate {
   Wide value;
-  double doubt = 0;
+  double uncertainty = 0;
 
   double size() const { return std::abs(value.high); }
-  /// Whether rounding hides even the sign. An exact zero is not in doubt.
-  bool could_be_zero() const { return doubt > 0 && size() <= doubt && std::isfinite(size()); }
+  /// Whether rounding hides even the sign. An exact zero is certain.
+  bool could_be_zero() const { return uncertainty > 0 && size() <= uncertainty && std::isfinite(size()); }
 };
 
 inline constexpr Estimate unknown_estimate{0.0, std::numeric_limits<double>::infinity()};

@@ -145,8 +145,10 @@ TEST_P(CpuEvaluate, EveryFitOfAFormula) {
       options.type.set(is_double ? "double" : "float");
       options.tolerance.set(is_double ? "1e-7" : "1e-3");
       Inputs inputs;
-      for (const lut::Form& form : lut::load_table(options, inputs).forms) {
-        SCOPED_TRACE(form.name);
+      for (const char* spacing : {"auto", "exponent", "adaptive"}) {
+        options.spacing.set(spacing);
+        const lut::Form form = lut::load_table(options, inputs).forms.front();
+        SCOPED_TRACE(form.method);
         (is_double ? check_as<double> : check_as<float>)(spread, lut::Evaluator(form), 1001, 1);
       }
     }

@@ -10,6 +10,6 @@ namespace warptab::lut {
 
 /// Local extrema, in the target's domain and precision, of every term that depends on two or three variables. A peak
 /// too narrow to sample sits at the extremum of an inner term that is not narrow at all.
-std::vector<Point> find_summits(Formula& formula, const Target& target);
+std::vector<Point> find_extrema(Formula& formula, const Target& target);
 
 }  // namespace warptab::lut

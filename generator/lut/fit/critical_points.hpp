@@ -8,7 +8,7 @@
 namespace warptab::lut {
 
 /// Doubles, sorted.
-struct Landmarks {
+struct CriticalPoints {
   /// The first number after each kink or jump.
   std::vector<double> breaks;
   /// Where the formula itself changes sign or touches zero.
@@ -25,7 +25,7 @@ double finest_scale(const Formula& formula, double length);
 /// narrow at all: exp(-1e12 * (x - 0.3)^2) at that of x - 0.3. So every term that depends on this variable is
 /// searched, from the innermost outwards, each on a grid that includes what the earlier ones showed. The other
 /// variables keep their values in `line`, and only terms that are free of them give `breaks` and `zeros`.
-Landmarks find_landmarks(Formula& formula, const Formula::Arguments& line, std::size_t variable, double low,
-                         double high);
+CriticalPoints find_critical_points(Formula& formula, const Formula::Arguments& line, std::size_t variable, double low,
+                                    double high);
 
 }  // namespace warptab::lut

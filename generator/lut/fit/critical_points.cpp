@@ -1,4 +1,4 @@
-#include "lut/fit/landmarks.hpp"
+#include "lut/fit/critical_points.hpp"
 
 #include <numeric>
 
@@ -7,9 +7,6 @@
 namespace warptab::lut {
 namespace {
 
-using Kind = Term::Kind;
-
-constexpr Precision doubles{.single = false};
 constexpr int grid_steps = 2048;
 /// A term such as floor(1 / x) changes without end, perhaps in a branch that is not taken.
 constexpr int changes_in_a_step = 16;
@@ -32,7 +29,8 @@ std::vector<double> starting_grid(const Formula& formula, double low, double hig
 
 bool has_poles_at_integers(const Term& term) {
   using enum precise::Function;
-  return term.kind == Kind::special && (term.function == tgamma || term.function == lgamma || term.function == digamma);
+  return term.kind == Term::Kind::special &&
+         (term.function == tgamma || term.function == lgamma || term.function == digamma);
 }
 
 class Search {
@@ -40,7 +38,7 @@ class Search {
   Search(Formula& formula, const Formula::Arguments& line, std::size_t variable, double low, double high)
       : formula_(formula), line_(line), variable_(variable), grid_(starting_grid(formula, low, high)) {}
 
-  Landmarks run() && {
+  CriticalPoints run() && {
     for (std::size_t index = 0; index < formula_.terms().size(); ++index) {
       if ((formula_.terms()[index].variables >> variable_ & 1) != 0) examine(index);
     }
@@ -67,7 +65,7 @@ class Search {
     keep(extrema(index));
     const auto sign = [&](double x) {
       const Estimate y = at(index, x);
-      return y.size() <= y.doubt ? 0 : y.value.high / y.size();
+      return y.size() <= y.uncertainty ? 0 : y.value.high / y.size();
     };
     keep(changes(sign), index == formula_.result && on_every_line ? &found_.zeros : nullptr);
   }
@@ -108,8 +106,8 @@ class Search {
     for (std::size_t i = 1; i < grid_.size(); ++i) {
       const Estimate y = at(term, grid_[i]);
       const double rise = (y.value - last.value).high;
-      if (std::abs(rise) > y.doubt + last.doubt + y.size() * 0x1p-70) {
-        if (rise * direction < 0) places.push_back(summit(term, direction, grid_[run_end - 1], grid_[i]));
+      if (std::abs(rise) > y.uncertainty + last.uncertainty + y.size() * 0x1p-70) {
+        if (rise * direction < 0) places.push_back(extremum(term, direction, grid_[run_end - 1], grid_[i]));
         direction = rise > 0 ? 1 : -1;
         run_end = i;
       }
@@ -119,7 +117,7 @@ class Search {
   }
 
   /// Golden-section search for the largest value of `direction` times the term.
-  double summit(std::size_t term, int direction, double low, double high) {
+  double extremum(std::size_t term, int direction, double low, double high) {
     const auto height = [&](double x) { return at(term, x).value * direction; };
     const double resolution = (high - low) * 0x1p-60;
     double best = std::midpoint(low, high);
@@ -142,7 +140,7 @@ class Search {
   Formula::Arguments line_;
   std::size_t variable_;
   std::vector<double> grid_;
-  Landmarks found_;
+  CriticalPoints found_;
 };
 
 }  // namespace
@@ -156,8 +154,8 @@ double finest_scale(const Formula& formula, double length) {
   return scale * 0x1p-60;
 }
 
-Landmarks find_landmarks(Formula& formula, const Formula::Arguments& line, std::size_t variable, double low,
-                         double high) {
+CriticalPoints find_critical_points(Formula& formula, const Formula::Arguments& line, std::size_t variable, double low,
+                                    double high) {
   return Search(formula, line, variable, low, high).run();
 }
 
