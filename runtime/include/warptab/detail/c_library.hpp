@@ -6,6 +6,7 @@
 #include <warptab/cpu.hpp>
 
 #ifdef __CUDACC__
+#include <warptab/detail/device_of.cuh>
 #include <warptab/detail/sobol/fill.cuh>
 #include <warptab/lut/evaluate.cuh>
 #endif
@@ -38,33 +39,12 @@ struct warptab_table {
 namespace warptab::detail {
 
 /// `tables` ends with an entry that has no name.
-warptab_status find_table(const warptab_table* tables, const char* name, const warptab_table** found);
+WARPTAB_HIDDEN warptab_status find_table(const warptab_table* tables, const char* name, const warptab_table** found);
 
 #ifdef __CUDACC__
 
-/// Makes the GPU that holds `data` current for a while. Other kinds of memory leave the device as it is.
-class device_of {
- public:
-  explicit device_of(const void* data) {
-    cudaPointerAttributes attributes{};
-    check_cuda(cudaPointerGetAttributes(&attributes, data), "use the GPU");
-    const int current = current_device();
-    if (attributes.type != cudaMemoryTypeDevice || attributes.device == current) return;
-    check_cuda(cudaSetDevice(attributes.device), "select the array's device");
-    previous_ = current;
-  }
-  ~device_of() {
-    if (previous_ >= 0) cudaSetDevice(previous_);
-  }
-  device_of(const device_of&) = delete;
-  device_of& operator=(const device_of&) = delete;
-
- private:
-  int previous_ = -1;
-};
-
 template <class Table>
-void fill_from_c(const fill_request& request, void* handle) {
+WARPTAB_HIDDEN void fill_from_c(const fill_request& request, void* handle) {
   const device_of owner(request.buffer);
   const auto table = Table::scrambled(request.chosen.kind, request.chosen.seed);
   const auto stream = static_cast<cudaStream_t>(handle);
@@ -86,7 +66,7 @@ void fill_from_c(const fill_request& request, void* handle) {
 }
 
 template <class Table>
-void evaluate_from_c(const void* inputs, void* outputs, u64 count, i64 member, void* stream) {
+WARPTAB_HIDDEN void evaluate_from_c(const void* inputs, void* outputs, u64 count, i64 member, void* stream) {
   const device_of owner(outputs);
   evaluate(Table{}, static_cast<const typename Table::input_type*>(inputs),
            static_cast<typename Table::value_type*>(outputs), count, static_cast<cudaStream_t>(stream), member);

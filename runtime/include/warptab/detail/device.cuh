@@ -59,7 +59,8 @@ WARPTAB_HIDDEN inline u64 captured_bytes(const void* data, cudaStream_t stream) 
 }
 
 /// Throws unless work in `stream` on the current device can reach the first and the last of `count` elements, as
-/// device, managed or mapped memory. That catches most buffers that are far too short. `name` is the argument's.
+/// device, managed or mapped memory, or as any host memory on a GPU that reads that. This catches most buffers that are
+/// far too short. `name` is the argument's.
 template <class T>
 WARPTAB_HIDDEN void check_device_array(const T* data, u64 count, const char* name, cudaStream_t stream) {
   if (data == nullptr) throw error(status::invalid_argument, "%s is null; pass memory from cudaMalloc", name);
@@ -76,6 +77,7 @@ WARPTAB_HIDDEN void check_device_array(const T* data, u64 count, const char* nam
 
   if ((first.type == cudaMemoryTypeUnregistered && captured == 0) ||
       (first.type == cudaMemoryTypeHost && first.devicePointer != data)) {
+    if (device_attribute(cudaDevAttrPageableMemoryAccess) != 0) return;
     throw error(status::invalid_argument, "%s is a host pointer; pass memory from cudaMalloc", name);
   }
   if (unknown) {
