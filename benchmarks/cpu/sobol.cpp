@@ -124,11 +124,11 @@ const Cases cases([] {
   for (const u64 points : {1, 10, 100}) add_shape<float>(more, "", plain, {5, false, points * 5 * sizeof(float)});
   add_shape<float>(more, ", dimension-major", plain, {1000, false, in_cache, dimension_major()});
   sobol_view<u32> other = plain;
-  other.convention.order = order::natural;
+  other.convention.order = detail::order::natural;
   add_shape<float>(more, ", natural order", other, {32, false});
-  other.convention.normal = normal_method::curand;
+  other.convention.normal = detail::normal_method::curand;
   add_shape<float>(more, ", cuRAND's", other, {32, true});
-  other.convention.normal = normal_method::acklam;
+  other.convention.normal = detail::normal_method::acklam;
   add_shape<double>(more, ", Acklam's", other, {32, true});
   add_shape<float>(more, ", linear scramble", scrambled(scramble::lms), {7, false});
   add_shape<float>(more, ", like oneMKL", cpu_bench::like_mkl<>::view(), {32, false});

@@ -1,9 +1,8 @@
 // The keys of a [sobol.NAME] table.
 #pragma once
 
-#include <warptab/detail/sobol/convention.hpp>
-
 #include "base/limits.hpp"
+#include "base/sobol_names.hpp"
 #include "manifest/table_options.hpp"
 
 namespace warptab {

@@ -47,7 +47,7 @@ const std::vector<std::uint64_t>& period_factors(int degree) {
 
 }  // namespace
 
-std::uint64_t mirrored(std::uint64_t word, int bits) { return mirrored_word<u64>(word, bits); }
+std::uint64_t mirrored(std::uint64_t word, int bits) { return detail::reversed_word<u64>(word, bits); }
 
 std::uint64_t Basis::reduce(std::uint64_t word, std::uint64_t& label) const {
   while (word != 0 && words_[degree(word)] != 0) {

@@ -5,9 +5,9 @@
 #include <optional>
 #include <string>
 #include <vector>
-#include <warptab/detail/sobol/convention.hpp>
 
 #include "base/inputs.hpp"
+#include "base/sobol_names.hpp"
 #include "manifest/sobol_options.hpp"
 #include "sobol/matrices.hpp"
 

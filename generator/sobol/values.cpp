@@ -24,13 +24,13 @@ sobol_view<u64> view_of(const Table& table) {
 double number_of(std::uint64_t word, const convention& rules) {
   switch (rules.output) {
     case output::uniform_double:
-      return to_uniform<double>(word, rules);
+      return detail::to_uniform<double>(word, rules);
     case output::uniform_float:
-      return to_uniform<float>(word, rules);
+      return detail::to_uniform<float>(word, rules);
     case output::normal_double:
-      return to_normal<double>(word, rules);
+      return detail::to_normal<double>(word, rules);
     case output::normal_float:
-      return to_normal<float>(word, rules);
+      return detail::to_normal<float>(word, rules);
     case output::raw:
       break;
   }
@@ -38,7 +38,8 @@ double number_of(std::uint64_t word, const convention& rules) {
 }
 
 double number_at(std::uint64_t index, std::uint64_t word, const convention& rules) {
-  return rules.output == output::uniform_double ? to_uniform_at<double>(index, word, rules) : number_of(word, rules);
+  return rules.output == output::uniform_double ? detail::to_uniform_at<double>(index, word, rules)
+                                                : number_of(word, rules);
 }
 
 void append_coordinate(std::string& text, std::uint64_t index, std::uint64_t word, const convention& rules) {

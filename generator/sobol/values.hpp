@@ -5,6 +5,7 @@
 #include <string>
 #include <warptab/detail/sobol/stream.hpp>
 
+#include "base/sobol_names.hpp"
 #include "sobol/table.hpp"
 
 namespace warptab::sobol {

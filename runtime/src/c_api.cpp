@@ -47,7 +47,7 @@ auto with_sobol(const warptab_table& table, const Use& use) {
   throw error(status::invalid_argument, "%s is a lookup table; call warptab_evaluate", table.name);
 }
 
-value_kind kind_of(warptab_type type, int output, const convention& rules) {
+value_kind kind_of(warptab_type type, int output, const detail::convention& rules) {
   require(output >= WARPTAB_TABLE_OUTPUT && output <= WARPTAB_NORMAL, status::invalid_argument,
           "output must be 0, WARPTAB_UNIFORM or WARPTAB_NORMAL");
   const bool normal = output == WARPTAB_TABLE_OUTPUT ? detail::is_normal(rules.output) : output == WARPTAB_NORMAL;
@@ -68,7 +68,7 @@ detail::fill_request checked_request(const View& table, const warptab_points& po
           "scramble must be 0, WARPTAB_SHIFT, WARPTAB_LMS or WARPTAB_OWEN");
   require(points.scramble != WARPTAB_TABLE_SCRAMBLE || points.seed == 0, status::invalid_argument,
           "a seed needs a scramble, such as WARPTAB_OWEN");
-  const randomisation asked{static_cast<scramble>(points.scramble), points.seed};
+  const detail::randomisation asked{static_cast<scramble>(points.scramble), points.seed};
   const detail::fill_request request{kind_of(type, points.output, table.rules()),
                                      buffer,
                                      {points.first, points.count},
@@ -105,7 +105,7 @@ void require_gpu_code(const warptab_table& table) {
 warptab_info describe(const warptab_table& table) {
   if (table.lookup_view == nullptr) {
     return with_sobol(table, [](const auto& view) {
-      const convention& rules = view.rules();
+      const detail::convention& rules = view.rules();
       return warptab_info{.last_position = rules.last_index - rules.first_index,
                           .dimensions = view.dimensions(),
                           .bits = static_cast<u32>(rules.bits)};

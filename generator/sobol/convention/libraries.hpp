@@ -6,8 +6,8 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <warptab/detail/sobol/convention.hpp>
 
+#include "base/sobol_names.hpp"
 #include "manifest/sobol_options.hpp"
 
 namespace warptab::sobol {

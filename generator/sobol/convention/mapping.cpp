@@ -221,7 +221,8 @@ mapping compile_mapping(const KeyValue& value, int bits, bool for_float, Inputs&
   rules.to_double.size = static_cast<int>(steps.size());
   std::ranges::copy(steps, rules.to_double.steps);
   for (const std::uint64_t word : {std::uint64_t{0}, low_bits(bits)}) {
-    if (!std::isfinite(to_uniform<double>(word, rules))) fail(value.where, "the mapping overflows at x = {}", word);
+    if (!std::isfinite(detail::to_uniform<double>(word, rules)))
+      fail(value.where, "the mapping overflows at x = {}", word);
   }
   return rules.to_double;
 }

@@ -1,9 +1,8 @@
 // From a `mapping` expression to the steps that the runtime follows.
 #pragma once
 
-#include <warptab/detail/sobol/convention.hpp>
-
 #include "base/inputs.hpp"
+#include "base/sobol_names.hpp"
 #include "manifest/sobol_options.hpp"
 
 namespace warptab::sobol {

@@ -114,7 +114,7 @@ void scramble_by_seed(Table& table, scramble kind, const SobolOptions& options) 
   Matrices& matrices = table.matrices;
   table.shift.resize(matrices.dimensions());
   for (std::size_t d = 0; d < matrices.dimensions(); ++d) {
-    const scrambler keys(seed, table.convention.first_dimension + d);
+    const detail::scrambler keys(seed, table.convention.first_dimension + d);
     table.shift[d] = keys.apply(kind, table.shift[d], matrices.bits);
     if (kind != scramble::lms) continue;
     for (std::uint64_t& word : matrices[d]) word = keys.linear(word, matrices.bits);

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string>
 #include <vector>
-#include <warptab/detail/sobol/convention.hpp>
+#include "base/sobol_names.hpp"
 
 namespace warptab::sobol {
 

@@ -5,6 +5,7 @@
 #include <optional>
 #include <warptab/detail/sobol/stream.hpp>
 
+#include "base/sobol_names.hpp"
 #include "sobol/table.hpp"
 #include "sobol/verify/stream.hpp"
 

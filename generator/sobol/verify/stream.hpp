@@ -9,9 +9,9 @@
 #include <string>
 #include <string_view>
 #include <vector>
-#include <warptab/detail/sobol/convention.hpp>
 
 #include "base/inputs.hpp"
+#include "base/sobol_names.hpp"
 #include "manifest/sobol_options.hpp"
 #include "read/text/text.hpp"
 

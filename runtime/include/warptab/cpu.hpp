@@ -32,7 +32,6 @@ enum class value_kind : u8 { word32, word64, uniform_float, uniform_double, norm
 
 template <class Real>
 constexpr value_kind real_kind(bool normal) {
-  static_assert(is_same<Real, float> || is_same<Real, double>, "the buffer must hold float or double");
   if (is_same<Real, float>) return normal ? value_kind::normal_float : value_kind::uniform_float;
   return normal ? value_kind::normal_double : value_kind::uniform_double;
 }
@@ -69,22 +68,25 @@ namespace cpu {
 /// On one thread, a fill allocates nothing and takes under 100 KB of stack.
 template <class Table, class T>
 void fill(const Table& table, T* buffer, range points, buffer_layout layout = {}, options how = {}) {
-  auto kind = sizeof(T) == 4 ? detail::value_kind::word32 : detail::value_kind::word64;
-  if constexpr (!detail::is_same<T, u32> && !detail::is_same<T, unsigned long> &&
-                !detail::is_same<T, unsigned long long>) {
-    kind = detail::real_kind<T>(detail::is_normal(table.rules().output));
+  if constexpr (detail::accepts_values<Table, T>()) {
+    auto kind = sizeof(T) == 4 ? detail::value_kind::word32 : detail::value_kind::word64;
+    if constexpr (detail::is_real<T>) kind = detail::real_kind<T>(detail::is_normal(table.rules().output));
+    detail::fill_on_cpu(detail::view_of(table), kind, buffer, points, layout, how);
   }
-  detail::fill_on_cpu(detail::view_of(table), kind, buffer, points, layout, how);
 }
 
 template <class Table, class Real>
 void fill_uniform(const Table& table, Real* buffer, range points, buffer_layout layout = {}, options how = {}) {
-  detail::fill_on_cpu(detail::view_of(table), detail::real_kind<Real>(false), buffer, points, layout, how);
+  if constexpr (detail::accepts_reals<Table, Real>()) {
+    detail::fill_on_cpu(detail::view_of(table), detail::real_kind<Real>(false), buffer, points, layout, how);
+  }
 }
 
 template <class Table, class Real>
 void fill_normal(const Table& table, Real* buffer, range points, buffer_layout layout = {}, options how = {}) {
-  detail::fill_on_cpu(detail::view_of(table), detail::real_kind<Real>(true), buffer, points, layout, how);
+  if constexpr (detail::accepts_reals<Table, Real>()) {
+    detail::fill_on_cpu(detail::view_of(table), detail::real_kind<Real>(true), buffer, points, layout, how);
+  }
 }
 
 /// Looks up `count` points in a generated table. The arrays hold the numbers of one point after another. They may be

@@ -31,10 +31,14 @@ struct thread_grid {
   WARPTAB_HOST_DEVICE static thread_team team() {
     const u32 size = __syncthreads_count(1);
     if (size == block_size()) return {thread(), size};
-    __shared__ u32 ranks_given;
-    atomicExch(&ranks_given, 0);
-    __syncthreads();
-    return {atomicAdd(&ranks_given, 1), size};
+    // Threads that have returned take no part in a vote or a barrier. Count those of this warp, and then of the
+    // earlier.
+    u32 rank = __popc(__ballot_sync(~0u, true) & ((1u << thread() % 32) - 1));
+    for (u32 first = 32; first < block_size(); first += 32) {
+      const u32 earlier = __syncthreads_count(thread() < first);
+      if (thread() / 32 == first / 32) rank += earlier;
+    }
+    return {rank, size};
   }
 };
 

@@ -67,10 +67,10 @@ void map_briefly(const word_run<Word>& run, int bits, const destination& out, co
   if (run.keys.multiplier == nullptr) {
     return map_run<Value, step>(run, out, [map](lanes<Word> word, place) { return map(word); });
   }
-  map_run<Value>(run, out, [map, keys = run.keys, bits](lanes<Word> mirrored, place at) {
+  map_run<Value>(run, out, [map, keys = run.keys, bits](lanes<Word> reversed, place at) {
     const owen_keys<lanes<Word>> here{load(keys.first_addend + at.phase), load(keys.multiplier + at.phase),
                                       load(keys.second_addend + at.phase)};
-    return map(owen_scrambled(mirrored, here, bits));
+    return map(detail::owen_scrambled(reversed, here, bits));
   });
 }
 
@@ -119,7 +119,7 @@ bool fit_usual_mapping(const mapping& steps, mapping& usual) {
 template <class Real, class Word>
 void map_uniform(const word_run<Word>& run, const convention& rules, const mapping& usual, const destination& out) {
   if (usual.size == 0) {
-    return map_run<Real>(run, out, [&rules](lanes<Word> word, place) { return to_uniform<Real>(word, rules); });
+    return map_run<Real>(run, out, [&rules](lanes<Word> word, place) { return detail::to_uniform<Real>(word, rules); });
   }
   map_run<Real>(run, out, [usual](lanes<Word> word, place) {
     constexpr mapping known = usual_mapping<Real>();
@@ -181,8 +181,8 @@ void map_by_listed_records(const word_run<Word>& run, const destination& out, co
 template <class Real, class Word>
 void map_normal(const word_run<Word>& run, const convention& rules, const destination& out) {
   // The quicker ways take a few blocks' time to start.
-  if (rules.normal != normal_method::table || run.count <= 2 * block) {
-    return map_run<Real>(run, out, [&rules](lanes<Word> word, place) { return to_normal<Real>(word, rules); });
+  if (rules.normal != detail::normal_method::table || run.count <= 2 * block) {
+    return map_run<Real>(run, out, [&rules](lanes<Word> word, place) { return detail::to_normal<Real>(word, rules); });
   }
   const auto quantile = [bits = rules.bits](auto word, const auto& records) {
     return detail::table_normal<Real>(word << (8 * static_cast<int>(sizeof(Word)) - bits), bits, records);

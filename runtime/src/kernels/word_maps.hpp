@@ -5,6 +5,10 @@
 
 namespace warptab::cpu::WARPTAB_TARGET {
 
+using detail::convention;
+using detail::mapping;
+using detail::owen_keys;
+
 /// A run holds whole blocks of this many words. It is a multiple of every target's width.
 inline constexpr u32 block = 16;
 
@@ -17,7 +21,7 @@ template <class Word>
 struct word_run {
   const Word* pattern;
   const Word* base;
-  /// Null without an Owen scramble. With one, the words are mirrored, and still to be scrambled.
+  /// Null without an Owen scramble. With one, the words have their bits reversed, and are still to be scrambled.
   owen_keys<const Word*> keys;
   u32 period;
   u32 phase;

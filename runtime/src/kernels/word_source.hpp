@@ -136,11 +136,11 @@ class word_source {
     const u32 pitch = pitch_, apart = dimensions_ <= width ? quotient(u32{width}) * dimensions_ : pitch;
     Word* to = row(base_row) + i;
     const auto put = [&, bits = table.rules().bits, owen = owen_](lanes<Word> word) {
-      if (owen) word = mirrored_word(word, bits);
+      if (owen) word = detail::reversed_word(word, bits);
       for (u32 place = 0; place < pitch; place += apart) store(word, to + place);
       to += pitch;
     };
-    const order sequence = table.rules().order;
+    const detail::order sequence = table.rules().order;
     const lanes<Word> origin = table.shifts != nullptr ? words.read(table.shifts, 1) : 0;
     put(detail::combine(words, 0, detail::index_code(tile_ << tile_bits_, sequence)) ^ origin);
     lanes<Word> previous = 0, carried = 0;
@@ -148,7 +148,7 @@ class word_source {
       const lanes<Word> own = words.direction(0, column);
       const lanes<Word> point = own ^ previous ^ carried;
       put(point);
-      if (sequence == order::gray) previous = own;
+      if (sequence == detail::order::gray) previous = own;
       if (column >= within_tile) carried = point;
     }
   }

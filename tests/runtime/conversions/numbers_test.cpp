@@ -90,43 +90,48 @@ TYPED_TEST(ExactMath, SpecialValuesAreThoseOfC) {
 
 long double quantile(long double p) { return -std::sqrt(2.0L) * boost::math::erfc_inv(2 * p); }
 
-convention with_normals(int bits, normal_method method) {
-  convention rules{};
+detail::convention with_normals(int bits, detail::normal_method method) {
+  detail::convention rules{};
   rules.bits = bits;
   rules.normal = method;
   return rules;
 }
 
 TEST(Normal, CurandsMethodIsTheQuantileOfTheCellsMiddle) {
-  const convention narrow = with_normals(32, normal_method::curand), wide = with_normals(64, normal_method::curand);
+  const detail::convention narrow = with_normals(32, detail::normal_method::curand),
+                           wide = with_normals(64, detail::normal_method::curand);
   std::mt19937_64 random;
   for (int i = 0; i < 4000; ++i) {
     const u64 word = random() >> (2 + i % 62);
     const auto high = static_cast<u32>(word >> 32);
-    ASSERT_LT(ulps(to_normal<double>(word, wide), quantile(((word >> 11) + 0.5L) * 0x1p-53L)), 7) << word;
-    ASSERT_LT(ulps(to_normal<float>(high, narrow), quantile((high + 0.5L) * 0x1p-32L)), 4) << high;
-    ASSERT_EQ(to_normal<float>(word, wide), to_normal<float>(high, narrow));
-    ASSERT_EQ(to_normal<double>(~high, narrow), -to_normal<double>(high, narrow));
+    ASSERT_LT(ulps(detail::to_normal<double>(word, wide), quantile(((word >> 11) + 0.5L) * 0x1p-53L)), 7) << word;
+    ASSERT_LT(ulps(detail::to_normal<float>(high, narrow), quantile((high + 0.5L) * 0x1p-32L)), 4) << high;
+    ASSERT_EQ(detail::to_normal<float>(word, wide), detail::to_normal<float>(high, narrow));
+    ASSERT_EQ(detail::to_normal<double>(~high, narrow), -detail::to_normal<double>(high, narrow));
   }
 }
 
 TEST(Normal, AcklamsMethodHasHisPublishedError) {
-  const convention rules = with_normals(32, normal_method::acklam);
+  const detail::convention rules = with_normals(32, detail::normal_method::acklam);
   std::mt19937 random;
   for (int i = 0; i < 4000; ++i) {
     const u32 tail = static_cast<u32>(random()) >> i % 32 | 1;
     const u32 word = i % 3 == 0 ? -tail : tail;
-    ASSERT_NEAR(to_normal<double>(word, rules) / static_cast<double>(quantile(word * 0x1p-32L)), 1, 1.15e-9) << word;
+    ASSERT_NEAR(detail::to_normal<double>(word, rules) / static_cast<double>(quantile(word * 0x1p-32L)), 1, 1.15e-9)
+        << word;
   }
 }
 
 TEST(Normal, EveryMethodIsFiniteAtBothEnds) {
-  for (const normal_method method : {normal_method::table, normal_method::curand, normal_method::acklam}) {
+  for (const detail::normal_method method :
+       {detail::normal_method::table, detail::normal_method::curand, detail::normal_method::acklam}) {
     for (const int bits : {8, 30, 32, 53, 64}) {
-      convention rules = with_normals(bits, method);
+      detail::convention rules = with_normals(bits, method);
       // A mapping that reaches both 0 and 1.
-      rules.to_double = {2, {{mapping::operation::to_double}, {mapping::operation::divide, 0, std::exp2(bits) - 1}}};
-      const double low = to_normal<double>(u64{0}, rules), high = to_normal<float>(~u64{0} >> (64 - bits), rules);
+      rules.to_double = {
+          2, {{detail::mapping::operation::to_double}, {detail::mapping::operation::divide, 0, std::exp2(bits) - 1}}};
+      const double low = detail::to_normal<double>(u64{0}, rules),
+                   high = detail::to_normal<float>(~u64{0} >> (64 - bits), rules);
       EXPECT_TRUE(low < -2 && low > -10) << low;
       EXPECT_TRUE(high > 2 && high < 10) << high;
     }
@@ -134,12 +139,12 @@ TEST(Normal, EveryMethodIsFiniteAtBothEnds) {
 }
 
 TEST(Truncation, KeepsTheLeadingBitsAndStaysBelowOne) {
-  convention rules{};
+  detail::convention rules{};
   for (const int bits : {30, 32, 64}) {
     rules.bits = bits;
-    EXPECT_EQ(to_uniform<float>(~u64{0} >> (64 - bits), rules), std::nextafter(1.0F, 0.0F));
-    EXPECT_EQ(to_uniform<double>(~u64{0} >> (64 - bits), rules), 1 - std::exp2(-std::min(bits, 53)));
-    EXPECT_EQ(to_uniform<float>(u64{3} << (bits - 2), rules), 0.75F);
+    EXPECT_EQ(detail::to_uniform<float>(~u64{0} >> (64 - bits), rules), std::nextafter(1.0F, 0.0F));
+    EXPECT_EQ(detail::to_uniform<double>(~u64{0} >> (64 - bits), rules), 1 - std::exp2(-std::min(bits, 53)));
+    EXPECT_EQ(detail::to_uniform<float>(u64{3} << (bits - 2), rules), 0.75F);
   }
 }
 

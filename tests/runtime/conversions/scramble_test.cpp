@@ -25,7 +25,7 @@ const std::vector<std::array<u32, 3>>& net() {
 }
 
 double coordinate(scramble kind, u64 seed, std::size_t point, u32 d) {
-  return (scrambler(seed, d).apply(kind, net()[point][d], 32) + 0.5) * 0x1p-32;
+  return (detail::scrambler(seed, d).apply(kind, net()[point][d], 32) + 0.5) * 0x1p-32;
 }
 
 /// Of the mean of the product of 2x over some dimensions, whose integral is 1.
@@ -67,7 +67,7 @@ TEST_P(Scramble, MakesEachPointUniformOverConsecutiveSeeds) {
       std::array<int, 256> counts{};
       for (u64 seed = 0; seed < seeds; ++seed) {
         const auto nibble = [&](u32 d) {
-          return scrambler(seed, d).apply(GetParam(), net()[point][d], 32) >> skipped_bits & 15;
+          return detail::scrambler(seed, d).apply(GetParam(), net()[point][d], 32) >> skipped_bits & 15;
         };
         ++counts.at(nibble(0) * 16 + nibble(1));
       }
@@ -87,7 +87,7 @@ TEST_P(Scramble, GivesUnbiasedMeans) {
 
 TEST_P(Scramble, AgreesOnTheLeadingBitsAtEveryWidth) {
   for (u64 i = 0; i < 200; ++i) {
-    const scrambler keys(i, i % 7);
+    const detail::scrambler keys(i, i % 7);
     const u64 word = i * 0x9e3779b97f4a7c15;
     const u64 wide = keys.apply(GetParam(), word, 64);
     for (const int bits : {1, 30, 32}) {

@@ -16,7 +16,7 @@ struct RandomTable {
   RandomTable(u32 dimensions, int columns, int bits) : words(dimensions * (columns + 1)) {
     std::mt19937_64 random(dimensions);
     for (Word& word : words) word = random() >> (64 - bits);
-    convention rules{bits, order::gray, 0, ~u64{0} >> (64 - columns)};
+    detail::convention rules{bits, detail::order::gray, 0, ~u64{0} >> (64 - columns)};
     view = {{words.data() + dimensions, 1, dimensions, dimensions, columns, words.data(), rules}};
   }
 
@@ -105,7 +105,7 @@ class CpuFill : public EveryTarget {
 TEST_P(CpuFill, EveryShapeMatchesTheAccessors) {
   for (const u32 dimensions : {1, 2, 3, 7, 15, 16, 17, 32, 101}) {
     RandomTable<u32> table(dimensions, 32, 32);
-    for (const order sequence : {order::gray, order::natural}) {
+    for (const detail::order sequence : {detail::order::gray, detail::order::natural}) {
       table.view.convention.order = sequence;
       for (const range points :
            {range(1), range(3, 15), range(16, 16), range(1021, 37), range(77, 5000 / dimensions)}) {
@@ -123,7 +123,7 @@ TEST_P(CpuFill, RandomShapesMatchTheAccessors) {
   for (int round = 0; round < 150; ++round) {
     const u32 dimensions = 1 + random() % (round % 10 == 0 ? 600 : 40);
     RandomTable<u32> table(dimensions, 20, 30);
-    table.view.convention.order = static_cast<order>(random() % 2);
+    table.view.convention.order = static_cast<detail::order>(random() % 2);
     table.view.chosen = {static_cast<scramble>(random() % 4), 5};
     if (random() % 2 == 0) {
       table.view.dimension_stride = 20;
@@ -153,7 +153,8 @@ TEST_P(CpuFill, ReachesTheLastIndexOfAnyTable) {
 
 TEST_P(CpuFill, EveryNormalMethodMatchesAtEveryWidth) {
   for_every_width([](auto table) {
-    for (const normal_method method : {normal_method::table, normal_method::curand, normal_method::acklam}) {
+    for (const detail::normal_method method :
+         {detail::normal_method::table, detail::normal_method::curand, detail::normal_method::acklam}) {
       table.convention.normal = method;
       check_every_type(table);
     }
@@ -172,14 +173,14 @@ TEST_P(CpuFill, EveryScrambleMatchesAtEveryWidth) {
 }
 
 TEST_P(CpuFill, EveryMappingStepMatchesAtEveryWidth) {
-  using enum mapping::operation;
-  const mapping mappings[] = {
+  using enum detail::mapping::operation;
+  const detail::mapping mappings[] = {
       {3, {{to_float}, {multiply_add, 0, 0x1p-64, 0x1p-33}, {minimum, 0, 0x1p-12}}},
       {5, {{to_double}, {add, 0, 0.5}, {divide, 0, 3e19}, {to_float}, {maximum, 0, 0x1p-40}}},
       {6, {{shift_right, 2}, {bit_and, 0xfffffff0}, {bit_or, 3}, {add_integer, 1}, {to_float}, {multiply, 0, 0x1p-32}}},
   };
   for_every_width([&](auto table) {
-    for (const mapping& steps : mappings) {
+    for (const detail::mapping& steps : mappings) {
       table.convention.to_float = table.convention.to_double = steps;
       check_every_type(table, {0, 300});
     }
@@ -189,9 +190,11 @@ TEST_P(CpuFill, EveryMappingStepMatchesAtEveryWidth) {
 /// Each column has one bit, so the points are the tails' words, and those on which rounding twice would show.
 TEST_P(CpuFill, ExtremeWordsMatch) {
   const u64 directions[] = {1, u64{1} << 63, u64{1} << 39, u64{1} << 40, u64{1} << 10, u64{1} << 32, ~u64{0}};
-  sobol_view<u64> table{{directions, 7, 1, 1, 7, nullptr, {64, order::natural, 0, 127}}};
-  table.convention.to_float = {2, {{mapping::operation::to_float}, {mapping::operation::multiply, 0, 0x1p-64}}};
-  for (const normal_method method : {normal_method::table, normal_method::curand, normal_method::acklam}) {
+  sobol_view<u64> table{{directions, 7, 1, 1, 7, nullptr, {64, detail::order::natural, 0, 127}}};
+  table.convention.to_float = {
+      2, {{detail::mapping::operation::to_float}, {detail::mapping::operation::multiply, 0, 0x1p-64}}};
+  for (const detail::normal_method method :
+       {detail::normal_method::table, detail::normal_method::curand, detail::normal_method::acklam}) {
     table.convention.normal = method;
     check_every_type(table, 128);
   }
@@ -220,7 +223,7 @@ TEST_P(CpuFill, TheTablesOutputChoosesWhatFillWrites) {
   float value = 0;
   cpu::fill(table.view, &value, {9, 1}, {}, on_threads(1));
   EXPECT_EQ(value, table.view.uniform<float>(9, 0));
-  table.view.convention.output = output::normal_double;
+  table.view.convention.output = detail::output::normal_double;
   cpu::fill(table.view, &value, {9, 1}, {}, on_threads(1));
   EXPECT_EQ(value, table.view.normal<float>(9, 0));
 }

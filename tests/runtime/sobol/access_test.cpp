@@ -70,7 +70,7 @@ TEST(RandomAccess, RunTimeSeedGivesTheManifestsBits) {
 TEST(RandomAccess, LargeTableAgreesWithItsHeader) {
   for (u32 d = 0; d < 64; ++d) EXPECT_EQ(tested::large<>::word(0x87654321, d), tested::large<64>::word(0x87654321, d));
   EXPECT_EQ(tested::large<>::word(1000, 40) ^ tested::large<>::word(0, 40), 0xe9c00000u);
-  EXPECT_EQ(tested::large<>::word(0, 100), scrambler(7, 100).shift<u32>(32));
+  EXPECT_EQ(tested::large<>::word(0, 100), detail::scrambler(7, 100).shift<u32>(32));
 }
 
 TEST(FirstPoint, EveryAccessorRoundsIndexZeroAlone) {

@@ -191,6 +191,39 @@ TEST(ForEachPoint, TakesDimensionsBeyondTheHeader) {
   check_points<form::direct>(tested::large<101, 4>{}, {3, 200}, {2, 7});
 }
 
+/// Checks that each position comes once, though the threads for which `leaves` holds return before the call.
+template <class Form, class Table, class Leaves>
+void check_early_return(const Table& table, range points, Launch launch, Leaves leaves) {
+  std::vector<int> visits(points.count);
+  run_on_cpu(launch.blocks, launch.block_size, [&] {
+    using detail::thread_grid;
+    if (leaves(thread_grid::block() * thread_grid::block_size() + thread_grid::thread())) return;
+    for_each_point<Form>(table, points, [&](auto point) {
+      const bool right = point.word(1) == defined_word(table.view(), point.position(), 1);
+      visits.at(point.position() - points.first) += right ? 1 : 2;
+    });
+  });
+  EXPECT_EQ(std::ranges::count(visits, 1), points.count) << points.count << " points from " << points.first;
+}
+
+template <class Form, class Table>
+void check_early_returns(const Table& table) {
+  for (const range points : {range{0, 100}, range{1, 128}, range{45, 3}}) {
+    // The usual guard, in a grid with blocks to spare.
+    check_early_return<Form>(table, points, {5, 64}, [&](u64 i) { return i >= points.count; });
+  }
+  check_early_return<Form>(table, {7, 1000}, {2, 64}, [](u64 i) { return i >= 70; });
+  check_early_return<Form>(table, {7, 1000}, {3, 50}, [](u64 i) { return i % 7 != 3; });
+  check_early_return<Form>(table, {7, 100}, {2, 3}, [](u64 i) { return i % 3 == 0; });
+}
+
+TEST(ForEachPoint, VisitsEachPointOnceAfterAnEarlyReturn) {
+  check_early_returns<form::automatic>(tested::plain<3>{});
+  check_early_returns<form::shared>(tested::plain<21>{});
+  check_early_returns<form::direct>(tested::plain<3>{});
+  check_early_returns<form::shared>(tested::large<3, 8>::scrambled<scramble::lms>(11));
+}
+
 TEST(ForEachPoint, RefusesARangePastTheEndBeforeAnyCall) {
   int calls = 0;
   EXPECT_EQ(error_of([&] {
@@ -208,6 +241,19 @@ TEST(Stage, SharedCopyGivesTheSameWords) {
   const auto staged = Large::attach({}, bytes);
   for (u32 d = 0; d < 50; ++d) EXPECT_EQ(staged.word(0xaaaaaaaa, d), Large::word(0xaaaaaaaa, d));
   EXPECT_EQ(staged.words, shared.data());
+}
+
+TEST(Stage, TablesThatFoundNoRoomReadGlobalMemory) {
+  using Large = tested::large<50>;
+  const auto table = Large::attach({}, nullptr, false);
+  const auto floats = normals<float>::attach({}, nullptr, false);
+  const auto doubles = normals<double>::attach({}, nullptr, false);
+  for (u32 d = 0; d < 50; ++d) {
+    const u32 word = table.word(0xaaaaaaaa, d);
+    EXPECT_EQ(word, Large::word(0xaaaaaaaa, d));
+    EXPECT_EQ(floats.of(table, word), Large::normal<float>(0xaaaaaaaa, d));
+    EXPECT_EQ(doubles.of(table, word), Large::normal<double>(0xaaaaaaaa, d));
+  }
 }
 
 TEST(FillShape, RefusesWhatCannotBeWritten) {

@@ -191,7 +191,7 @@ TEST_F(OnGpu, AlignedFillEqualsTheHost) {
 }
 
 TEST_F(OnGpu, NormalsEqualTheHostsWhetherStagedOrNot) {
-  for (const u64 count : {u64{1001}, detail::least_staged_bytes / 12 + 1}) {
+  for (const u64 count : {u64{1001}, u64{(32 << 20) / 12 + 1}}) {
     check_against_host<float, true>(tested::all<3>{}, count);
     check_against_host<double, true>(tested::all<3>{}, count);
   }

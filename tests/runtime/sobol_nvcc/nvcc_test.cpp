@@ -45,6 +45,16 @@ TEST(LargeTable, KernelWithoutStageOrRdcReadsOnlyTheHeader) {
   EXPECT_CONTAINS(beyond.err, "needs_stage_or_rdc");
 }
 
+TEST(LargeTable, KernelThatReadsOnlyTheHeaderLinksInADebugBuild) {
+  const Scratch scratch;
+  ASSERT_EQ(generate(scratch, "dimensions = 1100\n").status, 0);
+  scratch.write("k.cu",
+                "#include \"paths.cuh\"\n__global__ void k(unsigned* x) { *x = t::paths<>::word(x[0], 3); }\n"
+                "int main() {}\n");
+  const Outcome linked = nvcc(scratch, "-G -O0 k.cu out/paths.cu");
+  EXPECT_EQ(linked.status, 0) << linked.err;
+}
+
 TEST(TwoManifests, KeepTheirOwnTablesUnderTheSameNames) {
   const Scratch scratch;
   for (const std::string side : {"1", "2"}) {

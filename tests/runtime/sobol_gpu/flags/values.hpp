@@ -26,15 +26,15 @@ WARPTAB_HOST_DEVICE u64 bits_of(double value) { return detail::bit_cast<u64>(val
 template <class Table, class Word>
 WARPTAB_HOST_DEVICE u64* write_uniforms(Word word, u64* to) {
   word >>= 8 * sizeof word - Table::rules().bits;
-  *to++ = bits_of(to_uniform<float>(word, Table::rules()) + 0.3f);
-  *to++ = bits_of(to_uniform<double>(word, Table::rules()) + 0.3);
+  *to++ = bits_of(detail::to_uniform<float>(word, Table::rules()) + 0.3f);
+  *to++ = bits_of(detail::to_uniform<double>(word, Table::rules()) + 0.3);
   return to;
 }
 
 template <class Word>
-WARPTAB_HOST_DEVICE u64* write_normals(Word word, const convention& rules, u64* to) {
-  *to++ = bits_of(to_normal<float>(word, rules));
-  *to++ = bits_of(to_normal<double>(word, rules));
+WARPTAB_HOST_DEVICE u64* write_normals(Word word, const detail::convention& rules, u64* to) {
+  *to++ = bits_of(detail::to_normal<float>(word, rules));
+  *to++ = bits_of(detail::to_normal<double>(word, rules));
   return to;
 }
 
@@ -52,11 +52,11 @@ WARPTAB_HOST_DEVICE void write_values(u32 input, u64* to) {
   to = write_uniforms<tested::custom<>>(narrow, to);
   to = write_normals(narrow, Plain::rules(), to);
   to = write_normals(narrow, tested::quantlib<>::rules(), to);
-  convention wide_rules = Plain::rules();
+  detail::convention wide_rules = Plain::rules();
   wide_rules.bits = 64;
   to = write_normals(wide, wide_rules, to);
 
-  const scrambler keys(mixed, input);
+  const detail::scrambler keys(mixed, input);
   const auto kind = static_cast<scramble>(1 + input % 3);
   *to++ = keys.apply(kind, narrow, 32);
   *to++ = keys.apply(kind, wide, 64);

@@ -27,6 +27,23 @@ WARPTAB_HOST_DEVICE buffer_layout point_major(u64 stride = 0) { return {true, st
 
 namespace detail {
 
+/// Whether a fill takes this table and a buffer of `T`. If not, this is the one compile error.
+template <class Table, class T>
+constexpr bool accepts_values() {
+  constexpr bool is_word = is_same<T, u32> || is_same<T, unsigned long> || is_same<T, unsigned long long>;
+  static_assert(is_word || is_real<T>, "warptab: a fill writes float, double, or unsigned words of 32 or 64 bits");
+  expect_sobol<Table>{};
+  return is_sobol<Table> && (is_word || is_real<T>);
+}
+
+/// The same for a fill of uniforms or normals.
+template <class Table, class Real>
+constexpr bool accepts_reals() {
+  expect_sobol<Table>{};
+  expect_real<Real>{};
+  return is_sobol<Table> && is_real<Real>;
+}
+
 /// A fill's arguments, checked, with the defaults filled in.
 struct fill_shape {
   u64 first_index;

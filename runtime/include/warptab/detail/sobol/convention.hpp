@@ -6,7 +6,7 @@
 
 #include <warptab/detail/config.hpp>
 
-namespace warptab {
+namespace warptab::detail {
 
 enum class order : u8 { gray, natural };
 enum class output : u8 { uniform_double, uniform_float, raw, normal_float, normal_double };
@@ -47,12 +47,12 @@ struct mapping {
 struct convention {
   /// Bit `bits - 1` of a word has weight 1/2.
   int bits;
-  warptab::order order;
+  detail::order order;
   /// Position p of the stream is index p + first_index.
   u64 first_index;
   /// The last index that the table determines: 2^columns - 1, or less for a recovered table.
   u64 last_index;
-  warptab::output output;
+  detail::output output;
   normal_method normal;
   /// Some libraries map to float and to double in different ways.
   mapping to_float;
@@ -63,4 +63,4 @@ struct convention {
   bool float_first_point = false;
 };
 
-}  // namespace warptab
+}  // namespace warptab::detail

@@ -1,4 +1,18 @@
-// The bodies of the fill kernels. A warp writes one tile, a few KiB of the buffer.
+// The bodies of the fill kernels.
+//
+// A fill can be no faster than memory, so each warp writes one tile, a few KiB of the buffer, in whole aligned lines,
+// and must spend only a few instructions on each word. It can because a point is linear in its index: the word at
+// index i ^ j is the XOR of the words at i and at j. A warp splits each index into low bits, which differ from lane to
+// lane but are the same at every step, and high bits, which change from step to step but are the same in all lanes.
+// Each lane finds the words of its low bits once. The warp finds the word of the high bits together, since lane k
+// holds direction number k and one reduction XORs those that the index selects. A coordinate is then one XOR.
+//
+// For example, with 4 lanes that each store 4 words, a step covers 16 indices. Lane 1 keeps the words x(4) to x(7).
+// At the step that starts at index 48, the warp finds x(48), and lane 1 stores x(48) ^ x(4) to x(48) ^ x(7), which
+// are x(52) to x(55).
+//
+// There are three kinds of tile: dimension-major at any offset, dimension-major with everything aligned, which starts
+// sooner, and point-major.
 #pragma once
 
 #include <warptab/detail/sobol/buffer.hpp>
@@ -21,7 +35,7 @@ struct fill_plan {
   u32 tiles_across;
   u32 tiles;
   /// Whether the buffer is too large to stay in the cache.
-  bool streaming;
+  bool streaming = false;
 };
 
 /// Elements between the start of a line and `address`.
@@ -44,12 +58,7 @@ WARPTAB_HOST_DEVICE fill_plan<T> plan_fill(T* buffer, const fill_shape& shape, u
   }
   require(across <= 0x7fffffffu / shape.dimensions, status::invalid_argument,
           "the size of %llu points in %llu dimensions overflows what a GPU can hold", shape.count, shape.dimensions);
-  return {buffer,
-          shape,
-          steps,
-          static_cast<u32>(across),
-          static_cast<u32>(across) * shape.dimensions,
-          shape.extent * sizeof(T) > 64 << 20};
+  return {buffer, shape, steps, static_cast<u32>(across), static_cast<u32>(across) * shape.dimensions};
 }
 
 /// Which of a tile's `length` elements are wanted, if it starts `start` elements into a row whose wanted ones are

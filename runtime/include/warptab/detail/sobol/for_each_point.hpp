@@ -1,10 +1,9 @@
 // Points made inside the caller's kernel, with no buffer.
 #pragma once
 
+#include <warptab/detail/sobol/point.hpp>
 #include <warptab/detail/sobol/register_point.hpp>
 #include <warptab/detail/sobol/shared_point.hpp>
-#include <warptab/detail/sobol/staged_normals.hpp>
-#include <warptab/static_for.hpp>
 
 namespace warptab {
 
@@ -27,58 +26,23 @@ struct direct {};
 
 }  // namespace form
 
-/// What for_each_point passes to its body. It is valid during that call. Dimensions count from 0.
-template <class Table, class Words>
-class sobol_point {
- public:
-  using word_type = typename Table::word_type;
-
-  WARPTAB_HOST_DEVICE sobol_point(const Table& table, const Words& words, u64 index, bool* converts = nullptr)
-      : table_(table), words_(words), index_(index), converts_(converts) {}
-
-  WARPTAB_HOST_DEVICE u64 position() const { return index_ - table_.rules().first_index; }
-
-  WARPTAB_HOST_DEVICE word_type word(u64 dimension) const {
-    const u32 d = detail::checked_dimension(table_, dimension);
-    const word_type held = words_(d);
-    if constexpr (detail::has_scramble<Table, scramble::shift>) {
-      return held;
-    } else {
-      return table_.randomisation().kind == scramble::shift ? held : detail::scrambled_word(table_, d, held);
-    }
-  }
-  template <class Real = float>
-  WARPTAB_HOST_DEVICE Real uniform(u64 dimension) const {
-    note_conversion();
-    return detail::uniform_of<Real>(table_, index_, word(dimension));
-  }
-  template <class Real = float>
-  WARPTAB_HOST_DEVICE Real normal(u64 dimension) const {
-    note_conversion();
-    return detail::normal_of<Real>(table_, word(dimension));
-  }
-  /// The same number, sooner: `staged` is what stage() gives for warptab::normals<Real>.
-  template <class Real>
-  WARPTAB_HOST_DEVICE Real normal(u64 dimension, const normals<Real>& staged) const {
-    note_conversion();
-    return staged.of(table_, word(dimension));
-  }
-
- private:
-  WARPTAB_HOST_DEVICE void note_conversion() const {
-    if (converts_ != nullptr) *converts_ = true;
-  }
-
-  const Table& table_;
-  const Words& words_;
-  u64 index_;
-  bool* converts_;
-};
-
 namespace detail {
 
 template <class Table>
 inline constexpr int point_registers = Table::fixed_dimensions * sizeof(typename Table::word_type) / 4;
+
+/// The threads that share a range of points: `blocks` blocks, of which the caller's is number `block`.
+///
+/// A kernel that starts with `if (i >= n) return;` has lost threads by the time it asks for points. Within a block,
+/// those that remain do the work of the others. A block that has gone altogether cannot be seen, so where there is a
+/// thread for every point, the k-th point goes to the k-th thread, and the later blocks are not needed.
+struct workers {
+  u64 block;
+  u64 blocks;
+  thread_team team;
+
+  WARPTAB_HOST_DEVICE u64 threads() const { return blocks * thread_grid::block_size(); }
+};
 
 /// From `first` to `last`, both included, since the count of a whole table does not fit its index type.
 template <class Index>
@@ -110,6 +74,7 @@ struct row_order {
   WARPTAB_HOST_DEVICE Index index(Index row, u32 lane) const {
     return row * Lanes + (sequence == order::gray && row % 2 != 0 ? Lanes - 1 - lane : lane);
   }
+  WARPTAB_HOST_DEVICE u32 lane_of(Index wanted) const { return index(wanted / Lanes, wanted % Lanes) % Lanes; }
   WARPTAB_HOST_DEVICE u32 lane_code(u32 lane) const { return index_code(lane, sequence); }
   WARPTAB_HOST_DEVICE Index code(Index row) const { return index_code(row, sequence) * Lanes; }
   /// The columns in which a row differs from the one before.
@@ -175,46 +140,72 @@ struct lane_walk {
 };
 
 template <int Copies, int Fewer, class Table, class Index, class Body>
-WARPTAB_HOST_DEVICE void visit(form::registers<Copies, Fewer>, const Table& table, interval<Index> wanted, Body& body) {
+WARPTAB_HOST_DEVICE void visit(form::registers<Copies, Fewer>, const Table& table, interval<Index> wanted, workers all,
+                               Body& body) {
   static_assert(Fewer >= 1 && 16 % Copies == 0 && Copies % Fewer == 0,
-                "each count is 1, 2, 4, 8 or 16, and the second is no larger");
+                "warptab: each count is 1, 2, 4, 8 or 16, and the second is no larger");
   constexpr int lanes = warp<Table::warp_size>::size;
-  const interval<Index> rows = wanted.template rows<lanes>();
+  const interval<Index> all_rows = wanted.template rows<lanes>();
+  const bool one_each = !wanted.reaches(all.threads());
   // Any consecutive threads of the grid serve as a warp. A grid smaller than one takes its lanes in turn.
-  const u64 threads = thread_grid::blocks() * thread_grid::block_size();
-  const u64 warps = threads < lanes ? 1 : threads / lanes;
-  for (u64 thread = thread_grid::block() * thread_grid::block_size() + thread_grid::thread(); thread < warps * lanes;
-       thread += threads) {
-    if (!rows.reaches(thread / lanes)) return;
-    lane_walk<Table, lanes, Copies, Fewer, Body>::visit(table, wanted, rows.part(thread / lanes, warps), thread % lanes,
-                                                        body);
+  const u32 block_size = one_each || all.threads() >= lanes ? thread_grid::block_size() : lanes;
+  const u64 warps = all.blocks * block_size / lanes;
+  for (u32 in_block = all.team.rank; in_block < block_size; in_block += all.team.size) {
+    const u64 thread = all.block * block_size + in_block;
+    interval<Index> rows{};
+    u32 lane = thread % lanes;
+    if (one_each) {
+      if (!wanted.reaches(thread)) return;
+      const auto index = static_cast<Index>(wanted.first + thread);
+      rows = {index / lanes, index / lanes};
+      lane = row_order<lanes, Index>{table.rules().order}.lane_of(index);
+    } else {
+      if (thread / lanes >= warps || !all_rows.reaches(thread / lanes)) return;
+      rows = all_rows.part(thread / lanes, warps);
+    }
+    lane_walk<Table, lanes, Copies, Fewer, Body>::visit(table, wanted, rows, lane, body);
   }
+}
+
+/// The indices of the caller's block under form::shared. Returns false if it has none.
+template <class Index>
+WARPTAB_HOST_DEVICE bool find_block_share(interval<Index> wanted, workers all, interval<Index>& share) {
+  if (!wanted.reaches(all.threads())) {
+    const u64 before = all.block * thread_grid::block_size();
+    const u64 last = before + thread_grid::block_size() - 1;
+    share = {static_cast<Index>(wanted.first + before),
+             wanted.reaches(last) ? static_cast<Index>(wanted.first + last) : wanted.last};
+    return wanted.reaches(before);
+  }
+  // Blocks share out whole rows, so that a warp reads one slot.
+  constexpr u32 lanes = 1 << lane_columns;
+  const interval<Index> all_rows = wanted.template rows<lanes>();
+  const interval<Index> rows = all_rows.part(all.block, all.blocks);
+  share = {rows.first * lanes, rows.last == all_rows.last ? wanted.last : rows.last * lanes + lanes - 1};
+  return all_rows.reaches(all.block);
 }
 
 WARPTAB_CALLS_USER_CODE
 template <class Table, class Index, class Body>
-WARPTAB_HOST_DEVICE void visit(form::shared, const Table& table, interval<Index> wanted, Body& body) {
+WARPTAB_HOST_DEVICE void visit(form::shared, const Table& table, interval<Index> wanted, workers all, Body& body) {
   using words_type = shared_point<Table>;
   constexpr u32 run = words_type::run;
-  // Blocks share out whole rows, so that a warp reads one slot.
-  constexpr u32 lanes = 1 << lane_columns;
-  const interval<Index> all_rows = wanted.template rows<lanes>();
-  if (!all_rows.reaches(thread_grid::block())) return;
-  const interval<Index> rows = all_rows.part(thread_grid::block(), thread_grid::blocks());
-  const Index last = rows.last == all_rows.last ? wanted.last : rows.last * lanes + lanes - 1;
+  interval<Index> share{};
+  if (!find_block_share(wanted, all, share)) return;
 
-  for (Index first = rows.first * lanes;;) {
+  const thread_team team = all.team;
+  for (Index first = share.first;;) {
     const u32 lead = first % run;
     u32 count = words_type::slots * run - lead;
-    if (count > thread_grid::block_size()) count -= count % thread_grid::block_size();
-    if (last - first < count) count = static_cast<u32>(last - first) + 1;
-    words_type::hold(table, first / run, (lead + count - 1) / run + 1);
-    for (u32 i = thread_grid::thread(); i < count; i += thread_grid::block_size()) {
+    if (count > team.size) count -= count % team.size;
+    if (share.last - first < count) count = static_cast<u32>(share.last - first) + 1;
+    words_type::hold(table, first / run, (lead + count - 1) / run + 1, team);
+    for (u32 i = team.rank; i < count; i += team.size) {
       const Table own = with_fresh_seed(table);
       const words_type words(own, (lead + i) / run, first + i);
       if (first + i >= wanted.first) body(sobol_point<Table, words_type>(own, words, first + i));
     }
-    if (last - first < count) return;
+    if (share.last - first < count) return;
     first += count;
   }
 }
@@ -231,13 +222,13 @@ struct direct_words {
 
 WARPTAB_CALLS_USER_CODE
 template <class Table, class Index, class Body>
-WARPTAB_HOST_DEVICE void visit(form::direct, const Table& table, interval<Index> wanted, Body& body) {
-  const u64 threads = thread_grid::blocks() * thread_grid::block_size();
-  for (u64 i = thread_grid::block() * thread_grid::block_size() + thread_grid::thread(); wanted.reaches(i);
-       i += threads) {
-    const auto index = static_cast<Index>(wanted.first + i);
-    const direct_words<Table> words{table, index_code(index, table.rules().order)};
-    body(sobol_point<Table, direct_words<Table>>(table, words, index));
+WARPTAB_HOST_DEVICE void visit(form::direct, const Table& table, interval<Index> wanted, workers all, Body& body) {
+  for (u32 in_block = all.team.rank; in_block < thread_grid::block_size(); in_block += all.team.size) {
+    for (u64 i = all.block * thread_grid::block_size() + in_block; wanted.reaches(i); i += all.threads()) {
+      const auto index = static_cast<Index>(wanted.first + i);
+      const direct_words<Table> words{table, index_code(index, table.rules().order)};
+      body(sobol_point<Table, direct_words<Table>>(table, words, index));
+    }
   }
 }
 
@@ -253,7 +244,9 @@ WARPTAB_HOST_DEVICE constexpr bool fits_a_copy() {
 
 /// The most copies of a body, a power of two, that make at most `words` words of points.
 WARPTAB_HOST_DEVICE constexpr int copies_within(int words, int size) {
-  return words < 2 * size ? 1 : words >= 16 * size ? 16 : 2 * copies_within(words / 2, size);
+  int copies = 1;
+  while (copies < 16 && 2 * copies * size <= words) copies *= 2;
+  return copies;
 }
 
 /// Whether a point that registers could hold would leave too few of them for what follows.
@@ -285,15 +278,30 @@ WARPTAB_HOST_DEVICE auto automatic_form() {
 
 /// Applies a linear scramble to the columns that the form reads for each point, if they fit in shared memory.
 template <class Form, class Table, class Index, class Body>
-WARPTAB_HOST_DEVICE void visit_scrambled(Form how, const Table& table, interval<Index> wanted, Body& body) {
+WARPTAB_HOST_DEVICE void visit_scrambled(Form how, const Table& table, interval<Index> wanted, workers all,
+                                         Body& body) {
   constexpr bool copies = warp<Table::warp_size>::size > 1 && has_scramble<Table, scramble::lms>;
   if constexpr (copies && is_same<Form, form::shared> && point_registers<Table> <= 1024) {
     constexpr int columns = lane_columns < Table::columns() ? lane_columns : Table::columns();
-    visit(how, scrambled_copy<Table, columns>(table), wanted, body);
+    visit(how, scrambled_copy<Table, columns>(table, all.team), wanted, all, body);
   } else if constexpr (copies && fits_a_copy<Table>()) {
-    visit(how, scrambled_copy<Table, Table::columns()>(table), wanted, body);
+    visit(how, scrambled_copy<Table, Table::columns()>(table, all.team), wanted, all, body);
   } else {
-    visit(how, table, wanted, body);
+    visit(how, table, wanted, all, body);
+  }
+}
+
+/// for_each_point, for any set of blocks.
+template <class Form, class Table, class Body>
+WARPTAB_HOST_DEVICE void visit_points(const Table& table, range points, workers all, Body& body) {
+  using index_type = typename Table::index_type;
+  const u64 first = checked_index(table.rules(), points);
+  if (points.count == 0) return;
+  const interval<index_type> wanted{static_cast<index_type>(first), static_cast<index_type>(first + points.count - 1)};
+  if constexpr (is_same<Form, form::automatic>) {
+    visit_scrambled(automatic_form<Table>(), table, wanted, all, body);
+  } else {
+    visit_scrambled(Form{}, table, wanted, all, body);
   }
 }
 
@@ -301,20 +309,18 @@ WARPTAB_HOST_DEVICE void visit_scrambled(Form how, const Table& table, interval<
 
 /// Calls body(point) once for each position of `points`, in some thread and in no promised order.
 ///
-/// Every thread of the launch, whose shape is free, must call it with the same table and range. The body may diverge
-/// and return early, but must not wait for other threads. On the host it is a plain loop, in order.
+/// The threads of a launch, whose shape is free, all call it with the same table and range, and it waits for the
+/// block. Threads may have returned before it, as long as one is left in each block; where the launch has a thread for
+/// every point, only the blocks of the first `points.count` threads are needed. The body may diverge and return early,
+/// but must not wait for other threads. On the host it is a plain loop, in order.
 /// A range past the table's end is an error on the host and a trap on the device, before any call.
 template <class Form = form::automatic, class Table, class Body>
 WARPTAB_HOST_DEVICE void for_each_point(const Table& table, range points, Body&& body) {
-  using index_type = typename Table::index_type;
-  const u64 first = detail::checked_index(table.rules(), points);
-  if (points.count == 0) return;
-  const detail::interval<index_type> wanted{static_cast<index_type>(first),
-                                            static_cast<index_type>(first + points.count - 1)};
-  if constexpr (detail::is_same<Form, form::automatic>) {
-    detail::visit_scrambled(detail::automatic_form<Table>(), table, wanted, body);
+  using detail::thread_grid;
+  if constexpr (detail::is_sobol<Table>) {
+    detail::visit_points<Form>(table, points, {thread_grid::block(), thread_grid::blocks(), thread_grid::team()}, body);
   } else {
-    detail::visit_scrambled(Form{}, table, wanted, body);
+    detail::expect_sobol<Table>{};
   }
 }
 

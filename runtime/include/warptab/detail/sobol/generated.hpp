@@ -9,7 +9,21 @@
 extern "C" __device__ const void* warptab_needs_stage_or_rdc_for_dimensions_beyond_inline_limit();
 #endif
 
-namespace warptab {
+namespace warptab::detail {
+
+#ifdef __CUDACC__
+/// Stands for the words that a kernel cannot reach. The optimiser removes the call if the kernel stays in the header.
+/// Under -G nothing is removed, so the mistake can show only when the kernel runs.
+__device__ inline const void* unreachable_words() {
+#ifdef __CUDACC_DEBUG__
+  printf("warptab: a kernel needs stage() or -rdc to read the dimensions beyond inline_limit\n");
+  __trap();
+  return nullptr;
+#else
+  return warptab_needs_stage_or_rdc_for_dimensions_beyond_inline_limit();
+#endif
+}
+#endif
 
 template <class Word, u32 Size>
 struct alignas(16) word_array {
@@ -19,7 +33,7 @@ struct alignas(16) word_array {
 /// A generated descriptor derives from this, and states what differs. It always has word_type, dimensions, columns,
 /// convention, and `directions`: the words of its first `header_dimensions`, in rows of `header_stride`.
 struct sobol_defaults {
-  static constexpr warptab::randomisation randomisation = {};
+  static constexpr detail::randomisation randomisation = {};
   /// It has `shifts`, for the dimensions in the header.
   static constexpr bool shifted = false;
   /// Kernels read in_device_memory(), and not `directions`.
@@ -33,13 +47,13 @@ struct sobol_defaults {
   static constexpr u32 whole_stride = 0;
 };
 
-namespace detail {
-
 /// What does not depend on where a generated table's words are.
 template <class Data, int Dimensions, int WarpSize>
 struct table_facts {
-  static_assert(Dimensions >= 1 && Dimensions <= Data::dimensions, "Dimensions is from 1 to the manifest's dimensions");
-  static_assert(WarpSize >= 4 && WarpSize <= 64 && (WarpSize & (WarpSize - 1)) == 0, "WarpSize is 4, 8, 16, 32 or 64");
+  static_assert(Dimensions >= 1 && Dimensions <= Data::dimensions,
+                "warptab: Dimensions is from 1 to the manifest's dimensions");
+  static_assert(WarpSize >= 4 && WarpSize <= 64 && (WarpSize & (WarpSize - 1)) == 0,
+                "warptab: WarpSize is 4, 8, 16, 32 or 64");
 
   using word_type = typename Data::word_type;
   using index_type = conditional<(Data::columns <= 32), u32, u64>;
@@ -56,8 +70,8 @@ struct table_facts {
     static constexpr convention copy = Data::convention;
     return copy;
   }
-  WARPTAB_HOST_DEVICE static warptab::randomisation randomisation() {
-    constexpr warptab::randomisation copy = Data::randomisation;
+  WARPTAB_HOST_DEVICE static detail::randomisation randomisation() {
+    constexpr detail::randomisation copy = Data::randomisation;
     return copy;
   }
   WARPTAB_HOST_DEVICE static constexpr u32 place(u32 dimension, int column, u32 stride) {
@@ -98,12 +112,15 @@ struct pointed_table : table_facts<Data, Dimensions, WarpSize> {
     return words + facts::place(dimension, column, Stride);
   }
   WARPTAB_HOST_DEVICE word_type direction(u32 dimension, int column) const {
+    check_upload();
+    return *address(dimension, column);
+  }
+  /// An array that nobody has filled would give a stream of zeros.
+  WARPTAB_HOST_DEVICE void check_upload() const {
 #ifdef __CUDA_ARCH__
-    // An array that nobody has filled would give a stream of zeros.
     constexpr bool shows_upload = Data::uploaded && Data::directions.at[0] != 0;
     if (shows_upload && words[0] == 0) __trap();
 #endif
-    return *address(dimension, column);
   }
   WARPTAB_HOST_DEVICE static word_type known_direction(u32 dimension, int column) {
     return embedded_directions<Data>()[facts::place(dimension, column, Data::header_stride)];
@@ -114,6 +131,22 @@ struct pointed_table : table_facts<Data, Dimensions, WarpSize> {
     } else {
       return (facts::in_header ? embedded_shifts<Data>() : shifts)[dimension];
     }
+  }
+};
+
+/// A table that stage() may have left in global memory, where its rows have another length.
+template <class Data, int Dimensions, int WarpSize>
+struct movable_table : pointed_table<Data, Dimensions, WarpSize, 0> {
+  using word_type = typename Data::word_type;
+
+  u32 stride;
+
+  WARPTAB_HOST_DEVICE const word_type* address(u32 dimension, int column) const {
+    return this->words + this->place(dimension, column, stride);
+  }
+  WARPTAB_HOST_DEVICE word_type direction(u32 dimension, int column) const {
+    this->check_upload();
+    return *address(dimension, column);
   }
 };
 
@@ -208,7 +241,7 @@ struct placed_table : table_facts<Data, Dimensions, WarpSize> {
 #if defined(__CUDACC_RTC__)
   __device__ static pointed device_view();
 #elif defined(__CUDACC__)
-  static pointed device_view() {
+  WARPTAB_HIDDEN static pointed device_view() {
     pointed table{};
     if constexpr (!facts::in_header) table = over(Data::whole_on_device());
     if constexpr (Data::uploaded) table.words = static_cast<const word_type*>(Data::uploaded_on_device());
@@ -217,40 +250,42 @@ struct placed_table : table_facts<Data, Dimensions, WarpSize> {
 #endif
 };
 
-}  // namespace detail
-
 /// The first `Dimensions` dimensions of a generated table. It is empty: call its members on the type, on the host or
 /// on the device. Positions and dimensions count from 0, and one past the end is an error or a trap.
 template <class Data, int Dimensions, int WarpSize>
-class sobol_table : public detail::placed_table<Data, Dimensions, WarpSize> {
-  using placed = detail::placed_table<Data, Dimensions, WarpSize>;
+class sobol_table : public placed_table<Data, Dimensions, WarpSize> {
+  using placed = placed_table<Data, Dimensions, WarpSize>;
   using pointed = typename placed::pointed;
   using stream = sobol_stream<placed>;
   static constexpr output kind = Data::convention.output;
-  static constexpr u32 staged_stride = Data::uploaded ? Data::columns : detail::padded_row(Dimensions);
+  static constexpr u32 staged_stride = Data::uploaded ? Data::columns : padded_row(Dimensions);
 
  public:
   using typename placed::word_type;
   /// What the manifest's `output` asks for.
-  using value_type = detail::conditional<
-      kind == output::raw, word_type,
-      detail::conditional<kind == output::uniform_float || kind == output::normal_float, float, double>>;
+  using value_type =
+      conditional<kind == output::raw, word_type,
+                  conditional<kind == output::uniform_float || kind == output::normal_float, float, double>>;
   static constexpr u64 last_position = Data::convention.last_index - Data::convention.first_index;
 
-  WARPTAB_HOST_DEVICE static word_type word(u64 position, u64 dimension) { return stream{}.word(position, dimension); }
-  template <class Real>
-  WARPTAB_HOST_DEVICE static Real uniform(u64 position, u64 dimension) {
+  template <class Dimension>
+  WARPTAB_HOST_DEVICE static word_type word(u64 position, Dimension dimension) {
+    return stream{}.word(position, dimension);
+  }
+  template <class Real, class Dimension>
+  WARPTAB_HOST_DEVICE static Real uniform(u64 position, Dimension dimension) {
     return stream{}.template uniform<Real>(position, dimension);
   }
-  template <class Real>
-  WARPTAB_HOST_DEVICE static Real normal(u64 position, u64 dimension) {
+  template <class Real, class Dimension>
+  WARPTAB_HOST_DEVICE static Real normal(u64 position, Dimension dimension) {
     return stream{}.template normal<Real>(position, dimension);
   }
-  WARPTAB_HOST_DEVICE static value_type value(u64 position, u64 dimension) {
+  template <class Dimension>
+  WARPTAB_HOST_DEVICE static value_type value(u64 position, Dimension dimension) {
     if constexpr (kind == output::uniform_double) {
       return uniform<double>(position, dimension);
     } else {
-      return detail::converted<value_type, detail::is_normal(kind)>(placed{}, word(position, dimension));
+      return converted<value_type, is_normal(kind)>(placed{}, word(position, dimension));
     }
   }
 
@@ -268,8 +303,8 @@ class sobol_table : public detail::placed_table<Data, Dimensions, WarpSize> {
 
   WARPTAB_HOST_DEVICE static void copy_to_shared(const pointed& from_host, unsigned char* shared) {
     const auto source = unstaged(from_host);
-    for (u32 i = detail::thread_grid::thread(); Data::staged && i < Dimensions * Data::columns;
-         i += detail::thread_grid::block_size()) {
+    for (u32 i = thread_grid::thread(); Data::staged && i < Dimensions * Data::columns;
+         i += thread_grid::block_size()) {
       const u32 dimension = i % Dimensions;
       const int column = i / Dimensions;
       reinterpret_cast<word_type*>(shared)[placed::place(dimension, column, staged_stride)] =
@@ -277,11 +312,14 @@ class sobol_table : public detail::placed_table<Data, Dimensions, WarpSize> {
     }
   }
 
-  /// Gives a sobol_stream.
-  WARPTAB_HOST_DEVICE static auto attach(const pointed& from_host, [[maybe_unused]] unsigned char* shared) {
+  /// Gives a sobol_stream, which reads global memory unless copy_to_shared has `staged` the words.
+  WARPTAB_HOST_DEVICE static auto attach(const pointed& from_host, [[maybe_unused]] unsigned char* shared,
+                                         [[maybe_unused]] bool staged = true) {
     if constexpr (Data::staged) {
-      using staged = detail::pointed_table<Data, Dimensions, WarpSize, staged_stride>;
-      return sobol_stream<staged>{{{}, reinterpret_cast<const word_type*>(shared), from_host.shifts}};
+      const auto* words = reinterpret_cast<const word_type*>(shared);
+      if (!staged) words = unstaged(from_host).address(0, 0);
+      return sobol_stream<movable_table<Data, Dimensions, WarpSize>>{
+          {{{}, words, from_host.shifts}, staged ? staged_stride : placed::stride}};
     } else {
       return unstaged(from_host);
     }
@@ -297,4 +335,4 @@ class sobol_table : public detail::placed_table<Data, Dimensions, WarpSize> {
   }
 };
 
-}  // namespace warptab
+}  // namespace warptab::detail

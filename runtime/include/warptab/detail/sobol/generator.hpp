@@ -8,15 +8,17 @@ namespace warptab {
 /// Belongs to one thread, on the host or the device. A draw past the table's end is an error or a trap.
 /// Where a thread needs whole points, for_each_point is several times as fast.
 template <class Table>
-class sobol_generator {
+class sobol_generator : detail::expect_sobol<Table> {
+  using table_type = detail::conditional<detail::is_sobol<Table>, Table, sobol_view<u32>>;
+
  public:
-  using word_type = typename Table::word_type;
+  using word_type = typename table_type::word_type;
 
   WARPTAB_HOST_DEVICE explicit sobol_generator(u64 dimension = 0, u64 position = 0)
-      : sobol_generator(Table{}, dimension, position) {}
+      : sobol_generator(table_type{}, dimension, position) {}
 
   /// For a table that is an object: a scrambled one, a staged one or a view.
-  WARPTAB_HOST_DEVICE sobol_generator(const Table& table, u64 dimension, u64 position = 0)
+  WARPTAB_HOST_DEVICE sobol_generator(const table_type& table, u64 dimension, u64 position = 0)
       : table_(table),
         index_(static_cast<index_type>(detail::checked_index(table.rules(), {position, 1}))),
         dimension_(detail::checked_dimension(table, dimension)),
@@ -51,7 +53,7 @@ class sobol_generator {
   }
 
  private:
-  using index_type = typename Table::index_type;
+  using index_type = typename table_type::index_type;
 
   WARPTAB_HOST_DEVICE index_type code(index_type index) const {
     return detail::index_code(index, table_.rules().order);
@@ -59,15 +61,18 @@ class sobol_generator {
 
   WARPTAB_HOST_DEVICE void step() {
     const index_type previous = index_++;
-    word_ ^= table_.rules().order == order::gray ? table_.direction(dimension_, detail::lowest_bit(index_))
-                                                 : detail::combine(table_, dimension_, previous ^ index_);
+    word_ ^= table_.rules().order == detail::order::gray ? table_.direction(dimension_, detail::lowest_bit(index_))
+                                                         : detail::combine(table_, dimension_, previous ^ index_);
   }
 
-  Table table_;
+  table_type table_;
   bool ended_ = false;
   index_type index_;
   u32 dimension_;
   word_type word_;
 };
+
+template <class Table>
+sobol_generator(const Table&, u64, u64 = 0) -> sobol_generator<Table>;
 
 }  // namespace warptab

@@ -6,8 +6,7 @@
 #include <warptab/detail/lanes.hpp>
 #include <warptab/detail/sobol/convention.hpp>
 
-namespace warptab {
-namespace detail {
+namespace warptab::detail {
 
 /// 2^-n, for n from 0 to 1022.
 WARPTAB_HOST_DEVICE double inverse_power_of_two(int n) { return bit_cast<double>(static_cast<u64>(1023 - n) << 52); }
@@ -146,19 +145,17 @@ WARPTAB_HOST_DEVICE Real at_index([[maybe_unused]] u64 index, Real value, [[mayb
   return value;
 }
 
-}  // namespace detail
-
 /// The float or double that a word of `rules.bits` bits stands for. `W` is u32, u64 or a vector of either.
 /// The default mapping gives [0, 1); a generated header states the range of its own.
 template <class Real, class W>
 WARPTAB_HOST_DEVICE exact::lanes_of<W, Real> to_uniform(W word, const convention& rules) {
-  return detail::mapped<Real>(word, rules.bits, detail::is_same<Real, float> ? rules.to_float : rules.to_double);
+  return mapped<Real>(word, rules.bits, is_same<Real, float> ? rules.to_float : rules.to_double);
 }
 
 /// to_uniform for one word of the point at `index`. The two differ only under `float_first_point`.
 template <class Real, class Word>
 WARPTAB_HOST_DEVICE Real to_uniform_at(u64 index, Word word, const convention& rules) {
-  return detail::at_index(index, to_uniform<Real>(word, rules), rules);
+  return at_index(index, to_uniform<Real>(word, rules), rules);
 }
 
-}  // namespace warptab
+}  // namespace warptab::detail

@@ -5,8 +5,7 @@
 #include <warptab/detail/sobol/normal_table.hpp>
 #include <warptab/exact_math.hpp>
 
-namespace warptab {
-namespace detail {
+namespace warptab::detail {
 
 /// A polynomial by Horner's rule, from the highest power down, rounding each product and each sum.
 template <class V, class... Rest>
@@ -153,15 +152,13 @@ WARPTAB_HOST_DEVICE exact::lanes_of<W, Real> normal_by(W word, const convention&
   }
 }
 
-}  // namespace detail
-
 /// The standard normal float or double that a word of `rules.bits` bits stands for. It is always finite.
 /// `W` is u32, u64 or a vector of either. Only `acklam` follows the convention's mapping.
-template <class Real, class W, class Records = detail::normal_records<Real>>
+template <class Real, class W, class Records = normal_records<Real>>
 WARPTAB_HOST_DEVICE exact::lanes_of<W, Real> to_normal(W word, const convention& rules, const Records& records = {}) {
-  if (rules.normal == normal_method::curand) return detail::normal_by<Real, normal_method::curand>(word, rules);
-  if (rules.normal == normal_method::acklam) return detail::normal_by<Real, normal_method::acklam>(word, rules);
-  return detail::normal_by<Real, normal_method::table>(word, rules, records);
+  if (rules.normal == normal_method::curand) return normal_by<Real, normal_method::curand>(word, rules);
+  if (rules.normal == normal_method::acklam) return normal_by<Real, normal_method::acklam>(word, rules);
+  return normal_by<Real, normal_method::table>(word, rules, records);
 }
 
-}  // namespace warptab
+}  // namespace warptab::detail

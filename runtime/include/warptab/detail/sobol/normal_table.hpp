@@ -31,6 +31,14 @@ struct alignas(16) normal_chunk {
 #endif
   }
 
+  WARPTAB_HOST_DEVICE static normal_chunk read(const void* address) {
+#ifdef __CUDA_ARCH__
+    return *static_cast<const normal_chunk*>(address);
+#else
+    return bit_cast<normal_chunk>(exact::gather<words>(static_cast<const word_type*>(address), 0));
+#endif
+  }
+
   /// The record whose chunks are `chunk(0)` and so on.
   template <class Chunk>
   WARPTAB_HOST_DEVICE static auto join(Chunk chunk) {
@@ -85,23 +93,36 @@ class staged_normal_records {
     return attach(shared, thread);
   }
 
-  /// The records that stage() has put in `shared`.
-  WARPTAB_HOST_DEVICE static staged_normal_records attach(const unsigned char* shared, u32 thread) {
+  /// The records that stage() has put in `shared`, or if it has not `run`, those in global memory.
+  WARPTAB_HOST_DEVICE static staged_normal_records attach(const unsigned char* shared, u32 thread, bool run = true) {
     staged_normal_records records;
-    records.own_copy_ = shared + thread % copies * sizeof(chunk);
+    records.own_copy_ = run ? shared + thread % copies * sizeof(chunk) : shared;
+    records.is_staged_ = run;
     return records;
   }
 
   template <int Bits>
   WARPTAB_HOST_DEVICE auto load(bits_of<Real> piece) const {
     const u32 index = static_cast<u32>(piece);
-    if (Bits > Binades && index < first) return normal_records<Real>{}.template load<Bits>(piece);
-    const auto* chunks = reinterpret_cast<const chunk*>(own_copy_ + (index - first) * piece_bytes);
-    return chunk::join([&](int i) { return chunks[i * copies]; });
+    if constexpr (Bits > Binades) {
+      if (!is_staged_ || index < first) return normal_records<Real>{}.template load<Bits>(piece);
+      const auto* chunks = reinterpret_cast<const chunk*>(own_copy_ + (index - first) * piece_bytes);
+      return chunk::join([&](int i) { return chunks[i * copies]; });
+    } else {
+      // Every piece is staged, or none is. Choosing the start and the step keeps a branch out of the caller's loop.
+      const auto* in_global = reinterpret_cast<const chunk*>(pieces::records()) + first * chunk::per_record;
+      const chunk* start = is_staged_ ? reinterpret_cast<const chunk*>(own_copy_) : in_global;
+      const u32 step = is_staged_ ? copies : 1;
+      return chunk::join([&](int i) {
+        const u32 offset = ((index - first) * chunk::per_record + i) * (step * u32{sizeof(chunk)});
+        return chunk::read(reinterpret_cast<const unsigned char*>(start) + offset);
+      });
+    }
   }
 
  private:
   const unsigned char* own_copy_ = nullptr;
+  bool is_staged_ = false;
 };
 
 template <class Real, class Record>

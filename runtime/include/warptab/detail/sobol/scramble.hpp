@@ -30,6 +30,8 @@ WARPTAB_HOST_DEVICE Word reverse_bits(Word word) {
 
 }  // namespace exact
 
+namespace detail {
+
 /// All that an Owen scramble takes from its seed and dimension. A vector may hold other keys in each lane.
 template <class Key>
 struct owen_keys {
@@ -40,14 +42,14 @@ struct owen_keys {
 
 /// The first step of an Owen scramble. It is linear, so a loop over points can apply it to the direction numbers.
 template <class W>
-WARPTAB_HOST_DEVICE W mirrored_word(W word, int bits) {
+WARPTAB_HOST_DEVICE W reversed_word(W word, int bits) {
   using namespace exact;
   return reverse_bits(word << (8 * static_cast<int>(sizeof(element_of<W>)) - bits));
 }
 
-/// Owen's nested scramble: each bit is flipped by a hash of the bits before it. Mirrored, that is a hash in which
-/// carries run only upward (Laine and Karras, 2011; Burley, JCGT 9(4), 2020). The multipliers' low halves are
-/// Nathan Vegdahl's. `x` is mirrored_word(word, bits).
+/// Owen's nested scramble: each bit is flipped by a hash of the bits before it. With the bits reversed, that is a hash
+/// in which carries run only upward (Laine and Karras, 2011; Burley, JCGT 9(4), 2020). The multipliers' low halves are
+/// Nathan Vegdahl's. `x` is reversed_word(word, bits).
 template <class W, class Key>
 WARPTAB_HOST_DEVICE W owen_scrambled(W x, const owen_keys<Key>& keys, int bits) {
   using namespace exact;
@@ -101,7 +103,7 @@ class scrambler {
 
   template <class W>
   WARPTAB_HOST_DEVICE W owen(W word, int bits) const {
-    return owen_scrambled(mirrored_word(word, bits), keys<exact::element_of<W>>(), bits);
+    return owen_scrambled(reversed_word(word, bits), keys<exact::element_of<W>>(), bits);
   }
 
   /// `lms` is the linear scramble followed by the shift.
@@ -143,4 +145,5 @@ class scrambler {
   u32 stride_;
 };
 
+}  // namespace detail
 }  // namespace warptab

@@ -115,11 +115,11 @@ class shared_point {
   /// The runs that a block holds at once.
   static constexpr u32 slots = room < 32 ? room : 32;
 
-  /// Replaces what the slots hold with `runs` runs from `first`. All threads of the block must call this.
-  WARPTAB_HOST_DEVICE static void hold(const Table& table, index_type first, u32 runs) {
+  /// Replaces what the slots hold with `runs` runs from `first`. The whole team must call this.
+  WARPTAB_HOST_DEVICE static void hold(const Table& table, index_type first, u32 runs, thread_team team) {
     constexpr u32 groups = padded / 4;
     thread_grid::sync_block();
-    for (u32 task = thread_grid::thread(); task < runs * groups; task += thread_grid::block_size()) {
+    for (u32 task = team.rank; task < runs * groups; task += team.size) {
       const u32 slot = task / groups;
       const u32 dimension = task % groups * 4;
       word_type words[4];

@@ -6,13 +6,16 @@
 
 namespace warptab {
 
-/// List it in a kernel's warptab::tables, and pass what stage() gives to point.normal(). It takes 33 KB of shared
-/// memory for float and 74 KB for double, and changes no result.
+/// List it among a kernel's tables, and pass the staged object to point.normal(). It takes 33 KB of shared memory for
+/// float and 74 KB for double, and changes no result. On a GPU with less room, it reads global memory.
 template <class Real>
-class normals {
-  using records = detail::staged_normal_records<Real>;
+class normals : detail::expect_real<Real> {
+  using records = detail::staged_normal_records<detail::conditional<detail::is_real<Real>, Real, float>>;
 
  public:
+  /// One that is not staged.
+  normals() = default;
+
   /// The table is embedded in the kernel, so the host has nothing to supply.
   struct view {};
   static constexpr u32 shared_bytes = records::shared_bytes;
@@ -23,15 +26,11 @@ class normals {
     records::stage(shared, detail::thread_grid::thread(), detail::thread_grid::block_size());
   }
 
-  WARPTAB_HOST_DEVICE static normals attach(view, unsigned char* shared) {
-    return normals(records::attach(shared, detail::thread_grid::thread()));
+  WARPTAB_HOST_DEVICE static normals attach(view, unsigned char* shared, bool staged = true) {
+    return normals(records::attach(shared, detail::thread_grid::thread(), staged));
   }
 
-  template <class Word>
-  WARPTAB_HOST_DEVICE Real operator()(Word word, const convention& rules) const {
-    return to_normal<Real>(word, rules, records_);
-  }
-  /// The same under a table's rules, which compiles sooner.
+  /// The normal that a word of `table` stands for.
   template <class Table, class Word>
   WARPTAB_HOST_DEVICE Real of(const Table& table, Word word) const {
     return detail::normal_of<Real>(table, word, records_);

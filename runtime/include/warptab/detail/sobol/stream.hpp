@@ -19,7 +19,7 @@
 
 #include <warptab/detail/sobol/normal.hpp>
 #include <warptab/detail/sobol/scramble.hpp>
-#include <warptab/error.hpp>
+#include <warptab/static_for.hpp>
 
 namespace warptab {
 
@@ -35,12 +35,12 @@ struct range {
       : first(static_cast<u64>(from)), count(static_cast<u64>(points)) {}
 };
 
+namespace detail {
+
 struct randomisation {
   scramble kind = scramble::none;
   u64 seed = 0;
 };
-
-namespace detail {
 
 /// The length of a column's row, so that each row starts where a 16-byte load can.
 WARPTAB_HOST_DEVICE constexpr u32 padded_row(u32 dimensions) { return (dimensions + 3) / 4 * 4; }
@@ -81,11 +81,46 @@ WARPTAB_HOST_DEVICE u64 checked_index(const convention& rules, range points) {
   return points.first + rules.first_index;
 }
 
+// Each check of a caller's types gives one error. The callers then compile nothing that would give a second.
+
+template <class Table, class = void>
+inline constexpr bool is_sobol = false;
+template <class Table>
+inline constexpr bool is_sobol<Table, decltype(void(Table::fixed_dimensions))> = true;
+
+template <class Table>
+struct expect_sobol {
+  static_assert(is_sobol<Table>, "warptab: this call takes a Sobol table, such as paths<16>, and no other type");
+};
+
+template <class T>
+inline constexpr bool is_real = is_same<T, float> || is_same<T, double>;
+
+template <class Real>
+struct expect_real {
+  static_assert(is_real<Real>, "warptab: uniforms and normals are float or double; for integers, take the words");
+};
+
+template <int Dimensions>
+struct refuse_dimension {
+  static_assert(Dimensions < 0, "warptab: a constant dimension, counted from 0, is past the table's last");
+};
+
 template <class Table>
 WARPTAB_HOST_DEVICE u32 checked_dimension(const Table& table, u64 dimension) {
   require(dimension < table.dimensions(), status::out_of_range,
           "dimension %llu, counted from 0, is past the table's %llu dimensions", dimension, table.dimensions());
   return static_cast<u32>(dimension);
+}
+
+template <class Table, int Dimension>
+WARPTAB_HOST_DEVICE u32 checked_dimension(const Table& table, constant<Dimension>) {
+  if constexpr (Table::fixed_dimensions == 0) {
+    return checked_dimension(table, static_cast<u64>(Dimension));
+  } else {
+    if constexpr (Dimension < 0 || Dimension >= Table::fixed_dimensions) refuse_dimension<Table::fixed_dimensions>{};
+    return Dimension;
+  }
 }
 
 /// The XOR of the direction numbers that `code` selects.
@@ -175,7 +210,7 @@ struct rescrambled : Table {
 
   Kind kind;
   u64 seed;
-  WARPTAB_HOST_DEVICE warptab::randomisation randomisation() const { return {kind, seed}; }
+  WARPTAB_HOST_DEVICE detail::randomisation randomisation() const { return {kind, seed}; }
 
 #ifndef __CUDACC_RTC__
   auto view() const {
@@ -216,7 +251,10 @@ WARPTAB_HOST_DEVICE typename Table::word_type origin(const Table& table, u32 dim
 
 template <class Real, class Table, class Word>
 WARPTAB_HOST_DEVICE Real uniform_of(const Table& table, Word word) {
-  if constexpr (Table::fixed_dimensions == 0) {
+  if constexpr (!is_real<Real>) {
+    expect_real<Real>{};
+    return {};
+  } else if constexpr (Table::fixed_dimensions == 0) {
     return to_uniform<Real>(word, table.rules());
   } else {
     return mapped<Real>(word, table.rules().bits, fixed_mapping<typename Table::descriptor, Real>{});
@@ -231,7 +269,10 @@ WARPTAB_HOST_DEVICE Real uniform_of(const Table& table, u64 index, Word word) {
 
 template <class Real, class Table, class Word, class Records = normal_records<Real>>
 WARPTAB_HOST_DEVICE Real normal_of(const Table& table, Word word, const Records& records = {}) {
-  if constexpr (Table::fixed_dimensions == 0) {
+  if constexpr (!is_real<Real>) {
+    expect_real<Real>{};
+    return {};
+  } else if constexpr (Table::fixed_dimensions == 0) {
     return to_normal<Real>(word, table.rules(), records);
   } else {
     return normal_by<Real, Table::descriptor::convention.normal>(word, table.rules(), records);
@@ -241,7 +282,7 @@ WARPTAB_HOST_DEVICE Real normal_of(const Table& table, Word word, const Records&
 /// A word as a buffer or a caller wants it: itself in an integer type, or else a uniform or a normal number.
 template <class T, bool Normal, class Table, class Word>
 WARPTAB_HOST_DEVICE T converted([[maybe_unused]] const Table& table, Word word) {
-  if constexpr (!is_same<T, float> && !is_same<T, double>) {
+  if constexpr (!is_real<T>) {
     return static_cast<T>(word);
   } else if constexpr (Normal) {
     return normal_of<T>(table, word);
@@ -250,8 +291,6 @@ WARPTAB_HOST_DEVICE T converted([[maybe_unused]] const Table& table, Word word) 
   }
 }
 
-}  // namespace detail
-
 /// A table with its accessors, for host and device. Positions and dimensions count from 0. One past the table's end
 /// is an error on the host and a trap on the device.
 template <class Table>
@@ -259,33 +298,34 @@ struct sobol_stream : Table {
   using word_type = typename Table::word_type;
 
   /// Costs a load and an XOR for each bit of the index.
-  WARPTAB_HOST_DEVICE word_type word(u64 position, u64 dimension) const {
+  template <class Dimension>
+  WARPTAB_HOST_DEVICE word_type word(u64 position, Dimension dimension) const {
     const auto& rules = this->rules();
-    const u32 d = detail::checked_dimension(*this, dimension);
-    const auto index = static_cast<typename Table::index_type>(detail::checked_index(rules, {position, 1}));
-    const word_type plain = detail::combine_in_step(*this, d, detail::index_code(index, rules.order));
-    return detail::scrambled_word(*this, d, plain ^ this->shift(d));
+    const u32 d = checked_dimension(*this, dimension);
+    const auto index = static_cast<typename Table::index_type>(checked_index(rules, {position, 1}));
+    const word_type plain = combine_in_step(*this, d, index_code(index, rules.order));
+    return scrambled_word(*this, d, plain ^ this->shift(d));
   }
 
-  template <class Real>
-  WARPTAB_HOST_DEVICE Real uniform(u64 position, u64 dimension) const {
-    return detail::uniform_of<Real>(*this, position + this->rules().first_index, word(position, dimension));
+  template <class Real, class Dimension>
+  WARPTAB_HOST_DEVICE Real uniform(u64 position, Dimension dimension) const {
+    return uniform_of<Real>(*this, position + this->rules().first_index, word(position, dimension));
   }
 
-  template <class Real>
-  WARPTAB_HOST_DEVICE Real normal(u64 position, u64 dimension) const {
-    return detail::normal_of<Real>(*this, word(position, dimension));
+  template <class Real, class Dimension>
+  WARPTAB_HOST_DEVICE Real normal(u64 position, Dimension dimension) const {
+    return normal_of<Real>(*this, word(position, dimension));
   }
 
   /// One replicate: the bits that `scramble` and `seed` would give in the manifest. It replaces an Owen scramble
   /// that the manifest asked for, and follows a shift or a linear scramble, which are part of the table.
-  WARPTAB_HOST_DEVICE sobol_stream<detail::rescrambled<Table, scramble>> scrambled(scramble kind, u64 seed) const {
+  WARPTAB_HOST_DEVICE sobol_stream<rescrambled<Table, scramble>> scrambled(scramble kind, u64 seed) const {
     return {{*this, kind, seed}};
   }
 
   /// The same with the kind in the type, so that a kernel which takes it as an argument holds no other's code.
   template <scramble Kind>
-  WARPTAB_HOST_DEVICE sobol_stream<detail::rescrambled<Table, detail::fixed_scramble<Kind>>> scrambled(u64 seed) const {
+  WARPTAB_HOST_DEVICE sobol_stream<rescrambled<Table, fixed_scramble<Kind>>> scrambled(u64 seed) const {
     return {{*this, {}, seed}};
   }
 };
@@ -308,8 +348,8 @@ struct sobol_arrays {
   int column_count;
   /// A word for each dimension, or null.
   const Word* shifts;
-  warptab::convention convention;
-  warptab::randomisation chosen;
+  detail::convention convention;
+  detail::randomisation chosen;
 
   WARPTAB_HOST_DEVICE u32 dimensions() const { return dimension_count; }
   WARPTAB_HOST_DEVICE int columns() const { return column_count; }
@@ -318,13 +358,15 @@ struct sobol_arrays {
   }
   WARPTAB_HOST_DEVICE Word direction(u32 dimension, int column) const { return *address(dimension, column); }
   WARPTAB_HOST_DEVICE Word shift(u32 dimension) const { return shifts != nullptr ? shifts[dimension] : 0; }
-  WARPTAB_HOST_DEVICE const warptab::convention& rules() const { return convention; }
-  WARPTAB_HOST_DEVICE warptab::randomisation randomisation() const { return chosen; }
+  WARPTAB_HOST_DEVICE const detail::convention& rules() const { return convention; }
+  WARPTAB_HOST_DEVICE detail::randomisation randomisation() const { return chosen; }
   WARPTAB_HOST_DEVICE sobol_stream<sobol_arrays> view() const { return {*this}; }
 };
 
-/// Made as `sobol_view<u64> view{arrays}`, or by a generated table's view().
+}  // namespace detail
+
+/// A stream as run-time data, which a generated table's view() gives. It owns nothing.
 template <class Word>
-using sobol_view = sobol_stream<sobol_arrays<Word>>;
+using sobol_view = detail::sobol_stream<detail::sobol_arrays<Word>>;
 
 }  // namespace warptab
