@@ -6,7 +6,7 @@
 #include <warptab/lut.hpp>
 
 namespace demo {
-inline namespace table_d57684999340d171 {
+inline namespace table_98d2067a9317912b {
 namespace warptab_data_attenuation {
 
 namespace lookup = ::warptab::detail::lookup;
@@ -16,31 +16,39 @@ struct planned : lookup::form_defaults {
   using value_type = float;
   static constexpr lookup::storage held_in = lookup::storage::shared;
 
-  // An array is {type, offset, records, width}, and then {staged records, copies, staged offset}.
   WARPTAB_CONSTEXPR static lookup::shape describe() {
     lookup::shape table;
     table.shared_bytes = 224;
-    table.main.inputs = 1;
-    table.main.values = {lookup::scalar::f32, 0, 8, 2, 8, 1, 160};
     table.main.terms = 2;
+    table.main.logarithmic = true;
+    table.main.inputs = 1;
     table.main.gathered = 1;
     table.main.slopes = true;
-    table.main.logarithmic = true;
+    table.main.values.records = 8;
+    table.main.values.width = 2;
+    table.main.values.staged = 8;
+    table.main.values.staged_offset = 160;
     table.main.axes[0].spacing = lookup::spacing::indexed;
+    table.main.axes[0].logarithmic = true;
     table.main.axes[0].low = 0x1.47ae14p-7;
     table.main.axes[0].high = 10;
     table.main.axes[0].records = 8;
     table.main.axes[0].last_cell = 6;
     table.main.axes[0].density = 0x1.66c23ep-1;
-    table.main.axes[0].origin = 0x1.47ae14p-7;
-    table.main.axes[0].scale = 0x1.9a0276p+28;
-    table.main.axes[0].knots = {lookup::scalar::f32, 64, 8, 1, 8, 1, 0};
-    table.main.axes[0].buckets = {lookup::scalar::u32, 96, 32, 1, 32, 1, 32};
-    table.main.axes[0].slope_bits = 15;
-    table.main.axes[0].fraction_bits = 28;
-    table.main.axes[0].last_place = 268435439;
-    table.main.axes[0].logarithmic = true;
     table.main.axes[0].absolute = true;
+    table.main.axes[0].index.origin = 0x1.47ae14p-7;
+    table.main.axes[0].index.scale = 0x1.9a0276p+28;
+    table.main.axes[0].index.top_place = 268435439;
+    table.main.axes[0].index.slope_bits = 15;
+    table.main.axes[0].index.fraction_bits = 28;
+    table.main.axes[0].buckets.type = lookup::scalar::u32;
+    table.main.axes[0].buckets.offset = 96;
+    table.main.axes[0].buckets.records = 32;
+    table.main.axes[0].buckets.staged = 32;
+    table.main.axes[0].buckets.staged_offset = 32;
+    table.main.axes[0].knots.offset = 64;
+    table.main.axes[0].knots.records = 8;
+    table.main.axes[0].knots.staged = 8;
     return table;
   }
 
@@ -81,5 +89,5 @@ struct planned : lookup::form_defaults {
 // Storage: shared (slopes-index0.0625), 224 bytes.
 struct attenuation : ::warptab::detail::lookup::table<warptab_data_attenuation::planned> {};
 
-}  // namespace table_d57684999340d171
+}  // namespace table_98d2067a9317912b
 }  // namespace demo

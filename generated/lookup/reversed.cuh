@@ -6,7 +6,7 @@
 #include <warptab/lut.hpp>
 
 namespace demo {
-inline namespace table_0b1ad989be98373b {
+inline namespace table_7c21ee9d859aff18 {
 namespace warptab_data_reversed {
 
 namespace lookup = ::warptab::detail::lookup;
@@ -17,12 +17,12 @@ struct planned : lookup::form_defaults {
   static constexpr lookup::storage held_in = lookup::storage::warp;
   static constexpr int warp_size = 32;
 
-  // An array is {type, offset, records, width}.
   WARPTAB_CONSTEXPR static lookup::shape describe() {
     lookup::shape table;
     table.main.method = lookup::method::index;
     table.main.inputs = 1;
-    table.main.values = {lookup::scalar::u8, 0, 16, 1};
+    table.main.values.type = lookup::scalar::u8;
+    table.main.values.records = 16;
     table.main.axes[0].high = 15;
     table.main.axes[0].records = 16;
     return table;
@@ -49,5 +49,5 @@ struct planned : lookup::form_defaults {
 // Storage: warp (plain), 16 bytes.
 struct reversed : ::warptab::detail::lookup::table<warptab_data_reversed::planned> {};
 
-}  // namespace table_0b1ad989be98373b
+}  // namespace table_7c21ee9d859aff18
 }  // namespace demo

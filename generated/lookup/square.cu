@@ -4,7 +4,7 @@
 #include "square.cuh"
 
 namespace demo {
-inline namespace table_a7928a64f5928963 {
+inline namespace table_2277387f5d4caef3 {
 
 namespace warptab_data_square {
 
@@ -13,5 +13,5 @@ __constant__ planned::arrays device_data = planned::data;
 #endif
 
 }  // namespace warptab_data_square
-}  // namespace table_a7928a64f5928963
+}  // namespace table_2277387f5d4caef3
 }  // namespace demo

@@ -6,7 +6,7 @@
 #include <warptab/lut.hpp>
 
 namespace demo {
-inline namespace table_a7928a64f5928963 {
+inline namespace table_2277387f5d4caef3 {
 namespace warptab_data_square {
 
 namespace lookup = ::warptab::detail::lookup;
@@ -16,19 +16,19 @@ struct planned : lookup::form_defaults {
   using value_type = float;
   static constexpr lookup::storage held_in = lookup::storage::constant;
 
-  // An array is {type, offset, records, width}.
   WARPTAB_CONSTEXPR static lookup::shape describe() {
     lookup::shape table;
-    table.main.inputs = 1;
-    table.main.values = {lookup::scalar::f32, 0, 5, 2};
     table.main.terms = 2;
+    table.main.inputs = 1;
     table.main.gathered = 1;
     table.main.slopes = true;
+    table.main.values.records = 5;
+    table.main.values.width = 2;
     table.main.axes[0].high = 1;
     table.main.axes[0].records = 5;
     table.main.axes[0].last_cell = 3;
     table.main.axes[0].density = 4;
-    table.main.axes[0].cells = 4;
+    table.main.axes[0].even.cells = 4;
     return table;
   }
 
@@ -68,5 +68,5 @@ __device__ inline const void* planned::in_device_memory() { return &device_data;
 // Storage: constant (slopes), 48 bytes.
 struct square : ::warptab::detail::lookup::table<warptab_data_square::planned> {};
 
-}  // namespace table_a7928a64f5928963
+}  // namespace table_2277387f5d4caef3
 }  // namespace demo

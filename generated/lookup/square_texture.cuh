@@ -6,7 +6,7 @@
 #include <warptab/lut.hpp>
 
 namespace demo {
-inline namespace table_9569bcf968f33a9b {
+inline namespace table_24f20d2040fc4838 {
 namespace warptab_data_square_texture {
 
 namespace lookup = ::warptab::detail::lookup;
@@ -16,19 +16,19 @@ struct planned : lookup::form_defaults {
   using value_type = float;
   static constexpr lookup::storage held_in = lookup::storage::texture;
 
-  // An array is {type, offset, records, width}.
   WARPTAB_CONSTEXPR static lookup::shape describe() {
     lookup::shape table;
-    table.main.inputs = 1;
-    table.main.values = {lookup::scalar::f32, 0, 5, 2};
     table.main.terms = 2;
+    table.main.inputs = 1;
     table.main.gathered = 1;
     table.main.slopes = true;
+    table.main.values.records = 5;
+    table.main.values.width = 2;
     table.main.axes[0].high = 1;
     table.main.axes[0].records = 5;
     table.main.axes[0].last_cell = 3;
     table.main.axes[0].density = 4;
-    table.main.axes[0].cells = 4;
+    table.main.axes[0].even.cells = 4;
     return table;
   }
 
@@ -54,5 +54,5 @@ struct planned : lookup::form_defaults {
 // Storage: texture (slopes), 48 bytes.
 struct square_texture : ::warptab::detail::lookup::table<warptab_data_square_texture::planned> {};
 
-}  // namespace table_9569bcf968f33a9b
+}  // namespace table_24f20d2040fc4838
 }  // namespace demo

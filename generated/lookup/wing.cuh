@@ -6,7 +6,7 @@
 #include <warptab/lut.hpp>
 
 namespace demo {
-inline namespace table_36273fab41289d12 {
+inline namespace table_1c18f32aab15cdaf {
 namespace warptab_data_wing {
 
 namespace lookup = ::warptab::detail::lookup;
@@ -16,17 +16,17 @@ struct planned : lookup::form_defaults {
   using value_type = float;
   static constexpr lookup::storage held_in = lookup::storage::global;
 
-  // An array is {type, offset, records, width}.
   WARPTAB_CONSTEXPR static lookup::shape describe() {
     lookup::shape table;
     table.inputs = 2;
     table.outputs = 2;
     table.main.method = lookup::method::hermite;
-    table.main.inputs = 2;
     table.main.outputs = 2;
-    table.main.values = {lookup::scalar::f32, 0, 12, 8};
-    table.main.values.turns = 2;
     table.main.terms = 4;
+    table.main.inputs = 2;
+    table.main.values.records = 12;
+    table.main.values.width = 8;
+    table.main.values.turns = 2;
     table.main.axes[0].spacing = lookup::spacing::indexed;
     table.main.axes[0].low = 10;
     table.main.axes[0].high = 50;
@@ -34,21 +34,24 @@ struct planned : lookup::form_defaults {
     table.main.axes[0].stride = 4;
     table.main.axes[0].last_cell = 1;
     table.main.axes[0].density = 0x1.99999ap-5;
-    table.main.axes[0].origin = 10;
-    table.main.axes[0].scale = 0x1.33331ap-4;
-    table.main.axes[0].split = 4;
-    table.main.axes[0].knots = {lookup::scalar::f32, 384, 3, 1};
-    table.main.axes[0].buckets = {lookup::scalar::u32, 400, 32, 1};
-    table.main.axes[0].slope_bits = 15;
-    table.main.axes[0].fraction_bits = 29;
-    table.main.axes[0].last_place = 16777200;
+    table.main.axes[0].index.origin = 10;
+    table.main.axes[0].index.scale = 0x1.33331ap-4;
+    table.main.axes[0].index.split = 4;
+    table.main.axes[0].index.top_place = 16777200;
+    table.main.axes[0].index.slope_bits = 15;
+    table.main.axes[0].index.fraction_bits = 29;
+    table.main.axes[0].buckets.type = lookup::scalar::u32;
+    table.main.axes[0].buckets.offset = 400;
+    table.main.axes[0].buckets.records = 32;
+    table.main.axes[0].knots.offset = 384;
+    table.main.axes[0].knots.records = 3;
     table.main.axes[1].high = 15;
     table.main.axes[1].records = 4;
     table.main.axes[1].last_cell = 2;
     table.main.axes[1].density = 0x1.99999ap-3;
-    table.main.axes[1].scale = 0x1.99999ap-5;
-    table.main.axes[1].top = 0.75;
-    table.main.axes[1].cells = 4;
+    table.main.axes[1].even.scale = 0x1.99999ap-5;
+    table.main.axes[1].even.top = 0.75;
+    table.main.axes[1].even.cells = 4;
     return table;
   }
 
@@ -110,5 +113,5 @@ struct planned : lookup::form_defaults {
 // Storage: global (plain-index0.0625-turns2), 528 bytes.
 struct wing : ::warptab::detail::lookup::table<warptab_data_wing::planned> {};
 
-}  // namespace table_36273fab41289d12
+}  // namespace table_1c18f32aab15cdaf
 }  // namespace demo

@@ -20,14 +20,6 @@ using lookup::method;
 using lookup::scalar;
 using nlohmann::json;
 
-/// In the order of lookup::scalar. A half is held as its bits.
-std::string_view type_name(scalar type) {
-  constexpr std::array<std::string_view, 11> names = {"float",        "double",       "warptab::u16", "warptab::i8",
-                                                      "warptab::u8",  "warptab::i16", "warptab::u16", "warptab::i32",
-                                                      "warptab::u32", "warptab::i64", "warptab::u64"};
-  return names.at(static_cast<std::size_t>(type));
-}
-
 std::uint64_t word_at(std::span<const std::byte> data, const lookup::array& array, std::size_t index) {
   std::uint64_t word = 0;
   std::memcpy(&word, &data[array.offset + index * size_of(array.type)], size_of(array.type));
@@ -96,7 +88,7 @@ json array_model(const lut::NamedArray& part, const lookup::shape& shape, std::s
 json form_model(std::string_view name, const lut::Form& form, const lookup::shape& shape, std::string_view storage,
                 const manifest::Manifest& manifest) {
   const std::vector<std::byte> data = lut::lay_out(form, shape);
-  const std::string_view real = form.is_double ? "double" : "float";
+  const std::string real = form.is_double ? "double" : "float";
   const bool gives_entries = shape.main.method == method::index && shape.main.values.type != scalar::f16;
   json model = {{"name", name},
                 {"real", real},

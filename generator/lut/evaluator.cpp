@@ -42,16 +42,13 @@ std::vector<double> Evaluator::operator()(std::span<const double> points, std::i
 }
 
 std::vector<read::Number> Evaluator::entry(std::span<const std::int64_t> indexes, std::int64_t member) const {
-  // In the order of lookup::scalar.
-  static constexpr read::Number (*readers[])(const lookup::entry_finder&, const void*, u32) = {
-      entry_as<float>, entry_as<double>, entry_as<float>, entry_as<i8>,  entry_as<u8>, entry_as<i16>,
-      entry_as<u16>,   entry_as<i32>,    entry_as<u32>,   entry_as<i64>, entry_as<u64>};
   lookup::entry_finder found{shape_.main, lookup::locate_member(shape_, member) * shape_.main.member_stride};
   for (const std::int64_t index : indexes) found.take(index);
   std::vector<read::Number> outputs;
-  for (int output = 0; output < shape_.outputs; ++output) {
-    outputs.push_back(readers[static_cast<int>(shape_.main.values.type)](found, data(), output));
-  }
+  detail::all_scalars::dispatch(shape_.main.values.type, [&]<class Stored>(Stored) {
+    using T = std::conditional_t<Stored::value == lookup::scalar::f16, float, typename Stored::type>;
+    for (int output = 0; output < shape_.outputs; ++output) outputs.push_back(entry_as<T>(found, data(), output));
+  });
   return outputs;
 }
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <tuple>
 #include <utility>
 #include <warptab/detail/lut/interpolate.hpp>
 
@@ -16,24 +15,18 @@ std::uint64_t room_for(const lookup::array& array) {
 }
 
 lookup::grid describe(const Grid& grid, std::size_t members, bool is_double, const Layout& layout) {
-  lookup::grid shape{.method = grid.method,
-                     .outside = grid.outside,
-                     .inputs = static_cast<int>(grid.axes.size()),
-                     .outputs = static_cast<int>(grid.outputs),
-                     .logarithmic = grid.logarithmic};
   if (grid.axes.empty()) return {};
+  lookup::grid shape{static_cast<const lookup::interpolant&>(grid)};
+  shape.inputs = static_cast<int>(grid.axes.size());
   u32 records = 1;
   for (int input = shape.inputs; input-- > 0;) {
-    lookup::axis& axis = shape.axes[input] = grid.axes[input].shape;
+    const GridAxis& given = grid.axes[input];
+    const bool indexed = given.shape.spacing == lookup::spacing::searched && layout.index_bytes != 0;
+    lookup::axis& axis = shape.axes[input];
+    axis = indexed ? indexed_shape(given, is_double, layout.index_bytes) : given.shape;
+    axis.outside = grid.outside;
     axis.stride = records;
     records *= axis.records;
-    if (axis.spacing != lookup::spacing::searched || layout.index_bytes == 0) continue;
-    const lookup::axis& indexed = bucket_index(grid.axes[input], is_double, layout.index_bytes).shape;
-    const auto index_fields = [](auto& of) {
-      return std::tie(of.spacing, of.origin, of.scale, of.split, of.buckets, of.slope_bits, of.fraction_bits, of.middle,
-                      of.last_place, of.one_step);
-    };
-    index_fields(axis) = index_fields(indexed);
   }
   if (members > 1) shape.member_stride = records;
   if (grid.method == lookup::method::linear) shape.gathered = std::min(layout.gathered, shape.inputs);
@@ -86,7 +79,7 @@ void put_values(std::byte* data, const Grid& grid, const lookup::grid& shape) {
     std::byte* to = data + shape.values.offset + record * shape.values.record_bytes();
     for (u32 corner = 0; corner < corners; ++corner) {
       const std::byte* from = &grid.values[corner_record(shape, record, corner) * grid.outputs * bytes];
-      for (std::size_t output = 0; output < grid.outputs; ++output) {
+      for (int output = 0; output < grid.outputs; ++output) {
         std::memcpy(to + (output * corners + corner) * bytes, from + output * bytes, bytes);
       }
     }
@@ -128,14 +121,11 @@ void visit_arrays(Shape& shape, Visit visit) {
 }  // namespace
 
 lookup::shape describe(const Form& form, const Layout& layout) {
-  lookup::shape shape{.is_double = form.is_double,
-                      .inputs = static_cast<int>(form.inputs()),
-                      .outputs = static_cast<int>(form.outputs()),
-                      .family = form.family,
-                      .members = static_cast<u32>(form.members),
-                      .first_member = static_cast<u32>(form.first_member),
-                      .main = describe(form.main, form.members, form.is_double, layout),
-                      .shaped = !form.shapers.empty()};
+  lookup::shape shape{static_cast<const lookup::signature&>(form)};
+  shape.inputs = static_cast<int>(form.inputs());
+  shape.outputs = static_cast<int>(form.outputs());
+  shape.main = describe(form.main, form.members, form.is_double, layout);
+  shape.shaped = !form.shapers.empty();
   for (std::size_t input = 0; input < form.shapers.size(); ++input) {
     shape.shapers[input] = describe(form.shapers[input], 1, form.is_double, layout);
   }

@@ -15,19 +15,14 @@
 
 namespace warptab::lut {
 
-/// Records on axes. lookup::method says what a record holds.
-struct Grid {
-  lookup::method method = lookup::method::linear;
+/// The records of an interpolant, before they are laid out.
+struct Grid : lookup::interpolant {
   Outside outside = Outside::clamp;
   std::vector<GridAxis> axes;
-  std::size_t outputs = 1;
-  /// Numbers for each output in a record, and their type. Packed polynomials are u32 or u64 words.
-  std::size_t terms = 1;
+  /// Of the numbers in a record. Packed polynomials are u32 or u64 words.
   lookup::scalar type = lookup::scalar::f32;
   /// Packed polynomials only: the bit at which each coefficient starts. At most lookup::max_packed_terms.
   std::vector<int> term_bits;
-  /// Whether logarithms of the values are interpolated.
-  bool logarithmic = false;
   /// [member][first axis]...[last axis][output][term], as the bytes of `type`.
   std::vector<std::byte> values;
 
@@ -39,15 +34,11 @@ struct Grid {
 };
 
 /// One way of computing a table. All layouts of a form give the same bits.
-struct Form {
+struct Form : lookup::signature {
   /// Empty for the samples themselves. A fit's name, in [a-z0-9-], begins the names of its layouts.
   std::string name;
   /// How it computes, as in "linear interpolation".
   std::string method;
-  bool is_double = false;
-  bool family = false;
-  std::size_t members = 1;
-  std::size_t first_member = 0;
   /// It has no axes if the shapers' outputs are the table's own.
   Grid main;
   std::vector<Grid> shapers;

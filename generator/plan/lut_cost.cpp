@@ -177,12 +177,13 @@ class Estimate {
       for (double places = 1; places < axis.knots.records; places *= 2) probe(axis, places / blur, 1, 1);
     } else if (axis.spacing == spacing::guessed) {
       instructions_ += 8;
-      probe(axis, spread, axis.offset * axis.cells, 1);
+      probe(axis, spread, axis.even.offset * axis.even.cells, 1);
     } else {
       add({axis.buckets, 1, 1, spread_over(axis.buckets.records)});
-      instructions_ += (axis.one_step ? 5 : 8) + (axis.middle == 0 ? 0 : 2) + (axis.origin == 0 ? 0 : 1);
+      instructions_ +=
+          (axis.index.one_step ? 5 : 8) + (axis.index.origin_place == 0 ? 0 : 2) + (axis.index.origin == 0 ? 0 : 1);
       const lut::SearchWork& work = lut::index_behind(planned, axis).work;
-      axis.one_step ? add({axis.knots, 1, 1, 1}) : probe(axis, spread, work.stepped, 1);
+      axis.index.one_step ? add({axis.knots, 1, 1, 1}) : probe(axis, spread, work.stepped, 1);
       probe(axis, spread, work.galloped, 2 + work.reads);
     }
     const bool both_ends = !axis.absolute || (grid.method == method::linear && !grid.slopes);

@@ -63,8 +63,9 @@ class Plotter {
   Scale input_scale(std::size_t input) const {
     const lookup::axis& axis = form_.input_axis(input);
     const std::span<const double> own = knots(input);
-    const bool crowded = own.empty() ? axis.spacing != lookup::spacing::uniform && axis.scale > 0 && !axis.folded
-                                     : own[own.size() / 2] < axis.high / 20;
+    const bool crowded = own.empty()
+                             ? axis.spacing != lookup::spacing::uniform && axis.binades.sign > 0 && !axis.binades.folded
+                             : own[own.size() / 2] < axis.high / 20;
     return scale_over(table_.input_names[input], std::array{axis.low, axis.high}, crowded);
   }
 
@@ -101,7 +102,7 @@ class Plotter {
   json charts() const {
     const Scale scale = input_scale(0);
     const std::vector<double> x = places(scale);
-    const std::size_t members = std::min(form_.members, most_members);
+    const std::size_t members = std::min<std::size_t>(form_.members, most_members);
     std::vector<std::vector<Curve>> curves(std::min(form_.outputs(), most_outputs));
     for (std::size_t shown = 0; shown < members; ++shown) {
       for (auto& list : curves)

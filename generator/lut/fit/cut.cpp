@@ -42,12 +42,12 @@ bool Cut::suits(Kind kind, const Range& range) {
 void Cut::cut_evenly(std::uint32_t cells) {
   parts_[0].axis = uniform_pieces(range_->low, range_->high, cells, !precision_.single);
   if (kind_ == Kind::uniform) return;
-  lookup::axis& shape = parts_[0].axis.shape;
-  shape.origin = 0;
-  shape.scale = 1 / power_of_two_above(range_->high - range_->low);
-  shape.offset = 0 - range_->low * shape.scale;
-  shape.top = precision_.nearest(range_->high * shape.scale + shape.offset);
-  shape.cells = precision_.step(precision_.nearest(cells / shape.top), -1);
+  lookup::even_cells& even = parts_[0].axis.shape.even;
+  even.origin = 0;
+  even.scale = 1 / power_of_two_above(range_->high - range_->low);
+  even.offset = 0 - range_->low * even.scale;
+  even.top = precision_.nearest(range_->high * even.scale + even.offset);
+  even.cells = precision_.step(precision_.nearest(cells / even.top), -1);
 }
 
 void Cut::cut_binades(int split) {
@@ -87,7 +87,9 @@ std::pair<std::size_t, std::size_t> Cut::part_of(std::size_t cell) const {
 /// Asks the runtime, whose rounding decides where an input near a knot goes.
 Stretch Cut::inputs_of(const GridAxis& part, std::size_t cell) const {
   const lookup::axis& shape = part.shape;
-  const auto from_bottom = [&](std::size_t number) { return shape.scale > 0 ? number : shape.records - 1 - number; };
+  const auto from_bottom = [&](std::size_t number) {
+    return shape.binades.sign > 0 ? number : shape.records - 1 - number;
+  };
   const auto start = [&](std::size_t n) {
     const auto reached = [&](double x) { return from_bottom(locate(part, !precision_.single, x).cell) >= n; };
     if (reached(shape.low)) return shape.low;
@@ -98,22 +100,22 @@ Stretch Cut::inputs_of(const GridAxis& part, std::size_t cell) const {
 }
 
 Stretch Cut::even_stretch(std::size_t cell) const {
-  const lookup::axis& shape = parts_[0].axis.shape;
+  const lookup::even_cells& even = parts_[0].axis.shape.even;
   Stretch inputs = inputs_of(parts_[0].axis, cell);
-  const double cells = absolute_ ? 1 : shape.cells;
+  const double cells = absolute_ ? 1 : even.cells;
   const double start = absolute_ ? 0 : static_cast<double>(cell);
-  inputs.t = [origin = shape.origin, scale = shape.scale, offset = shape.offset, cells, start](double x) {
+  inputs.t = [origin = even.origin, scale = even.scale, offset = even.offset, cells, start](double x) {
     return (((Wide(x) - origin) * scale + offset) * cells - start).high;
   };
   // In the first cell each rounding is relative to t.
   if (cell == 0) return inputs;
   const double low = range_->low;
   const bool exact_shift = low >= 0 && std::fmod(low, 2 * precision_.half_ulp(range_->high)) == 0;
-  const bool exact_scale = 2 * shape.scale == power_of_two_above(shape.scale);
+  const bool exact_scale = 2 * even.scale == power_of_two_above(even.scale);
   const double reach = inputs.last - low;
   const double shifting =
-      exact_shift || (shape.origin == 0 && !exact_scale) ? 0 : precision_.half_ulp(reach) * shape.scale;
-  const double scaling = exact_scale || absolute_ ? 0 : precision_.half_ulp(reach * shape.scale);
+      exact_shift || (even.origin == 0 && !exact_scale) ? 0 : precision_.half_ulp(reach) * even.scale;
+  const double scaling = exact_scale || absolute_ ? 0 : precision_.half_ulp(reach * even.scale);
   inputs.t_error = (shifting + scaling) * cells;
   return inputs;
 }
@@ -121,22 +123,23 @@ Stretch Cut::even_stretch(std::size_t cell) const {
 Stretch Cut::binade_stretch(const GridAxis& part, std::size_t cell) const {
   const lookup::axis& shape = part.shape;
   Stretch inputs = inputs_of(part, cell);
-  const auto piece = static_cast<std::int64_t>(shape.first_piece + cell);
-  const double start = precision_.of_rank(piece << (precision_.mantissa_bits() - shape.split));
+  const auto piece = static_cast<std::int64_t>(shape.binades.first_piece + cell);
+  const double start = precision_.of_rank(piece << (precision_.mantissa_bits() - shape.binades.split));
   const double binade = power_of_two_above(std::max(start, precision_.smallest_normal())) / 2;
-  inputs.t = [scale = shape.scale, offset = shape.offset, start, binade, absolute = absolute_](double x) {
+  inputs.t = [scale = shape.binades.sign, offset = shape.binades.offset, start, binade,
+              absolute = absolute_](double x) {
     const Wide positive = exact_sum(x * scale, offset);
     return absolute ? positive.high : (positive - start).high / binade;
   };
-  if (shape.offset != 0 && !absolute_) inputs.t_error = precision_.roundoff();
+  if (shape.binades.offset != 0 && !absolute_) inputs.t_error = precision_.roundoff();
 
   // The last cell may be a sliver, or one number. Fitting it over some of the cell before gives it a slope too.
-  const double least_width = std::ldexp(binade, -shape.split - 2);
+  const double least_width = std::ldexp(binade, -shape.binades.split - 2);
   if (cell + 1 == shape.records && inputs.first <= inputs.last) {
     const double first = std::max(shape.low, precision_.nearest(inputs.last - least_width));
     const double last = std::min(shape.high, precision_.nearest(inputs.first + least_width));
-    if (shape.scale > 0) inputs.first = std::min(inputs.first, first);
-    if (shape.scale < 0) inputs.last = std::max(inputs.last, last);
+    if (shape.binades.sign > 0) inputs.first = std::min(inputs.first, first);
+    if (shape.binades.sign < 0) inputs.last = std::max(inputs.last, last);
   }
   return inputs;
 }
@@ -172,14 +175,15 @@ bool Cut::refine(std::size_t cell, double factor) {
   const auto [index, number] = part_of(cell);
   Part& part = parts_[index];
   const lookup::axis& shape = part.axis.shape;
-  const double end = std::abs(shape.scale > 0 ? shape.low : shape.high);
-  if (number >> shape.split == 0 && part.gap > std::max(2 * precision_.half_ulp(end), precision_.smallest_normal())) {
+  const double end = std::abs(shape.binades.sign > 0 ? shape.low : shape.high);
+  if (number >> shape.binades.split == 0 &&
+      part.gap > std::max(2 * precision_.half_ulp(end), precision_.smallest_normal())) {
     part.gap /= 2;
-    cut_binades(shape.split);
+    cut_binades(shape.binades.split);
     return true;
   }
-  if (shape.split == most_split) return false;
-  cut_binades(shape.split + 1);
+  if (shape.binades.split == most_split) return false;
+  cut_binades(shape.binades.split + 1);
   return true;
 }
 
@@ -195,10 +199,10 @@ GridAxis Cut::axis() const {
   if (parts_.size() == 1) return whole;
   const lookup::axis& upper = parts_[1].axis.shape;
   lookup::axis& shape = whole.shape;
-  shape.folded = true;
-  shape.fold = std::exchange(shape.high, upper.high);
-  shape.mirror = upper.offset;
-  shape.mirror_records = shape.first_piece + shape.records - upper.first_piece;
+  shape.binades.folded = true;
+  shape.binades.fold = std::exchange(shape.high, upper.high);
+  shape.binades.far_point = upper.binades.offset;
+  shape.binades.far_cells = shape.binades.first_piece + shape.records - upper.binades.first_piece;
   shape.records += upper.records;
   shape.last_cell = shape.records - 1;
   return whole;

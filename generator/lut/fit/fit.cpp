@@ -81,7 +81,7 @@ Table fit_formula(const LutOptions& options, Inputs& inputs) {
   const FitOptions fit = read_options(options, target.axes.size());
   refuse_zero_curves(target, tolerance_place(options));
 
-  Form blank{.is_double = !target.precision.single};
+  Form blank{{.is_double = !target.precision.single}};
   blank.main.outside = *options.outside;
   std::optional<Form> form = best_fit(target, fit, blank);
   if (!form) refuse_tolerance(target, fit, tolerance_place(options));
@@ -112,8 +112,7 @@ void refit(Table& table, const LutOptions& options) {
 
   const std::uint64_t exact_bytes = form.main.values.size();
   const FitLimits limits = exact_will_do ? FitLimits{exact_bytes - 1, work_of(form).time(exact_bytes)} : FitLimits{};
-  Form blank{
-      .is_double = form.is_double, .family = form.family, .members = form.members, .first_member = form.first_member};
+  Form blank{static_cast<const lookup::signature&>(form)};
   blank.main.outside = samples.outside;
   if (std::optional<Form> fitted = best_fit(target, fit, blank, limits)) {
     form = std::move(*fitted);

@@ -197,7 +197,7 @@ void pack_tightly(Design& design, const Target& target, int words, Order order) 
 Grid build_grid(const Design& design, const Target& target) {
   const Packing& packing = design.packing;
   const bool single = target.precision.single;
-  Grid grid{.method = lookup::method::polynomial, .outputs = target.outputs};
+  Grid grid{{.method = lookup::method::polynomial, .outputs = static_cast<int>(target.outputs)}};
   grid.terms = packing.words;
   if (static_cast<int>(packing.offsets.size()) == packing.words) {
     grid.type = single ? lookup::scalar::f32 : lookup::scalar::f64;

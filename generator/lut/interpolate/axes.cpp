@@ -32,15 +32,15 @@ Place place_on(const lookup::axis& axis, std::span<const double> knots, bool is_
 }
 
 std::uint32_t piece_of(const lookup::axis& axis, bool is_double, double x) {
-  return is_double ? lookup::piece_of(axis, lookup::binade_input(axis, x))
-                   : lookup::piece_of(axis, lookup::binade_input(axis, static_cast<float>(x)));
+  return is_double ? lookup::piece_of(axis.binades, lookup::binade_distance(axis.binades, x))
+                   : lookup::piece_of(axis.binades, lookup::binade_distance(axis.binades, static_cast<float>(x)));
 }
 
 /// Sets `first_piece`, and returns the number of pieces from one end of the axis to the other.
 std::uint64_t count_pieces(lookup::axis& axis, bool is_double) {
-  const bool rising = axis.scale > 0;
-  axis.first_piece = 0;
-  axis.first_piece = piece_of(axis, is_double, rising ? axis.low : axis.high);
+  const bool rising = axis.binades.sign > 0;
+  axis.binades.first_piece = 0;
+  axis.binades.first_piece = piece_of(axis, is_double, rising ? axis.low : axis.high);
   return std::uint64_t{piece_of(axis, is_double, rising ? axis.high : axis.low)} + 1;
 }
 
@@ -102,18 +102,19 @@ bool places_knots(const lookup::axis& axis, std::span<const double> knots, bool 
 std::optional<lookup::axis> uniform_formula(std::span<const double> knots, bool is_double, double slack) {
   const std::uint32_t cells = knots.size() - 1;
   lookup::axis axis = span_of(knots.front(), knots.back(), cells, is_double);
+  lookup::even_cells& even = axis.even;
   for (const int extras : {0, 1, 2, 3}) {
-    axis.origin = extras % 2 == 1 ? axis.low : 0;
-    axis.cells = extras >= 2 ? std::bit_ceil(cells) : cells;
-    axis.top = cells / axis.cells;
-    axis.scale = rounded(axis.top / (axis.high - axis.low), is_double);
-    for (int nudge = 0; nudge < 3 && std::isnormal(axis.scale); ++nudge) {
-      axis.offset = rounded((axis.origin - axis.low) * axis.scale, is_double) + 0.0;
-      if (std::fma(axis.low - axis.origin, axis.scale, axis.offset) > 0) {
-        axis.offset = next_real(axis.offset, is_double, false);
+    even.origin = extras % 2 == 1 ? axis.low : 0;
+    even.cells = extras >= 2 ? std::bit_ceil(cells) : cells;
+    even.top = cells / even.cells;
+    even.scale = rounded(even.top / (axis.high - axis.low), is_double);
+    for (int nudge = 0; nudge < 3 && std::isnormal(even.scale); ++nudge) {
+      even.offset = rounded((even.origin - axis.low) * even.scale, is_double) + 0.0;
+      if (std::fma(axis.low - even.origin, even.scale, even.offset) > 0) {
+        even.offset = next_real(even.offset, is_double, false);
       }
       if (places_knots(axis, knots, is_double, slack)) return axis;
-      axis.scale = next_real(axis.scale, is_double, true);
+      even.scale = next_real(even.scale, is_double, true);
     }
   }
   return std::nullopt;
@@ -124,12 +125,13 @@ void try_guessing(GridAxis& axis, bool is_double) {
   const std::span<const double> knots = axis.knots;
   lookup::axis guessed = axis.shape;
   guessed.spacing = spacing::guessed;
-  guessed.cells = knots.size() - 1;
-  const double margin = evenness(knots, is_double).deviation + guessed.cells * 0x1p-21;
-  guessed.origin = guessed.low;
-  guessed.scale = rounded(1 / (guessed.high - guessed.low), is_double);
-  guessed.offset = rounded(margin / guessed.cells, is_double);
-  if (!(margin < 0.25) || !std::isnormal(guessed.scale)) return;
+  lookup::even_cells& even = guessed.even;
+  even.cells = knots.size() - 1;
+  const double margin = evenness(knots, is_double).deviation + even.cells * 0x1p-21;
+  even.origin = guessed.low;
+  even.scale = rounded(1 / (guessed.high - guessed.low), is_double);
+  even.offset = rounded(margin / even.cells, is_double);
+  if (!(margin < 0.25) || !std::isnormal(even.scale)) return;
   for (std::uint32_t i = 1; i < knots.size(); ++i) {
     if (place_on(guessed, knots, is_double, knots[i]).cell != i) return;
   }
@@ -161,13 +163,14 @@ GridAxis sampled_axis(std::span<const double> knots, bool is_double, bool logari
 GridAxis uniform_pieces(double low, double high, std::uint32_t cells, bool is_double) {
   lookup::axis axis = span_of(low, high, cells, is_double);
   axis.records = cells;
+  lookup::even_cells& even = axis.even;
   // Just short of the count, so that the top of the axis falls in the last cell.
-  axis.cells = next_real(cells, is_double, false);
-  axis.scale = rounded(1 / (axis.high - axis.low), is_double);
-  axis.offset = rounded(-axis.low * axis.scale, is_double) + 0.0;
-  if (std::fma(axis.low, axis.scale, axis.offset) != 0) {
-    axis.origin = axis.low;
-    axis.offset = 0;
+  even.cells = next_real(cells, is_double, false);
+  even.scale = rounded(1 / (axis.high - axis.low), is_double);
+  even.offset = rounded(-axis.low * even.scale, is_double) + 0.0;
+  if (std::fma(axis.low, even.scale, even.offset) != 0) {
+    even.origin = axis.low;
+    even.offset = 0;
   }
   return {axis};
 }
@@ -183,9 +186,9 @@ GridAxis searched_pieces(std::span<const double> knots, bool is_double) {
 GridAxis binade_pieces(double low, double high, double origin, int split, bool is_double) {
   lookup::axis axis = span_of(low, high, 1, is_double);
   axis.spacing = spacing::binades;
-  axis.scale = origin <= low ? 1 : -1;
-  axis.offset = rounded(-origin * axis.scale, is_double) + 0.0;
-  axis.split = split;
+  axis.binades.sign = origin <= low ? 1 : -1;
+  axis.binades.offset = rounded(-origin * axis.binades.sign, is_double) + 0.0;
+  axis.binades.split = split;
   axis.records = count_pieces(axis, is_double);
   axis.last_cell = axis.records - 1;
   return {axis};
@@ -198,5 +201,35 @@ double next_real(double value, bool is_double, bool upward) {
 }
 
 Place locate(const GridAxis& axis, bool is_double, double x) { return place_on(axis.shape, axis.knots, is_double, x); }
+
+const BucketIndex& bucket_index(const GridAxis& axis, bool is_double, double bytes_a_knot) {
+  // Up to 32 buckets have a bank each.
+  const double buckets = bytes_a_knot * static_cast<double>(std::bit_ceil(axis.knots.size())) / 4;
+  const auto most = static_cast<std::uint32_t>(std::clamp(buckets, 32.0, 0x1p20));
+  const auto [known, is_new] = axis.indexes.try_emplace(most);
+  const KnotList lists[] = {axis.knots};
+  if (is_new) known->second = build_index(lists, axis.shape.low, axis.shape.high, most, is_double);
+  return known->second;
+}
+
+lookup::axis indexed_shape(const GridAxis& axis, bool is_double, double bytes_a_knot) {
+  const BucketIndex& index = bucket_index(axis, is_double, bytes_a_knot);
+  lookup::axis shape = axis.shape;
+  // Bisection beats an index of one bucket.
+  if (index.shape.scale == 0) return shape;
+  shape.spacing = spacing::indexed;
+  shape.index = index.shape;
+  shape.buckets = {.type = lookup::scalar::u32, .records = static_cast<u32>(index.lines.size())};
+  return shape;
+}
+
+const BucketIndex& index_behind(const GridAxis& axis, const lookup::axis& indexed) {
+  const auto is_behind = [&](const auto& known) {
+    const BucketIndex& index = known.second;
+    return index.lines.size() == indexed.buckets.records && index.shape.split == indexed.index.split &&
+           index.shape.origin == indexed.index.origin && index.shape.scale == indexed.index.scale;
+  };
+  return std::ranges::find_if(axis.indexes, is_behind)->second;
+}
 
 }  // namespace warptab::lut

@@ -7,27 +7,9 @@
 #include <vector>
 
 #include "base/lookup_names.hpp"
+#include "lut/interpolate/bucket_index.hpp"
 
 namespace warptab::lut {
-
-/// What a guess leaves to do, for inputs of which half are spread evenly over the axis and half over its cells.
-struct SearchWork {
-  /// The share of inputs whose guess is too high, and the share for which it is so by two cells or more.
-  double stepped = 0;
-  double galloped = 0;
-  /// The mean number of further knots that the latter read.
-  double reads = 0;
-};
-
-struct BucketIndex {
-  /// Only the fields that an index sets count.
-  lookup::axis shape;
-  std::vector<std::uint32_t> lines;
-  SearchWork work;
-
-  /// Whether more buckets would gain nothing.
-  bool is_fine() const { return work.stepped < 0.004 && work.galloped < 1e-4; }
-};
 
 struct GridAxis {
   /// Strides and arrays are left to the layout, which may also index an axis that is searched.
@@ -67,6 +49,9 @@ Place locate(const GridAxis& axis, bool is_double, double x);
 
 /// The index for a searched axis that leaves the least to search, in `bytes_a_knot` as Layout counts them.
 const BucketIndex& bucket_index(const GridAxis& axis, bool is_double, double bytes_a_knot);
+
+/// The shape of a searched axis with that index.
+lookup::axis indexed_shape(const GridAxis& axis, bool is_double, double bytes_a_knot);
 
 /// The index that bucket_index() gave for an indexed shape of this axis.
 const BucketIndex& index_behind(const GridAxis& axis, const lookup::axis& indexed);

@@ -1,6 +1,5 @@
 // Turns samples into the records of their own interpolant.
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <cmath>
 #include <limits>
@@ -85,7 +84,9 @@ class GridBuilder {
  private:
   GridAxis make_axis(const Axis& axis) const {
     if (samples_.interpolation == Interpolation::index) {
-      return {{.high = axis.knots.back(), .records = static_cast<u32>(axis.knots.size())}};
+      const double low = axis.knots.front();
+      const double high = axis.knots.back();
+      return {{.low = low, .high = high, .records = static_cast<u32>(high - low + 1)}};
     }
     if (!std::isfinite(rounded(axis.knots.back() - axis.knots.front(), is_double_))) {
       fail(samples_.where, "the ends of axis '{}' are too far apart for its type; use type = \"double\"", axis.name);
@@ -240,21 +241,40 @@ class GridBuilder {
   Grid grid_;
 };
 
-/// In the order of the `interpolation` key.
-constexpr std::array<std::string_view, 10> method_names = {
-    "linear interpolation",  "entries read by index",     "the nearest knot's value", "linear in log x",
-    "log y linear in log x", "natural cubic spline",      "not-a-knot cubic spline",  "monotone cubic (pchip)",
-    "Akima's cubic",         "tetrahedral interpolation",
-};
+std::string method_text(Interpolation interpolation) {
+  switch (interpolation) {
+    case Interpolation::linear:
+      return "linear interpolation";
+    case Interpolation::index:
+      return "entries read by index";
+    case Interpolation::nearest:
+      return "the nearest knot's value";
+    case Interpolation::logx:
+      return "linear in log x";
+    case Interpolation::loglog:
+      return "log y linear in log x";
+    case Interpolation::natural:
+      return "natural cubic spline";
+    case Interpolation::notaknot:
+      return "not-a-knot cubic spline";
+    case Interpolation::pchip:
+      return "monotone cubic (pchip)";
+    case Interpolation::akima:
+      return "Akima's cubic";
+    case Interpolation::tetrahedral:
+      return "tetrahedral interpolation";
+  }
+  return {};
+}
 
 }  // namespace
 
 Form exact_form(const Samples& samples, Scalar type) {
-  Form form{.method = std::string(method_names.at(static_cast<std::size_t>(samples.interpolation))),
-            .is_double = type == Scalar::f64,
-            .family = samples.family,
-            .members = samples.members,
-            .first_member = samples.first_member};
+  Form form{{.is_double = type == Scalar::f64,
+             .family = samples.family,
+             .members = static_cast<u32>(samples.members),
+             .first_member = static_cast<u32>(samples.first_member)}};
+  form.method = method_text(samples.interpolation);
   if (samples.axes.size() > lookup::max_axes) {
     fail(samples.where, "the table has {} axes, and the limit is {}", samples.axes.size(), lookup::max_axes);
   }

@@ -1,23 +1,24 @@
 // Array lookups in a table that is only indexed.
 #include <algorithm>
 #include <cstring>
+#include <type_traits>
 
 #include "kernels/target.hpp"
 
 namespace warptab::cpu::WARPTAB_TARGET {
 namespace {
 
-/// For entries that are converted, or that may give way to NaN.
-template <class Real>
-[[gnu::flatten]] void read_reals(const lookup_job job) {
+/// For any table, one entry at a time.
+template <class T>
+[[gnu::flatten]] void read_each(const lookup_job job) {
   const detail::lookup::shape& shape = *job.table.shape;
   const int* from = static_cast<const int*>(job.inputs);
-  Real* to = static_cast<Real*>(job.outputs);
+  T* to = static_cast<T*>(job.outputs);
   for (u64 row = 0; row < job.count; ++row) {
     detail::lookup::entry_finder found{shape.main, job.member * shape.main.member_stride};
     for (int input = 0; input < shape.inputs; ++input) found.take(*from++);
     for (int output = 0; output < shape.outputs; ++output) {
-      *to++ = found.entry<Real>(detail::lookup::plain_memory{job.table.data}, output);
+      *to++ = found.entry<T>(detail::lookup::plain_memory{job.table.data}, output);
     }
   }
 }
@@ -27,10 +28,10 @@ template <class Real>
                                                   u32* __restrict places) {
   const detail::lookup::grid& records = job.table.shape->main;
   const i64 inputs = records.inputs;
-  const bool wraps = records.outside == detail::lookup::outside::wrap;
   std::fill_n(places, count, job.member * records.member_stride * records.values.width);
   for (int input = 0; input < inputs; ++input) {
     const u32 size = records.axes[input].records, stride = records.axes[input].stride * records.values.width;
+    const bool wraps = records.axes[input].outside == detail::lookup::outside::wrap;
     const auto add = [&](detail::lookup::outside rule, i64 apart) {
       for (u64 i = 0; i < count; ++i)
         places[i] += detail::lookup::locate_index(size, rule, rows[i * apart + input]) * stride;
@@ -40,6 +41,10 @@ template <class Real>
                   : add(detail::lookup::outside::clamp, inputs);
   }
 }
+
+template <class T>
+using word_of_size =
+    std::conditional_t<sizeof(T) == 1, u8, std::conditional_t<sizeof(T) == 2, u16, detail::bits_of<T>>>;
 
 /// `T` is the unsigned integer of an entry's size.
 template <class T>
@@ -66,20 +71,24 @@ template <class T>
   }
 }
 
+/// Whether every index gives a stored entry, and counts from 0.
+bool only_copies(const detail::lookup::grid& records) {
+  using detail::lookup::outside;
+  for (int input = 0; input < records.inputs; ++input) {
+    const detail::lookup::axis& along = records.axes[input];
+    if (along.low != 0 || (along.outside != outside::clamp && along.outside != outside::wrap)) return false;
+  }
+  return records.values.type != detail::lookup::scalar::f16;
+}
+
 }  // namespace
 
 void read_entries(const lookup_job& job) {
   const detail::lookup::grid& records = job.table.shape->main;
-  const detail::lookup::scalar type = records.values.type;
-  if (type == detail::lookup::scalar::f16 ||
-      (type <= detail::lookup::scalar::f64 && records.outside == detail::lookup::outside::nan)) {
-    return type == detail::lookup::scalar::f64 ? read_reals<double>(job) : read_reals<float>(job);
-  }
-  const u32 bytes = detail::lookup::size_of(type);
-  (bytes == 1   ? copy_entries<u8>
-   : bytes == 2 ? copy_entries<u16>
-   : bytes == 4 ? copy_entries<u32>
-                : copy_entries<u64>)(job);
+  detail::all_scalars::dispatch(records.values.type, [&]<class Stored>(Stored) {
+    using T = std::conditional_t<Stored::value == detail::lookup::scalar::f16, float, typename Stored::type>;
+    only_copies(records) ? copy_entries<word_of_size<T>>(job) : read_each<T>(job);
+  });
 }
 
 }  // namespace warptab::cpu::WARPTAB_TARGET

@@ -13,7 +13,7 @@ template <class Real, features May>
 [[gnu::flatten, gnu::noinline]] void locate_each(const detail::lookup::grid& records, int input, const void* data,
                                                  const Real* x, u32 count, positions<Real>& found) {
   const detail::lookup::axis along = records.axes[input];
-  const detail::lookup::outside rule = May.wraps ? records.outside : detail::lookup::outside::clamp;
+  const detail::lookup::outside rule = May.wraps ? along.outside : detail::lookup::outside::clamp;
   const bool needs_width = records.method == detail::lookup::method::linear && !records.slopes;
   const gathering_memory<May> memory{{data}};
   for (u32 i = 0; i < count; i += width) {
@@ -30,7 +30,7 @@ void locate(const detail::lookup::grid& records, int input, const void* data, co
             positions<Real>& found) {
   const detail::lookup::axis& along = records.axes[input];
   auto loop = locate_each<Real, features{}>;
-  if (width > 1 && records.outside == detail::lookup::outside::clamp && !along.logarithmic) {
+  if (width > 1 && along.outside == detail::lookup::outside::clamp && !along.logarithmic) {
     loop = along.spacing == spacing::uniform   ? locate_each<Real, clamped_with(only(spacing::uniform))>
            : along.spacing == spacing::indexed ? locate_each<Real, clamped_with(only(spacing::indexed))>
                                                : locate_each<Real, clamped_with(~only(spacing::indexed))>;

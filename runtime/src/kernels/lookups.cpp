@@ -67,7 +67,7 @@ struct even_line {
   static void for_each_assumption(Grid& records, Visit visit) {
     line::for_each_assumption(records, visit);
     visit(records.outputs, 1);
-    visit(records.outside, detail::lookup::outside::clamp);
+    visit(records.axes[0].outside, detail::lookup::outside::clamp);
     visit(records.values.width, 1U << Gathered);
     visit(records.axes[0].spacing, detail::lookup::spacing::uniform);
     visit(records.axes[0].absolute, false);

@@ -36,12 +36,12 @@ struct features {
   WARPTAB_CONSTEXPR void add(const grid& records) {
     if (records.inputs == 0) return;
     types |= 1U << static_cast<u32>(records.values.type);
-    wraps = wraps || records.outside == outside::wrap;
     (records.gathered != 0 ? gathered : separate_ends) = true;
     add(records.values);
     for (int input = 0; input < records.inputs; ++input) {
       const axis& along = records.axes[input];
       spacings |= 1U << static_cast<u32>(along.spacing);
+      wraps = wraps || along.outside == outside::wrap;
       logarithms = logarithms || along.logarithmic;
       add(along.knots);
       add(along.buckets);

@@ -24,29 +24,24 @@ WARPTAB_HOST_DEVICE void swap_if(Mask condition, T& a, T& b) {
 template <class Memory>
 inline constexpr bool reads_reals = false;
 
-/// Names the type that holds a scalar.
-template <scalar Type, class T>
-struct stored_as {
-  using type = T;
-};
-
 /// Two stored numbers as reals. `read(stored_as<...>{})` loads them as that type, which is one of those listed.
-template <class V, class Memory, class Read, scalar Type, class T, class... Others>
+template <class V, class Memory, class Read, class Stored, class... Others>
 WARPTAB_HOST_DEVICE exact::record<V, 2> converted([[maybe_unused]] scalar type, [[maybe_unused]] Read read,
-                                                  [[maybe_unused]] stored_as<Type, T> tag, Others... others) {
+                                                  scalar_list<Stored, Others...>) {
   using namespace exact;
-  if constexpr (features_of<Memory>::value.has(Type)) {
-    if (type == Type) {
-      const auto stored = read(tag);
-      if constexpr (Type == scalar::f32) return stored;
-      if constexpr (Type == scalar::f16) return {{from_half(stored.at[0]), from_half(stored.at[1])}};
-      if constexpr (Type > scalar::f16) return {{convert<float>(stored.at[0]), convert<float>(stored.at[1])}};
+  constexpr scalar tried = Stored::value;
+  if constexpr (tried != scalar::f64 && features_of<Memory>::value.has(tried)) {
+    if (type == tried) {
+      const auto stored = read(Stored{});
+      if constexpr (tried == scalar::f32) return stored;
+      if constexpr (tried == scalar::f16) return {{from_half(stored.at[0]), from_half(stored.at[1])}};
+      if constexpr (!all_scalars::is_real(tried)) return {{convert<float>(stored.at[0]), convert<float>(stored.at[1])}};
     }
   }
   if constexpr (sizeof...(Others) == 0) {
     return {{V(0), V(0)}};
   } else {
-    return converted<V, Memory>(type, read, others...);
+    return converted<V, Memory>(type, read, scalar_list<Others...>{});
   }
 }
 
@@ -57,11 +52,7 @@ WARPTAB_HOST_DEVICE exact::record<V, 2> as_reals([[maybe_unused]] scalar type, R
   } else if constexpr (reads_reals<Memory>) {
     return read(stored_as<scalar::f32, float>{});
   } else {
-    return converted<V, Memory>(type, read, stored_as<scalar::f32, float>{}, stored_as<scalar::f16, u16>{},
-                                stored_as<scalar::i8, i8>{}, stored_as<scalar::u8, u8>{}, stored_as<scalar::i16, i16>{},
-                                stored_as<scalar::u16, u16>{}, stored_as<scalar::i32, i32>{},
-                                stored_as<scalar::u32, u32>{}, stored_as<scalar::i64, i64>{},
-                                stored_as<scalar::u64, u64>{});
+    return converted<V, Memory>(type, read, all_scalars{});
   }
 }
 
@@ -263,7 +254,7 @@ struct interpolator {
   WARPTAB_HOST_DEVICE V polynomial(Index record, u32 first, int by, int term = 0) const {
     if constexpr (Input == Axes) {
       if constexpr (may.has(scalar::u32) || may.has(scalar::u64)) {
-        if (records.values.type > scalar::f64) {
+        if (!all_scalars::is_real(records.values.type)) {
           const int last = degree_of(0);
           const int words =
               detail::packed_reach<Real>(records.terms, term_bit(term), term_bit(last - 1), term_bit(last));
@@ -311,11 +302,12 @@ struct interpolator {
 template <method Method, int Axes, class V, class Memory>
 WARPTAB_HOST_DEVICE void interpolate(const grid& records, const Memory& memory, index_of<V> member, const V* inputs,
                                      V* outputs, int by) {
+  static_assert(is_supported(Method, Axes), "is_supported() lacks this kind of grid, so libwarptab has no code for it");
   interpolator<V, Axes, Memory> around{records, memory, {}};
   index_of<V> record = member * records.member_stride;
   WARPTAB_UNROLL
   for (int input = 0; input < Axes; ++input) {
-    around.at[input] = locate_on(records.axes[input], memory, inputs[input], records.outside, input == by,
+    around.at[input] = locate_on(records.axes[input], memory, inputs[input], records.axes[input].outside, input == by,
                                  Method == method::linear && !records.slopes);
     record = record + around.at[input].cell * records.axes[input].stride;
   }
@@ -361,13 +353,24 @@ struct entry_finder {
   const grid& records;
   u32 record;
   int input = 0;
-  bool beyond = false;
+  bool gives_nan = false;
 
   template <class Integer>
   WARPTAB_HOST_DEVICE void take(Integer index) {
     const axis& along = records.axes[input++];
-    const u32 cell = locate_index(along.records, records.outside, index);
-    beyond = beyond || static_cast<u64>(index) != cell;
+    if (along.low == 0) return take_from_zero(along, index);
+    // An index this far out lies beyond any axis, and the subtraction cannot overflow.
+    constexpr i64 far = i64{1} << 62;
+    const bool is_negative = Integer(-1) < Integer(1) && static_cast<i64>(index) < 0;
+    const i64 wide = !is_negative && static_cast<u64>(index) > far ? far : static_cast<i64>(index);
+    take_from_zero(along, (wide < -far ? -far : wide) - static_cast<i64>(along.low));
+  }
+
+  template <class Integer>
+  WARPTAB_HOST_DEVICE void take_from_zero(const axis& along, Integer index) {
+    const u32 cell = locate_index(along.records, along.outside, index);
+    const bool beyond = static_cast<u64>(index) != cell;
+    gives_nan = gives_nan || (beyond && along.outside == outside::nan);
     record += cell * along.stride;
   }
 
@@ -375,7 +378,7 @@ struct entry_finder {
   template <class T, class Memory>
   WARPTAB_HOST_DEVICE T entry(const Memory& memory, u32 output) const {
     if constexpr (detail::is_same<T, float> || detail::is_same<T, double>) {
-      if (records.outside == outside::nan && beyond) return exact::canonical_nan<T>();
+      if (gives_nan) return exact::canonical_nan<T>();
       if (records.values.type == scalar::f16) {
         return exact::from_half(memory.template read<u16, 1>(records.values, record, output).at[0]);
       }

@@ -5,21 +5,11 @@
 //   read_ends<T>(array, lower, upper, k)  number k of two records, which are neighbours or the same
 #pragma once
 
-#include <warptab/detail/lut/arithmetic.hpp>
+#include <warptab/detail/lut/bucket_index.hpp>
 #include <warptab/detail/lut/features.hpp>
-#include <warptab/detail/lut/polynomial.hpp>
 #include <warptab/exact_math.hpp>
 
 namespace warptab::detail::lookup {
-
-template <class V>
-using index_of = exact::lanes_of<V, u32>;
-
-/// A number of a shape, in every lane.
-template <class V>
-WARPTAB_HOST_DEVICE V constant(double value) {
-  return V(static_cast<exact::element_of<V>>(value));
-}
 
 template <class V>
 struct position {
@@ -67,66 +57,45 @@ WARPTAB_HOST_DEVICE V clamped(const axis& along, V x) {
   return held_below(held_above(x, constant<V>(along.low)), constant<V>(along.high));
 }
 
-/// How far along a uniform or guessed axis x lies, from 0 to `top`. NaN gives a number in that range too.
+/// How far along its axis x lies, from 0 to `top`. NaN gives a number in that range too.
 template <class V>
-WARPTAB_HOST_DEVICE V uniform_share(const axis& along, V x) {
+WARPTAB_HOST_DEVICE V share_of_axis(const even_cells& even, V x) {
   using namespace exact;
-  if (along.origin != 0) x = sub(x, constant<V>(along.origin));
-  const V u = saturated_fma(x, constant<V>(along.scale), constant<V>(along.offset));
-  return along.top != 1 ? held_below(u, constant<V>(along.top)) : u;
+  if (even.origin != 0) x = sub(x, constant<V>(even.origin));
+  const V u = saturated_fma(x, constant<V>(even.scale), constant<V>(even.offset));
+  return even.top != 1 ? held_below(u, constant<V>(even.top)) : u;
 }
 
 /// The place of x among equal cells. Any x, NaN too, gives a record of the axis.
 template <class V>
 WARPTAB_HOST_DEVICE exact::whole_and_part<V> uniform_place(const axis& along, V x) {
   using namespace exact;
-  return split_product(uniform_share(along, x), constant<V>(along.cells), along.records - 1);
+  return split_product(share_of_axis(along.even, x), constant<V>(along.even.cells), along.records - 1);
 }
 
 template <class V>
-WARPTAB_HOST_DEVICE V binade_input(const axis& along, V inside) {
+WARPTAB_HOST_DEVICE V binade_distance(const binade_cells& binades, V inside) {
   using namespace exact;
-  if (along.scale == 1 && along.offset == 0) return inside;
-  return fma(inside, constant<V>(along.scale), constant<V>(along.offset));
+  if (binades.sign == 1 && binades.offset == 0) return inside;
+  return fma(inside, constant<V>(binades.sign), constant<V>(binades.offset));
 }
 
 /// The distance from just beyond the nearer end of a folded axis. One clamp of that serves both ends.
 template <class V, class Mask>
-WARPTAB_HOST_DEVICE V folded_input(const axis& along, V x, Mask mirrored) {
+WARPTAB_HOST_DEVICE V folded_distance(const axis& along, V x, Mask above_fold) {
   using namespace exact;
-  const V distance = select(mirrored, sub(constant<V>(along.mirror), x), binade_input(along, x));
-  return held_above(distance,
-                    select(mirrored, constant<V>(along.mirror - along.high), constant<V>(along.low + along.offset)));
+  const binade_cells& binades = along.binades;
+  const V distance = select(above_fold, sub(constant<V>(binades.far_point), x), binade_distance(binades, x));
+  const V least =
+      select(above_fold, constant<V>(binades.far_point - along.high), constant<V>(along.low + binades.offset));
+  return held_above(distance, least);
 }
 
-/// The piece of a binade that holds `positive`, counted from the axis's first.
+/// The piece of a binade that holds a distance, counted from the axis's first.
 template <class V>
-WARPTAB_HOST_DEVICE index_of<V> piece_of(const axis& along, V positive) {
+WARPTAB_HOST_DEVICE index_of<V> piece_of(const binade_cells& binades, V distance) {
   using namespace exact;
-  return convert<u32>(detail::place_in_binade(positive, along.split).piece) - along.first_piece;
-}
-
-/// The place of an input on an indexed axis: its bucket, followed by `slope_bits` more bits. It never falls as the
-/// input rises. Buckets grow with the distance from the origin, as the steps between floats do.
-template <class V>
-WARPTAB_HOST_DEVICE index_of<V> place_of(const axis& along, V inside) {
-  using namespace exact;
-  using Real = element_of<V>;
-  constexpr int bits = detail::mantissa_bits<float>;
-  constexpr int dropped = detail::mantissa_bits<Real> - bits;
-  const auto one = static_cast<u32>(detail::bit_cast<detail::bits_of<Real>>(Real{1}) >> dropped);
-  const V away = along.origin == 0 ? inside : sub(inside, constant<V>(along.origin));
-  const V grown = fma(along.middle == 0 ? away : unsigned_size(away), constant<V>(along.scale), V(1));
-  const index_of<V> steps = convert<u32>(bits_as<detail::bits_of<Real>>(grown) >> dropped);
-  index_of<V> place = steps + (along.middle - one);
-  if (along.middle != 0) place = select(less(away, V(0)), index_of<V>(along.middle + one - 1) - steps, place);
-  return at_most(place, along.last_place) >> (bits - along.split - along.slope_bits);
-}
-
-/// The cell on a bucket's line. The line's height allows for the products with the bucket's own bits, modulo 2^32.
-template <class Index>
-WARPTAB_HOST_DEVICE Index guess_of(const axis& along, Index line, Index place) {
-  return (line + (line & ((1u << along.slope_bits) - 1)) * place) >> along.fraction_bits;
+  return convert<u32>(detail::place_in_binade(distance, binades.split).piece) - binades.first_piece;
 }
 
 /// Searches the knots of one axis for the last that is not above an input.
@@ -143,8 +112,9 @@ struct knot_search {
     constexpr features may = features_of<Memory>::value;
     if constexpr (may.has(spacing::indexed)) {
       if (along.spacing == spacing::indexed) {
-        const Index place = place_of(along, inside);
-        return guess_of(along, memory.template read<u32, 1>(along.buckets, place >> along.slope_bits, 0).at[0], place);
+        const Index place = place_of(along.index, inside);
+        const Index line = memory.template read<u32, 1>(along.buckets, place >> along.index.slope_bits, 0).at[0];
+        return cell_on_line(along.index, line, place);
       }
     }
     if constexpr (may.has(spacing::guessed)) {
@@ -166,7 +136,7 @@ struct knot_search {
     if (along.spacing == spacing::searched || !any(too_high)) return knot;
     cell = select(too_high, previous(cell), cell);
     knot = knot_at(cell);
-    if (along.one_step || !any(less(inside, knot))) return knot;
+    if (along.index.one_step || !any(less(inside, knot))) return knot;
     cell = galloped(cell);
     return knot_at(cell);
   }
@@ -210,8 +180,8 @@ WARPTAB_HOST_DEVICE position<V> locate_uniform(const axis& along, V x, outside r
   const auto place = uniform_place(along, x);
   // With one record the compiler can take the loads out of the caller's loop.
   const index_of<V> cell = along.records == 1 ? index_of<V>(0) : usable_cell(along, place.whole, x, rule, derivative);
-  const V rate = constant<V>(along.absolute ? along.scale : along.density);
-  V t = along.absolute ? uniform_share(along, x) : place.part;
+  const V rate = constant<V>(along.absolute ? along.even.scale : along.density);
+  V t = along.absolute ? share_of_axis(along.even, x) : place.part;
   if constexpr (sizeof(element_of<V>) == 4) t = with_nan_of(t, x);
   if (derivative || rule == outside::extrapolate) t = select(cell == place.whole, t, add(t, V(1)));
   if (rule == outside::extrapolate) t = fma(sub(x, clamped(along, x)), rate, t);
@@ -222,21 +192,23 @@ template <class V>
 WARPTAB_HOST_DEVICE position<V> locate_in_binades(const axis& along, V x, outside rule, bool derivative) {
   using namespace exact;
   using Real = element_of<V>;
-  const auto mirrored = less(constant<V>(along.fold), x);
-  const V positive = along.folded ? folded_input(along, x, mirrored) : binade_input(along, clamped(along, x));
-  index_of<V> cell = piece_of(along, positive);
-  if (along.folded) cell = select(mirrored, cell + along.mirror_records, cell);
+  const binade_cells& binades = along.binades;
+  const auto above_fold = less(constant<V>(binades.fold), x);
+  const V positive =
+      binades.folded ? folded_distance(along, x, above_fold) : binade_distance(binades, clamped(along, x));
+  index_of<V> cell = piece_of(binades, positive);
+  if (binades.folded) cell = select(above_fold, cell + binades.far_cells, cell);
   cell = at_most(cell, along.records - 1);
   V t = positive;
-  V rate = constant<V>(along.scale);
+  V rate = constant<V>(binades.sign);
   if (!along.absolute) {
-    t = detail::place_in_binade(positive, along.split).t;
+    t = detail::place_in_binade(positive, binades.split).t;
     if constexpr (sizeof(Real) == 4) t = with_nan_of(t, x);
     if (derivative || rule == outside::extrapolate) {
       rate = div(rate, bits_as<Real>(detail::place_in_binade(positive, 0).piece << detail::mantissa_bits<Real>));
     }
   }
-  if (along.folded) rate = select(mirrored, -rate, rate);
+  if (binades.folded) rate = select(above_fold, -rate, rate);
   if (rule == outside::extrapolate) t = fma(sub(x, clamped(along, x)), rate, t);
   return {cell, cell, t, V(1), rate, x};
 }

@@ -5,7 +5,7 @@
 // libwarptab run the same code on a shape that is data.
 #pragma once
 
-#include <warptab/detail/config.hpp>
+#include <warptab/detail/lut/outside.hpp>
 #include <warptab/detail/scalar.hpp>
 
 // NVRTC takes a constexpr function for host code unless it is marked.
@@ -23,9 +23,6 @@ inline constexpr int max_packed_terms = 16;
 inline constexpr u32 bank_row_bytes = 128;
 /// In place of an axis: asks for the value, not for a derivative.
 inline constexpr int no_derivative = -1;
-
-/// In the order of the `outside` key.
-enum class outside { clamp, extrapolate, wrap, nan };
 
 /// How an axis finds an input's cell, and the place t within it.
 enum class spacing {
@@ -45,6 +42,14 @@ enum class method {
   hermite,     ///< The value at a knot and its 2^axes - 1 mixed derivatives, each by an axis's mean cell.
   polynomial,  ///< A cell's coefficients of the powers of each t, lowest first; the last axis varies fastest.
 };
+
+/// The kinds of grid that exist. Code for a shape that is data is compiled for each, and a header of any other kind
+/// does not compile.
+WARPTAB_CONSTEXPR bool is_supported(method combined_by, int axes) {
+  if (combined_by == method::simplex) return axes == 3;
+  if (combined_by == method::polynomial) return axes >= 1 && axes <= 3;
+  return axes >= (combined_by == method::hermite ? 2 : 1) && axes <= max_axes;
+}
 
 /// Equal records in a table's data.
 struct array {
@@ -89,9 +94,57 @@ struct array {
   }
 };
 
-/// Every double here is exact in the type that the table computes in.
+// Every double below is exact in the type that the table computes in.
+
+/// Finds an input among equal cells. Its share of the axis is u = (x - origin) scale + offset, held within [0, top].
+/// The whole part of u times `cells` is its cell, and the rest is t.
+struct even_cells {
+  double origin = 0;
+  double scale = 1;
+  double offset = 0;
+  double top = 1;
+  double cells = 1;
+};
+
+/// Finds an input by the leading bits of its distance from a point, d = sign x + offset. Each binade of d, the
+/// numbers from one power of two to the next, is cut into 2^split equal pieces.
+struct binade_cells {
+  double sign = 1;
+  double offset = 0;
+  int split = 0;
+  /// The piece that is the axis's first cell, counted from the one that holds d = 0.
+  u32 first_piece = 0;
+
+  /// Whether cells shrink towards both ends. Above `fold`, d is then `far_point` - x, and a cell's number is its
+  /// piece's plus `far_cells`, modulo 2^32.
+  bool folded = false;
+  double fold = 0;
+  double far_point = 0;
+  u32 far_cells = 0;
+};
+
+/// Guesses an input's cell among uneven knots. bucket_index.hpp explains it.
+struct bucket_index {
+  /// Buckets are cut from the float 1 + |x - origin| scale, with 2^split of them in each binade.
+  double origin = 0;
+  double scale = 1;
+  int split = 0;
+  /// The places of the origin, which is 0 if that is the bottom of the axis, and of the top of the axis.
+  u32 origin_place = 0;
+  u32 top_place = 0;
+  /// A line's low `slope_bits` are its slope, and its height has `fraction_bits` after the point.
+  int slope_bits = 0;
+  int fraction_bits = 0;
+  /// Whether a search may end once it has stepped back from its guess, which is never two cells too high. A GPU then
+  /// needs no branch, but every warp pays for the step, so this is set only where most warps would take it.
+  bool one_step = false;
+};
+
 struct axis {
   detail::lookup::spacing spacing = spacing::uniform;
+  detail::lookup::outside outside = outside::clamp;
+  /// Whether distances along the axis are differences of logarithms.
+  bool logarithmic = false;
   double low = 0;
   double high = 0;
   /// The axis's records, and how far apart they lie.
@@ -102,77 +155,63 @@ struct axis {
   /// Cells in a unit of the input, on average.
   double density = 1;
 
-  /// Uniform and guessed: u = (x - origin) scale + offset, held within [0, top], and the place is u cells.
-  /// Binades: the float is x scale + offset. Indexed: it is 1 + |x - origin| scale.
-  double origin = 0;
-  double scale = 1;
-  double offset = 0;
-  double top = 1;
-  double cells = 1;
-  /// Binades and indexed: a binade has 2^split pieces. Binades: the axis starts at this one.
-  int split = 0;
-  u32 first_piece = 0;
-  /// Binades that shrink towards both ends: above `fold` the float is `mirror` - x, and a record's number is its
-  /// piece's plus `mirror_records`, modulo 2^32.
-  bool folded = false;
-  double fold = 0;
-  double mirror = 0;
-  u32 mirror_records = 0;
-
-  array knots;
-  /// Lines, whose low `slope_bits` are their slopes, and whose heights have `fraction_bits`. See guess_of.
+  /// For spacing::uniform and spacing::guessed.
+  even_cells even;
+  /// For spacing::binades.
+  binade_cells binades;
+  /// For spacing::indexed, with a line for each bucket.
+  bucket_index index;
   array buckets;
-  int slope_bits = 0;
-  int fraction_bits = 0;
-  /// The places of `origin`, which is 0 if that is the bottom of the axis, and of the top. See place_of.
-  u32 middle = 0;
-  u32 last_place = 0;
-  /// Whether a search may end once it has stepped back from its guess, which is never two cells too high. A GPU then
-  /// needs no branch, but every warp pays for the step, so this is set only where most warps would take it.
-  bool one_step = false;
-  /// With knots: whether distances are differences of logarithms.
-  bool logarithmic = false;
+  /// Empty where arithmetic alone finds the cell.
+  array knots;
+
   /// Whether t is not scaled to its cell. With knots it is then the distance from the cell's knot, which spares a load
-  /// and a division. On a uniform axis of polynomials it is u, and in binades the float, which spares two steps.
+  /// and a division. In even cells it is u, and in binades d, which spares two steps.
   bool absolute = false;
   /// In this many first cells, an absolute t is taken from the upper knot, so that it keeps every digit of an input
   /// that is just below 0.
   u32 inward_cells = 0;
-
   /// Of a polynomial, in this axis's t.
   int degree = 0;
 };
 
-/// Records on one to four axes, for each member of a family.
-struct grid {
+/// What a grid computes, whatever its layout.
+struct interpolant {
   detail::lookup::method method = method::linear;
-  detail::lookup::outside outside = outside::clamp;
-  int inputs = 0;
   int outputs = 1;
+  /// A record holds `terms` numbers for each output in turn, and then any padding.
+  u32 terms = 1;
+  /// Whether logarithms of the values are interpolated.
+  bool logarithmic = false;
+};
+
+/// Records on one to four axes, for each member of a family.
+struct grid : interpolant {
+  int inputs = 0;
   axis axes[max_axes];
   u32 member_stride = 0;
-  /// A record holds `terms` numbers for each output in turn, and then any padding.
   array values;
-  u32 terms = 1;
 
   /// Linear: a record holds all corners of its cell along this many of the last axes.
   int gathered = 0;
   /// Linear and gathered: along the last axis it holds the slope in place of the upper value.
   bool slopes = false;
-  /// Linear: logarithms of the values are interpolated.
-  bool logarithmic = false;
   /// Polynomial with integer `values`: the bit at which each coefficient starts. See packed_coefficient.
   u16 term_bits[max_packed_terms] = {};
 };
 
-struct shape {
+/// What all grids of a table have in common.
+struct signature {
   /// Whether the table computes in double, not float.
   bool is_double = false;
-  int inputs = 1;
-  int outputs = 1;
   bool family = false;
   u32 members = 1;
   u32 first_member = 0;
+};
+
+struct shape : signature {
+  int inputs = 1;
+  int outputs = 1;
   /// It has no inputs if the shapers' outputs are the table's own.
   grid main;
   /// If so, each input first goes through its own linear table.

@@ -171,7 +171,8 @@ class accessor {
     bool valid = true;
     WARPTAB_UNROLL
     for (int input = 0; input < inputs; ++input) {
-      const position<float> found = locate_on(records.axes[input], memory_, x[input], records.outside, false, false);
+      const position<float> found =
+          locate_on(records.axes[input], memory_, x[input], records.axes[input].outside, false, false);
       place[inputs - 1 - input] = exact::add(exact::add(static_cast<float>(found.cell), 0.5f), found.t);
       valid = valid && exact::is_number(found.t);
     }

@@ -35,21 +35,51 @@ struct kind {
   static constexpr int axes = Axes;
 };
 
+template <method Method, int Axes = max_axes, class Run>
+WARPTAB_HOST_DEVICE void with_axes(int axes, [[maybe_unused]] Run& run) {
+  if constexpr (Axes == 0) {
+    // The generator and every header refuse such a grid, so this shape is damaged.
+#ifdef __CUDA_ARCH__
+    __trap();
+#else
+    __builtin_trap();
+#endif
+  } else {
+    if constexpr (is_supported(Method, Axes)) {
+      if (axes == Axes) return run(kind<Method, Axes>{});
+    }
+    with_axes<Method, Axes - 1>(axes, run);
+  }
+}
+
+// A method that this switch lacks stops the build.
+#ifndef __CUDACC_RTC__
+#pragma GCC diagnostic push
+#pragma GCC diagnostic error "-Wswitch"
+#endif
+
 /// Calls `run(kind<Method, Axes>{})` for a grid that is interpolated, so that a loop can be compiled for each kind.
 template <class Run>
 WARPTAB_HOST_DEVICE void with_kind(const grid& records, Run run) {
-  const auto tried = [&](auto which) {
-    const bool matches = records.method == decltype(which)::method && records.inputs == decltype(which)::axes;
-    if (matches) run(which);
-    return matches;
-  };
-  const auto try_each = [&](auto... kinds) { return (tried(kinds) || ...); };
-  try_each(kind<method::linear, 1>{}, kind<method::polynomial, 1>{}, kind<method::nearest, 1>{},
-           kind<method::linear, 2>{}, kind<method::polynomial, 2>{}, kind<method::nearest, 2>{},
-           kind<method::linear, 3>{}, kind<method::polynomial, 3>{}, kind<method::nearest, 3>{},
-           kind<method::linear, 4>{}, kind<method::nearest, 4>{}, kind<method::simplex, 3>{},
-           kind<method::hermite, 2>{}, kind<method::hermite, 3>{}, kind<method::hermite, 4>{});
+  switch (records.method) {
+    case method::index:
+      return with_axes<method::index, 0>(records.inputs, run);
+    case method::nearest:
+      return with_axes<method::nearest>(records.inputs, run);
+    case method::linear:
+      return with_axes<method::linear>(records.inputs, run);
+    case method::simplex:
+      return with_axes<method::simplex>(records.inputs, run);
+    case method::hermite:
+      return with_axes<method::hermite>(records.inputs, run);
+    case method::polynomial:
+      return with_axes<method::polynomial>(records.inputs, run);
+  }
 }
+
+#ifndef __CUDACC_RTC__
+#pragma GCC diagnostic pop
+#endif
 
 /// One lookup in a table that is interpolated. V's lanes are doubles just if the shape says so.
 template <class V>
