@@ -1,5 +1,6 @@
 // warptab does its main job outside the checkout, however it got there.
 #include "cmake/consumer.hpp"
+#include "cmake/local_archives.hpp"
 
 namespace warptab::testing {
 namespace {
@@ -43,12 +44,16 @@ TEST(Install, TheInstalledQuickstartBuilds) {
   EXPECT_CONTAINS(consumer.build(), "executable pricer");
 }
 
-// Both ways share one copy and one build folder, so that the generator is compiled once.
-TEST(Install, FetchContentAndAddSubdirectoryWorkAndLeaveTheHostAlone) {
+// Both ways share one copy and one build folder, so that the generator is compiled once. Its libraries are fetched.
+TEST(EmbeddedSlow, FetchContentAndAddSubdirectoryWorkAndLeaveTheHostAlone) {
   if (!std::filesystem::exists(source_path(".git"))) GTEST_SKIP() << "not a git checkout";
-  const auto guarded = [](const std::string& embed) {
+  const Consumer consumer;
+  const std::string archives = declare_local_archives(consumer.scratch);
+  const std::string fetch_all = archives.empty() ? "" : archives + "set(FETCHCONTENT_TRY_FIND_PACKAGE_MODE NEVER)\n";
+  const auto guarded = [&](const std::string& embed) {
     // Settings that a host may have for its own code, and that must not break the generator.
-    return "set(CMAKE_UNITY_BUILD ON)\n"
+    return fetch_all +
+           "set(CMAKE_UNITY_BUILD ON)\n"
            "set(CMAKE_RUNTIME_OUTPUT_DIRECTORY_QUICK \"${CMAKE_BINARY_DIR}/app\")\n"
            "set(CMAKE_CXX_FLAGS_QUICK \"-fno-rtti -Wall -Werror\")\n"
            "macro(state variable)\n"
@@ -63,10 +68,10 @@ TEST(Install, FetchContentAndAddSubdirectoryWorkAndLeaveTheHostAlone) {
            "  message(FATAL_ERROR \"the host changed: ${before} to ${after}\")\n"
            "endif()\n";
   };
-  const Consumer consumer(guarded("include(FetchContent)\nFetchContent_Declare(warptab GIT_REPOSITORY \"file://" +
-                                  source_path("").string() +
-                                  "\" GIT_TAG ${revision} SOURCE_DIR \"${CMAKE_SOURCE_DIR}/warptab\" BINARY_DIR "
-                                  "\"${CMAKE_BINARY_DIR}/warptab\")\nFetchContent_MakeAvailable(warptab)"));
+  consumer.write_project(guarded("include(FetchContent)\nFetchContent_Declare(warptab GIT_REPOSITORY \"file://" +
+                                 source_path("").string() +
+                                 "\" GIT_TAG ${revision} SOURCE_DIR \"${CMAKE_SOURCE_DIR}/warptab\" BINARY_DIR "
+                                 "\"${CMAKE_BINARY_DIR}/warptab\")\nFetchContent_MakeAvailable(warptab)"));
   consumer.configure(
       "none", "-G Ninja -DCMAKE_BUILD_TYPE=Quick -Drevision=$(git -C " + quoted(source_path("")) + " rev-parse HEAD)");
   consumer.build();

@@ -3,15 +3,21 @@
 namespace warptab::testing {
 namespace {
 
-class HostCompiler : public ::testing::TestWithParam<std::string> {};
+class HostCompiler : public ::testing::TestWithParam<std::string> {
+ protected:
+  static void build_and_run(const std::string& optimisation) {
+    const Scratch scratch;
+    if (scratch.run("command -v " + GetParam()).status != 0) GTEST_SKIP() << GetParam() << " is not installed";
+    const Outcome outcome =
+        compile_headers(scratch, GetParam() + " " + optimisation + " -Wall -Wextra -Wpedantic -Werror -x c++");
+    ASSERT_EQ(outcome.status, 0) << outcome.err;
+    EXPECT_EQ(scratch.run("./a.out").status, 0);
+  }
+};
 
-TEST_P(HostCompiler, BuildsTheCheckedInHeadersWithNoWarning) {
-  const Scratch scratch;
-  if (scratch.run("command -v " + GetParam()).status != 0) GTEST_SKIP() << GetParam() << " is not installed";
-  const Outcome outcome = compile_headers(scratch, GetParam() + " -O2 -Wall -Wextra -Wpedantic -Werror -x c++");
-  ASSERT_EQ(outcome.status, 0) << outcome.err;
-  EXPECT_EQ(scratch.run("./a.out").status, 0);
-}
+TEST_P(HostCompiler, BuildsTheCheckedInHeadersWithNoWarning) { build_and_run("-O2"); }
+
+TEST_P(HostCompiler, BuildsThemUnoptimised) { build_and_run("-O0"); }
 
 INSTANTIATE_TEST_SUITE_P(Headers, HostCompiler, ::testing::Values("g++", "clang++"));
 
