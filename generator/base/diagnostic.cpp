@@ -8,7 +8,9 @@
 namespace warptab {
 namespace {
 
-bool has_line(Location where) { return where.file != nullptr && where.offset <= where.file->text.size(); }
+bool has_line(Location where) {
+  return where.file != nullptr && !where.file->line_starts.empty() && where.offset <= where.file->text.size();
+}
 
 bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xc0) == 0x80; }
 
@@ -64,6 +66,7 @@ std::uint32_t Location::column() const {
 
 std::string Location::text() const {
   if (file == nullptr) return "warptab";
+  if (file->name_place && offset != whole_file) return file->path.string() + ":" + file->name_place(*file, offset);
   if (!has_line(*this)) return file->path.string();
   return fmt::format("{}:{}:{}", file->path.string(), line(), column());
 }

@@ -85,11 +85,16 @@ const SourceFile& Inputs::text(const std::filesystem::path& path, Location asked
   return literal(path.string(), load(path, asked));
 }
 
-const SourceFile& Inputs::binary(const std::filesystem::path& path, Location asked) {
+SourceFile& Inputs::binary(const std::filesystem::path& path, Location asked) {
   return files_.emplace_back(SourceFile{path, load(path, asked), {}});
 }
 
-const SourceFile& Inputs::literal(std::string name, std::string bytes) {
+SourceFile& Inputs::converted(const std::filesystem::path& path, std::string bytes) {
+  insert_once(paths_, path);
+  return files_.emplace_back(SourceFile{path, std::move(bytes), {}});
+}
+
+SourceFile& Inputs::literal(std::string name, std::string bytes) {
   SourceFile& file = files_.emplace_back(SourceFile{std::move(name), std::move(bytes), {}});
   if (has_utf16_mark(file.text)) convert_utf16(file);
   if (file.text.starts_with("\xef\xbb\xbf")) file.text.erase(0, 3);

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <deque>
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -17,10 +18,12 @@ struct SourceFile {
   std::string text;
   /// Empty for a binary file.
   std::vector<std::uint32_t> line_starts;
+  /// For a file whose places are no lines and columns: gives words for an offset, such as "Sheet1!B7" or "p[1][2]".
+  std::function<std::string(const SourceFile&, std::uint32_t)> name_place = nullptr;
 
-  /// In a binary file every place is the whole file.
+  /// In a binary file every place is the whole file, unless places have names.
   Location at(std::size_t offset) const {
-    return {this, line_starts.empty() ? Location::whole_file : static_cast<std::uint32_t>(offset)};
+    return {this, line_starts.empty() && !name_place ? Location::whole_file : static_cast<std::uint32_t>(offset)};
   }
   Location whole() const { return {this}; }
 };
@@ -30,9 +33,11 @@ class Inputs {
  public:
   /// `asked` is where the path was named. "-" is standard input.
   const SourceFile& text(const std::filesystem::path& path, Location asked = {});
-  const SourceFile& binary(const std::filesystem::path& path, Location asked = {});
+  SourceFile& binary(const std::filesystem::path& path, Location asked = {});
   /// Text that comes from no file, such as a flag's value. `name` stands for it in errors.
-  const SourceFile& literal(std::string name, std::string bytes);
+  SourceFile& literal(std::string name, std::string bytes);
+  /// The bytes that another program made of a file. The file itself is not loaded, but counts as read.
+  SourceFile& converted(const std::filesystem::path& path, std::string bytes);
 
   /// Everything loaded so far, in order.
   const std::deque<SourceFile>& files() const { return files_; }

@@ -47,10 +47,14 @@ int eval(Arguments& arguments) {
   if (derivative && evaluate.is_indexed()) {
     fail({}, "a table that is read by index has no derivative; to interpolate it, give it a domain");
   }
-  std::vector<std::string> notes = planned.table->notes;
+  for (const std::string& line : planned.table->notes) note(line);
+  std::vector<std::string> notes;
   const lut::Queries queries =
       read_queries(arguments.inputs.text(*arguments.text("--at")), *planned.table, lut::QueryColumns::inputs, notes);
   for (const std::string& line : notes) note(line);
+  if (const std::size_t outside = count_outside(queries, planned.table->forms.front()); outside > 0) {
+    note(fmt::format("{} of {} queries lay outside the table", outside, queries.size));
+  }
   print_answers(evaluate, queries, derivative);
   return 0;
 }

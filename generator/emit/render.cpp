@@ -1,16 +1,14 @@
 #include "emit/render.hpp"
 
-#include <sysexits.h>
 #include <xxhash.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <nlohmann/json.hpp>
 #include <numeric>
 
 #include "base/inputs.hpp"
 #include "base/json_text.hpp"
-#include "base/process.hpp"
+#include "base/python.hpp"
 #include "emit/files.hpp"
 
 namespace warptab::emit {
@@ -44,32 +42,6 @@ std::string request(json jobs) {
     for (const std::string& part : long_texts) text += part;
   }
   return text;
-}
-
-std::string_view last_line(std::string_view text) {
-  text = text.substr(0, text.find_last_not_of('\n') + 1);
-  return text.substr(text.rfind('\n') + 1);
-}
-
-/// Gives the script's output.
-std::string run_python(const std::vector<std::string>& arguments, std::string_view input) {
-  const char* chosen = std::getenv("WARPTAB_PYTHON");
-  // A virtual environment on the path hides the system's Jinja2.
-  std::vector<std::string> pythons = {"python3", "/usr/bin/python3"};
-  if (chosen != nullptr && *chosen != '\0') pythons = {chosen};
-  std::string first_refusal;
-  for (const std::string& python : pythons) {
-    std::vector<std::string> command = {python, "-Xutf8"};
-    command.insert(command.end(), arguments.begin(), arguments.end());
-    Finished step = run_process(command, input);
-    if (step.status == 0) return std::move(step.out);
-    if (step.status != not_started && step.status != EX_UNAVAILABLE) {
-      fail({}, "the render step failed with status {}: {}\nnote: it ran {}; set WARPTAB_PYTHON to choose another",
-           step.status, last_line(step.err), python);
-    }
-    if (first_refusal.empty()) first_refusal = last_line(step.err);
-  }
-  fail({}, "{}\nnote: install python3-jinja2, or set WARPTAB_PYTHON to a Python 3 that has Jinja2", first_refusal);
 }
 
 /// Turns render.py's report into an error at the template's line.
@@ -108,7 +80,7 @@ Rendered render(json jobs, const fs::path& overrides) {
     if (!fs::is_directory(overrides)) fail({}, "there is no template folder '{}'", overrides.string());
     arguments.push_back(overrides);
   }
-  const std::string output = run_python(arguments, request(std::move(jobs)));
+  const std::string output = run_python({"the render step", "python3-jinja2"}, arguments, request(std::move(jobs)));
   Rendered rendered = read_answer(output);
   const auto is_override = [&](const fs::path& path) {
     return fs::equivalent(fs::absolute(path).parent_path(), overrides);

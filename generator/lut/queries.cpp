@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "lut/load/sheet.hpp"
 #include "read/text/text.hpp"
@@ -45,25 +44,26 @@ void refuse_misplaced_names(const TextTable& text, std::span<const std::string> 
   }
 }
 
+[[noreturn]] void refuse_spare_cells(const TextTable& text, std::span<const std::string> names) {
+  const auto has_spare = [&](const TextTable::Row& row) { return row.end - row.begin > names.size(); };
+  const auto cells = text.row(std::ranges::find_if(text.rows, has_spare) - text.rows.begin());
+  fail(text.where(cells[names.size()]),
+       "this row has {} cells, but it needs {}: {}\nnote: put one lookup on each line{}\n"
+       "note: if the table should have more inputs, set its layout or inputs",
+       cells.size(), names.size(), fmt::join(names, ", "),
+       text.dialect.delimiter == ',' ? ", and write decimals with a point" : "");
+}
+
+/// Further columns are passed over only where the header names them, and the first.
 Columns columns_in_order(const TextTable& text, std::span<const std::string> names, std::vector<std::string>& notes) {
   const std::vector<Content> contents = column_contents(text);
-  const bool spare = contents.size() > names.size() &&
-                     std::ranges::count(std::span(contents).subspan(names.size()), Content::numbers) != 0;
-  for (std::size_t row = 0; spare && text.names.size() <= names.size(); ++row) {
-    const auto beyond = text.row(row).subspan(std::min(names.size(), text.row(row).size()));
-    if (beyond.empty()) continue;
-    fail(text.where(beyond.front()), "this row has {} cells, but it needs {}: {}\nnote: {}", text.row(row).size(),
-         names.size(), fmt::join(names, ", "),
-         text.dialect.delimiter == ',' ? "put one lookup on each line, and write decimals with a point"
-                                       : "put one lookup on each line");
-  }
-  if (spare) {
+  if (contents.size() > names.size() &&
+      std::ranges::count(std::span(contents).subspan(names.size()), Content::numbers) != 0) {
+    if (text.names.size() <= names.size() || text.names[0].empty()) refuse_spare_cells(text, names);
     notes.push_back(fmt::format("{}: took {} for {}", text.file->path.filename().string(),
                                 fmt::join(std::span(text.names).first(names.size()), ", "), fmt::join(names, ", ")));
   }
-  Columns columns(names.size());
-  std::iota(columns.begin(), columns.end(), 0);
-  return columns;
+  return column_range(0, names.size());
 }
 
 bool is_whole(const Number& number) { return number.real() == std::floor(number.real()); }
@@ -102,9 +102,7 @@ Queries read_queries(const SourceFile& file, const Table& table, QueryColumns wa
     names.insert(names.end(), table.output_names.begin(), table.output_names.end());
 
   TextTable text = read_rows(file, names.size());
-  // What would be the top of a matrix in a table is a damaged query here.
-  if (!text.headers.empty() && text.headers[0].back().value.is_number()) text.number(text.headers[0][0].value);
-  align_names(text);
+  drop_unfitting_names(text);
   if (names.size() == 1) note_gap(text, text.notes);
   for (const std::string& line : text.notes)
     notes.push_back(fmt::format("{}: {}", file.path.filename().string(), line));
@@ -122,7 +120,9 @@ Queries read_queries(const SourceFile& file, const Table& table, QueryColumns wa
     for (std::size_t place = 0; place < columns.size(); ++place) {
       const Number cell = text.cell(row, columns[place]);
       if (cell.kind == Number::Kind::unset)
-        fail(text.where(cell), "this row lacks {}; it needs {}", names[place], fmt::join(names, ", "));
+        fail(text.where(cell),
+             "this row lacks {}; it needs {}\nnote: if the table should have fewer inputs, set its layout or inputs",
+             names[place], fmt::join(names, ", "));
       text.number(cell);
       if (place == 0 && form.family) {
         queries.members.push_back(member_of(text, cell, form));
@@ -138,6 +138,20 @@ Queries read_queries(const SourceFile& file, const Table& table, QueryColumns wa
     }
   }
   return queries;
+}
+
+std::size_t count_outside(const Queries& queries, const Form& form) {
+  const bool exact = form.is_double || form.main.method == lookup::method::index;
+  std::size_t count = 0;
+  for (std::size_t row = 0; row < queries.size; ++row) {
+    bool outside = false;
+    for (std::size_t input = 0; input < form.inputs(); ++input) {
+      const double x = rounded(queries.inputs[row * form.inputs() + input].real(), exact);
+      outside = outside || x < form.input_axis(input).low || x > form.input_axis(input).high;
+    }
+    count += outside ? 1 : 0;
+  }
+  return count;
 }
 
 std::vector<Number> answer(const Evaluator& evaluate, const Query& query, int by) {

@@ -39,6 +39,9 @@ enum class QueryColumns { inputs, inputs_and_outputs };
 /// the columns.
 Queries read_queries(const SourceFile& file, const Table& table, QueryColumns columns, std::vector<std::string>& notes);
 
+/// How many queries have an input beyond the ends of its axis.
+std::size_t count_outside(const Queries& queries, const Form& form);
+
 /// For each lookup the outputs, or their derivatives by one input. An integer table that is read by index gives exact
 /// integers.
 std::vector<read::Number> answer(const Evaluator& evaluate, const Query& query, int by = lookup::no_derivative);

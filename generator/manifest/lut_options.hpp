@@ -92,6 +92,10 @@ struct LutOptions : TableOptions {
                                "output columns, by name or counted from 1; default: the other numeric ones"};
   ListOption<KeyValue> axes{*this, "axes", "line range of each axis, such as 7 or 5-6"};
   ListOption<KeyValue> blocks{*this, "blocks", "line range of each output's matrix, such as 13-38"};
+  ListOption<KeyValue> axis_files{*this, "axis_files", "file of knots for each axis, where source holds only values"};
+  Option<bool> transposed{
+      *this, "transposed",
+      "whether a grid's values have the last axis first, as for MATLAB's interp2; default: inferred"};
   ListOption<std::uint64_t> members{*this, "members", "first and last number to put for {} in source, making a family"};
   ListOption<double> domain{*this, "domain", "lowest and highest input of each axis of a bare array or formula"};
   Option<bool> endpoint{*this, "endpoint", "whether the top of the domain is a knot", true};
@@ -99,7 +103,8 @@ struct LutOptions : TableOptions {
   Option<Interpolation> interpolation{*this, "interpolation",
                                       "how to evaluate between knots; default: linear, or index for a bare array"};
   Option<Outside> outside{*this, "outside", "what an input outside the domain gives", Outside::clamp};
-  Option<Scalar> type{*this, "type", "type of the stored values; default: float, or a bare array's own"};
+  Option<Scalar> type{*this, "type",
+                      "type of the stored values; default: an array's own, or float where that holds the table"};
   Option<Access> access{*this, "access", "how the threads of a warp read the table", Access::random};
   Option<KeyValue> storage_layout{*this, "storage_layout",
                                   "layout in memory, by the name that generate prints; default: the planner's"};

@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "base/limits.hpp"
 #include "manifest/option.hpp"
 #include "read/options.hpp"
 
@@ -38,7 +39,8 @@ struct TableOptions : Options {
   std::string name;
 
   ListOption<KeyValue> source{*this, "source", "table file or built-in table; a list of files for a family"};
-  ListOption<KeyValue> symbol{*this, "symbol", "array to read; a list where the table is spread over several"};
+  ListOption<KeyValue> symbol{
+      *this, "symbol", "array, data set, sheet or JSON pointer to read; a list where the table is spread over several"};
   Option<Storage> storage{*this, "storage", "memory that holds the table on the GPU", Storage::automatic};
   Option<bool> upload{*this, "upload", "leave the device array empty, for cudaMemcpyToSymbol", false};
   Option<KeyValue> expect{*this, "expect", "output of the old program, which the table must reproduce"};
@@ -47,6 +49,9 @@ struct TableOptions : Options {
   Option<bool> header{*this, "header", "whether a text file has a row of column names; default: inferred"};
   Option<KeyValue> delimiter{*this, "delimiter", "column separator of a text file; default: inferred"};
   Option<DecimalMark> decimal{*this, "decimal", "decimal mark of a text file; default: inferred"};
+  ListOption<KeyValue> lines{*this, "lines",
+                             "lines of a text file that hold the table, such as 6-8 or 6-; default: all"};
+  ListOption<std::uint64_t> shape{*this, "shape", "extents of a flat array, slowest first", Range{1, limits::entries}};
 
   read::TextOptions text_options() const;
 

@@ -14,6 +14,10 @@ struct TextOptions {
   std::optional<KeyValue> delimiter;
   /// '.' or ','.
   std::optional<char> decimal;
+  /// Whether a top row of numbers after a label or an empty cell may hold the knots of a matrix.
+  bool may_be_matrix = false;
+  /// Whether to keep an unnamed first column that counts the rows, since the user says that it is data.
+  bool keeps_index = false;
 };
 
 }  // namespace warptab::read

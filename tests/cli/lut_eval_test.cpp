@@ -171,6 +171,20 @@ TEST_F(LutEval, ReadsQueriesAsPeopleSaveThem) {
   EXPECT_EQ(eval("x;y\n0;1,5\n1;2,5\n", "0.5\n", "--delimiter ';' --decimal ,"), "2\n");
 }
 
+TEST_F(LutEval, ReadsQueriesAndExpectedValuesWithTheIndexOfPandasOrR) {
+  for (const char* queries : {",temp\n0,0.5\n1,1.5\n", ",0\n0,0.5\n1,1.5\n", "\"x\"\n\"1\" 0.5\n\"2\" 1.5\n"}) {
+    EXPECT_EQ(eval(three_knots, queries), "15\n30\n") << queries;
+  }
+  EXPECT_CONTAINS(eval(three_knots, ",temp\n3,0.5\n7,1.5\n"), "this row has 2 cells");
+  EXPECT_EQ(expect(three_knots, ",0,1\n0,0.5,15.0\n1,1.5,30.0\n").status, 0);
+  EXPECT_EQ(expect(three_knots, "0,1\n0.5,15.0\n").status, 1);
+}
+
+TEST_F(LutEval, SaysHowManyQueriesLayOutside) {
+  EXPECT_CONTAINS(run(three_knots, "-1\n0\n2\n2.5\nnan\n").err, "2 of 5 queries lay outside the table");
+  EXPECT_EQ(run("0.1,5\n0.7,6\n", "0.1\n0.7\n").err, "");
+}
+
 TEST_F(LutEval, PointsAtABadQuery) {
   EXPECT_CONTAINS(eval(three_knots, "O.5\n1\n"), "q.csv:1:1: error: 'O.5' is not a number");
   EXPECT_CONTAINS(eval(three_knots, "1\n0,5\n"), "q.csv:2:3: error: this row has 2 cells, but it needs 1");
@@ -190,7 +204,7 @@ TEST_F(LutEval, ExpectAllowsThePrintedDigitsAndTheTypesRoundingAndNoMore) {
   EXPECT_EQ(expect(thirds, "1,0.33333334\n", "--type double").status, 1);
   EXPECT_EQ(expect(thirds, "1,0.333333\n2,0.7\n").status, 1);
   EXPECT_EQ(expect(thirds, "1,0\n").status, 1);
-  EXPECT_EQ(expect("0,1\n1,0\n2,1e-60\n3,0\n", "2,1.000e-60\n").status, 0);
+  EXPECT_EQ(expect("x,y\n0,1\n1,0\n2,1e-60\n3,0\n", "2,1.000e-60\n").status, 0);
   EXPECT_EQ(expect("1,1e-9\n2,2e-9\n3,3e-9\n4,1\n", "1.5,1.6000e-9\n4,1\n").status, 1);
   EXPECT_EQ(expect("1\n9007199254740993\n", "1,9007199254740992\n", "--type int64").status, 1);
 

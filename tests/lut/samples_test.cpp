@@ -19,12 +19,11 @@ class Sampling : public ::testing::Test {
   Samples load(const std::string& sources, const std::string& keys = "") {
     manifest::LutOptions options;
     options.source.set(sources);
-    std::vector<KeyValue> paths = *options.source;
-    for (KeyValue& path : paths) path.folder = scratch_ / "";
-    options.source.set(paths);
+    options.source.set(in_scratch(options.source.values()));
     std::istringstream words(keys);
     for (std::string word; words >> word;)
       options.key(word.substr(0, word.find('='))).set(word.substr(word.find('=') + 1));
+    if (options.axis_files.given()) options.axis_files.set(in_scratch(options.axis_files.values()));
     return load_samples(options, inputs_);
   }
 
@@ -48,6 +47,11 @@ class Sampling : public ::testing::Test {
   void write(const std::string& name, const std::string& text) { scratch_.write(name, text); }
 
  private:
+  std::vector<KeyValue> in_scratch(std::vector<KeyValue> paths) const {
+    for (KeyValue& path : paths) path.folder = scratch_ / "";
+    return paths;
+  }
+
   testing::Scratch scratch_;
   Inputs inputs_;
 };
@@ -128,83 +132,150 @@ TEST_F(Sampling, ReadsAMatrixBehindEmptyColumns) {
 }
 
 TEST_F(Sampling, AsksAboutARowOfKnotsThatNothingMarks) {
-  const std::string body = "1,10,20,30\n2,40,50,60\n3,70,80,90\n";
-  for (const char* top : {"0,1000,2000,3000\n", "-999,6,5,4\n", "3,6,5,4\n"}) {
-    EXPECT_CONTAINS(of(top + body), "t.csv:1:1: error: this row is unlike the others") << top;
+  const std::string body = "1,10,20,30\n2,40,50,60\n4,70,80,90\n";
+  for (const char* top : {"0,1000,2000,3000\n", "3,6,5,4\n"}) {
+    EXPECT_CONTAINS(of(top + body), "choose with layout = \"matrix\" or layout = \"columns\"") << top;
   }
-  EXPECT_EQ(of("0,1,2,3\n0.5,2,3,5\n1,3,5,7\n2,5,8,9\n"), "0 0.5 1 2 : 1 2 3 2 3 5 3 5 7 5 8 9");
+  EXPECT_EQ(of("0,4,5,6\n" + body, "layout=columns"), "0 1 2 4 : 4 5 6 10 20 30 40 50 60 70 80 90");
   EXPECT_CONTAINS(of("1 2 4 5 6\n9 8 7 6 5\n"), "axes = \"1\" and blocks = \"2\"");
   EXPECT_EQ(of("1 2 4 5 6\n9 8 7 6 5\n", "axes=1 blocks=2"), "1 2 4 5 6 : 9 8 7 6 5");
 }
 
-TEST_F(Sampling, AsksAboutAMatrixWhoseCornerContinuesItsFirstColumn) {
-  for (const char* matrix : {"0,1000,2000\n10,1,2\n20,3,4\n",                                   // far from the rest
-                             "3 5 6 8\n10 1 2 4\n20 4 5 7\n30 7 8 9\n",                         // gnuplot's count
-                             "0,10,20,30\n5,12.1,15.3,18.2\n10,14.2,19.1,24.5\n",               // even only on top
-                             "1,0.7,0.8\n10,0.5,0.6\n20,0.6,0.7\n30,0.7,0.8\n40,0.8,0.9\n"}) {  // off the step
-    EXPECT_CONTAINS(of(matrix), "choose with layout = \"matrix\" or layout = \"columns\"") << matrix;
-  }
-  EXPECT_CONTAINS(of("0 1 2 3 4 5 6 7 8 9\n1 4 2 5 3 6 1 2 1 2\n2 1 7 1 7 1 7 1 7 1\n"), "knots above their values");
-}
-
-TEST_F(Sampling, ReadsOrdinaryColumnsThatHaveNoHeader) {
+TEST_F(Sampling, ReadsOrdinaryColumnsHoweverRoughTheirNumbersAre) {
   EXPECT_EQ(of("0,0,1\n30,0.5,0.87\n60,0.87,0.5\n90,1,0\n"), "0 30 60 90 : 0 1 0.5 0.87 0.87 0.5 1 0");
-  EXPECT_EQ(of("0.001,5210,5197\n0.002,1285,1274\n0.01,130,124\n0.1,5,2\n"),
-            "0.001 0.002 0.01 0.1 : 5210 5197 1285 1274 130 124 5 2");
-  EXPECT_EQ(of("0,0,10\n5,90,130\n10,95,140\n15,99,145\n"), "0 5 10 15 : 0 10 90 130 95 140 99 145");
-  EXPECT_EQ(of("0,1\n0.5,2.0\n1.0,3.5\n1.5,4.0\n"), "0 0.5 1 1.5 : 1 2 3.5 4");
+  EXPECT_EQ(of("0,1000,2000\n10,1,2\n20,3,4\n"), "0 10 20 : 1000 2000 1 2 3 4");
+  EXPECT_EQ(of("1,500,700,800\n2,5,7,8\n4,5,7,9\n"), "1 2 4 : 500 700 800 5 7 8 5 7 9");
 }
 
-TEST_F(Sampling, ReadsATopRowThatTheColumnsRunSmoothlyThrough) {
-  EXPECT_EQ(of("1,4,5\n10,5,7\n20,6,9\n30,8,10\n40,9,11\n"), "1 10 20 30 40 : 4 5 5 7 6 9 8 10 9 11");
-  EXPECT_EQ(of("0,10,20,30\n5,12,25,33\n10,14,29,38\n"), "0 5 10 : 10 20 30 12 25 33 14 29 38");
-  EXPECT_EQ(of("0,500,700,800\n2,50,70,80\n4,5,7,8\n6,0.5,0.7,0.8\n"),
-            "0 2 4 6 : 500 700 800 50 70 80 5 7 8 0.5 0.7 0.8");
-}
-
-TEST_F(Sampling, ReadsKnotsUnderAnEmptyName) {
-  EXPECT_EQ(of(",a,b\n10,1,5\n20,2,4\n30,4,6\n"), "10 20 30 : 1 5 2 4 4 6");
-  EXPECT_EQ(of(",a,b\n-5,1,5\n0,2,4\n30,4,6\n"), "-5 0 30 : 1 5 2 4 4 6");
-  EXPECT_CONTAINS(of(",a,b\n0,1,5\n10,2,4\n20,4,6\n"), "only row numbers before the input a");
-}
-
-TEST_F(Sampling, NeverTakesTheIndexOfPandasOrRForData) {
-  for (const char* table : {",x,y\n2,0,5\n4,1.5,6\n9,3,4\n", "Unnamed: 0,x,y\n2,0,5\n4,1.5,6\n9,3,4\n",
-                            "\"x\" \"y\"\n\"2\" 0 5\n\"4\" 1.5 6\n\"9\" 3 4\n"}) {
-    EXPECT_CONTAINS(of(table), "only row numbers before the input x") << table;
-    EXPECT_EQ(of(table, "inputs=x"), "0 1.5 3 : 5 6 4") << table;
+TEST_F(Sampling, GivesTheCleanTableForWhatPandasAndRWrite) {
+  for (const char* text :
+       {",x,y\n0,0.5,5.0\n1,1.5,6.0\n2,3.0,4.0\n", ",0,1\n0,0.5,5.0\n1,1.5,6.0\n2,3.0,4.0\n",
+        "\tx\ty\n0\t0.5\t5.0\n1\t1.5\t6.0\n2\t3.0\t4.0\n", ",0\n0.5,5.0\n1.5,6.0\n3.0,4.0\n",
+        ",y\n0.5,5.0\n1.5,6.0\n3.0,4.0\n", ",Unnamed: 0,x,y\n0,0,0.5,5.0\n1,1,1.5,6.0\n2,2,3.0,4.0\n",
+        "\"\",\"x\",\"y\"\n\"1\",0.5,5\n\"2\",1.5,6\n\"3\",3,4\n",
+        "\"\";\"V1\";\"V2\"\n\"1\";0,5;5\n\"2\";1,5;6\n\"3\";3;4\n",
+        "\"x\" \"y\"\n\"1\" 0.5 5\n\"2\" 1.5 6\n\"3\" 3 4\n", "x\ty\n1\t0.5\t5\n2\t1.5\t6\n3\t3\t4\n"}) {
+    EXPECT_EQ(of(text), "0.5 1.5 3 : 5 6 4") << text;
   }
+  EXPECT_EQ(of("\"\",\"V1\",\"V2\"\n\"1\",1,2\n\"2\",3,4\n", "domain=0,1,5,6"), "0 1 | 5 6 : 1 2 3 4");
+  EXPECT_EQ(of(",x,5,6\n0,0.5,1,2\n1,1.5,3,4\n"), "0.5 1.5 | 5 6 : 1 2 3 4");
+}
+
+TEST_F(Sampling, CountsAnIndexAmongTheFilesColumns) {
+  const std::string frame = ",x,y\n0,0.5,5\n1,1.5,6\n2,3,4\n";
+  EXPECT_EQ(of(frame, "inputs=2 outputs=3"), "0.5 1.5 3 : 5 6 4");
+  EXPECT_EQ(of(frame, "inputs=1 outputs=y"), "0 1 2 : 5 6 4");
+}
+
+TEST_F(Sampling, TakesAnUnnamedFirstColumnForKnotsUnlessItCountsTheRows) {
+  EXPECT_EQ(of(",a,b\n0,1,5\n10,2,4\n20,4,6\n"), "0 10 20 : 1 5 2 4 4 6");
+  EXPECT_EQ(of(",x,y\n2,0,5\n4,1.5,6\n9,3,4\n", "inputs=x"), "0 1.5 3 : 5 6 4");
+  EXPECT_EQ(of(",5,6\n0,1,2\n1,3,4\n"), "0 1 | 5 6 : 1 2 3 4");
+  EXPECT_EQ(of(",0,1\n0,1,2\n1,3,4\n", "layout=matrix"), "0 1 | 0 1 : 1 2 3 4");
   EXPECT_CONTAINS(of("id,a,b,v\n0,0,5,1\n1,1,5,2\n2,0,6,3\n3,1,6,4\n"), "only row numbers before the input a");
 }
 
-TEST_F(Sampling, AsksAboutSizesOrColumnNumbersAboveTheData) {
-  EXPECT_CONTAINS(of("3 2\n10.0 1.5\n15.0 2.5\n70.0 4.0\n"), "or give the size of the table");
-  EXPECT_CONTAINS(of("3\n1.5\n2.5\n4.0\n"), "or give the size of the table");
-  EXPECT_CONTAINS(of("8\n0\n1\n4\n9\n16\n25\n36\n49\n"), "or give the size of the table");
-  EXPECT_CONTAINS(of("8 2\n40 1\n41 2\n42 4\n43 7\n44 8\n45 6\n46 3\n47 1\n"), "or give the size of the table");
-  EXPECT_EQ(of("8\n7\n6\n5\n4\n3\n2\n1\n0\n"), "0 1 2 3 4 5 6 7 8 : 8 7 6 5 4 3 2 1 0");
+TEST_F(Sampling, LeavesOutASizeLineOnlyWhereItCannotBeData) {
+  EXPECT_EQ(of("3 2\n10.0 1.5\n15.0 2.5\n70.0 4.0\n"), "10 15 70 : 1.5 2.5 4");
+  EXPECT_EQ(of("3\n1.5\n2.5\n4.0\n"), "0 1 2 : 1.5 2.5 4");
+  EXPECT_EQ(of("2 4\n5 3 1 2\n6 7 8 9\n"), "5 6 : 3 1 2 7 8 9");
+  for (const char* text : {"3 2\n10 1\n20 4\n30 9\n", "3\n2.5\n1.5\n0.5\n", "2 3\n5 1 2\n6 7 8\n"}) {
+    EXPECT_CONTAINS(of(text), "t.csv:1:1: error: this line may be data, or give the size of the table") << text;
+  }
+  EXPECT_EQ(of("3 2\n10 1\n20 4\n30 9\n", "header=true"), "10 20 30 : 1 4 9");
+  EXPECT_EQ(of("3 2\n10 1\n20 4\n30 9\n", "header=false"), "3 10 20 30 : 2 1 4 9");
   EXPECT_EQ(of("3\n1.5\n2.5\n4.0\n", "layout=array"), "0 1 2 3 : 3 1.5 2.5 4");
-  EXPECT_CONTAINS(of("0,1\n0.0,5.0\n1.5,6.5\n3.0,4.0\n"), "or number the columns");
-  EXPECT_CONTAINS(of("0,1,2\n0.5,5.0,1.5\n1.5,6.5,1.0\n3.0,4.0,2.5\n"), "or number the columns");
 }
 
-TEST_F(Sampling, TellsTwoColumnNumbersFromAFirstPoint) {
-  for (const char* rows : {"400.0,0.21\n410.0,0.19\n420.0,0.16\n", "400,0.21\n410,0.19\n420,0.16\n",
-                           "0,0.5\n1,0.7\n2,0.8\n", "1.0,10.5\n2.0,10.7\n3.0,11.0\n4.0,11.2\n"}) {
-    EXPECT_CONTAINS(of(std::string("0,1\n") + rows), "or number the columns") << rows;
+TEST_F(Sampling, AsksWhetherAFirstRowNumbersTheColumns) {
+  for (const char* text :
+       {"0,1\n0.1,0.995\n0.2,0.98\n", "0,1\n400,0.21\n410,0.19\n", "0,1,2\n5,6,7\n8,9,9\n", "0\n1.5\n2.5\n"}) {
+    EXPECT_CONTAINS(of(text), "or number the columns, as pandas does") << text;
   }
-  EXPECT_EQ(of("0,1\n400,0.21\n410,0.19\n420,0.16\n", "header=false"), "0 400 410 420 : 1 0.21 0.19 0.16");
-  EXPECT_EQ(of("0,1\n400,0.21\n410,0.19\n420,0.16\n", "header=true"), "400 410 420 : 0.21 0.19 0.16");
-  for (const char* rows : {"0.1,0.995\n0.2,0.98\n0.3,0.955\n",                          // a cosine
-                           "0.001,0.999\n0.00121,0.99879\n0.00146,0.99854\n",           // logarithmic knots
-                           "4.5,0.95\n5.5,0.9\n6.5,0.85\n",                             // survival
-                           "2.5,1.0\n2.5,0.8\n4.5,0.8\n4.5,0.6\n",                      // steps
-                           "1.0,0.1353\n2.0,0.0183\n3.0,0.0025\n4.0,0.0003\n",          // a steep decay
-                           "1.0,2.718\n2.0,7.389\n3.0,20.086\n", "0,0\n1,0\n2,0\n"}) {  // growth, and a first jump
-    EXPECT_THAT(of(std::string("0,1\n") + rows),
-                ::testing::AllOf(::testing::StartsWith("0 "), ::testing::HasSubstr(" : 1 ")))
-        << rows;
-  }
+  EXPECT_CONTAINS(of("0,1\n4,2\n5,3\n", "inputs=1"), "or number the columns");
+  EXPECT_EQ(of("0,1\n4,2\n5,3\n", "header=false"), "0 4 5 : 1 2 3");
+  EXPECT_EQ(of("0,1,2\n4,2,7\n5,3,8\n", "header=true"), "4 5 : 2 7 3 8");
+  EXPECT_EQ(of("0.0,1.0\n4,2\n5,3\n"), "0 4 5 : 1 2 3");
+  EXPECT_EQ(of("0\n1\n4\n"), "0 1 2 : 0 1 4");
+}
+
+TEST_F(Sampling, ReachesATableInsideALargerFile) {
+  const std::string pairs = "SOFT\nN 2\n\n1 0.5 4 8\n2 1.0 1 3\n\nHARD\nN 2\n\n1 0.5 9 20\n2 1.5 2 6\n";
+  EXPECT_EQ(of(pairs, "lines=10-11 inputs=2 outputs=3"), "0.5 1.5 : 9 2");
+  EXPECT_EQ(of(pairs, "lines=10- inputs=2 outputs=4"), "0.5 1.5 : 20 6");
+  EXPECT_CONTAINS(of(pairs, "inputs=2"), "lines");
+  EXPECT_CONTAINS(of(pairs, "lines=5-10 inputs=2 outputs=3"), "t.csv:7:");
+  EXPECT_CONTAINS(of(pairs, "lines=10-20"), "has no line 20");
+  EXPECT_EQ(of("x,y\n1,2\n3,4\n5,6\n7,8\n", "lines=1,4-5 outputs=y"), "5 7 : 6 8");
+
+  const std::string wrapped = "a metal\n5 0.5\n0 1 2\n4 8\n9 9 9\n";
+  EXPECT_EQ(of(wrapped, "lines=3-4 domain=0,4"), "0 1 2 3 4 : 0 1 2 4 8");
+  EXPECT_EQ(of("From 0 1\n{\n1 2 3\n4 5 6\n}\n", "lines=3-4 domain=0,1 shape=2,3"), "0 1 : 1 2 3 4 5 6");
+}
+
+TEST_F(Sampling, GivesAFlatArrayItsShape) {
+  EXPECT_EQ(of("float t[6] = {1, 2, 3, 4, 5, 6};", "shape=2,3", "t.c"), "0 1 | 0 1 2 : 1 2 3 4 5 6");
+  EXPECT_EQ(of_file("t.c", "shape=2,3 transposed=true"), "0 1 2 | 0 1 : 1 4 2 5 3 6");
+  EXPECT_EQ(of_file("t.c", "shape=2,3 members=0,1"), "0 1 2 : 1 2 3 4 5 6");
+  EXPECT_CONTAINS(of_file("t.c", "shape=2,2"), "there are 6 values here, but shape asks for 2 x 2");
+  EXPECT_EQ(of("1 2 3\n4\n", "shape=2,2 domain=0,1,5,6"), "0 1 | 5 6 : 1 2 3 4");
+  EXPECT_EQ(of("SPILUT\n0 0 7\n0 1 8\n1 0 9\n1 1 6\n", "lines=2- outputs=3 shape=2,2 domain=0,2,0,4"),
+            "0 2 | 0 4 : 7 8 9 6");
+}
+
+TEST_F(Sampling, TakesKnotsFromOtherFiles) {
+  write("x.txt", "0\n1.5\n");
+  write("y.npy", testing::npy_file("'|u1'", "(3,)", "\5\6\7"));
+  const auto on_axes = [&](const std::string& values, const std::string& keys = "") {
+    return of(values, "axis_files=x.txt,y.npy " + keys);
+  };
+  const std::string grid = "0 1.5 | 5 6 7 : 1 2 3 4 5 6";
+  EXPECT_EQ(on_axes("1,2,3\n4,5,6\n"), grid);
+  EXPECT_EQ(on_axes("1 2 3 4\n5 6\n"), grid);
+  EXPECT_EQ(on_axes(",0,1,2\n0,1,2,3\n1,4,5,6\n"), grid);
+  EXPECT_EQ(on_axes("1 4\n2 5\n3 6\n", "transposed=true"), grid);
+  EXPECT_CONTAINS(on_axes("1 4\n2 5\n3 6\n"), "set transposed = true");
+  EXPECT_CONTAINS(on_axes("1 2 3\n4 5\n"), "5 values start here, but axes of 2 x 3 knots need 6");
+}
+
+TEST_F(Sampling, AsksWhichWayRoundASquareGridOfMatlabIs) {
+  write("t.m", "x = [0 1];\ny = [5 6];\nw = [7 8 9];\nZ = [1 2; 3 4];\nW = [1 2; 3 4; 5 6];\n");
+  EXPECT_CONTAINS(of_file("t.m", "symbol=x,y,Z"), "set transposed = true if it is Z(y, x)");
+  EXPECT_EQ(of_file("t.m", "symbol=x,y,Z transposed=true"), "0 1 | 5 6 : 1 3 2 4");
+  EXPECT_EQ(of_file("t.m", "symbol=x,y,Z transposed=false"), "0 1 | 5 6 : 1 2 3 4");
+  EXPECT_EQ(of_file("t.m", "symbol=x,w,W"), "0 1 | 7 8 9 : 1 3 5 2 4 6");
+  EXPECT_EQ(of("x,5,6\n0,1,2\n1,3,4\n", "transposed=true"), "5 6 | 0 1 : 1 3 2 4");
+}
+
+TEST_F(Sampling, ReadsTheVariablesThatOctaveSaves) {
+  write("t.mat",
+        "# Created by Octave 7.3.0\n"
+        "# name: x\n# type: double_range\n# base, limit, increment\n0 1.2 0.5\n\n\n"
+        "# name: n\n# type: scalar\n3\n\n\n"
+        "# name: y\n# type: matrix\n# rows: 1\n# columns: 3\n 4 5 7\n\n\n"
+        "# name: A\n# type: matrix\n# rows: 3\n# columns: 2\n 0 1\n 2 3\n 4 9\n\n\n"
+        "# name: K\n# type: int32 matrix\n# ndims: 2\n 3 2\n  1\n  2\n  3\n  4\n  5\n  6\n\n\n"
+        "# name: c\n# type: complex matrix\n# rows: 1\n# columns: 2\n (1,2) (3,4)\n");
+  EXPECT_EQ(of_file("t.mat", "symbol=x,y"), "0 0.5 1 : 4 5 7");
+  EXPECT_EQ(of_file("t.mat", "symbol=A"), "0 2 4 : 1 3 9");
+  EXPECT_EQ(of_file("t.mat", "symbol=x,K"), "0 0.5 1 : 1 4 2 5 3 6");
+  EXPECT_CONTAINS(of_file("t.mat", "symbol=c"), "t.mat:41:1: error: 'c' is a complex matrix");
+  EXPECT_CONTAINS(of_file("t.mat"), "several arrays: x[1][3], y[1][3], A[3][2], K[3][2], c");
+}
+
+TEST_F(Sampling, ReadsJson) {
+  const auto json = [&](const std::string& text, const std::string& keys = "") { return of(text, keys, "t.json"); };
+  EXPECT_EQ(json(R"({"name": "a", "c": {"x": [0, 1.5], "y": [5, 6]}})", "symbol=/c/x,/c/y"), "0 1.5 : 5 6");
+  EXPECT_EQ(json(R"([[0, 5], [1.5, 6]])", "layout=columns"), "0 1.5 : 5 6");
+  EXPECT_EQ(json(R"({"xy": [[0, 1.5], [5, 6]]})", "symbol=/xy/0,/xy/1"), "0 1.5 : 5 6");
+  EXPECT_EQ(json(R"([{"x": 0, "y": 5}, {"x": 1.5, "y": 6}])", "symbol=/*/x,/*/y"), "0 1.5 : 5 6");
+  EXPECT_EQ(json(R"({"y": {"10": 6, "9": 5}})", "symbol=/y/keys,/y"), "9 10 : 5 6");
+  EXPECT_CONTAINS(json(R"({"x": [0, 1], "y": [5, null]})", "symbol=/x,/y"), "t.json:/y[1]: error: at x = 1, y is nan");
+  EXPECT_CONTAINS(json(R"({"y": [5, "6"]})"), "entry 1 of '/y', counted from 0, is a JSON string");
+  EXPECT_CONTAINS(json(R"({"y": [[5, 6], [7]]})", "symbol=/y"), "the rows of '/y' differ in length");
+  EXPECT_CONTAINS(json(R"({"y": [5, 6]})", "symbol=/z"), "no array named '/z'\nnote: its arrays are /y[2]");
+  EXPECT_CONTAINS(json("[5,\n 6,]"), "t.json:2:4: error: this is not valid JSON");
+  EXPECT_CONTAINS(json(std::string(100, '[') + std::string(100, ']')), "nesting limit");
 }
 
 TEST_F(Sampling, AsksAboutCellsThatMayBeOneNumber) {
@@ -238,10 +309,10 @@ TEST_F(Sampling, ReadsAxesAndBlocksFromTheirLines) {
   const std::string file = "# pitch\n5 6 7\n# speed\n1\n2\n# lift\n1 2 3\n4 5 6\n\n7 8\n9\n10 11\n12\n";
   EXPECT_EQ(of(file, "axes=4-5,2 blocks=7-8,10-13"), "1 2 | 5 6 7 : 1 7 2 8 3 9 4 10 5 11 6 12");
   EXPECT_EQ(load("t.csv", "axes=4-5,2 blocks=7-8").axes[1].name, "pitch");
-  EXPECT_CONTAINS(of(file, "axes=2,4-5 blocks=7-8"), "list the rows' axis first");
-  EXPECT_CONTAINS(of(file, "axes=4-5,2 blocks=7"), "t.csv:7:1: error: lines 7 to 7 hold 3 values");
+  EXPECT_CONTAINS(of(file, "axes=2,4-5 blocks=7-8"), "set transposed = true");
+  EXPECT_CONTAINS(of(file, "axes=4-5,2 blocks=7"), "t.csv:7:1: error: 3 values start here");
   EXPECT_CONTAINS(of(file, "axes=4-5,2 blocks=7-80"), "has no line 80");
-  EXPECT_CONTAINS(of(file), "name their lines with axes and blocks");
+  EXPECT_CONTAINS(of(file), "or with axes and blocks");
 }
 
 TEST_F(Sampling, GivesABareArrayItsDomain) {
@@ -259,9 +330,9 @@ TEST_F(Sampling, ClosesAPeriodOnlyWhenTheTableWraps) {
   EXPECT_EQ(of("1\n2\n", "domain=0,4 endpoint=false outside=wrap"), "0 2 4 : 1 2 1");
   EXPECT_EQ(of("1\n2\n", "domain=0,4 endpoint=false"), "0 2 : 1 2");
   EXPECT_EQ(of("1 2\n3 4\n", "domain=0,2,0,2 endpoint=false outside=wrap"), "0 1 2 | 0 1 2 : 1 2 1 3 4 3 1 2 1");
-  EXPECT_EQ(of("0,1\n120,2\n240,3\n", "endpoint=false outside=wrap"), "0 120 240 360 : 1 2 3 1");
+  EXPECT_EQ(of("x,y\n0,1\n120,2\n240,3\n", "endpoint=false outside=wrap"), "0 120 240 360 : 1 2 3 1");
   EXPECT_CONTAINS(of("1\n2\n", "domain=0,4 outside=wrap"), "wrap needs to know where the period ends");
-  EXPECT_CONTAINS(of("0,1\n100,2\n240,3\n", "endpoint=false outside=wrap"), "not evenly spaced");
+  EXPECT_CONTAINS(of("x,y\n0,1\n100,2\n240,3\n", "endpoint=false outside=wrap"), "not evenly spaced");
 }
 
 TEST_F(Sampling, ReadsArraysOfSourceCodeAndNumPy) {
@@ -275,7 +346,8 @@ TEST_F(Sampling, ReadsArraysOfSourceCodeAndNumPy) {
   EXPECT_EQ(of_file("t.h", "symbol=x,y,z"), "1 2 4 | 5 6 : 1 10 2 20 3 30");
   EXPECT_EQ(of_file("t.h", "symbol=x,z"), "1 2 4 : 1 10 2 20 3 30");
   EXPECT_EQ(of_file("t.h", "symbol=z layout=columns"), "1 2 3 : 10 20 30");
-  EXPECT_CONTAINS(of_file("t.h", "symbol=y,x,z"), "z[3][2] does not fit the knots");
+  EXPECT_EQ(of_file("t.h", "symbol=y,x,z"), "5 6 | 1 2 4 : 1 2 3 10 20 30");
+  EXPECT_CONTAINS(of_file("t.h", "symbol=x,x,z"), "z[3][2] does not fit axes of 3 x 3 knots");
   EXPECT_CONTAINS(of_file("t.h"), "several arrays: x[3], y[2], f[3], z[3][2]");
   EXPECT_EQ(of(testing::npy_file("'|u1'", "(2, 2)", "\1\2\3\4"), "domain=0,1,0,2", "t.NPY"), "0 1 | 0 2 : 1 2 3 4");
 }
@@ -366,12 +438,12 @@ TEST_F(Sampling, ADamagedFileGivesAWholeGridOrAnError) {
 }
 
 TEST_F(Sampling, RefusesKeysThatCannotApply) {
-  EXPECT_CONTAINS(of("0,1\n1,2\n", "symbol=a"), "symbol does not apply to a file that is not source code");
+  EXPECT_CONTAINS(of("0,1\n1,2\n", "symbol=a"), "symbol does not apply to a file of rows of text");
   EXPECT_CONTAINS(of("0,1\n1,2\n", "endpoint=false"), "endpoint does not apply");
   EXPECT_CONTAINS(of("0,1\n1,2\n", "inputs=3"), "has no column '3'");
   EXPECT_CONTAINS(of("x,1,2\n0,1,1\n1,2,2\n", "layout=matrix outputs=2"), "outputs does not apply to a matrix");
   EXPECT_CONTAINS(of("", "delimiter=;", "t.cube"), "delimiter does not apply to a .cube file");
-  EXPECT_CONTAINS(of("", "header=true", "t.npy"), "header does not apply to a .npy file");
+  EXPECT_CONTAINS(of("", "header=true", "t.npy"), "header does not apply to a file of arrays");
 }
 
 }  // namespace

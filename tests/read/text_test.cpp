@@ -117,6 +117,25 @@ TEST_F(Text, PartsFortransNumbersWhereTheyTouch) {
   EXPECT_EQ(cells("1 1.5-2.5\n2 1e3-5\n"), "1 <1.5-2.5>/2 <1e3-5>");
 }
 
+TEST_F(Text, TakesAnExponentWithoutItsLetterOnlyAmongExponents) {
+  EXPECT_EQ(cells("1 1.0E-98\n2 1.0-100\n3 0.0\n"), "1 1e-98/2 1e-100/3 0");
+  EXPECT_EQ(cells("1.000000+0 2.500000-3\n"), "1 0.0025");
+  EXPECT_EQ(cells("1 0.5\n2 5.5-110\n"), "1 0.5/2 <5.5-110>");
+  EXPECT_EQ(cells("1 80.5-100\n2 95.5-110\n"), "1 <80.5-100>/2 <95.5-110>");
+}
+
+TEST_F(Text, RefusesAPercentSignBeforeNumbers) {
+  EXPECT_CONTAINS(error_of([&] { read("10 %  0.81\n25 %  0.88\n"); }), "t.csv:1:4: error: only numbers follow this %");
+  EXPECT_EQ(cells("% 1 2\n3 4 % since 1998\n"), "3 4");
+}
+
+TEST_F(Text, TakesAFirstRowOfNumbersForDataUnlessItsFirstCellIsEmpty) {
+  EXPECT_EQ(cells("0,1,2\n0.5,0.5,0.5\n"), "0 1 2/0.5 0.5 0.5");
+  EXPECT_EQ(cells(",0,1\n0,5,6\n1,7,8\n"), "5 6/7 8");
+  EXPECT_EQ(cells(",4,2\n8,12,10\n"), "_ 4 2/8 12 10");
+  EXPECT_EQ(cells("o,5,5\n1,1,1\n"), "<o> 5 5/1 1 1");
+}
+
 TEST_F(Text, KeepsRaggedRows) {
   EXPECT_EQ(cells("d\ts\ta\tm_i\n2\t1\t0\t1 \n3\t2\t1\t1 101 \n"), "2 1 0 1/3 2 1 1 101");
   EXPECT_EQ(cells("d,s,a,m\n2,1,0,1\n3,2,1,1 3\n4,3,1,1 3 1\n"), "2 1 0 1/3 2 1 1 3/4 3 1 1 3 1");
@@ -153,7 +172,7 @@ TEST_F(Text, FindsTheNames) {
   EXPECT_EQ(names("Morse potential\nr E\n1 2\n"), "r|E");
   EXPECT_EQ(names("# r [m] E (eV)\n1 2\n"), "r [m]|E (eV)");
   EXPECT_EQ(names("air speed   lift force\n1 2\n"), "air speed|lift force");
-  EXPECT_EQ(names("rpm / load 0 0.5\n800 1 2\n"), "rpm / load|0|0.5");
+  EXPECT_EQ(names("rpm / load 1 2\n800 1 2\n"), "rpm / load|1|2");
   EXPECT_EQ(names("Title\n\"x\n[m]\",\"y\n[s]\"\n1,2\n"), "x [m]|y [s]");
   EXPECT_EQ(names("# 0,1\n1,2\n"), "");
 }

@@ -4,39 +4,11 @@
 #include <algorithm>
 
 #include "lut/load/layouts.hpp"
-#include "read/text/heading.hpp"
+#include "read/text/dialect.hpp"
+#include "read/text/line_ranges.hpp"
 
 namespace warptab::lut {
 namespace {
-
-using read::Number;
-using read::TextTable;
-
-struct LineRange {
-  std::uint32_t first, last;
-};
-
-LineRange range_of(const KeyValue& value, const SourceFile& file) {
-  const std::string_view text = value.text;
-  const std::size_t dash = text.find('-');
-  const Number first = read::parse_numeral(trim_blanks(text.substr(0, dash)));
-  const Number last = read::parse_numeral(trim_blanks(text.substr(dash == std::string::npos ? 0 : dash + 1)));
-  if (first.kind != Number::Kind::integer || last.kind != Number::Kind::integer || first.bits == 0 ||
-      last.integer() < first.integer()) {
-    fail(value.where, "'{}' is no range of lines; write 7 or 13-38, counting from 1", text);
-  }
-  if (last.bits > file.line_starts.size()) fail(value.where, "'{}' has no line {}", file.path.string(), last.bits);
-  return {static_cast<std::uint32_t>(first.bits), static_cast<std::uint32_t>(last.bits)};
-}
-
-struct Block {
-  LineRange lines;
-  /// From the comment above it or the label before its one line, if there is one.
-  std::string name;
-  std::vector<Number> numbers;
-  /// Where each line of numbers starts in `numbers`, and then where the last one ends.
-  std::vector<std::size_t> starts;
-};
 
 std::string name_above(const SourceFile& file, std::uint32_t first) {
   for (std::uint32_t number = first - 1; number > 0; --number) {
@@ -47,54 +19,30 @@ std::string name_above(const SourceFile& file, std::uint32_t first) {
   return {};
 }
 
-Block block_of(const TextTable& table, const KeyValue& value) {
-  const SourceFile& file = *table.file;
-  Block block{range_of(value, file), {}, {}, {0}};
-  block.name = name_above(file, block.lines.first);
-  std::vector<read::Cell> cells;
-  for (std::uint32_t line = block.lines.first; line <= block.lines.last; ++line) {
-    read::split_cells(file, read::line_of(file, line).content, table.dialect, cells);
-    const bool labelled = block.lines.first == block.lines.last && cells.size() > 1 &&
-                          cells[0].value.kind == Number::Kind::text && !read::resembles_number(cells[0].text);
-    if (labelled) block.name = cells[0].text;
-    for (const read::Cell& cell : std::span(cells).subspan(labelled ? 1 : 0))
-      block.numbers.push_back(table.number(cell.value));
-    if (!cells.empty()) block.starts.push_back(block.numbers.size());
+/// Its name is the label before its one line, or else the comment above it.
+read::Dataset read_block(const SourceFile& file, read::Dialect dialect, read::LineRange lines) {
+  read::TextTable table{.file = &file, .dialect = dialect};
+  std::string name = name_above(file, lines.first);
+  for (std::uint32_t line = lines.first; line <= lines.last; ++line) {
+    const read::Cells cells = read::cells_of(file, line, dialect);
+    const bool labelled = lines.first == lines.last && cells.size() > 1 && cells[0].is_word();
+    if (labelled) name = cells[0].text;
+    const std::uint32_t begin = table.cells.size();
+    for (const read::Cell& cell : std::span(cells).subspan(labelled ? 1 : 0)) table.cells.push_back(cell.value);
+    if (!cells.empty()) table.rows.push_back({line, begin, static_cast<std::uint32_t>(table.cells.size())});
   }
-  if (block.numbers.empty())
-    fail(file.at(file.line_starts[block.lines.first - 1]), "line {} holds no numbers", value.text);
+  if (table.rows.empty()) fail(file.at(file.line_starts[lines.first - 1]), "line {} holds no numbers", lines.first);
+  read::Dataset block = as_array(table);
+  block.name = std::move(name);
   return block;
 }
 
-/// A matrix's rows may be wrapped over several lines, but each row starts a line.
-void check_block(const Block& block, const SourceGrid& grid) {
-  std::vector<std::size_t> shape;
-  double points = 1;
-  for (const SourceAxis& axis : grid.axes) points *= shape.emplace_back(axis.knots.size());
-  const auto where = [&](std::size_t index) { return grid.file->at(block.numbers[index].offset); };
-  const std::size_t lines = block.starts.size() - 1;
-  const bool transposed = shape.size() == 2 && shape[0] != shape[1] && lines == shape[1] && block.starts[1] == shape[0];
-  if (transposed) {
-    fail(where(0), "this block has {} rows of {}, but the axes make {} rows of {}; list the rows' axis first in axes",
-         lines, shape[0], shape[0], shape[1]);
-  }
-  for (std::size_t line = 0; line < lines && lines * shape.back() == points; ++line) {
-    const std::size_t count = block.starts[line + 1] - block.starts[line];
-    if (count != shape.back()) {
-      fail(where(block.starts[line]), "this row has {} values, but the last axis has {} knots", count, shape.back());
-    }
-  }
-  if (block.numbers.size() != points) {
-    fail(where(0), "lines {} to {} hold {} values, but axes of {} knots need {}", block.lines.first, block.lines.last,
-         block.numbers.size(), fmt::join(shape, " x "), points);
-  }
-}
-
-void note_unused(SourceGrid& grid, const TextTable& table, std::span<const LineRange> used) {
+void note_unused_lines(SourceGrid& grid, read::Dialect dialect, std::span<const read::LineRange> used) {
   std::vector<std::uint32_t> unused;
-  for (const auto& row : table.rows) {
-    const auto holds = [&](LineRange range) { return range.first <= row.line && row.line <= range.last; };
-    if (std::ranges::none_of(used, holds)) unused.push_back(row.line);
+  for (std::uint32_t line = 1; line <= grid.file->line_starts.size(); ++line) {
+    if (std::ranges::any_of(used, [&](read::LineRange range) { return range.contains(line); })) continue;
+    const read::Cells cells = read::cells_of(*grid.file, line, dialect);
+    if (!cells.empty() && cells.back().is_number()) unused.push_back(line);
   }
   if (unused.empty()) return;
   grid.notes.push_back(fmt::format("line {}{} in neither axes nor blocks", unused.front(),
@@ -103,35 +51,26 @@ void note_unused(SourceGrid& grid, const TextTable& table, std::span<const LineR
 
 }  // namespace
 
-SourceGrid grid_of_blocks(const TextTable& table, const manifest::LutOptions& options) {
-  refuse_keys({&options.inputs, &options.outputs, &options.header}, "a file read by axes and blocks");
+SourceGrid grid_of_blocks(const SourceFile& file, const manifest::LutOptions& options) {
+  constexpr std::string_view subject = "a file read by axes and blocks";
+  refuse_keys({&options.inputs, &options.outputs, &options.header, &options.lines, &options.shape, &options.axis_files},
+              subject);
+  if (*options.layout != FileLayout::matrix && *options.layout != FileLayout::automatic)
+    refuse_keys({&options.layout}, subject);
   if (!options.axes.given() || !options.blocks.given()) {
     fail((options.axes.given() ? options.axes : options.blocks).where(), "axes and blocks go together; give both");
   }
-  if (*options.layout != FileLayout::matrix && *options.layout != FileLayout::automatic) {
-    refuse_keys({&options.layout}, "a file read by axes and blocks");
-  }
-  if (options.axes->size() > most_axes) fail(options.axes.where(), "a table has at most {} axes", most_axes);
-
-  SourceGrid frame{.file = table.file};
-  std::vector<LineRange> used;
-  for (const KeyValue& value : *options.axes) {
-    Block block = block_of(table, value);
-    used.push_back(block.lines);
-    frame.axes.push_back(
-        {block.name.empty() ? axis_name(frame.axes.size()) : block.name, std::move(block.numbers), table.file});
-  }
-  const std::vector<std::string> names = output_names(options.blocks->size());
-  std::vector<SourceGrid> grids;
-  for (const KeyValue& value : *options.blocks) {
-    Block block = block_of(table, value);
-    used.push_back(block.lines);
-    check_block(block, frame);
-    grids.push_back(
-        {table.file, frame.axes, {block.name.empty() ? names[grids.size()] : block.name}, std::move(block.numbers)});
-  }
-  SourceGrid grid = join_outputs(std::move(grids));
-  note_unused(grid, table, used);
+  const read::Dialect dialect = read::infer_dialect(file, options.text_options());
+  std::vector<read::LineRange> used;
+  const auto read_blocks = [&](const std::vector<KeyValue>& ranges) {
+    Datasets blocks;
+    for (const KeyValue& range : ranges)
+      blocks.push_back(read_block(file, dialect, used.emplace_back(read::line_range(range, file))));
+    return blocks;
+  };
+  const Datasets knots = read_blocks(*options.axes);
+  SourceGrid grid = grid_on_knots(knots, read_blocks(*options.blocks), options);
+  note_unused_lines(grid, dialect, used);
   return grid;
 }
 

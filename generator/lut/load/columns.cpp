@@ -3,7 +3,6 @@
 
 #include <algorithm>
 
-#include "lut/load/doubts.hpp"
 #include "lut/load/layouts.hpp"
 #include "lut/load/long_form.hpp"
 #include "lut/load/sheet.hpp"
@@ -14,29 +13,30 @@ namespace {
 using read::Number;
 using read::TextTable;
 
-/// Whether the first column is the index that pandas and R write: whole numbers with no name.
-bool starts_with_index(const TextTable& table) {
-  if (table.names.size() < 3 || !(table.names[0].empty() || table.names[0] == "Unnamed: 0")) return false;
-  const auto is_whole = [&](const TextTable::Row& row) { return table.cells[row.begin].kind == Number::Kind::integer; };
-  if (!std::ranges::all_of(table.rows, is_whole)) return false;
-  // An index is never negative, and one that takes every nth row starts within the first n: 10, 20, 30 are knots.
-  const double first = table.cell(0, 0).real();
-  const double step = table.rows.size() > 1 ? table.cell(1, 0).real() - first : 1;
-  return first >= 0 && !(step > 1 && first >= step && evenly_spaced(numbers_in(table, Columns{0})));
-}
-
+/// A column that counts the rows may be the input. It may also stand before the input, if what follows could be one.
 void refuse_row_numbers(const TextTable& table, const Columns& candidates) {
-  if (candidates.size() < 2 || table.rows.size() < 3) return;
-  const bool index = candidates[0] == 0 && starts_with_index(table);
-  const bool counts = counts_rows(table, candidates[0]);
-  if (!index && !counts) return;
-  const SourceAxis next = axis_of(table, candidates[1]);
-  const bool next_fits = (next.is_monotone() && next.at(0) != next.knots.back().real()) ||
-                         completes_grid(table, std::span(candidates).subspan(1));
-  if (!(index && counts) && !next_fits) return;
+  const bool from_arrays = table.rows[0].line == 0;
+  if (candidates.size() < 2 || table.rows.size() < 3 || from_arrays || !counts_rows(table, candidates[0])) return;
+  const SourceAxis next{column_name(table, candidates[1]), numbers_in(table, {&candidates[1], 1})};
+  const bool is_axis = next.is_monotone() && next.at(0) != next.knots.back().real();
+  if (!is_axis && !completes_grid(table, std::span(candidates).subspan(1))) return;
   fail(table.where(table.cell(0, candidates[0])),
        "{} may be the input, or only row numbers before the input {}\nnote: choose with inputs = {} or inputs = {}",
-       column_name(table, candidates[0]), next.name, candidates[0] + 1, candidates[1] + 1);
+       column_name(table, candidates[0]), next.name, table.dropped_columns + candidates[0] + 1,
+       table.dropped_columns + candidates[1] + 1);
+}
+
+void refuse_empty_cells(const TextTable& table, const Columns& outputs) {
+  for (std::size_t row = 0; row < table.rows.size(); ++row) {
+    for (const std::size_t column : outputs) {
+      const Number cell = table.cell(row, column);
+      if (cell.kind != Number::Kind::unset) continue;
+      fail(table.where(cell),
+           "this cell is empty, but {} needs a number in every row\n"
+           "note: fill the cell, leave the column out with outputs, or leave rows out with lines",
+           column_name(table, column));
+    }
+  }
 }
 
 Columns columns_with(Content content, const std::vector<Content>& contents, const Columns& taken) {
@@ -87,12 +87,15 @@ std::string names_of(const TextTable& table, const Columns& columns) {
 }  // namespace
 
 SourceGrid grid_of_columns(const TextTable& table, const manifest::LutOptions& options) {
+  refuse_keys({&options.transposed}, "a table in columns");
   require_aligned_rows(table);
   const std::vector<Content> contents = column_contents(table);
   Columns outputs = named_columns(table, options.outputs);
   Columns inputs = named_columns(table, options.inputs);
   if (inputs.empty()) inputs = infer_inputs(table, contents, outputs, *options.layout);
-  const bool skips_index = outputs.empty() && std::ranges::count(inputs, 0) == 0 && starts_with_index(table);
+  // An index that does not count the rows, as after a filter or a sort, is still no output.
+  const bool skips_index = outputs.empty() && table.names.size() > 2 && std::ranges::count(inputs, 0) == 0 &&
+                           (table.names[0].empty() || table.names[0] == "Unnamed: 0");
   if (outputs.empty()) outputs = columns_with(Content::numbers, contents, inputs);
   if (skips_index) std::erase(outputs, 0);
   check_inputs(table, inputs, outputs, options);
@@ -101,6 +104,7 @@ SourceGrid grid_of_columns(const TextTable& table, const manifest::LutOptions& o
   const bool long_form = inputs.size() > 1 || *options.layout == FileLayout::long_form;
   if (!long_form) grid.axes.push_back(axis_of(table, inputs.front()));
   for (const std::size_t column : outputs) grid.outputs.push_back(column_name(table, column));
+  refuse_empty_cells(table, outputs);
   grid.values = numbers_in(table, outputs);
   if (long_form) fill_long_form(grid, table, inputs);
 
@@ -109,7 +113,7 @@ SourceGrid grid_of_columns(const TextTable& table, const manifest::LutOptions& o
         (inputs.size() > 1 ? "read as long form, with the inputs " : "read as columns, with the input ") +
         names_of(table, inputs));
   }
-  if (skips_index) grid.notes.emplace_back("left out column 1, which numbers the rows");
+  if (skips_index) grid.notes.emplace_back("left out the unnamed first column");
   Columns left_out = columns_with(Content::text, contents, {});
   for (const std::size_t column : columns_with(Content::nothing, contents, {})) {
     if (column < table.names.size() && !table.names[column].empty()) left_out.push_back(column);

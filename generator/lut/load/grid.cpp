@@ -6,6 +6,15 @@
 #include <cmath>
 
 namespace warptab::lut {
+namespace {
+
+/// Indexes count from 0, also where Fortran's count from 1. Any other lower bound is kept.
+double first_index(const read::Dataset& array, std::size_t subscript) {
+  const std::int64_t bound = subscript < array.lower_bounds.size() ? array.lower_bounds[subscript] : 0;
+  return bound == 1 ? 0 : static_cast<double>(bound);
+}
+
+}  // namespace
 
 void SourceAxis::require_finite() const {
   for (std::size_t i = 0; i < knots.size(); ++i) {
@@ -45,8 +54,10 @@ SourceAxis even_axis(std::string name, const SourceFile& file, std::size_t size,
   return axis;
 }
 
-SourceGrid bare_grid(const SourceFile& file, std::vector<std::size_t> shape, std::vector<read::Number> values,
-                     const manifest::LutOptions& options) {
+SourceGrid bare_grid(const read::Dataset& array, const manifest::LutOptions& options) {
+  const SourceFile& file = *array.file;
+  // MATLAB has no vectors but matrices of one row or column.
+  read::Shape shape = array.from_matlab && array.is_vector() ? read::Shape{array.values.size()} : array.shape;
   const std::vector<KeyValue>& domain = options.domain.values();
   const std::size_t axes = domain.empty() ? shape.size() : domain.size() / 2;
   if (domain.size() % 2 != 0) fail(options.domain.where(), "domain needs two numbers for each axis, as in [0, 1]");
@@ -57,17 +68,19 @@ SourceGrid bare_grid(const SourceFile& file, std::vector<std::size_t> shape, std
   }
   if (axes > most_axes) fail(file.whole(), "the array has {} axes, but a table has at most {}", axes, most_axes);
 
-  SourceGrid grid{.file = &file,
-                  .outputs = output_names(shape.size() > axes ? shape.back() : 1),
-                  .values = std::move(values),
-                  .bare = true};
+  SourceGrid grid{
+      .file = &file, .outputs = output_names(shape.size() > axes ? shape.back() : 1), .type = array.type, .bare = true};
+  const bool transposed = options.transposed.value_or(false);
+  grid.values =
+      (transposed ? read::permute(array.values, shape, read::reversed_order(axes)) : array.values).to_vector();
   if (shape.size() > axes) grid.notes.push_back(fmt::format("took the last extent for {} outputs", shape.back()));
   const bool endpoint = domain.empty() || *options.endpoint;
   for (std::size_t axis = 0; axis < axes; ++axis) {
-    const double low = domain.empty() ? 0 : domain[2 * axis].real();
-    const double high = domain.empty() ? shape[axis] - 1.0 : domain[2 * axis + 1].real();
+    const std::size_t subscript = transposed ? axes - 1 - axis : axis;
+    const double low = domain.empty() ? first_index(array, subscript) : domain[2 * axis].real();
+    const double high = domain.empty() ? low + (shape[subscript] - 1.0) : domain[2 * axis + 1].real();
     if (!domain.empty() && low == high) fail(domain[2 * axis].where, "the two ends of a domain must differ");
-    grid.axes.push_back(even_axis(axis_name(axis), file, shape[axis], low, high, endpoint));
+    grid.axes.push_back(even_axis(axis_name(axis), file, shape[subscript], low, high, endpoint));
   }
   return grid;
 }
@@ -77,6 +90,7 @@ SourceGrid join_outputs(std::vector<SourceGrid> grids) {
   SourceGrid joined{.file = grids[0].file, .axes = grids[0].axes, .type = grids[0].type, .bare = grids[0].bare};
   for (const SourceGrid& grid : grids) {
     joined.outputs.insert(joined.outputs.end(), grid.outputs.begin(), grid.outputs.end());
+    joined.notes.insert(joined.notes.end(), grid.notes.begin(), grid.notes.end());
     if (grid.type != joined.type) joined.type.reset();
   }
   for (std::size_t point = 0; point < grids[0].values.size() / grids[0].outputs.size(); ++point) {

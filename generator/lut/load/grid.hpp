@@ -12,7 +12,7 @@
 #include "base/inputs.hpp"
 #include "base/lookup_names.hpp"
 #include "manifest/lut_options.hpp"
-#include "read/number.hpp"
+#include "read/dataset.hpp"
 
 namespace warptab::lut {
 
@@ -61,8 +61,7 @@ SourceAxis even_axis(std::string name, const SourceFile& file, std::size_t size,
                      bool endpoint);
 
 /// Values without knots. The keys `domain` and `endpoint` give the axes; an extent beyond them holds the outputs.
-SourceGrid bare_grid(const SourceFile& file, std::vector<std::size_t> shape, std::vector<read::Number> values,
-                     const manifest::LutOptions& options);
+SourceGrid bare_grid(const read::Dataset& array, const manifest::LutOptions& options);
 
 /// One grid with the outputs of all, which have the same axes.
 SourceGrid join_outputs(std::vector<SourceGrid> grids);

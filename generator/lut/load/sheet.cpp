@@ -3,8 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-
-#include "read/text/heading.hpp"
+#include <numeric>
 
 namespace warptab::lut {
 namespace {
@@ -23,20 +22,28 @@ std::size_t column_of(const read::TextTable& table, const KeyValue& value) {
   const std::string file = table.file->path.string();
   const read::Number position = read::parse_numeral(value.text);
   const bool counted = position.kind == read::Number::Kind::integer && !position.negative;
-  if (counted && position.bits >= 1 && position.bits <= widest(table)) return position.bits - 1;
+  const std::size_t first = table.dropped_columns + 1;
+  const std::size_t last = table.dropped_columns + widest(table);
+  if (counted && position.bits >= first && position.bits <= last) return position.bits - first;
   if (const auto column = table.find_column(value.text)) return *column;
   if (counted || table.names.empty()) {
-    fail(value.where, "'{}' has no column '{}'; give a number from 1 to {}", file, value.text, widest(table));
+    fail(value.where, "'{}' has no column '{}'; give a number from {} to {}", file, value.text, first, last);
   }
-  fail(value.where, "'{}' is not the name of just one column of '{}'\nnote: its columns, which count from 1, are: {}",
-       value.text, file, fmt::join(table.names, ", "));
+  fail(value.where, "'{}' is not the name of just one column of '{}'\nnote: its columns, which count from {}, are: {}",
+       value.text, file, first, fmt::join(table.names, ", "));
 }
 
 }  // namespace
 
+Columns column_range(std::size_t begin, std::size_t end) {
+  Columns columns(end - begin);
+  std::iota(columns.begin(), columns.end(), begin);
+  return columns;
+}
+
 std::string column_name(const read::TextTable& table, std::size_t column) {
   const bool named = column < table.names.size() && !table.names[column].empty();
-  return named ? table.names[column] : fmt::format("column {}", column + 1);
+  return named ? table.names[column] : fmt::format("column {}", table.dropped_columns + column + 1);
 }
 
 Columns named_columns(const read::TextTable& table, const manifest::ListOption<KeyValue>& key) {
@@ -120,29 +127,30 @@ void require_aligned_rows(const read::TextTable& table, std::string_view remedy)
   }
 }
 
-void align_names(read::TextTable& table) {
-  if (table.names.empty()) return;
+void require_equal_rows(const read::TextTable& table) {
+  const std::size_t usual = usual_width(table);
+  for (std::size_t row = 0; row < table.rows.size(); ++row) {
+    const std::size_t width = table.row(row).size();
+    if (width == usual) continue;
+    fail(table.where(table.cell(row, std::min(width, usual))),
+         "this row has {} cells, but most have {}\nnote: correct the row; set shape if the values are only wrapped so, "
+         "or choose a table's lines with lines, or with axes and blocks",
+         width, usual);
+  }
+}
+
+void drop_unfitting_names(read::TextTable& table) {
   const std::size_t width = usual_width(table);
-  if (table.names.size() >= width) return;
-  const std::uint32_t first = table.row(0).front().offset;
-  const bool quoted = first > 0 && table.file->text[first - 1] == '"';
-  if (table.dialect.delimiter == ',' && !quoted && all_integers(table.cells)) {
+  if (table.names.empty() || table.names.size() >= width) return;
+  if (table.dialect.delimiter == ',' && all_integers(table.cells)) {
     fail(table.where(table.headers[0][0].value),
          "this line names {} columns, but the rows have {}\n"
          "note: if some commas are decimal marks, save the file with semicolons; if the line is a title, start it with "
          "#",
          table.names.size(), width);
   }
-  // R gives the column of row names no name.
-  if (table.names.size() + 1 == width &&
-      (quoted || counts_rows(table, 0) || column_contents(table)[0] == Content::text)) {
-    table.names.insert(table.names.begin(), "");
-    table.headers[0].insert(table.headers[0].begin(), read::Cell{});
-    table.headers.resize(1);
-  } else {
-    table.names.clear();
-    table.headers.clear();
-  }
+  table.names.clear();
+  table.headers.clear();
 }
 
 bool may_be_one_column(const read::TextTable& table) {
@@ -159,15 +167,6 @@ void note_gap(const read::TextTable& table, std::vector<std::string>& notes) {
     return next.line > row.line + 1 && read::line_of(*table.file, row.line + 1).comment.empty();
   });
   if (gap != table.rows.end()) notes.push_back(fmt::format("line {} is empty, and counts as no entry", gap->line + 1));
-}
-
-bool counts_rows(const read::TextTable& table, std::size_t column) {
-  const double first = table.cell(0, column).real();
-  for (std::size_t row = 0; row < table.rows.size(); ++row) {
-    const read::Number cell = table.cell(row, column);
-    if (!cell.is_number() || cell.real() != first + row) return false;
-  }
-  return first == 0 || first == 1;
 }
 
 }  // namespace warptab::lut

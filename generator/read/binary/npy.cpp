@@ -91,17 +91,9 @@ std::vector<std::size_t> shape_of(const SourceFile& file, std::string_view value
   return shape;
 }
 
-/// Where the entry that comes `index`th in C order lies in Fortran order.
-std::size_t fortran_index(std::size_t index, std::span<const std::size_t> shape) {
-  std::size_t place = 0;
-  for (std::size_t axis = shape.size(); axis-- > 0; index /= shape[axis])
-    place = place * shape[axis] + index % shape[axis];
-  return place;
-}
-
 /// Takes the header off the front of the file's bytes, and puts it on one line.
 std::string take_header(const SourceFile& file, std::string_view& bytes) {
-  if (bytes.starts_with("PK")) fail(file.whole(), "this is a .npz archive; write one array with numpy.save");
+  if (bytes.starts_with("PK")) fail(file.whole(), "this is a .npz archive; give it that ending");
   if (!bytes.starts_with("\x93NUMPY")) fail(file.whole(), "this is no .npy file; write it with numpy.save");
   if (bytes.size() < 12) fail(file.whole(), "the file ends inside its header");
   const int version = static_cast<unsigned char>(bytes[6]);
@@ -123,33 +115,26 @@ std::string take_header(const SourceFile& file, std::string_view& bytes) {
 
 bool is_npy(const std::filesystem::path& path) { return ending_of(path) == ".npy"; }
 
-Array read_npy(const SourceFile& file) {
-  std::string_view data = file.text;
+Dataset read_npy(const SourceFile& file, std::string_view bytes) {
+  std::string_view data = bytes;
   const std::string header = take_header(file, data);
   const Element element = element_of(file, value_of(file, header, "descr"));
   const std::string_view order = value_of(file, header, "fortran_order");
   const bool fortran = order.starts_with("True");
   if (!fortran && !order.starts_with("False")) fail(file.whole(), "the .npy header's fortran_order is damaged");
 
-  Array array;
-  array.name = file.path.stem().string();
-  array.declared = file.whole();
-  array.file = &file;
-  array.type = element.type;
-  array.shape = shape_of(file, value_of(file, header, "shape"));
-  std::size_t entries = 1;
-  for (const std::size_t extent : array.shape) entries *= extent;
+  Dataset dataset{file.path.stem().string(), file.whole(), &file, element.type};
+  dataset.shape = shape_of(file, value_of(file, header, "shape"));
+  const std::size_t entries = count_entries(dataset.shape);
   const std::size_t size = element.bytes();
   if (data.size() != entries * size) {
     fail(file.whole(), "the header promises {} values in {} bytes, but {} bytes follow it\nnote: {}", entries,
          entries * size, data.size(),
          data.size() < entries * size ? "the file is cut short; save or copy it again" : "save one array to a file");
   }
-  array.values.reserve(entries);
-  for (std::size_t i = 0; i < entries; ++i) {
-    array.values.push_back(number_of(data.substr((fortran ? fortran_index(i, array.shape) : i) * size, size), element));
-  }
-  return array;
+  dataset.values = {entries, [=](std::size_t index) { return number_of(data.substr(index * size, size), element); }};
+  if (fortran) dataset.values = from_column_major(dataset.values, dataset.shape);
+  return dataset;
 }
 
 }  // namespace warptab::read

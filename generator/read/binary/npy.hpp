@@ -2,16 +2,19 @@
 #pragma once
 
 #include <filesystem>
+#include <string_view>
 
 #include "base/inputs.hpp"
-#include "read/array.hpp"
+#include "read/dataset.hpp"
 
 namespace warptab::read {
 
 bool is_npy(const std::filesystem::path& path);
 
-/// `file` comes from Inputs::binary. Reads booleans, integers and floats of up to 64 bits, in either byte order and
-/// in C or Fortran order. The header is checked against the file's size before anything is allocated.
-Array read_npy(const SourceFile& file);
+/// `bytes` lie in `file`, and are decoded only when a number is asked for. Reads booleans, integers and floats of up to
+/// 64 bits, in either byte order and in C or Fortran order.
+Dataset read_npy(const SourceFile& file, std::string_view bytes);
+
+inline Array read_npy(const SourceFile& file) { return to_array(read_npy(file, file.text)); }
 
 }  // namespace warptab::read

@@ -64,7 +64,7 @@ std::optional<std::size_t> stray_digits(const SourceFile& file, const Sample& sa
   if (std::ranges::none_of(sample, has_it)) return std::nullopt;
   std::size_t stray = 0;
   std::size_t using_it = 0;
-  std::vector<Cell> cells;
+  Cells cells;
   for (const std::string_view line : sample) {
     split_cells(file, line.substr(0, sample_bytes), {delimiter, {'.', true}}, cells);
     if (line.size() > sample_bytes && !cells.empty()) cells.pop_back();
@@ -127,90 +127,103 @@ void check_entries(const SourceFile& file, char delimiter) {
   }
 }
 
-/// What the cells of a file say about one of the two marks.
-struct Evidence {
-  /// The first cell, such as 1,5 or 1.234,5, that only this decimal mark explains.
-  std::optional<Cell> decimal;
-  std::size_t decimals = 0;
-  /// Whether such a cell holds the other mark too.
-  bool grouped = false;
+/// What the cells of a file show about the point, or about the comma.
+struct MarkUse {
+  /// The cells, such as 1,5 or 1.234,5 for the comma, that are numbers only if this is the decimal mark.
+  std::size_t proofs = 0;
+  std::optional<Cell> first_proof;
+  /// Whether such a cell has the other mark between thousands.
+  bool has_thousands = false;
   /// The first cell, such as 1,234, where this mark may stand before decimals or between thousands.
-  std::optional<Cell> either;
+  std::optional<Cell> ambiguous;
 
-  void weigh(const Cell& cell, char mark, char other) {
+  void add(const Cell& cell, char mark, char other) {
     if (!reads_as(cell.text, {mark, true})) return;
     if (reads_as(cell.text, {other, true})) {
-      if (!either && cell.text.find(mark) != npos) either = cell;
+      if (!ambiguous && cell.text.find(mark) != npos) ambiguous = cell;
       return;
     }
-    if (decimals++ == 0) decimal = cell;
-    grouped = grouped || cell.text.find(other) != npos;
+    if (proofs++ == 0) first_proof = cell;
+    has_thousands = has_thousands || cell.text.find(other) != npos;
   }
 };
 
-[[noreturn]] void refuse_marks(const SourceFile& file, const Cell& cell, std::string_view reason) {
+struct MarkUses {
+  MarkUse point, comma;
+};
+
+MarkUses survey_marks(const SourceFile& file, char delimiter) {
+  MarkUses uses;
+  auto& [point, comma] = uses;
+  for (std::uint32_t line = 1; line <= file.line_starts.size(); ++line) {
+    // Once many cells agree on one mark, only a line with the other can change the outcome.
+    const bool settled =
+        std::max(point.proofs, comma.proofs) > sample_lines && std::min(point.proofs, comma.proofs) == 0;
+    if (settled && line_of(file, line).content.find(point.proofs > 0 ? ',' : '.') == npos) continue;
+    for (const Cell& cell : cells_of(file, line, {delimiter, {}})) {
+      if (cell.value.kind == Number::Kind::integer) continue;
+      point.add(cell, '.', ',');
+      comma.add(cell, ',', '.');
+    }
+  }
+  return uses;
+}
+
+[[noreturn]] void refuse_mark(const SourceFile& file, const Cell& cell, std::string_view reason) {
   fail(file.at(cell.value.offset),
        "the mark in '{}' may stand before decimals or between thousands{}\n"
        "note: save the file without thousands separators or, for a table, set decimal to \",\" or \".\"",
        cell.text, reason);
 }
 
+/// The mark with more proofs is the decimal mark. The other may stand between thousands only if the file shows that.
+Notation proven_notation(const SourceFile& file, const MarkUses& uses, char delimiter) {
+  const bool by_comma = uses.comma.proofs > uses.point.proofs;
+  const MarkUse& decimal = by_comma ? uses.comma : uses.point;
+  const MarkUse& other = by_comma ? uses.point : uses.comma;
+  // Where commas separate the cells, "1,234" has quotes, which show that its comma was no slip.
+  const bool grouped = decimal.has_thousands || (delimiter == ',' && uses.comma.proofs == 0);
+  if (other.ambiguous && !grouped) {
+    refuse_mark(file, *other.ambiguous, fmt::format(", since the file also has '{}'", decimal.first_proof->text));
+  }
+  return {by_comma ? ',' : '.', grouped};
+}
+
 /// No format prints 1.500 and 925 in one column, unless the mark stands between thousands.
-void refuse_marks_among_integers(const SourceFile& file, Dialect dialect) {
+void refuse_mark_among_integers(const SourceFile& file, Dialect dialect) {
   std::map<std::size_t, Cell> padded;
   std::set<std::size_t> with_integers;
-  std::vector<Cell> cells;
   for (std::uint32_t line = 1; line <= file.line_starts.size(); ++line) {
-    split_cells(file, line_of(file, line).content, dialect, cells);
+    const Cells cells = cells_of(file, line, dialect);
     for (std::size_t column = 0; column < cells.size(); ++column) {
-      const Number::Kind kind = cells[column].value.kind;
-      if (kind == Number::Kind::integer && cells[column].value.bits >= 10) with_integers.insert(column);
-      if (kind == Number::Kind::real && cells[column].text.ends_with('0') && cells[column].value.last_digit == -3) {
-        padded.emplace(column, cells[column]);
-      }
+      const auto& [text, value] = cells[column];
+      if (value.kind == Number::Kind::integer && value.bits >= 10) with_integers.insert(column);
+      if (value.last_digit == -3 && text.ends_with('0')) padded.emplace(column, cells[column]);
     }
   }
   for (const auto& [column, cell] : padded) {
-    if (with_integers.contains(column)) refuse_marks(file, cell, ", since its column also has whole numbers");
+    if (with_integers.contains(column)) refuse_mark(file, cell, ", since its column also has whole numbers");
   }
+}
+
+/// Where every mark has three digits after it, the delimiter decides: spreadsheets write semicolons where the decimal
+/// mark is a comma, and only spreadsheets group thousands.
+Notation customary_notation(const SourceFile& file, const MarkUses& uses, char delimiter) {
+  const auto& [point, comma] = uses;
+  if (comma.ambiguous && (delimiter != ';' || point.ambiguous)) refuse_mark(file, *comma.ambiguous, "");
+  if (point.ambiguous && delimiter == ';') refuse_mark(file, *point.ambiguous, ", since semicolons separate the cells");
+  const Notation notation{comma.ambiguous ? ',' : '.'};
+  if (comma.ambiguous || (point.ambiguous && delimiter == '\t'))
+    refuse_mark_among_integers(file, {delimiter, notation});
+  return notation;
 }
 
 Notation infer_notation(const SourceFile& file, char delimiter) {
   const bool commas_in_cells = file.text.find(delimiter == ',' ? '"' : ',') != npos;
-  if (!commas_in_cells && delimiter != ';' && (delimiter != '\t' || file.text.find('.') == npos)) return {};
-  Evidence point;
-  Evidence comma;
-  std::vector<Cell> cells;
-  for (std::uint32_t line = 1; line <= file.line_starts.size(); ++line) {
-    const std::string_view content = line_of(file, line).content;
-    // Once many cells agree on one mark, only a line with the other can change the outcome.
-    const bool settled = std::max(point.decimals, comma.decimals) > sample_lines && !(point.decimal && comma.decimal);
-    if (settled && content.find(point.decimal ? ',' : '.') == npos) continue;
-    split_cells(file, content, {delimiter, {}}, cells);
-    for (const Cell& cell : cells) {
-      if (cell.value.kind == Number::Kind::integer) continue;
-      point.weigh(cell, '.', ',');
-      comma.weigh(cell, ',', '.');
-    }
-    if (!commas_in_cells && point.decimal) return {};
-  }
-  if (point.decimals + comma.decimals == 0) {
-    // Spreadsheets write semicolons where the comma is the decimal mark.
-    if (comma.either && (delimiter != ';' || point.either)) refuse_marks(file, *comma.either, "");
-    if (point.either && delimiter == ';') refuse_marks(file, *point.either, ", since semicolons separate the cells");
-    const Notation notation{comma.either ? ',' : '.'};
-    if (comma.either || (point.either && delimiter == '\t')) refuse_marks_among_integers(file, {delimiter, notation});
-    return notation;
-  }
-  const bool by_comma = comma.decimals > point.decimals;
-  const Evidence& chosen = by_comma ? comma : point;
-  const Evidence& other = by_comma ? point : comma;
-  // Quotes round "1,234" show that its comma was no slip.
-  const bool grouped = chosen.grouped || (delimiter == ',' && !by_comma && !comma.decimal);
-  if (other.either && chosen.decimal && !grouped) {
-    refuse_marks(file, *other.either, fmt::format(", since the file also has '{}'", chosen.decimal->text));
-  }
-  return {by_comma ? ',' : '.', grouped};
+  if (!commas_in_cells && delimiter != ';' && delimiter != '\t') return {};
+  const MarkUses uses = survey_marks(file, delimiter);
+  const bool proven = uses.point.proofs + uses.comma.proofs > 0;
+  return proven ? proven_notation(file, uses, delimiter) : customary_notation(file, uses, delimiter);
 }
 
 }  // namespace
@@ -221,6 +234,7 @@ Dialect infer_dialect(const SourceFile& file, const TextOptions& options) {
   const std::optional<char> decimal = options.decimal;
   std::optional<char> delimiter = declared_delimiter(file);
   if (options.delimiter) delimiter = named_delimiter(options.delimiter->text, options.delimiter->where);
+  if (file.name_place) delimiter = sheet_delimiter;
   if (!delimiter) delimiter = infer_delimiter(file, decimal == ',');
   check_entries(file, *delimiter);
   return {*delimiter, decimal ? Notation{*decimal, true} : infer_notation(file, *delimiter)};

@@ -14,7 +14,7 @@ bool is_one_of(char letter, std::string_view letters) { return letters.find(lett
 /// These stand where a number should, and must not hide the rest of their row.
 bool is_spreadsheet_error(std::string_view text) {
   for (const std::string_view error : {"#N/A", "#NV", "#NAME?", "#DIV/0!", "#NUM!", "#REF!", "#VALUE!", "#NULL!",
-                                       "#WERT!", "#ZAHL!", "#BEZUG!", "#VALEUR!", "#SPILL!"}) {
+                                       "#WERT!", "#ZAHL!", "#BEZUG!", "#VALEUR!", "#SPILL!", "#UNCALCULATED"}) {
     if (text.starts_with(error)) return true;
   }
   // A column that is too narrow shows as ####.
@@ -77,7 +77,7 @@ Cell make_cell(const SourceFile& file, std::string_view text, Notation notation)
   return {text, parse_numeral(text, notation, text.data() - file.text.data())};
 }
 
-void add_cell(const SourceFile& file, const Cell& cell, std::vector<Cell>& cells) {
+void add_cell(const SourceFile& file, const Cell& cell, Cells& cells) {
   if (cells.size() >= limits::entries) {
     fail(file.at(cell.value.offset), "this line exceeds the limit of {} entries", limits::entries);
   }
@@ -91,7 +91,7 @@ std::size_t touching_number(std::string_view word) {
   return touches && parse_numeral(word.substr(0, minus)).kind == Number::Kind::real ? minus : 0;
 }
 
-void add_word(const SourceFile& file, std::string_view word, Notation notation, std::vector<Cell>& cells) {
+void add_word(const SourceFile& file, std::string_view word, Notation notation, Cells& cells) {
   Cell cell = make_cell(file, word, notation);
   for (std::size_t length = 0; !cell.value.is_number() && (length = touching_number(word)) != 0;) {
     add_cell(file, make_cell(file, word.substr(0, length), notation), cells);
@@ -101,7 +101,7 @@ void add_word(const SourceFile& file, std::string_view word, Notation notation, 
   add_cell(file, cell, cells);
 }
 
-void add_words(const SourceFile& file, std::string_view text, Notation notation, std::vector<Cell>& cells) {
+void add_words(const SourceFile& file, std::string_view text, Notation notation, Cells& cells) {
   for (std::size_t begin = 0; begin < text.size();) {
     if (const std::size_t blank = blank_at(text, begin)) {
       begin += blank;
@@ -114,7 +114,7 @@ void add_words(const SourceFile& file, std::string_view text, Notation notation,
   }
 }
 
-void add_field(const SourceFile& file, std::string_view field, Dialect dialect, std::vector<Cell>& cells) {
+void add_field(const SourceFile& file, std::string_view field, Dialect dialect, Cells& cells) {
   const Cell whole = make_cell(file, trim_blanks(field), dialect.notation);
   // Among tabs, "1 234" is two numbers.
   if (whole.value.kind == Number::Kind::text || (dialect.delimiter == '\t' && whole.text.find(' ') != npos)) {
@@ -129,7 +129,7 @@ void add_field(const SourceFile& file, std::string_view field, Dialect dialect, 
   add_cell(file, whole, cells);
 }
 
-void add_fields(const SourceFile& file, std::string_view text, Dialect dialect, std::vector<Cell>& cells) {
+void add_fields(const SourceFile& file, std::string_view text, Dialect dialect, Cells& cells) {
   for (std::size_t begin = 0; begin < text.size();) {
     const std::size_t quote = closing_quote(text, text.find_first_not_of(' ', begin));
     const std::size_t end = std::min(text.find(dialect.delimiter, quote == npos ? begin : quote), text.size());
@@ -153,7 +153,7 @@ Line line_of(const SourceFile& file, std::uint32_t number) {
           trim_blanks(text.substr(words))};
 }
 
-void split_cells(const SourceFile& file, std::string_view content, Dialect dialect, std::vector<Cell>& cells) {
+void split_cells(const SourceFile& file, std::string_view content, Dialect dialect, Cells& cells) {
   cells.clear();
   const std::string_view trimmed = trim_blanks(content);
   if (dialect.delimiter != ';' && trimmed.ends_with(';')) {
@@ -167,6 +167,24 @@ void split_cells(const SourceFile& file, std::string_view content, Dialect diale
     add_fields(file, content, dialect, cells);
   }
   while (!cells.empty() && cells.back().text.empty()) cells.pop_back();
+}
+
+Cells cells_of(const SourceFile& file, std::uint32_t line, Dialect dialect) {
+  Cells cells;
+  split_cells(file, line_of(file, line).content, dialect, cells);
+  return cells;
+}
+
+Cell join_cells(const Cell& first, const Cell& last) {
+  return {{first.text.data(), last.text.data() + last.text.size()}, first.value};
+}
+
+bool counts_up(std::span<const Cell> cells) {
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    const Number& number = cells[i].value;
+    if (number.kind != Number::Kind::integer || number.negative || number.bits != cells[0].value.bits + i) return false;
+  }
+  return !cells.empty() && cells[0].value.bits <= 1;
 }
 
 }  // namespace warptab::read

@@ -69,14 +69,14 @@ std::optional<Number> non_finite(std::string_view text) {
 }
 
 /// Fortran drops the letter to make room for an exponent's third digit, but never the decimal mark. ENDF always drops
-/// it, after 5 or 6 decimals.
-std::optional<int> exponent(std::string_view text, bool has_mark, std::size_t decimals) {
+/// it, after 5 or 6 decimals. Both write at most one digit before the mark.
+std::optional<int> exponent(std::string_view text, bool normalised, std::size_t decimals) {
   const char letter = static_cast<char>(text.front() | 0x20);
   const bool lettered = letter == 'e' || letter == 'd' || letter == 'q';
   if (lettered) text.remove_prefix(1);
   const std::size_t with_sign = text.size();
   const bool negative = take_sign(text);
-  const bool bare = has_mark && with_sign == text.size() + 1 && (text.size() == 3 || text.size() + decimals == 7);
+  const bool bare = normalised && with_sign == text.size() + 1 && (text.size() == 3 || text.size() + decimals == 7);
   if (!lettered && !(bare && text.size() <= 3)) return std::nullopt;
   const std::string_view digits = take_digits(text);
   if (digits.empty() || !text.empty()) return std::nullopt;
@@ -95,7 +95,7 @@ std::optional<Number> decimal(std::string_view text, char mark) {
   if (!has_mark && rest.empty()) {
     if (const auto value = convert<std::uint64_t>(whole, 10)) return Number::of_integer(*value, 0);
   }
-  const std::optional<int> power = rest.empty() ? 0 : exponent(rest, has_mark, fraction.size());
+  const std::optional<int> power = rest.empty() ? 0 : exponent(rest, has_mark && whole.size() <= 1, fraction.size());
   if (!power) return std::nullopt;
 
   const std::int64_t last_digit = *power - std::ssize(fraction);
@@ -141,6 +141,39 @@ Number parse_numeral(std::string_view text, Notation notation, std::uint32_t off
   if (negative && number.kind == Number::Kind::integer) number.negative = true;
   if (negative && number.kind == Number::Kind::real) number.bits = std::bit_cast<std::uint64_t>(-number.real());
   return number;
+}
+
+bool is_dash(std::string_view text) { return among(text, "- -- --- \xe2\x80\x93 \xe2\x80\x94 \xe2\x88\x92"); }
+
+bool resembles_number(std::string_view text) {
+  const std::string word = lower_ascii(text);
+  for (const std::string_view missing : {"na", "n/a", "n.a.", "null", "none", "?"}) {
+    if (word == missing) return true;
+  }
+  // Spreadsheet errors, Fortran's overflow and full-width digits.
+  if (text.starts_with("#") && text.size() > 1 && text[1] != ' ') return true;
+  if (text.starts_with("***") && text.find_first_not_of('*') == std::string_view::npos) return true;
+  if (text.starts_with("\xef\xbc") && text.size() > 2 && text[2] >= '\x90' && text[2] <= '\x99') return true;
+
+  const auto digits = std::ranges::count_if(text, is_digit);
+  if (digits == 0 || text.starts_with('(') || text.starts_with('[') || text.find(':') != std::string_view::npos)
+    return false;
+  if (word.starts_with("0x") || word.starts_with("ox")) return true;
+  const bool date =
+      digits >= 6 && (std::ranges::count(text, '/') == 2 || (text.find('-') == 4 && text.rfind('-') == 7));
+  if (date || std::ranges::count_if(text, is_letter) > digits) return false;
+  // Names such as x1 and v32 start with a letter too.
+  return !is_letter(text.front()) || text.find_first_of(".,") != std::string_view::npos || digits > 4;
+}
+
+Exponent exponent_of(const Number& number, std::string_view text) {
+  if (!number.is_number() || number.real() == 0 || !std::isfinite(number.real())) return Exponent::no_matter;
+  while (!text.empty() && is_digit(text.back())) text.remove_suffix(1);
+  if (text.size() < 2 || text.back() == '.' || text.back() == ',') return Exponent::none;
+  const char before = text[text.size() - 2];
+  const bool has_sign = text.back() == '+' || text.back() == '-';
+  if (has_sign && (is_digit(before) || before == '.')) return Exponent::without_letter;
+  return std::ranges::any_of(text, is_letter) ? Exponent::with_letter : Exponent::none;
 }
 
 std::string to_text(const Number& number) {

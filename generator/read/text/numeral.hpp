@@ -22,6 +22,17 @@ struct Notation {
 /// is Kind::text, and no text at all is Kind::unset.
 Number parse_numeral(std::string_view text, Notation notation = {}, std::uint32_t offset = 0);
 
+/// Whether text that is no number was probably meant as one, like 2.O or n/a.
+bool resembles_number(std::string_view text);
+
+/// Whether the text is a dash alone, as printed tables put for no value.
+bool is_dash(std::string_view text);
+
+enum class Exponent { none, with_letter, without_letter, no_matter };
+
+/// How `text` spells the exponent of `number`. It is no matter for zero, and for what is no finite number.
+Exponent exponent_of(const Number& number, std::string_view text);
+
 /// An integer in full, and a real with the fewest digits that read back as the same double. NaN has no sign.
 std::string to_text(const Number& number);
 void append_text(std::string& text, const Number& number);

@@ -5,44 +5,32 @@
 
 #include "base/file_kind.hpp"
 #include "base/limits.hpp"
+#include "read/containers/octave.hpp"
 #include "read/text/dialect.hpp"
 #include "read/text/heading.hpp"
+#include "read/text/marks.hpp"
+#include "read/text/names.hpp"
 
 namespace warptab::read {
 namespace {
 
-void require_text(const SourceFile& file) {
+void require_rows_of_text(const SourceFile& file) {
   const std::string_view start = std::string_view(file.text).substr(0, 256);
-  if (is_archive(start)) {
-    fail(file.whole(), "this is a workbook or an archive; save the table as CSV, or as a single .npy array");
-  }
+  if (is_archive(start))
+    fail(file.whole(), "this is a workbook or an archive; save it as CSV, or a table as .xlsx or .npz");
   if (start.substr(0, 2).find('\0') != std::string_view::npos || std::ranges::count(start, '\0') > 8) {
     fail(file.whole(), "this file is binary, or UTF-16 without a byte-order mark; save it as UTF-8 text");
   }
+  const bool one_variable = file.text.find("# name: ") == file.text.rfind("# name: ");
+  if (is_octave_text(start) && !(one_variable && start.find("\n# rows: ") != std::string_view::npos)) {
+    fail(file.whole(), "Octave saved something else here than the rows of one matrix; save that with -ascii");
+  }
 }
 
-std::string name_of(const Cell& cell) {
-  std::string name(cell.text);
-  for (std::size_t at = name.find("\"\""); at != std::string::npos; at = name.find("\"\"", at + 1)) name.erase(at, 1);
-  std::ranges::replace(name, '\n', ' ');
-  return name;
-}
-
-/// A name's ASCII letters and digits, which are the same in every encoding.
-std::string skeleton(std::string_view name) {
-  std::string kept = lower_ascii(name);
-  std::erase_if(kept, [](char letter) { return !is_letter(letter) && !is_digit(letter); });
-  return kept;
-}
-
-std::string without_unit(std::string_view name) {
-  return std::string(trim_blanks(name.substr(0, std::min(name.find_first_of("([", 1), name.find(" /")))));
-}
-
-void add_notes(TextTable& table, const Heading& heading) {
+void add_heading(TextTable& table, Heading heading, std::uint32_t footer) {
   if (table.dialect.notation.decimal == ',') table.notes.emplace_back("read commas as decimal marks");
-  for (std::size_t extra = 1; extra < heading.names.size(); ++extra) {
-    const std::uint32_t line = table.where(heading.names[extra].front().value).line();
+  for (std::size_t extra = 1; extra < heading.headers.size(); ++extra) {
+    const std::uint32_t line = table.where(heading.headers[extra].front().value).line();
     if (line_of(*table.file, line).content.empty()) continue;
     table.notes.push_back(fmt::format("took line {} for part of the header", line));
   }
@@ -51,13 +39,88 @@ void add_notes(TextTable& table, const Heading& heading) {
   } else if (!heading.titles.empty()) {
     table.notes.push_back(fmt::format("took lines {} to {} for titles", heading.titles.front(), heading.titles.back()));
   }
+  if (footer <= table.file->line_starts.size()) {
+    table.notes.push_back(fmt::format("took the text from line {} on for a footer", footer));
+  }
+  table.headers = std::move(heading.headers);
 }
 
-/// Room for rows as wide as the first, as far as the file's size allows so many.
-void reserve_rows(TextTable& table, std::size_t rows, std::size_t width) {
-  const std::size_t most = table.file->text.size() / 2;
-  table.rows.reserve(std::min(rows, most));
-  table.cells.reserve(std::min(rows * width, most));
+void add_row(TextTable& table, std::uint32_t line, const Cells& cells) {
+  if (table.cells.size() + cells.size() > limits::entries) {
+    fail(table.where(cells.front().value), "the file exceeds the limit of {} entries", limits::entries);
+  }
+  if (table.rows.empty()) {
+    // Room for rows as wide as the first, as far as the file's size allows so many.
+    const std::size_t most = table.file->text.size() / 2;
+    table.rows.reserve(std::min(table.file->line_starts.size(), most));
+    table.cells.reserve(std::min(table.file->line_starts.size() * cells.size(), most));
+  }
+  const std::uint32_t begin = table.cells.size();
+  for (const Cell& cell : cells) table.cells.push_back(cell.value);
+  table.rows.push_back({line, begin, static_cast<std::uint32_t>(table.cells.size())});
+}
+
+/// In "10 %  0.81" the sign is a unit, and what follows it is data.
+void refuse_percent_before_numbers(const TextTable& table, const Line& line) {
+  const std::size_t mark = line.content.data() + line.content.size() - table.file->text.data();
+  if (line.comment.empty() || table.file->text[mark] != '%') return;
+  Cells cells;
+  split_cells(*table.file, line.comment, table.dialect, cells);
+  if (cells.empty() || !std::ranges::all_of(cells, &Cell::is_number)) return;
+  fail(table.file->at(mark),
+       "only numbers follow this %, so it may be a unit and not the start of a comment\n"
+       "note: remove the % signs from the data, or start the comment with #");
+}
+
+/// 1.5-100 is Fortran's 1.5e-100 only in a column whose other numbers have exponents. Elsewhere it may be a range.
+void check_exponents_without_letter(TextTable& table, const std::vector<bool>& has_plain_number) {
+  for (std::size_t row = 0; row < table.rows.size(); ++row) {
+    const Cells cells = table.written_row(row);
+    for (std::size_t column = 0; column < cells.size(); ++column) {
+      if (!has_plain_number[column] || exponent_of(cells[column].value, cells[column].text) != Exponent::without_letter)
+        continue;
+      table.cells[table.rows[row].begin + column] = {.offset = cells[column].value.offset, .kind = Number::Kind::text};
+    }
+  }
+}
+
+/// Leaves in `cells` only those of the rows.
+void compact_cells(TextTable& table) {
+  std::uint32_t end = 0;
+  for (TextTable::Row& row : table.rows) {
+    const std::uint32_t begin = end;
+    for (std::uint32_t cell = row.begin; cell < row.end; ++cell) table.cells[end++] = table.cells[cell];
+    row = {row.line, begin, end};
+  }
+  table.cells.resize(end);
+}
+
+std::string_view remedy_for(const TextTable& table, const Number& cell) {
+  const std::string_view text = table.spelling(cell);
+  const bool comma = table.dialect.notation.decimal == ',';
+  if (text == "#UNCALCULATED")
+    return "the formula has no stored result; open and save the workbook in a spreadsheet program";
+  if (parse_numeral(text, table.dialect.notation).is_number()) {
+    return "an exponent needs its letter, unless all numbers of the column have exponents";
+  }
+  if (parse_numeral(text, {comma ? '.' : ',', true}).is_number()) {
+    return comma ? "the decimal mark of this file is taken to be a comma; for a table, the key decimal chooses"
+                 : "the decimal mark of this file is taken to be a point; for a table, the key decimal chooses";
+  }
+  if (text.ends_with('%') && resembles_number(text)) {
+    return "a percent sign leaves open whether 5% is 5 or 0.05; save the column as plain numbers";
+  }
+  if (std::ranges::any_of(text, is_digit) && (text.starts_with('(') || text.ends_with('-'))) {
+    return "if it is a negative number, put a minus before it instead";
+  }
+  if (std::ranges::any_of(text, [](unsigned char byte) { return byte >= 0x80; })) {
+    return "it holds characters beyond ASCII; retype it, or start the line with # if it is no data";
+  }
+  if (table.names.empty() && !table.rows.empty() && table.where(cell).line() == table.rows.front().line) {
+    return "correct the cell, or start the line with # if it is a title; if it names a table's columns, set header = "
+           "true";
+  }
+  return "correct the cell, or start the line with # if it is no data; for a table inside a larger file, set lines";
 }
 
 }  // namespace
@@ -68,90 +131,64 @@ Number TextTable::cell_past_end(std::size_t row) const {
 }
 
 std::string_view TextTable::spelling(const Number& cell) const {
-  std::vector<Cell> line;
-  split_cells(*file, line_of(*file, where(cell).line()).content, dialect, line);
+  const Cells line = cells_of(*file, where(cell).line(), dialect);
   const auto found = std::ranges::find(line, cell.offset, [](const Cell& other) { return other.value.offset; });
   return found == line.end() ? std::string_view() : found->text;
 }
 
-const Number& TextTable::refuse(const Number& cell) const {
-  if (cell.kind == Number::Kind::unset) fail(where(cell), "this cell is empty, but a number is needed here");
-  const std::string_view text = spelling(cell);
-  const bool comma = dialect.notation.decimal == ',';
-  std::string_view remedy = "correct the cell, or start the line with # if it is no data";
-  if (parse_numeral(text, {comma ? '.' : ',', true}).is_number()) {
-    remedy = comma ? "the decimal mark of this file is taken to be a comma; for a table, the key decimal chooses"
-                   : "the decimal mark of this file is taken to be a point; for a table, the key decimal chooses";
-  } else if (text.ends_with('%') && resembles_number(text)) {
-    remedy = "a percent sign leaves open whether 5% is 5 or 0.05; save the column as plain numbers";
-  } else if (std::ranges::any_of(text, is_digit) && (text.starts_with('(') || text.ends_with('-'))) {
-    remedy = "if it is a negative number, put a minus before it instead";
-  } else if (std::ranges::any_of(text, [](unsigned char byte) { return byte >= 0x80; })) {
-    remedy = "it holds characters beyond ASCII; retype it, or start the line with # if it is no data";
-  } else if (names.empty() && !rows.empty() && where(cell).line() == rows.front().line) {
-    remedy =
-        "correct the cell, or start the line with # if it is a title; if it names a table's columns, set header = true";
-  }
-  constexpr std::size_t longest = 60;
-  fail(where(cell), "'{}{}' is not a number\nnote: {}", text.substr(0, longest), text.size() > longest ? "..." : "",
-       remedy);
+Cells TextTable::written_row(std::size_t index) const {
+  Cells line = cells_of(*file, rows[index].line, dialect);
+  line.erase(line.begin(), line.end() - std::ssize(row(index)));
+  return line;
 }
 
-std::optional<std::size_t> TextTable::find_column(std::string_view name) const {
-  using Form = std::string (*)(std::string_view);
-  const Form forms[] = {[](std::string_view text) { return std::string(text); }, without_unit, lower_ascii, skeleton,
-                        [](std::string_view text) { return skeleton(without_unit(text)); }};
-  for (const Form form : forms) {
-    // A unit that was asked for must be the column's.
-    const std::string wanted = form(name);
-    if (wanted.empty() || skeleton(wanted) != skeleton(name)) continue;
-    for (const std::vector<Cell>& header : headers) {
-      const auto fits = [&](const Cell& cell) { return form(name_of(cell)) == wanted; };
-      const auto count = std::ranges::count_if(header, fits);
-      if (count == 1) return std::ranges::find_if(header, fits) - header.begin();
-      if (count > 1) return std::nullopt;
-    }
-  }
-  return std::nullopt;
+const Number& TextTable::refuse(const Number& cell) const {
+  if (cell.kind == Number::Kind::unset) fail(where(cell), "this cell is empty, but a number is needed here");
+  constexpr std::size_t longest = 60;
+  const std::string_view text = spelling(cell);
+  fail(where(cell), "'{}{}' is not a number\nnote: {}", text.substr(0, longest), text.size() > longest ? "..." : "",
+       remedy_for(*this, cell));
 }
+
+std::optional<std::size_t> TextTable::find_column(std::string_view name) const { return find_name(headers, name); }
 
 void TextTable::require_rows() const {
   if (!rows.empty()) return;
-  std::vector<Cell> line;
-  for (std::uint32_t number = 1; number <= file->line_starts.size(); ++number) {
-    split_cells(*file, line_of(*file, number).content, dialect, line);
-    const auto attempt = std::ranges::find_if(line, resembles_number, &Cell::text);
-    if (attempt != line.end()) this->number(attempt->value);
+  for (std::uint32_t line = 1; line <= file->line_starts.size(); ++line) {
+    const Cells line_cells = cells_of(*file, line, dialect);
+    const auto attempt = std::ranges::find_if(line_cells, resembles_number, &Cell::text);
+    if (attempt != line_cells.end()) number(attempt->value);
   }
   fail(file->whole(), "the file holds no rows of numbers");
 }
 
 std::size_t usual_width(const TextTable& table) {
   std::map<std::size_t, std::size_t, std::greater<>> rows_of_width;
-  for (auto row = table.rows.begin(); row != table.rows.end();) {
-    const auto differs = [&](const TextTable::Row& next) { return next.end - next.begin != row->end - row->begin; };
-    const auto run_end = std::find_if(row, table.rows.end(), differs);
-    rows_of_width[row->end - row->begin] += run_end - row;
-    row = run_end;
-  }
+  for (const TextTable::Row& row : table.rows) ++rows_of_width[row.end - row.begin];
   return std::ranges::max_element(rows_of_width, {}, [](const auto& entry) { return entry.second; })->first;
 }
 
+bool counts_rows(const TextTable& table, std::size_t column, std::size_t first_row) {
+  const std::uint64_t start = table.cell(first_row, column).bits;
+  for (std::size_t row = first_row; row < table.rows.size(); ++row) {
+    const Number cell = table.cell(row, column);
+    if (cell.kind != Number::Kind::integer || cell.integer() != start + (row - first_row)) return false;
+  }
+  return start <= 1;
+}
+
 TextTable read_text(const SourceFile& file, const TextOptions& options) {
-  require_text(file);
+  require_rows_of_text(file);
   TextTable table;
   table.file = &file;
   table.dialect = infer_dialect(file, options);
-  Heading heading = find_heading(file, table.dialect, options.header);
-  add_notes(table, heading);
-  table.headers = std::move(heading.names);
-  if (!table.headers.empty()) std::ranges::transform(table.headers.front(), std::back_inserter(table.names), name_of);
-
+  const Heading heading = find_heading(file, table.dialect, options);
   const std::uint32_t footer = find_footer(file, table.dialect, heading.data_line);
-  if (footer <= file.line_starts.size())
-    table.notes.push_back(fmt::format("took the text from line {} on for a footer", footer));
+  add_heading(table, heading, footer);
 
-  std::vector<Cell> cells;
+  Cells cells;
+  std::vector<bool> has_plain_number;
+  bool letter_missing = false;
   for (std::uint32_t number = 1; number <= file.line_starts.size(); ++number) {
     const Line line = line_of(file, number);
     if (std::ranges::binary_search(heading.titles, number)) {
@@ -161,14 +198,20 @@ TextTable read_text(const SourceFile& file, const TextOptions& options) {
     if (number < heading.data_line || number >= footer) continue;
     split_cells(file, line.content, table.dialect, cells);
     if (cells.empty()) continue;
-    if (table.cells.size() + cells.size() > limits::entries) {
-      fail(table.where(cells.front().value), "the file exceeds the limit of {} entries", limits::entries);
+    refuse_percent_before_numbers(table, line);
+    add_row(table, number, cells);
+    has_plain_number.resize(std::max(has_plain_number.size(), cells.size()));
+    for (std::size_t column = 0; column < cells.size(); ++column) {
+      const Exponent exponent = exponent_of(cells[column].value, cells[column].text);
+      if (exponent == Exponent::none) has_plain_number[column] = true;
+      letter_missing = letter_missing || exponent == Exponent::without_letter;
     }
-    if (table.rows.empty()) reserve_rows(table, footer - number, cells.size());
-    const std::uint32_t begin = table.cells.size();
-    for (const Cell& cell : cells) table.cells.push_back(cell.value);
-    table.rows.push_back({number, begin, static_cast<std::uint32_t>(table.cells.size())});
   }
+  if (letter_missing) check_exponents_without_letter(table, has_plain_number);
+
+  remove_writers_marks(table, options);
+  compact_cells(table);
+  if (!table.headers.empty()) std::ranges::transform(table.headers.front(), std::back_inserter(table.names), name_in);
   return table;
 }
 

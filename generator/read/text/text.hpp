@@ -1,4 +1,4 @@
-// Rows of numbers in CSV, TSV and blank-separated text.
+// Rows of numbers in CSV, TSV and blank-separated text: tables, queries and the output of old programs alike.
 #pragma once
 
 #include <cstddef>
@@ -30,14 +30,19 @@ struct TextTable {
   /// Column names, if a header row or a comment just above the data gives them.
   std::vector<std::string> names;
   /// The cells of those names, which in a matrix are numbers; then those of any further header rows, such as units.
-  std::vector<std::vector<Cell>> headers;
+  std::vector<Cells> headers;
   /// The data rows, which may differ in length. Empty rows are left out; a row is never dropped otherwise.
   /// Empty cells at the end of a row are left out too.
   std::vector<Row> rows;
+  /// Those of the rows, and nothing else.
   std::vector<Number> cells;
   /// Title lines, and comments without their marks.
   std::vector<Comment> comments;
   Dialect dialect;
+  /// How many columns of the file stand before the table's first: an index, or an empty margin.
+  std::size_t dropped_columns = 0;
+  /// Whether the file has the header 0, 1, 2 of pandas, which names nothing.
+  bool numbered_header = false;
   /// What was inferred, for the user.
   std::vector<std::string> notes;
 
@@ -51,6 +56,8 @@ struct TextTable {
   Location where(const Number& cell) const { return file->at(cell.offset); }
   /// The cell as written.
   std::string_view spelling(const Number& cell) const;
+  /// A row's cells with their spellings.
+  Cells written_row(std::size_t index) const;
   /// The cell, or a located error if it is empty or holds no number.
   const Number& number(const Number& cell) const { return cell.is_number() ? cell : refuse(cell); }
   /// The one column that has this name: as written, or else apart from case, units and letters beyond ASCII.
@@ -66,8 +73,10 @@ struct TextTable {
 /// The number of cells that most rows have, so that a damaged first row is not taken for the rule. Needs a row.
 std::size_t usual_width(const TextTable& table);
 
-/// Follows the keys `header`, `delimiter` and `decimal`, and infers those not given. A file without a
-/// number gives no rows.
+/// Whether a column counts the rows from `first_row` on, starting with 0 or 1.
+bool counts_rows(const TextTable& table, std::size_t column, std::size_t first_row = 0);
+
+/// Infers what the options leave open. A file without a number gives no rows.
 TextTable read_text(const SourceFile& file, const TextOptions& options);
 
 }  // namespace warptab::read
