@@ -6,12 +6,13 @@
 include(FetchContent)
 find_package(Threads REQUIRED)
 
-# Fetches a library's headers into the target warptab_NAME. FOLDER is where they lie in the archive.
+# Fetches a library's headers, and makes the target warptab_NAME. FOLDER is where they lie in the archive.
 function(warptab_fetch_headers name folder url sha256)
   FetchContent_Declare(warptab_${name} URL ${url} URL_HASH SHA256=${sha256} SOURCE_SUBDIR none)
   FetchContent_MakeAvailable(warptab_${name})
   add_library(warptab_${name} INTERFACE IMPORTED)
-  target_include_directories(warptab_${name} INTERFACE "${warptab_${name}_SOURCE_DIR}/${folder}")
+  # These come first, since the version that was too old may lie beside the headers of a library that was found.
+  include_directories(SYSTEM BEFORE "${warptab_${name}_SOURCE_DIR}/${folder}")
 endfunction()
 
 # Makes the target warptab_NAME from an installed PACKAGE of at least this version, or from the host project's own
