@@ -8,14 +8,22 @@
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700
 #error "warptab needs sm_75 or later: pass -arch, or set CMAKE_CUDA_ARCHITECTURES"
 #endif
+#if defined(__clang__) && defined(__CUDA__) && !defined(__NVCC__) && !defined(__CUDACC_RTC__)
+#error "warptab needs nvcc as the CUDA compiler, since clang puts tables in the wrong memory"
+#endif
 #if __cplusplus < 201703L
 #error "warptab needs C++17 or later"
 #endif
 
-#ifdef __CUDACC__
+// Inlining lets a table's constants fold. A debug build folds nothing, and would only take far longer to compile.
+#if defined(__CUDACC_DEBUG__)
+#define WARPTAB_HOST_DEVICE __host__ __device__ inline
+#elif defined(__CUDACC__)
 #define WARPTAB_HOST_DEVICE __host__ __device__ __forceinline__
-#else
+#elif defined(__OPTIMIZE__)
 #define WARPTAB_HOST_DEVICE inline __attribute__((always_inline))
+#else
+#define WARPTAB_HOST_DEVICE inline
 #endif
 
 // Stands before every kernel, and every host function or class that reaches the CUDA runtime, directly or through

@@ -320,7 +320,7 @@ WARPTAB_HOST_DEVICE void for_each_point(const Table& table, range points, Body&&
   if constexpr (detail::is_sobol<Table>) {
     detail::visit_points<Form>(table, points, {thread_grid::block(), thread_grid::blocks(), thread_grid::team()}, body);
   } else {
-    detail::expect_sobol<Table>{};
+    static_cast<void>(detail::expect_sobol<Table>{});
   }
 }
 

@@ -118,7 +118,8 @@ WARPTAB_HOST_DEVICE u32 checked_dimension(const Table& table, constant<Dimension
   if constexpr (Table::fixed_dimensions == 0) {
     return checked_dimension(table, static_cast<u64>(Dimension));
   } else {
-    if constexpr (Dimension < 0 || Dimension >= Table::fixed_dimensions) refuse_dimension<Table::fixed_dimensions>{};
+    if constexpr (Dimension < 0 || Dimension >= Table::fixed_dimensions)
+      static_cast<void>(refuse_dimension<Table::fixed_dimensions>{});
     return Dimension;
   }
 }
@@ -252,7 +253,7 @@ WARPTAB_HOST_DEVICE typename Table::word_type origin(const Table& table, u32 dim
 template <class Real, class Table, class Word>
 WARPTAB_HOST_DEVICE Real uniform_of(const Table& table, Word word) {
   if constexpr (!is_real<Real>) {
-    expect_real<Real>{};
+    static_cast<void>(expect_real<Real>{});
     return {};
   } else if constexpr (Table::fixed_dimensions == 0) {
     return to_uniform<Real>(word, table.rules());
@@ -270,7 +271,7 @@ WARPTAB_HOST_DEVICE Real uniform_of(const Table& table, u64 index, Word word) {
 template <class Real, class Table, class Word, class Records = normal_records<Real>>
 WARPTAB_HOST_DEVICE Real normal_of(const Table& table, Word word, const Records& records = {}) {
   if constexpr (!is_real<Real>) {
-    expect_real<Real>{};
+    static_cast<void>(expect_real<Real>{});
     return {};
   } else if constexpr (Table::fixed_dimensions == 0) {
     return to_normal<Real>(word, table.rules(), records);
