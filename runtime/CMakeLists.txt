@@ -37,6 +37,9 @@ endfunction()
 
 # Unrolled, the loops over four axes would take minutes to compile.
 set_source_files_properties(src/kernels/combine_any.cpp PROPERTIES COMPILE_OPTIONS -O1)
+# A polynomial or a hash is one long chain. Left to itself, GCC finishes one register's chain before it starts the next.
+set_source_files_properties(src/kernels/word_maps.cpp PROPERTIES
+                            COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-fschedule-insns;-fsched-pressure>")
 warptab_kernels(scalar 0)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
   set(avx2 -mavx2 -mfma -mf16c -mbmi -mbmi2)

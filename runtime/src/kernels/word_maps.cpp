@@ -1,10 +1,12 @@
 // From runs of words to words, uniforms and normals, through the core's own mappings.
 #include "kernels/word_maps.hpp"
 
+#include <algorithm>
 #include <iterator>
 #include <warptab/static_for.hpp>
 
 #include "kernels/normal_records.hpp"
+#include "kernels/tails_apart.hpp"
 
 namespace warptab::cpu::WARPTAB_TARGET {
 namespace {
@@ -60,6 +62,25 @@ template <class Value, u64 Step = width, class Word, class Map>
   over.template for_each<Step>([&](place at) { over.write(at, map(over.read(at), at)); });
 }
 
+/// Writes map(words) after an Owen scramble, whose four multiplications each wait for the last. A loop with no branch
+/// lets the compiler interleave those of a whole block.
+template <class Value, bool Streaming, class Word, class Map>
+[[gnu::flatten, gnu::noinline]] void map_scrambled(const word_run<Word> run, int bits, void* values, const Map map) {
+  const pass<Value, Word> over(run, {values, Streaming});
+  const auto scramble_all = [&] {
+    over.template for_each<(width > 1 ? block : 1)>([&](place at) {
+      const owen_keys<lanes<Word>> here{load(run.keys.first_addend + at.phase), load(run.keys.multiplier + at.phase),
+                                        load(run.keys.second_addend + at.phase)};
+      over.write(at, map(detail::owen_scrambled(over.read(at), here, bits)));
+    });
+  };
+#if WARPTAB_VECTORS && HWY_ARCH_X86
+  // Each copy of the loop knows the answer to reverse_bits's test.
+  if (has_gfni()) return scramble_all();
+#endif
+  scramble_all();
+}
+
 /// Writes map(words), for a map so short that the loop's own instructions would show, or a pass for the scramble.
 template <class Value, class Word, class Map>
 void map_briefly(const word_run<Word>& run, int bits, const destination& out, const Map map) {
@@ -67,11 +88,8 @@ void map_briefly(const word_run<Word>& run, int bits, const destination& out, co
   if (run.keys.multiplier == nullptr) {
     return map_run<Value, step>(run, out, [map](lanes<Word> word, place) { return map(word); });
   }
-  map_run<Value>(run, out, [map, keys = run.keys, bits](lanes<Word> reversed, place at) {
-    const owen_keys<lanes<Word>> here{load(keys.first_addend + at.phase), load(keys.multiplier + at.phase),
-                                      load(keys.second_addend + at.phase)};
-    return map(detail::owen_scrambled(reversed, here, bits));
-  });
+  if (out.streaming) return map_scrambled<Value, true>(run, bits, out.values, map);
+  map_scrambled<Value, false>(run, bits, out.values, map);
 }
 
 template <class Value, class Word>
@@ -178,15 +196,63 @@ void map_by_listed_records(const word_run<Word>& run, const destination& out, co
   });
 }
 
-template <class Real, class Word>
-void map_normal(const word_run<Word>& run, const convention& rules, const destination& out) {
-  // The quicker ways take a few blocks' time to start.
-  if (rules.normal != detail::normal_method::table || run.count <= 2 * block) {
-    return map_run<Real>(run, out, [&rules](lanes<Word> word, place) { return detail::to_normal<Real>(word, rules); });
+/// Calls map(part, values) for parts of at most tail_batch words. It may write a value twice, so it cannot stream.
+template <class Real, class Word, class Map>
+void map_in_batches(const word_run<Word>& run, const destination& out, const Map map) {
+  for (u32 first = 0; first < run.count; first += tail_batch) {
+    word_run<Word> part = run;
+    part.pattern += first;
+    part.phase = (run.phase + first) % run.period;
+    part.count = std::min(tail_batch, run.count - first);
+    Real* const to = static_cast<Real*>(out.values) + first;
+    alignas(64) Real made[tail_batch];
+    map(part, out.streaming ? made : to);
+    for (u32 i = 0; out.streaming && i < part.count; i += width) stream(load(made + i), to + i);
   }
+}
+
+template <class Real, class Word>
+void map_curand_normal(const word_run<Word>& run, int bits, const destination& out) {
+  map_in_batches<Real>(run, out, [bits](const word_run<Word>& part, Real* values) {
+    alignas(64) Word words[tail_batch];
+    map_raw<Word>(part, bits, {words});
+    map_tails_apart(
+        words, part.count, values,
+        [bits](lanes<Word> word, noted_tails& tails) { return detail::curand_normal<Real>(word, bits, tails); },
+        [bits](lanes<Word> word) { return detail::curand_normal<Real>(word, bits); });
+  });
+}
+
+/// The uniforms 0 and 1, which the formula cannot take, are left for the second pass with the rest of the tails.
+template <class Real, class Word>
+void map_acklam_normal(const word_run<Word>& run, const convention& rules, const mapping& usual,
+                       const destination& out) {
+  map_in_batches<Real>(run, out, [&, bits = rules.bits](const word_run<Word>& part, Real* values) {
+    alignas(64) double uniforms[tail_batch];
+    if (rules.to_double.size == 0) {
+      map_truncated<double>(part, bits, {uniforms});
+    } else {
+      map_uniform<double>(part, rules, usual, {uniforms});
+    }
+    map_tails_apart(
+        uniforms, part.count, values,
+        [](lanes<double> u, noted_tails& tails) { return detail::rounded_to<Real>(detail::acklam_quantile(u, tails)); },
+        [bits](lanes<double> u) { return detail::rounded_to<Real>(detail::acklam_normal(u, bits)); });
+  });
+}
+
+template <class Real, class Word>
+void map_normal(const word_run<Word>& run, const convention& rules, const mapping& usual, const destination& out) {
+  if (rules.normal == detail::normal_method::curand) return map_curand_normal<Real>(run, rules.bits, out);
+  if (rules.normal == detail::normal_method::acklam) return map_acklam_normal<Real>(run, rules, usual, out);
   const auto quantile = [bits = rules.bits](auto word, const auto& records) {
     return detail::table_normal<Real>(word << (8 * static_cast<int>(sizeof(Word)) - bits), bits, records);
   };
+  // The quicker ways take a few blocks' time to start.
+  if (run.count <= 2 * block) {
+    return map_run<Real>(
+        run, out, [quantile](lanes<Word> word, place) { return quantile(word, detail::normal_records<Real>{}); });
+  }
 #if WARPTAB_AVX512
   if constexpr (sizeof(Real) == 4) {
     constexpr int full = 8 * sizeof(Word);
@@ -206,10 +272,11 @@ void map_normal(const word_run<Word>& run, const convention& rules, const destin
 
 word_map::word_map(const convention& rules, detail::value_kind kind) : rules_(rules), kind_(kind) {
   const bool narrow = kind == detail::value_kind::uniform_float;
-  if (!narrow && kind != detail::value_kind::uniform_double) return;
+  const bool uniform = narrow || kind == detail::value_kind::uniform_double;
+  if (!uniform && rules.normal != detail::normal_method::acklam) return;
   const mapping& steps = narrow ? rules.to_float : rules.to_double;
-  truncates_ = steps.size == 0;
-  if (truncates_) return;
+  truncates_ = uniform && steps.size == 0;
+  if (steps.size == 0) return;
   usual_ = narrow ? usual_mapping<float>() : usual_mapping<double>();
   if (!fit_usual_mapping(steps, usual_)) usual_.size = 0;
 }
@@ -231,8 +298,8 @@ void word_map::operator()(const word_run<Word>& run, const destination& out) con
   }
   if (kind_ == value_kind::uniform_float) return map_uniform<float>(words, rules_, usual_, out);
   if (kind_ == value_kind::uniform_double) return map_uniform<double>(words, rules_, usual_, out);
-  if (kind_ == value_kind::normal_float) return map_normal<float>(words, rules_, out);
-  map_normal<double>(words, rules_, out);
+  if (kind_ == value_kind::normal_float) return map_normal<float>(words, rules_, usual_, out);
+  map_normal<double>(words, rules_, usual_, out);
 }
 
 template void word_map::operator()(const word_run<u32>&, const destination&) const;

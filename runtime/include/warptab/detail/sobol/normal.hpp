@@ -7,6 +7,17 @@
 
 namespace warptab::detail {
 
+/// Acklam's and cuRAND's methods have a short formula for the middle and a long one for the tails. They ask a function
+/// such as this whether to work out the tails for the lanes of `in_tail`. libwarptab passes one that notes those lanes
+/// and says no, and later does them all together.
+struct tails_at_once {
+  template <class Mask>
+  WARPTAB_HOST_DEVICE bool operator()(Mask in_tail) const {
+    using namespace exact;
+    return any(in_tail);
+  }
+};
+
 /// A polynomial by Horner's rule, from the highest power down, rounding each product and each sum.
 template <class V, class... Rest>
 WARPTAB_HOST_DEVICE V unfused_polynomial(V x, double highest, Rest... lower) {
@@ -18,8 +29,8 @@ WARPTAB_HOST_DEVICE V unfused_polynomial(V x, double highest, Rest... lower) {
 
 /// P. J. Acklam's approximation of the quantile of u in (0, 1), with no refinement step. Its relative error is
 /// below 1.15e-9. Every operation rounds on its own, as in a C program built without fused multiply-adds.
-template <class V>
-WARPTAB_HOST_DEVICE V acklam_quantile(V u) {
+template <class V, class Tails = tails_at_once>
+WARPTAB_HOST_DEVICE V acklam_quantile(V u, Tails&& needs_tails = {}) {
   using namespace exact;
   constexpr double tail = 0.02425;
   const V q = sub(u, V(0.5));
@@ -31,7 +42,7 @@ WARPTAB_HOST_DEVICE V acklam_quantile(V u) {
                                            6.680131188771972e+01, -1.328068155288572e+01, 1.0));
   const auto lower = less(u, V(tail));
   const auto upper = less(V(1 - tail), u);
-  if (!any(lower || upper)) return central;
+  if (!needs_tails(lower || upper)) return central;
 
   const V t = sqrt(mul(V(-2.0), log(select(upper, sub(V(1.0), u), u))));
   const V outer = div(unfused_polynomial(t, -7.784894002430293e-03, -3.223964580411365e-01, -2.400758277161838e+00,
@@ -42,20 +53,18 @@ WARPTAB_HOST_DEVICE V acklam_quantile(V u) {
 }
 
 /// Acklam's formula has no value at 0 or 1, so those stand for the middle of the first and the last cell.
-template <class W>
-WARPTAB_HOST_DEVICE exact::lanes_of<W, double> acklam_normal(W word, const convention& rules) {
+template <class V>
+WARPTAB_HOST_DEVICE V acklam_normal(V u, int bits) {
   using namespace exact;
-  using V = lanes_of<W, double>;
-  const double half_cell = inverse_power_of_two(rules.bits < 53 ? rules.bits + 1 : 54);
-  V u = to_uniform<double>(word, rules);
+  const double half_cell = inverse_power_of_two(bits < 53 ? bits + 1 : 54);
   u = select(less(V(0.0), u), u, V(half_cell));
-  u = select(less(u, V(1.0)), u, V(rules.bits < 53 ? 1 - half_cell : 1 - 0x1p-53));
+  u = select(less(u, V(1.0)), u, V(bits < 53 ? 1 - half_cell : 1 - 0x1p-53));
   return acklam_quantile(u);
 }
 
 /// The quantile of p in [2^-1022, 1/2] to a few ulp: Wichura, Applied Statistics 37 (1988), algorithm AS 241.
-template <class V>
-WARPTAB_HOST_DEVICE V lower_quantile(V p) {
+template <class V, class Tails = tails_at_once>
+WARPTAB_HOST_DEVICE V lower_quantile(V p, Tails&& needs_tails = {}) {
   using namespace exact;
   const V q = sub(p, V(0.5));
   const V r = fma(-q, q, V(0.180625));
@@ -67,7 +76,7 @@ WARPTAB_HOST_DEVICE V lower_quantile(V p) {
                            2.1213794301586595867e+4, 5.3941960214247511077e+3, 6.8718700749205790830e+2,
                            4.2313330701600911252e+1, 1.0));
   const auto outside = less(q, V(-0.425));
-  if (!any(outside)) return central;
+  if (!needs_tails(outside)) return central;
 
   const V t = sqrt(-log_of_normal(p));
   const V a = sub(t, V(1.6));
@@ -93,8 +102,8 @@ WARPTAB_HOST_DEVICE V lower_quantile(V p) {
 }
 
 /// erfcinv(2 p). Like cuRAND, the device calls CUDA's function, and the host rounds a value computed in double.
-template <class V>
-WARPTAB_HOST_DEVICE V erfcinv_of_twice(V p) {
+template <class V, class Tails>
+WARPTAB_HOST_DEVICE V erfcinv_of_twice(V p, [[maybe_unused]] Tails& needs_tails) {
   using namespace exact;
   constexpr bool narrow = is_same<element_of<V>, float>;
 #ifdef __CUDA_ARCH__
@@ -103,17 +112,17 @@ WARPTAB_HOST_DEVICE V erfcinv_of_twice(V p) {
 #else
   const lanes_of<V, double> factor(-0.70710678118654752);
   if constexpr (narrow) {
-    return to_float(mul(lower_quantile(to_double(p)), factor));
+    return to_float(mul(lower_quantile(to_double(p), needs_tails), factor));
   } else {
-    return mul(lower_quantile(p), factor);
+    return mul(lower_quantile(p, needs_tails), factor);
   }
 #endif
 }
 
 /// cuRAND's method: the middle of the cell, mirrored into the lower half. It reads a word's leading 32 bits, or 53
 /// for a double from a wider word.
-template <class Real, class W>
-WARPTAB_HOST_DEVICE exact::lanes_of<W, Real> curand_normal(W word, int bits) {
+template <class Real, class W, class Tails = tails_at_once>
+WARPTAB_HOST_DEVICE exact::lanes_of<W, Real> curand_normal(W word, int bits, Tails&& needs_tails = {}) {
   using namespace exact;
   using V = lanes_of<W, Real>;
   using Word = element_of<W>;
@@ -125,7 +134,7 @@ WARPTAB_HOST_DEVICE exact::lanes_of<W, Real> curand_normal(W word, int bits) {
   const V mirrored = convert<Real>(select(upper, W(half - 1 + half) - cell, cell));
   const Real step = static_cast<Real>(inverse_power_of_two(kept));
   const V root_two(narrow ? Real{1.4142135f} : static_cast<Real>(1.4142135623730951));
-  return mul(select(upper, root_two, -root_two), erfcinv_of_twice(fma(mirrored, V(step), V(step / 2))));
+  return mul(select(upper, root_two, -root_two), erfcinv_of_twice(fma(mirrored, V(step), V(step / 2)), needs_tails));
 }
 
 template <class Real, class V>
@@ -145,7 +154,7 @@ WARPTAB_HOST_DEVICE exact::lanes_of<W, Real> normal_by(W word, const convention&
   if constexpr (Method == normal_method::curand) {
     return curand_normal<Real>(word, rules.bits);
   } else if constexpr (Method == normal_method::acklam) {
-    return rounded_to<Real>(acklam_normal(word, rules));
+    return rounded_to<Real>(acklam_normal(to_uniform<double>(word, rules), rules.bits));
   } else {
     constexpr int width = 8 * sizeof(exact::element_of<W>);
     return table_normal<Real>(word << (width - rules.bits), rules.bits, records);
