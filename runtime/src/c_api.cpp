@@ -1,6 +1,8 @@
 // The C API: checks what C cannot, and turns exceptions into status codes.
 #include <cstdio>
+#include <optional>
 #include <string>
+#include <tuple>
 #include <warptab/detail/c_library.hpp>
 #include <warptab/detail/lut/arrays.hpp>
 
@@ -59,25 +61,48 @@ value_kind kind_of(warptab_type type, int output, const detail::convention& rule
   return type < WARPTAB_INT64 ? value_kind::word32 : value_kind::word64;
 }
 
+std::optional<library_seed> library_of(const warptab_points& points) {
+  if (points.scramble == WARPTAB_SCIPY_SEED) return library_seed::scipy_seed;
+  if (points.scramble == WARPTAB_SCIPY_RNG) return library_seed::scipy_rng;
+  if (points.scramble == WARPTAB_PYTORCH_SEED) return library_seed::pytorch;
+  return std::nullopt;
+}
+
+/// A scramble takes longer than a small fill, so each thread keeps its latest for the next batch of points.
+template <class Word>
+const detail::seeded_words<Word>& latest_seeded(const sobol_view<Word>& table, library_seed library, u64 seed,
+                                                u32 dimensions) {
+  const std::tuple wanted(&table, library, seed, dimensions);
+  thread_local std::remove_const_t<decltype(wanted)> held{};
+  thread_local std::optional<detail::seeded_words<Word>> stream;
+  if (held != wanted) stream = seeded_stream(table, library, seed, dimensions);
+  held = wanted;
+  return *stream;
+}
+
 template <class View>
 detail::fill_request checked_request(const View& table, const warptab_points& points, warptab_type type, void* buffer,
                                      u64 size) {
   require(points.layout == WARPTAB_DIMENSION_MAJOR || points.layout == WARPTAB_POINT_MAJOR, status::invalid_argument,
           "layout must be WARPTAB_DIMENSION_MAJOR or WARPTAB_POINT_MAJOR");
-  require(points.scramble >= WARPTAB_TABLE_SCRAMBLE && points.scramble <= WARPTAB_OWEN, status::invalid_argument,
-          "scramble must be 0, WARPTAB_SHIFT, WARPTAB_LMS or WARPTAB_OWEN");
+  require(points.scramble >= WARPTAB_TABLE_SCRAMBLE && points.scramble <= WARPTAB_PYTORCH_SEED,
+          status::invalid_argument,
+          "scramble must be 0, WARPTAB_SHIFT, WARPTAB_LMS, WARPTAB_OWEN, WARPTAB_SCIPY_SEED, WARPTAB_SCIPY_RNG or "
+          "WARPTAB_PYTORCH_SEED");
   require(points.scramble != WARPTAB_TABLE_SCRAMBLE || points.seed == 0, status::invalid_argument,
           "a seed needs a scramble, such as WARPTAB_OWEN");
-  const detail::randomisation asked{static_cast<scramble>(points.scramble), points.seed};
-  const detail::fill_request request{kind_of(type, points.output, table.rules()),
-                                     buffer,
-                                     {points.first, points.count},
-                                     {points.layout == WARPTAB_POINT_MAJOR, points.stride, points.dimensions},
-                                     points.scramble == WARPTAB_TABLE_SCRAMBLE ? table.chosen : asked};
+  const std::optional<library_seed> library = library_of(points);
+  const detail::randomisation asked{library ? scramble::none : static_cast<scramble>(points.scramble), points.seed};
+  detail::fill_request request{kind_of(type, points.output, table.rules()),
+                               buffer,
+                               {points.first, points.count},
+                               {points.layout == WARPTAB_POINT_MAJOR, points.stride, points.dimensions},
+                               points.scramble == WARPTAB_TABLE_SCRAMBLE ? table.chosen : asked};
   const u32 bytes = detail::lookup::size_of(static_cast<detail::lookup::scalar>(type));
   const u64 extent = detail::checked_shape(table, request.points, request.layout, bytes).extent;
   require(extent <= size, status::invalid_argument, "the fill needs %llu elements, but the buffer has %llu", extent,
           size);
+  if (library) request.seeded = &latest_seeded(table, *library, points.seed, points.dimensions);
   return request;
 }
 
@@ -155,6 +180,8 @@ warptab_status warptab_fill(const warptab_table* table, const warptab_points* po
         detail::fill_on_cpu(stream, request.kind, buffer, request.points, request.layout, {threads});
       };
       if (points->scramble == WARPTAB_TABLE_SCRAMBLE) return fill(view);
+      using seeded = detail::seeded_words<typename std::decay_t<decltype(view)>::word_type>;
+      if (request.seeded != nullptr) return fill(static_cast<const seeded*>(request.seeded)->view());
       auto replicate = view;
       replicate.chosen = request.chosen;
       fill(replicate);

@@ -13,6 +13,7 @@ module warptab
   integer(c_int), parameter :: warptab_dimension_major = 0, warptab_point_major = 1
   integer(c_int), parameter :: warptab_uniform = 1, warptab_normal = 2
   integer(c_int), parameter :: warptab_shift = 1, warptab_lms = 2, warptab_owen = 3
+  integer(c_int), parameter :: warptab_scipy_seed = 4, warptab_scipy_rng = 5, warptab_pytorch_seed = 6
 
   type, bind(c) :: warptab_info
     integer(c_int64_t) :: last_position

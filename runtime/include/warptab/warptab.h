@@ -65,6 +65,9 @@ WARPTAB_API warptab_status warptab_describe(const warptab_table* table, warptab_
 enum { WARPTAB_DIMENSION_MAJOR, WARPTAB_POINT_MAJOR };
 enum { WARPTAB_TABLE_OUTPUT, WARPTAB_UNIFORM, WARPTAB_NORMAL };
 enum { WARPTAB_TABLE_SCRAMBLE, WARPTAB_SHIFT, WARPTAB_LMS, WARPTAB_OWEN };
+/* The streams of SciPy's seed= and rng=, and of PyTorch's seed=, for an engine of the fill's `dimensions`. The table
+ * must have like = "scipy" or "pytorch", and no seed of its own. A CUDA graph cannot capture such a fill. */
+enum { WARPTAB_SCIPY_SEED = WARPTAB_OWEN + 1, WARPTAB_SCIPY_RNG, WARPTAB_PYTORCH_SEED };
 
 /* What a fill writes. Start from zeros, which are the defaults, and set `count`. */
 typedef struct warptab_points {
@@ -75,7 +78,7 @@ typedef struct warptab_points {
   uint32_t dimensions; /* How many leading dimensions. 0 means all. */
   int layout;          /* WARPTAB_DIMENSION_MAJOR or WARPTAB_POINT_MAJOR. */
   int output;          /* For floats and doubles: what the manifest says, WARPTAB_UNIFORM or WARPTAB_NORMAL. */
-  int scramble;        /* What the manifest says, or a replicate: WARPTAB_SHIFT, WARPTAB_LMS or WARPTAB_OWEN. */
+  int scramble;        /* What the manifest says, a replicate such as WARPTAB_OWEN, or a library's stream. */
 } warptab_points;
 
 /* Fills `buffer`, which has room for `size` elements: floats, doubles, or 32 or 64-bit integers for the words.

@@ -6,6 +6,8 @@
 
 #include "curve.cuh"
 #include "narrow.cuh"
+#include "scipy.cuh"
+#include "scipy_wide.cuh"
 #include "support/support.hpp"
 #include "wide.cuh"
 
@@ -16,6 +18,8 @@ constexpr warptab_table entries[] = {detail::sobol_entry<c_test::narrow<>, false
                                      detail::sobol_entry<c_test::wide<>, false>("wide"),
                                      detail::lut_entry<c_test::curve, false>("curve"),
                                      detail::sobol_entry<c_test::wide<>, true>("uploaded"),
+                                     detail::sobol_entry<c_test::scipy<>, false>("scipy"),
+                                     detail::sobol_entry<c_test::scipy_wide<>, false>("scipy_wide"),
                                      {}};
 
 const warptab_table* table(const char* name) {
@@ -58,6 +62,40 @@ TEST(CApi, ZerosMeanWhatTheManifestSays) {
   EXPECT_EQ(values[11], Narrow::scrambled(scramble::lms, 9).uniform<float>(1, 1));
 }
 
+/// Points 0 and 5 of an engine of three dimensions, under a seed that changes between calls.
+std::vector<double> library_points(const char* name, int library) {
+  std::array<double, 18> all{};
+  for (const u64 seed : {1, 2027}) {
+    const warptab_points points{
+        .count = 6, .seed = seed, .dimensions = 3, .layout = WARPTAB_POINT_MAJOR, .scramble = library};
+    EXPECT_EQ(warptab_fill(table(name), &points, WARPTAB_DOUBLE, all.data(), all.size(), 1), WARPTAB_OK);
+  }
+  return {all[0], all[1], all[2], all[15], all[16], all[17]};
+}
+
+// The expected points are those of SciPy's qmc.Sobol and of PyTorch's SobolEngine in float64.
+TEST(CApi, GivesTheLibrariesStreamsFromTheirSeeds) {
+  EXPECT_EQ(library_points("scipy", WARPTAB_SCIPY_SEED), (std::vector{0x1.ba9ce808p-1, 0x1.eb4bf36p-3, 0x1.a250c46p-3,
+                                                                      0x1.5785fcfp-2, 0x1.bd913c28p-1, 0x1.446e0fp-5}));
+  EXPECT_EQ(library_points("scipy", WARPTAB_SCIPY_RNG), (std::vector{0x1.efa5887p-1, 0x1.a0411848p-1, 0x1.ef7298ap-3,
+                                                                     0x1.0c8c96p-7, 0x1.7d275fcp-3, 0x1.fca777p-4}));
+  EXPECT_EQ(library_points("scipy", WARPTAB_PYTORCH_SEED),
+            (std::vector{0x1.c9fd86p-3, 0x1.87e1ep-2, 0x1.f952dp-3, 0x1.ab762f6p-1, 0x1.e2c8b37p-1, 0x1.8699e8p-6}));
+  EXPECT_EQ(library_points("scipy_wide", WARPTAB_SCIPY_SEED),
+            (std::vector{0x1.9eb4bf37ba9cfp-3, 0x1.cb5b334f46894p-3, 0x1.737b19b4bf382p-1, 0x1.3e8c689e6194dp-1,
+                         0x1.e99a2ab2cad91p-1, 0x1.0dc759534466dp-1}));
+}
+
+TEST(SeededStream, TakesThePlaceOfATableInAFill) {
+  const auto stream = seeded_stream(c_test::scipy<3>{}, library_seed::scipy_seed, 2027);
+  std::array<double, 3> point{};
+  cpu::fill(stream, point.data(), {5, 1});
+  EXPECT_EQ(point, (std::array{0x1.5785fcfp-2, 0x1.bd913c28p-1, 0x1.446e0fp-5}));
+  EXPECT_EQ(stream.view().uniform<double>(5, 2), point[2]);
+  EXPECT_CONTAINS(error_of([] { seeded_stream(c_test::scipy<3>{}, library_seed::scipy_seed, 1, 4); }),
+                  "the table has 3");
+}
+
 TEST(CApi, LooksUpRowsOfOutputs) {
   const double x[] = {0.5, 9};
   std::array<double, 4> y;
@@ -81,7 +119,11 @@ TEST(CApi, ABadFillWritesNothingAndSaysWhy) {
   EXPECT_REFUSED(fill("wide", {.count = 1, .seed = 1}), WARPTAB_INVALID_ARGUMENT, "a seed needs a scramble");
   EXPECT_REFUSED(fill("wide", {.count = 1, .layout = 2}), WARPTAB_INVALID_ARGUMENT, "layout must be");
   EXPECT_REFUSED(fill("wide", {.count = 1, .output = -1}), WARPTAB_INVALID_ARGUMENT, "output must be");
-  EXPECT_REFUSED(fill("wide", {.count = 1, .scramble = 4}), WARPTAB_INVALID_ARGUMENT, "scramble must be");
+  EXPECT_REFUSED(fill("wide", {.count = 1, .scramble = 7}), WARPTAB_INVALID_ARGUMENT, "scramble must be");
+  EXPECT_REFUSED(fill("wide", {.count = 1, .scramble = WARPTAB_SCIPY_SEED}), WARPTAB_INVALID_ARGUMENT,
+                 "like = \"scipy\"");
+  EXPECT_REFUSED(fill("scipy_wide", {.count = 1, .scramble = WARPTAB_PYTORCH_SEED}), WARPTAB_INVALID_ARGUMENT,
+                 "30 bits");
   EXPECT_REFUSED(fill("curve", {.count = 1}), WARPTAB_INVALID_ARGUMENT, "call warptab_evaluate");
   EXPECT_EQ(buffer, (std::array<u64, 16>{}));
 }

@@ -4,6 +4,7 @@
 #include <warptab/warptab.h>
 
 #include <warptab/cpu.hpp>
+#include <warptab/sobol/seeded_stream.hpp>
 
 #ifdef __CUDACC__
 #include <warptab/detail/device_of.cuh>
@@ -20,6 +21,8 @@ struct fill_request {
   range points;
   buffer_layout layout;
   randomisation chosen;
+  /// The seeded_words that stand for the table, or null.
+  const void* seeded = nullptr;
 };
 
 }  // namespace warptab::detail
@@ -44,11 +47,8 @@ WARPTAB_HIDDEN warptab_status find_table(const warptab_table* tables, const char
 #ifdef __CUDACC__
 
 template <class Table>
-WARPTAB_HIDDEN void fill_from_c(const fill_request& request, void* handle) {
-  const device_of owner(request.buffer);
-  const auto table = Table::scrambled(request.chosen.kind, request.chosen.seed);
-  const auto stream = static_cast<cudaStream_t>(handle);
-  const auto [kind, buffer, points, layout, chosen] = request;
+WARPTAB_HIDDEN void fill_as_requested(const Table& table, const fill_request& request, cudaStream_t stream) {
+  const auto [kind, buffer, points, layout, chosen, seeded] = request;
   switch (kind) {
     case value_kind::word32:
       return fill(table, static_cast<u32*>(buffer), points, stream, layout);
@@ -63,6 +63,19 @@ WARPTAB_HIDDEN void fill_from_c(const fill_request& request, void* handle) {
     case value_kind::normal_double:
       return fill_normal(table, static_cast<double*>(buffer), points, stream, layout);
   }
+}
+
+template <class Table>
+WARPTAB_HIDDEN void fill_from_c(const fill_request& request, void* handle) {
+  const device_of owner(request.buffer);
+  const auto stream = static_cast<cudaStream_t>(handle);
+  // No other table can have been seeded, and these kernels take long to compile.
+  if constexpr (is_like_scipy(Table::descriptor::convention)) {
+    using seeded = seeded_words<typename Table::word_type>;
+    if (request.seeded != nullptr)
+      return fill_as_requested(*static_cast<const seeded*>(request.seeded), request, stream);
+  }
+  fill_as_requested(Table::scrambled(request.chosen.kind, request.chosen.seed), request, stream);
 }
 
 template <class Table>

@@ -32,15 +32,15 @@ template <class Table, class T>
 constexpr bool accepts_values() {
   constexpr bool is_word = is_same<T, u32> || is_same<T, unsigned long> || is_same<T, unsigned long long>;
   static_assert(is_word || is_real<T>, "warptab: a fill writes float, double, or unsigned words of 32 or 64 bits");
-  expect_sobol<Table>{};
+  static_cast<void>(expect_sobol<Table>{});
   return is_sobol<Table> && (is_word || is_real<T>);
 }
 
 /// The same for a fill of uniforms or normals.
 template <class Table, class Real>
 constexpr bool accepts_reals() {
-  expect_sobol<Table>{};
-  expect_real<Real>{};
+  static_cast<void>(expect_sobol<Table>{});
+  static_cast<void>(expect_real<Real>{});
   return is_sobol<Table> && is_real<Real>;
 }
 
@@ -69,6 +69,7 @@ WARPTAB_HOST_DEVICE void round_first_point(double* buffer, const fill_shape& sha
 }
 
 /// Throws unless the table has these points and a buffer of `element_bytes` elements could hold them.
+WARPTAB_CALLS_USER_CODE
 template <class Table>
 WARPTAB_HOST_DEVICE fill_shape checked_shape(const Table& table, range points, buffer_layout layout,
                                              u64 element_bytes) {

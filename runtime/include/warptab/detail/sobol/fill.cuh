@@ -185,6 +185,12 @@ WARPTAB_HIDDEN void launch_fill(const Table& table, T* buffer, const fill_shape&
                 (plan.tiles - 1) / warps + 1, fill_threads, 0, stream, table, plan, Converter::device_view());
 }
 
+/// A table that is in host memory overloads this.
+template <class Converter, class Table, class T>
+WARPTAB_HIDDEN void start_fill(const Table& table, T* buffer, const fill_shape& shape, cudaStream_t stream) {
+  launch_fill<Converter>(for_fill(table, stream), buffer, shape, stream);
+}
+
 template <class Converter, class Table, class T>
 WARPTAB_HIDDEN void checked_fill(const Table& table, T* buffer, range points, cudaStream_t stream,
                                  buffer_layout layout) {
@@ -192,7 +198,7 @@ WARPTAB_HIDDEN void checked_fill(const Table& table, T* buffer, range points, cu
   if constexpr (is_cheap<Converter> && !is_real<T>) check_word_width(table.rules(), sizeof(T));
   if (shape.count == 0) return;
   check_device_array(buffer, shape.extent, "the buffer", stream);
-  launch_fill<Converter>(for_fill(table, stream), buffer, shape, stream);
+  start_fill<Converter>(table, buffer, shape, stream);
   if constexpr (is_same<Converter, plain_converter<double, false>>) {
     if (has_float_point(table.rules(), shape)) {
       launch_kernel(round_first_point_kernel<T>, 1, 1, 0, stream, buffer, shape);

@@ -41,7 +41,7 @@ class numpy_coins {
   }
 
  private:
-  __extension__ using u128 = unsigned __int128;
+  using u128 = __uint128_t;
 
   /// A hash whose constant moves on with every use.
   struct hasher {
