@@ -13,7 +13,7 @@ namespace {
 sobol::Reading soundest_reading(Arguments& arguments) {
   std::vector<sobol::Reading> readings = sobol::read_like(arguments.table<manifest::SobolOptions>(), arguments.inputs);
   sobol::Reading& reading = readings.front();
-  if (readings.size() > 1) reading.notes.push_back(fmt::format("{}; took {}", reading.doubt, reading.choice));
+  if (readings.size() > 1) reading.notes.push_back(fmt::format("{}; took {}", reading.ambiguity, reading.choice));
   for (const std::string& inferred : reading.notes) note(inferred);
   return std::move(reading);
 }

@@ -113,6 +113,15 @@ TEST_F(Streams, ExpectSettlesAReadingThatTheTableLeavesOpen) {
   EXPECT_CONTAINS(sobol("verify t.toml mirrored.csv --values as-written").err, "match with values = \"mirrored\"");
 }
 
+TEST_F(Streams, ExpectChoosesAmongTheTablesOfAFile) {
+  scratch.write("t.py",
+                "P = [3, 7, 11, 13, 19]\nOLD = [[1], [1, 1], [1, 3, 7], [1, 1, 5], [1, 3, 1, 1]]\n"
+                "NEW = [[1], [1, 3], [1, 3, 1], [1, 1, 1], [1, 1, 3, 3]]\n");
+  EXPECT_CONTAINS(sobol("export t.py").err, "2 candidate tables");
+  scratch.write("points.csv", first_points);
+  EXPECT_EQ(sobol("export t.py --expect points.csv").out, sobol("export joe-kuo --dimensions 6").out);
+}
+
 TEST_F(Streams, GenerateSaysWhatNoEvidenceConfirmsAndFailsOnOtherOutput) {
   const std::string table = "[sobol.t]\nsource = \"joe-kuo\"\ndimensions = 4\n";
   scratch.write("t.toml", table);

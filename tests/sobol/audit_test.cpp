@@ -145,7 +145,7 @@ TEST_F(Inspection, OneDimensionIsNotBlamedForAnothersHarm) {
 
 TEST_F(Inspection, WrongPolynomials) {
   lines[7].a = 4;
-  expect_findings(lines, "8 wrong-polynomial 32 @8", "joe-kuo has its mirror image, x^5 + x^2 + 1 (37)");
+  expect_findings(lines, "8 wrong-polynomial 32 @8", "joe-kuo has its reciprocal, x^5 + x^2 + 1 (37)");
   lines[7].a = 3;
   expect_findings(lines, "8 reducible-polynomial 32 @8", "divisible by x + 1");
   lines[7].a = 2;

@@ -12,18 +12,18 @@
 namespace warptab::testing {
 namespace {
 
-using Keys = std::vector<std::pair<std::string, std::string>>;
+using KeyList = std::vector<std::pair<std::string, std::string>>;
 
-sobol::Table loaded(const Keys& keys) {
+sobol::Table loaded(const KeyList& keys) {
   manifest::SobolOptions options;
   options.dimensions.set("3");
-  if (std::ranges::count(keys, "like", &Keys::value_type::first) == 0) options.source.set("joe-kuo");
+  if (std::ranges::count(keys, "like", &KeyList::value_type::first) == 0) options.source.set("joe-kuo");
   for (const auto& [key, value] : keys) options.key(key).set(value);
   Inputs inputs;
   return sobol::load_table(options, inputs);
 }
 
-std::string summary(const Keys& keys) {
+std::string summary(const KeyList& keys) {
   std::string text;
   for (const std::string& sentence : loaded(keys).summary) text += sentence + '\n';
   return text;
@@ -77,18 +77,18 @@ TEST(Mapping, StaysInFloatWhereThatGivesTheSameBits) {
 TEST(Mapping, RoundsAWideWordTwiceOnlyWhenToldTo) {
   const u64 above_a_tie = (u64{1} << 63) + (u64{1} << 39) + 1;
   const auto value = [&](const char* text) {
-    return to_uniform<float>(above_a_tie, {.bits = 64, .to_float = sobol::compile_mapping(text, 64, true)});
+    return detail::to_uniform<float>(above_a_tie, {.bits = 64, .to_float = sobol::compile_mapping(text, 64, true)});
   };
   EXPECT_EQ(value("x * 2^-64"), 0.5F);
   EXPECT_EQ(value("f32(x) * 2^-64"), 0.5F + 0x1p-24F);
 }
 
 TEST(Mapping, ErrorsSayWhatIsWrong) {
-  const Keys cases = {{"x * x", "x stands twice"},         {"0.5", "an expression in x"},
-                      {"sin(x)", "cannot use 'sin'"},      {"1 / x", "cannot use '/'"},
-                      {"x * scale", "cannot use 'scale'"}, {"(x * 0.5) >> 1", "must act on the word"},
-                      {"x >> 32", "leaves nothing"},       {"x / 0", "divides by 0"},
-                      {"f32(x * 1e300)", "overflows"},     {"x*3*3*3*3*3*3*3*3", "the limit is 8"}};
+  const KeyList cases = {{"x * x", "x stands twice"},         {"0.5", "an expression in x"},
+                         {"sin(x)", "cannot use 'sin'"},      {"1 / x", "cannot use '/'"},
+                         {"x * scale", "cannot use 'scale'"}, {"(x * 0.5) >> 1", "must act on the word"},
+                         {"x >> 32", "leaves nothing"},       {"x / 0", "divides by 0"},
+                         {"f32(x * 1e300)", "overflows"},     {"x*3*3*3*3*3*3*3*3", "the limit is 8"}};
   for (const auto& entry : cases) {
     EXPECT_CONTAINS(error_of([&] { loaded({{"mapping", entry.first}}); }), entry.second);
   }
@@ -148,8 +148,8 @@ TEST(Randomisation, ASeedGivesTheSameBitsAtGenerationAndAtRunTimeAndInASlice) {
   const sobol::Table plain = loaded({{"bits", "30"}, {"shift", "5,6,7"}});
   for (const auto& [name, kind] :
        {std::pair("shift", scramble::shift), {"lms", scramble::lms}, {"owen", scramble::owen}}) {
-    const Keys keys = {{"bits", "30"}, {"shift", "5,6,7"}, {"scramble", name}, {"seed", "42"}};
-    Keys last = keys;
+    const KeyList keys = {{"bits", "30"}, {"shift", "5,6,7"}, {"scramble", name}, {"seed", "42"}};
+    KeyList last = keys;
     last.insert(last.end(), {{"first_dimension", "3"}, {"dimensions", "1"}});
     const std::uint64_t word = sobol::view_of(plain).scrambled(kind, 42).word(12345, 2);
     EXPECT_NE(word, point(plain, 12345)[2]);

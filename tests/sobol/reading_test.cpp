@@ -1,7 +1,7 @@
 #include <random>
 
 #include "sobol/gf2.hpp"
-#include "table_forms.hpp"
+#include "table_layouts.hpp"
 
 namespace warptab::testing {
 namespace {
@@ -18,12 +18,12 @@ class Reader : public TableFiles {
   const Lines lines = joe_kuo_lines(8);
   const Rows sound = words_of(lines);
 
-  void expect_all_give(const std::vector<Form>& forms, const Rows& expected) {
-    for (const Form& form : forms) {
-      const std::string text = form.text + (form.name.ends_with(".c") ? unrelated_arrays : "");
+  void expect_all_give(const std::vector<TableFile>& files, const Rows& expected) {
+    for (const TableFile& file : files) {
+      const std::string text = file.text + (file.name.ends_with(".c") ? unrelated_arrays : "");
       Rows got;
-      EXPECT_EQ(error_of([&] { got = read(form.name, text); }), "no error") << form.name;
-      EXPECT_TRUE(got == expected) << form.name;
+      EXPECT_EQ(error_of([&] { got = read(file.name, text); }), "no error") << file.name;
+      EXPECT_TRUE(got == expected) << file.name;
     }
   }
 };
@@ -45,7 +45,7 @@ TEST_F(Reader, RandomStartingValuesSurviveEveryLayoutAndMutation) {
     if (round % 3 == 1) line.m[k] = std::max<std::uint64_t>(line.m[k] - 1, 2);
     if (round % 3 == 2) line.a ^= 1U << (k - 1);
     SCOPED_TRACE(fmt::format("round {}: {} dimensions", round, table.size()));
-    expect_all_give(starting_value_forms(table), words_of(table));
+    expect_all_give(starting_value_files(table), words_of(table));
   }
 }
 
@@ -61,7 +61,7 @@ TEST_F(Reader, RandomMatricesSurviveEveryLayoutAndMutation) {
     if (round % 5 == 3) std::ranges::for_each(rows, [](Row& each) { each.back() = 0; });
     if (round % 5 == 4) rows = each_word(rows, [mask = sobol::low_bits(bits)](auto w) { return (w + 12345) & mask; });
     SCOPED_TRACE(fmt::format("round {}: {} x {} x {}", round, rows.size(), columns, bits));
-    expect_all_give(matrix_forms(rows, bits), rows);
+    expect_all_give(matrix_files(rows, bits), rows);
   }
 }
 
@@ -157,7 +157,7 @@ TEST_F(Reader, TheIdentityIsPrependedOnlyWhereItIsMissing) {
   EXPECT_EQ(read("t.c", one_based, {{"identity", "prepend"}}), sound);
 }
 
-TEST_F(Reader, AnOversizedMNeedsTheFormOfTheRecurrence) {
+TEST_F(Reader, AnOversizedMNeedsTheKeyRecurrence) {
   Lines table = lines;
   table[5].m[2] = 11;
   EXPECT_CONTAINS(error("t.txt", joe_kuo_text(table)),
@@ -222,6 +222,69 @@ TEST_F(Reader, AFlatTableThatLacksWordsIsNotCutAnotherWay) {
     flat.resize(flat.size() - missing);
     EXPECT_CONTAINS(error("t.c", c_array("t", flat)), "dimension 8 ends here") << missing;
   }
+}
+
+TEST_F(Reader, ARectangularFileIsNeverReshaped) {
+  const Row words = flattened(sound);
+  const auto wrapped = [&](std::size_t width) {
+    std::string text;
+    for (std::size_t i = 0; i < words.size(); ++i)
+      text += fmt::format("{}{}", words[i], (i + 1) % width == 0 ? '\n' : ' ');
+    return text;
+  };
+  for (const std::size_t width : {8, 16, 64, 128}) {
+    EXPECT_CONTAINS(error("t.txt", wrapped(width)), "set shape = [8, 32]") << width;
+  }
+  EXPECT_EQ(read("t.txt", wrapped(8), {{"stored_by", "dimension"}}).size(), 32U);
+  EXPECT_EQ(read("t.txt", wrapped(6)), sound);
+
+  const Rows by_column = transposed(padded_m(joe_kuo_lines(6000), 1));
+  EXPECT_CONTAINS(error("m.csv", text_lines(by_column)), "no polynomials fit them");
+  EXPECT_CONTAINS(error("m.csv", text_lines(padded_m(lines, 1))), "no polynomials fit them");
+}
+
+TEST_F(Reader, WordsMayBePackedIntoShortVectors) {
+  const Row words = flattened(sound);
+  Rows vectors;
+  for (auto word = words.begin(); word != words.end(); word += 4) vectors.emplace_back(word, word + 4);
+  EXPECT_EQ(read("t.c", c_array("t", vectors)), sound);
+}
+
+TEST_F(Reader, StartingValuesThatLackAPolynomialAreNeverDropped) {
+  const std::string text =
+      c_array("p", each_line(lines, 1, &Line::full)) + c_array("m", padded_m(joe_kuo_lines(12), 1));
+  EXPECT_CONTAINS(error("t.c", text), "t.c:10:4: error: these starting values have no polynomial: p lists only 7");
+  EXPECT_CONTAINS(error("t.c", text, {{"symbol", "m"}, {"dimensions", "8"}}), "have no polynomial");
+  EXPECT_EQ(read("t.c", text, {{"symbol", "m,p"}, {"dimensions", "8"}}), sound);
+}
+
+TEST_F(Reader, PolynomialsMayOutnumberTheStartingValues) {
+  const std::string polynomials = c_array("p", each_line(joe_kuo_lines(100), 1, &Line::full));
+  EXPECT_EQ(read("t.c", polynomials + c_array("m", padded_m(lines, 1))), sound);
+}
+
+TEST_F(Reader, PolynomialsAndStartingValuesMayStandInTwoTextFiles) {
+  const Row full = each_line(lines, 1, &Line::full);
+  const Rows m = padded_m(lines, 1);
+  for (const std::string& polynomials : {text_lines({full}), "polynomial\n" + text_lines(transposed({full}))}) {
+    for (const Rows& rows : {m, transposed(m), each_line(lines, 1, &Line::m)}) {
+      manifest::SobolOptions options;
+      options.source.set({{scratch.write("p.csv", polynomials)}, {scratch.write("m.txt", text_lines(rows, " "))}});
+      Inputs fresh;
+      EXPECT_EQ(rows_of(sobol::read_matrices(options, fresh).at(0).matrices), sound);
+    }
+  }
+}
+
+TEST_F(Reader, AnInterleavedArrayThatIsFilledInPlaceHasNoIdentity) {
+  Row interleaved = flattened(transposed(padded_m(lines, 1)));
+  interleaved.resize(7 * 30);
+  const std::string text = c_array("a", each_line(lines, 1, &Line::a)) + c_array("s", degrees(lines, 1));
+  EXPECT_EQ(read("t.c", text + c_array("v", interleaved)), Rows(sound.begin() + 1, sound.end()));
+}
+
+TEST_F(Reader, CopiesOfOneTableNeedNoSymbol) {
+  EXPECT_EQ(read("t.c", c_array("on_host", sound) + c_array("on_device", transposed(sound))), sound);
 }
 
 TEST_F(Reader, SeveralCandidatesAreListedWithTheirShapes) {

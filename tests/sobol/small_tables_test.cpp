@@ -1,5 +1,5 @@
 // A table of a few dimensions gives little evidence of its layout. It must be read as its program reads it, or refused.
-#include "table_forms.hpp"
+#include "table_layouts.hpp"
 
 namespace warptab::testing {
 namespace {
@@ -56,12 +56,12 @@ class SmallTables : public TableFiles {
     return lines;
   }
 
-  void expect_right_or_refused(const Form& form, const Rows& expected, bool may_refuse, const Keys& keys = {}) {
+  void expect_right_or_refused(const TableFile& file, const Rows& expected, bool may_refuse, const Keys& keys = {}) {
     Rows got = expected;
-    const std::string message = error_of([&] { got = read(form.name, form.text, keys); });
+    const std::string message = error_of([&] { got = read(file.name, file.text, keys); });
     const std::string shown =
-        fmt::format("{} x {} in {}: {:?}", expected.size(), expected[0].size(), form.name, form.text.substr(0, 600));
-    EXPECT_TRUE(got == expected) << readings(form.name, form.text, keys).front().notes.front() << ": " << shown;
+        fmt::format("{} x {} in {}: {:?}", expected.size(), expected[0].size(), file.name, file.text.substr(0, 600));
+    EXPECT_TRUE(got == expected) << readings(file.name, file.text, keys).front().notes.front() << ": " << shown;
     EXPECT_TRUE(may_refuse || message == "no error") << shown << message;
   }
 
@@ -75,11 +75,11 @@ TEST_F(SmallTables, StartingValuesAreReadRightOrRefused) {
     for (const std::string_view fault : {"none", "zero m", "even m", "large m", "polynomial", "any"}) {
       const Lines lines = mutated_lines(dimensions, fault);
       const bool holds_zero = std::ranges::count(flattened(each_line(lines, 1, &Line::m)), 0) != 0;
-      for (const Form& form : starting_value_forms(lines)) {
+      for (const TableFile& file : starting_value_files(lines)) {
         // To these programs a 0 ends the row.
-        if (holds_zero && (form.name == "by-length.c" || form.name == "pointers.c")) continue;
-        const bool plain = form.name == "joe-kuo.txt" || form.name == "records.c" || form.name == "rows.c";
-        expect_right_or_refused(form, words_of(lines), fault != "none" || (dimensions < 5 && !plain),
+        if (holds_zero && (file.name == "by-length.c" || file.name == "pointers.c")) continue;
+        const bool plain = file.name == "joe-kuo.txt" || file.name == "records.c" || file.name == "rows.c";
+        expect_right_or_refused(file, words_of(lines), fault != "none" || (dimensions < 5 && !plain),
                                 {{"recurrence", "m"}});
       }
     }
@@ -100,11 +100,11 @@ TEST_F(SmallTables, FieldsReadATableHoweverRuined) {
       mutate(line, "even m");
       if (line.s > 2) mutate(line, "polynomial");
     }
-    for (const Form& form : starting_value_forms(lines)) {
-      if (!stated.contains(form.name)) continue;
-      Keys keys = stated.at(form.name);
+    for (const TableFile& file : starting_value_files(lines)) {
+      if (!stated.contains(file.name)) continue;
+      Keys keys = stated.at(file.name);
       keys["recurrence"] = "m";
-      expect_right_or_refused(form, words_of(lines), false, keys);
+      expect_right_or_refused(file, words_of(lines), false, keys);
     }
   }
 }
@@ -125,10 +125,10 @@ TEST_F(SmallTables, AlignedStartingValuesAreReadRightOrRefused) {
       const Lines lines = mutated_lines(dimensions, fault);
       const int bits = below(2) == 0 ? 30 : 32;
       for (const int room : {lines.back().s, bits}) {
-        for (const Form& form : aligned_forms(lines, bits, room)) {
+        for (const TableFile& file : aligned_files(lines, bits, room)) {
           const bool may_refuse =
-              fault != "none" || dimensions == 2 || (dimensions < 5 && form.name == "aligned-flat.c");
-          expect_right_or_refused(form, words_of(lines, bits, bits), may_refuse);
+              fault != "none" || dimensions == 2 || (dimensions < 5 && file.name == "aligned-flat.c");
+          expect_right_or_refused(file, words_of(lines, bits, bits), may_refuse);
         }
       }
     }
@@ -146,7 +146,7 @@ TEST_F(SmallTables, MatricesAreReadRightOrRefused) {
       for (const std::size_t d : victims(0, dimensions)) mutate(rows[d], fault, bits, constant);
       // These are the very numbers of a sound table that counts from 1 and has a bit less.
       if (dimensions == 1 && rows[0][0] == 0) continue;
-      for (const Form& form : matrix_forms(rows, bits)) expect_right_or_refused(form, rows, fault != "none");
+      for (const TableFile& file : matrix_files(rows, bits)) expect_right_or_refused(file, rows, fault != "none");
     }
   }
 }
@@ -157,8 +157,9 @@ TEST_F(SmallTables, WholeRowsOfMAreReadRightOrRefused) {
       const int columns = 8 << below(3);
       const Lines lines = mutated_lines(dimensions, fault);
       const Rows m = each_line(lines, 0, [&](const Line& line) { return line.all_m(columns); });
-      for (const Form& form : matrix_forms(m, 32)) {
-        expect_right_or_refused(form, words_of(lines, 32, columns), fault != "none");
+      for (const TableFile& file : matrix_files(m, 32)) {
+        // Two short rows of m values in one run are as sound when they are taken as interleaved.
+        expect_right_or_refused(file, words_of(lines, 32, columns), fault != "none" || dimensions * columns == 16);
       }
     }
   }

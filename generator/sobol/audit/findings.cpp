@@ -200,7 +200,7 @@ class Examiner {
     }
     if (sound) {
       message += fmt::format("; {} has {}{} ({})", sound_name_,
-                             mirrored(given, degree(given) + 1) == *sound ? "its mirror image, " : "",
+                             mirrored(given, degree(given) + 1) == *sound ? "its reciprocal, " : "",
                              polynomial_text(*sound), *sound);
     }
     const int first = degree(std::min(given, sound.value_or(given)));
@@ -278,7 +278,7 @@ Method::Method(const Reading& reading) {
     } else if (const auto upper = unscrambled(matrices[d], matrices.bits); upper) {
       const bool scrambled_here = first_difference(*upper, matrices[d]) < matrices.columns;
       polynomial = evident_polynomial(*upper);
-      // One bit below the diagonal is a scramble too, but taking that off spoils the recurrence.
+      // One bit below the diagonal is a scramble too, but taking that off breaks the recurrence.
       const bool flawless = polynomial && is_primitive(*polynomial) && breaks(*polynomial, *upper).empty();
       const auto as_written = scrambled_here && !flawless ? evident_polynomial(matrices[d]) : std::nullopt;
       changed += polynomial && scrambled_here && !as_written ? 1 : 0;

@@ -5,7 +5,7 @@
 
 namespace warptab::sobol {
 
-Selection select_dimensions(const manifest::SobolOptions& options, std::size_t available, std::string_view table) {
+Selection select_dimensions(const SobolOptions& options, std::size_t available, std::string_view table) {
   const std::size_t begin = *options.first_dimension - 1;
   const std::size_t end = options.dimensions.given() ? begin + *options.dimensions : std::max(available, begin + 1);
   if (end > available) {
@@ -19,7 +19,7 @@ Selection select_dimensions(const manifest::SobolOptions& options, std::size_t a
   return {begin, end};
 }
 
-std::string stated_fields(const manifest::SobolOptions& options) {
+std::string stated_fields(const SobolOptions& options) {
   std::string letters;
   for (const RecordField field : *options.fields) letters += name_of(field);
   return letters;

@@ -8,6 +8,8 @@
 
 namespace warptab::sobol {
 
+using manifest::SobolOptions;
+
 /// Dimensions from `begin` up to `end`, counted from 0.
 struct Selection {
   std::size_t begin;
@@ -15,10 +17,14 @@ struct Selection {
 };
 
 /// What `first_dimension` and `dimensions` take from a table of `available` dimensions.
-Selection select_dimensions(const manifest::SobolOptions& options, std::size_t available, std::string_view table);
+Selection select_dimensions(const SobolOptions& options, std::size_t available, std::string_view table);
+
+inline bool has_expected_output(const SobolOptions& options) {
+  return options.expect.given() || options.expect_far.given();
+}
 
 /// The letters of `fields`, such as "dsam".
-std::string stated_fields(const manifest::SobolOptions& options);
+std::string stated_fields(const SobolOptions& options);
 
 /// For errors about numbers that may be starting values.
 inline constexpr std::string_view fields_note =

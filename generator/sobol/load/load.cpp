@@ -17,7 +17,7 @@
 namespace warptab::sobol {
 namespace {
 
-std::vector<Reading> read_built_in(const BuiltIn& table, const manifest::SobolOptions& options, Inputs& inputs) {
+std::vector<Reading> read_built_in(const BuiltIn& table, const SobolOptions& options, Inputs& inputs) {
   const auto [begin, end] = select_dimensions(options, table.dimensions, table.name);
   Reading reading{.skipped = begin, .recipes = table.recipes(end, inputs)};
   reading.recipes.erase(reading.recipes.begin(), reading.recipes.begin() + static_cast<std::ptrdiff_t>(begin));
@@ -32,7 +32,7 @@ bool is_raw(const SourceFile& file) {
          file.text.find('\0') != std::string::npos;
 }
 
-std::vector<Reading> read_data_file(const KeyValue& source, const manifest::SobolOptions& options, Inputs& inputs) {
+std::vector<Reading> read_data_file(const KeyValue& source, const SobolOptions& options, Inputs& inputs) {
   if (source.text != "-" && !std::filesystem::exists(source.path()) && !source.path().has_extension()) {
     std::vector<std::string_view> names;
     for (const BuiltIn& table : built_ins) names.push_back(table.name);
@@ -44,6 +44,33 @@ std::vector<Reading> read_data_file(const KeyValue& source, const manifest::Sobo
   if (options.symbol.given())
     fail(options.symbol.where(), "symbol names an array, and '{}' is no source code", source.text);
   return read_text_file(inputs.literal(bytes.path.string(), bytes.text), options);
+}
+
+std::vector<Reading> read_sources(const SobolOptions& options, Inputs& inputs) {
+  const std::vector<KeyValue>& sources = *options.source;
+  if (sources.empty()) fail(options.where(), "the table needs a source: a file, or a built-in table such as joe-kuo");
+  if (const BuiltIn* table = find_built_in(sources[0].text); table != nullptr && sources.size() == 1) {
+    return read_built_in(*table, options, inputs);
+  }
+  std::vector<read::Array> arrays;
+  Location first_file;
+  for (const KeyValue& source : sources) {
+    const SourceFile* file = nullptr;
+    if (read::is_source_code(source.path())) {
+      file = &inputs.text(source.path(), source.where);
+      std::ranges::move(read::read_source(*file, inputs), std::back_inserter(arrays));
+    } else if (read::is_npy(source.path())) {
+      file = &inputs.binary(source.path(), source.where);
+      arrays.push_back(read::read_npy(*file));
+    } else if (sources.size() == 1) {
+      return read_data_file(source, options, inputs);
+    } else {
+      file = &inputs.text(source.path(), source.where);
+      arrays.push_back(read_text_array(*file, options));
+    }
+    if (first_file.file == nullptr) first_file = file->whole();
+  }
+  return read_arrays(arrays, first_file, options);
 }
 
 /// "(0, 0) (0.5, 0.5) ...", in Gray-code order.
@@ -76,7 +103,7 @@ std::string first_difference(const Reading& reading, const Reading& other) {
 
 void Reading::add_choice(std::string_view key, std::string_view reason) {
   choice += fmt::format("{}{}", choice.empty() ? "" : ", ", key);
-  if (doubt.empty()) doubt = reason;
+  if (ambiguity.empty()) ambiguity = reason;
 }
 
 Location Reading::where(std::size_t dimension, int column) const {
@@ -86,31 +113,12 @@ Location Reading::where(std::size_t dimension, int column) const {
   return static_cast<std::size_t>(column) < recipe.m_at.size() ? recipe.m_at[column] : recipe.polynomial_at;
 }
 
-std::vector<Reading> read_matrices(const manifest::SobolOptions& options, Inputs& inputs) {
-  const std::vector<KeyValue>& sources = *options.source;
-  if (sources.empty()) fail(options.where(), "the table needs a source: a file, or a built-in table such as joe-kuo");
-  if (const BuiltIn* table = find_built_in(sources[0].text); table != nullptr && sources.size() == 1) {
-    return read_built_in(*table, options, inputs);
+std::vector<Reading> read_matrices(const SobolOptions& options, Inputs& inputs) {
+  std::vector<Reading> distinct;
+  for (Reading& reading : read_sources(options, inputs)) {
+    if (std::ranges::count(distinct, reading.matrices, &Reading::matrices) == 0) distinct.push_back(std::move(reading));
   }
-  std::vector<read::Array> arrays;
-  Location first_file;
-  for (const KeyValue& source : sources) {
-    const SourceFile* file = nullptr;
-    if (read::is_source_code(source.path())) {
-      file = &inputs.text(source.path(), source.where);
-      std::ranges::move(read::read_source(*file, inputs), std::back_inserter(arrays));
-    } else if (read::is_npy(source.path())) {
-      file = &inputs.binary(source.path(), source.where);
-      arrays.push_back(read::read_npy(*file));
-    } else if (sources.size() == 1) {
-      return read_data_file(source, options, inputs);
-    } else {
-      fail(source.where, "a table can be spread only over source code and .npy files, and '{}' is neither",
-           source.text);
-    }
-    if (first_file.file == nullptr) first_file = file->whole();
-  }
-  return read_arrays(arrays, first_file, options);
+  return distinct;
 }
 
 void refuse_readings(std::span<const Reading> readings) {
@@ -120,7 +128,7 @@ void refuse_readings(std::span<const Reading> readings) {
                          first_difference(reading, readings[&reading == readings.data() ? 1 : 0]));
   }
   fail(readings[0].declared, "{}{}\nnote: set the key that the old program calls for, or give its output as expect",
-       readings[0].doubt, lines);
+       readings[0].ambiguity, lines);
 }
 
 }  // namespace warptab::sobol

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "base/inputs.hpp"
-#include "manifest/sobol_options.hpp"
+#include "sobol/load/keys.hpp"
 #include "sobol/matrices.hpp"
 #include "sobol/recurrence.hpp"
 
@@ -22,7 +22,7 @@ struct Reading {
   /// What was inferred, for the user.
   std::vector<std::string> notes;
   /// Why the table alone does not settle the reading, if it does not.
-  std::string doubt;
+  std::string ambiguity;
 
   /// The dimensions of the source that `first_dimension` left out.
   std::size_t skipped = 0;
@@ -33,7 +33,7 @@ struct Reading {
   /// One for each word, if the source holds whole matrices.
   std::vector<Location> words_at;
 
-  /// Records one of the keys that choose this reading, and the first reason for doubt.
+  /// Records one of the keys that choose this reading, and why a key is needed.
   void add_choice(std::string_view key, std::string_view reason);
 
   /// Where a word stands, or else the starting value or the polynomial that gives it.
@@ -42,7 +42,7 @@ struct Reading {
 
 /// Every reading that the table alone leaves open, the soundest first; usually one. Follows `source`, `symbol`,
 /// `values`, `identity`, `recurrence`, `bits`, `columns`, `first_dimension` and `dimensions`.
-std::vector<Reading> read_matrices(const manifest::SobolOptions& options, Inputs& inputs);
+std::vector<Reading> read_matrices(const SobolOptions& options, Inputs& inputs);
 
 /// The error for several readings that nothing settles. It shows each one's key and first points.
 [[noreturn]] void refuse_readings(std::span<const Reading> readings);

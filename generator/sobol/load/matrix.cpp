@@ -10,7 +10,7 @@ namespace {
 /// Turns the numbers of one layout into left-aligned words.
 class WordReader {
  public:
-  WordReader(const MatrixLayout& layout, Values values, const manifest::SobolOptions& options)
+  WordReader(const MatrixLayout& layout, Values values, const SobolOptions& options)
       : values_(values),
         mask_(word_mask(*layout.grid.array)),
         bits_(static_cast<int>(options.bits.value_or(layout.bits))) {
@@ -49,7 +49,7 @@ class WordReader {
   int stored_bits_;
 };
 
-int column_count(const Grid& grid, const manifest::SobolOptions& options) {
+int column_count(const Grid& grid, const SobolOptions& options) {
   const std::size_t columns = options.columns.value_or(grid.columns);
   if (columns > grid.columns) {
     fail(options.columns.where(), "columns is {}, but {} holds only {} for each dimension", columns, grid.array->name,
@@ -65,7 +65,7 @@ bool is_identity(const WordReader& reader, const Slice& row, int columns) {
   return true;
 }
 
-void add_notes(Reading& reading, const MatrixLayout& layout, Values values, const manifest::SobolOptions& options) {
+void add_notes(Reading& reading, const MatrixLayout& layout, Values values, const SobolOptions& options) {
   if (layout.by_format) return;
   const Grid& grid = layout.grid;
   const bool inferred_m = values == Values::m && *options.values != Values::m;
@@ -86,7 +86,7 @@ void note_oversized_m(Reading& reading, const Slice& row, std::size_t dimension,
   }
 }
 
-Reading read_layout(const MatrixLayout& layout, Values values, const manifest::SobolOptions& options) {
+Reading read_layout(const MatrixLayout& layout, Values values, const SobolOptions& options) {
   const Grid& grid = layout.grid;
   const WordReader reader(layout, values, options);
   const int columns = column_count(grid, options);
@@ -119,25 +119,42 @@ Reading read_layout(const MatrixLayout& layout, Values values, const manifest::S
   return reading;
 }
 
+std::vector<Reading> read_either_way(const MatrixLayout& layout, const SobolOptions& options) {
+  const bool asked = *options.values != Values::automatic;
+  std::vector<Reading> readings;
+  readings.push_back(read_layout(layout, asked ? *options.values : layout.values, options));
+  if (asked || layout.values != Values::mirrored || layout.by_format) return readings;
+  constexpr std::string_view reason =
+      "this table is sound only with each word mirrored, but a program may have used it either way";
+  readings.back().add_choice(setting("values", Values::mirrored), reason);
+  readings.push_back(read_layout(layout, Values::as_written, options));
+  readings.back().add_choice(setting("values", Values::as_written), reason);
+  return readings;
+}
+
+void add_layout_choices(Reading& reading, const MatrixLayout& layout, std::span<const MatrixLayout> all) {
+  if (all.size() == 1) return;
+  constexpr std::string_view reason = "this net has no structure that clearly shows how it is stored";
+  reading.add_choice(setting("stored_by", layout.stored_by), reason);
+  if (!Grid::of(*layout.grid.array)) reading.add_choice(fmt::format("columns = {}", layout.grid.columns), reason);
+}
+
 }  // namespace
 
-std::vector<Reading> read_whole_matrices(std::span<const MatrixLayout> layouts, const manifest::SobolOptions& options) {
-  layouts.front().grid.array->require_unchanged();
-  const Values asked = *options.values;
+std::vector<Reading> read_whole_matrices(std::span<const MatrixLayout> layouts, const SobolOptions& options) {
+  const read::Array& array = *layouts.front().grid.array;
+  array.require_unchanged();
   std::vector<Reading> readings;
   for (const MatrixLayout& layout : layouts) {
-    Reading& reading =
-        readings.emplace_back(read_layout(layout, asked == Values::automatic ? layout.values : asked, options));
-    read::note_hand_over(*layout.grid.array, options.expect.given(), reading.notes);
-    if (layouts.size() > 1) {
-      reading.add_choice(setting("stored_by", layout.stored_by),
-                         "this net has no structure that shows whether it is stored by dimension or by column");
-    } else if (asked == Values::automatic && layout.values == Values::mirrored && !layout.by_format) {
-      constexpr std::string_view doubt =
-          "this table is sound only with each word mirrored, but a program may have used it either way";
-      reading.add_choice(setting("values", Values::mirrored), doubt);
-      readings.push_back(read_layout(layout, Values::as_written, options));
-      readings.back().add_choice(setting("values", Values::as_written), doubt);
+    try {
+      for (Reading& reading : read_either_way(layout, options)) {
+        read::note_hand_over(array, options.expect.given(), reading.notes);
+        add_layout_choices(reading, layout, layouts);
+        readings.push_back(std::move(reading));
+      }
+    } catch (const Error&) {
+      // No program could have read the table that way. Of the soundest layout, that is the user's to know.
+      if (&layout == layouts.data()) throw;
     }
   }
   return readings;

@@ -10,6 +10,6 @@
 namespace warptab::sobol {
 
 /// One reading for each layout, or two where it is sound only when mirrored and `values` does not choose.
-std::vector<Reading> read_whole_matrices(std::span<const MatrixLayout> layouts, const manifest::SobolOptions& options);
+std::vector<Reading> read_whole_matrices(std::span<const MatrixLayout> layouts, const SobolOptions& options);
 
 }  // namespace warptab::sobol

@@ -1,3 +1,6 @@
+// Column k of a Sobol matrix is a word whose last set bit is its k-th from the top: 0x80000000, then 0x40000000 or
+// 0xc0000000, and so on. Each word that ends there is a test passed. Read in the wrong order, with the wrong row length
+// or with its bits reversed, a table passes almost none.
 #include "sobol/load/matrix_layout.hpp"
 
 #include <array>
@@ -10,21 +13,24 @@ namespace warptab::sobol {
 namespace {
 
 constexpr std::size_t most_columns = 64;
+/// Narrower words end on the diagonal by chance.
+constexpr int telling_bits = 12;
 
 using Words = std::vector<std::uint64_t>;
 
 int width(std::uint64_t word) { return static_cast<int>(std::bit_width(word)); }
 
 /// Runs of dimensions from all over the table, which a wrong layout cannot pass by luck. Zero fill is left out.
-std::vector<Words> sample(const Grid& grid, std::uint64_t mask) {
+std::vector<Words> sampled_rows(const Grid& grid, std::uint64_t mask) {
   constexpr std::size_t runs = 4;
   constexpr std::size_t run = 8;
   std::vector<Words> rows;
   for (std::size_t i = 0; i < std::min(grid.rows, runs * run); ++i) {
     const Slice row = grid.row(i / run * std::max(run, grid.rows / runs) + i % run);
-    if (row.all_zero()) continue;
-    Words& words = rows.emplace_back(grid.columns);
+    Words words(row.size);
     for (std::size_t k = 0; k < row.size; ++k) words[k] = static_cast<std::uint64_t>(row[k]) & mask;
+    while (!words.empty() && words.back() == 0) words.pop_back();
+    if (!words.empty()) rows.push_back(std::move(words));
   }
   return rows;
 }
@@ -41,9 +47,9 @@ int usual_width(const Slice& all, std::uint64_t mask) {
   return std::max(usual, 1);
 }
 
-/// Takes mirrored words. Column k counts if it ends on the diagonal, as Sobol's do, or if the first 2^k points are
-/// stratified, which a scramble preserves. The first three strata are too often luck.
-std::size_t sound_columns(const Words& words) {
+/// Column k counts if it ends on the diagonal, as Sobol's do, or if the first 2^k points are stratified, which a
+/// scramble preserves. The first three strata are too often luck.
+std::size_t sound_mirrored_words(const Words& words) {
   std::size_t sound = 0;
   Words reduced;
   for (std::size_t k = 0; k < words.size(); ++k) {
@@ -57,52 +63,55 @@ std::size_t sound_columns(const Words& words) {
   return sound;
 }
 
-/// The columns that end on the diagonal without the constant by which the first differs from 1/2.
-std::size_t sound_but_for_constant(const Words& words, int bits) {
-  const std::uint64_t constant = words[0] - realigned(1, 1, bits);
-  std::size_t sound = 0;
-  for (int k = 1; k < std::min<int>(words.size(), bits); ++k) {
-    sound += std::countr_zero(words[k] - constant) == bits - 1 - k ? 1 : 0;
-  }
-  return sound;
-}
-
-/// An m_k is odd and below 2^k, and outside the identity seldom far below.
-std::size_t sound_m(const Words& words) {
-  std::size_t sound = 0;
-  for (int k = 0; k < static_cast<int>(words.size()); ++k) {
-    sound += words[k] % 2 == 1 && width(words[k]) <= k + 1 && width(words[k]) > k - 6 ? 1 : 0;
-  }
-  const auto ones = static_cast<std::size_t>(std::ranges::count(words, 1));
-  return 10 * ones >= 9 * words.size() ? std::max(sound, ones) : sound;
-}
-
 /// Columns past the last bit have no diagonal to end on, so only the recurrence shows that they belong to the row.
 bool goes_on_by_recurrence(const Words& words, int bits) {
   if (std::ssize(words) <= bits) return false;
   const std::optional<Words> upper = unscrambled(words, bits);
   const std::optional<Polynomial> polynomial = upper ? find_polynomial(*upper) : std::nullopt;
-  return polynomial && 4 * degree(*polynomial) <= 3 * bits;
+  return polynomial && degree(*polynomial) + telling_bits <= std::ssize(words);
 }
 
-double evidence(const std::vector<Words>& rows, Values values, int bits) {
+std::size_t sound_aligned_words(Words words, int bits) {
+  if (goes_on_by_recurrence(words, bits)) return words.size();
+  for (std::uint64_t& word : words) word = width(word) > bits ? 0 : mirrored(word, bits);
+  return sound_mirrored_words(words);
+}
+
+/// Programs have added one constant to every word. The first word should be 1/2, so it shows that constant.
+std::size_t sound_but_for_constant(Words words, int bits) {
+  const std::uint64_t constant = words[0] - realigned(1, 1, bits);
+  if (constant == 0 || bits < telling_bits) return 0;
+  for (std::uint64_t& word : words) word = (word - constant) & low_bits(bits);
+  return sound_aligned_words(std::move(words), bits) - 1;
+}
+
+/// An m_k is odd and below 2^k. Outside the identity, which is all ones, it is seldom far below.
+std::size_t sound_m(const Words& words) {
+  Evidence ones;
   std::size_t sound = 0;
-  std::size_t total = 0;
-  for (const Words& stored : rows) {
-    Words words = stored;
-    for (std::uint64_t& word : words) {
-      if (values == Values::as_written) word = width(word) > bits ? 0 : mirrored(word, bits);
-    }
-    std::size_t columns = values == Values::m ? sound_m(words) : sound_columns(words);
-    if (values == Values::as_written && bits >= 12) columns = std::max(columns, sound_but_for_constant(stored, bits));
-    const bool whole = values == Values::as_written && columns > 0 && std::cmp_greater_equal(columns + 3, bits) &&
-                       goes_on_by_recurrence(stored, bits);
-    sound += whole ? words.size() : columns;
-    total += words.size();
+  for (int k = 0; k < static_cast<int>(words.size()); ++k) {
+    ones.add(words[k] == 1);
+    sound += words[k] % 2 == 1 && width(words[k]) <= k + 1 && width(words[k]) > k - 6 ? 1 : 0;
   }
-  // A few words stand in the right place by chance, and so does a first column.
-  const bool few = 5 * sound < 3 * total && sound < std::max<std::size_t>(8, 2 * rows.size());
-  return total == 0 || few ? 0 : static_cast<double>(sound) / static_cast<double>(total);
+  return ones.fits() ? std::max(sound, ones.passed) : sound;
+}
+
+/// Zeros at the end of a row are no test of words, which a program may have left out. Of m values they are.
+Evidence test_words(const std::vector<Words>& rows, std::size_t columns, Values values, int bits) {
+  Evidence evidence;
+  for (const Words& words : rows) {
+    if (values == Values::m) {
+      evidence = evidence + Evidence{sound_m(words), columns};
+    } else if (values == Values::mirrored) {
+      evidence = evidence + Evidence{sound_mirrored_words(words), words.size()};
+    } else {
+      const std::size_t sound = std::max(sound_aligned_words(words, bits), sound_but_for_constant(words, bits));
+      evidence = evidence + Evidence{sound, words.size()};
+    }
+  }
+  // Any first word of the full width passes.
+  if (evidence.passed <= rows.size() && !evidence.flawless()) evidence.passed = 0;
+  return evidence;
 }
 
 /// Mirrored words and m values do not show their width. Programs that stop short of 30 columns still use 32 bits.
@@ -113,130 +122,158 @@ int right_aligned_width(const std::vector<Words>& rows, int columns, int usual) 
   return 8 * wider > rows.size() * columns ? std::max(least, usual) : least;
 }
 
-MatrixLayout judge(const Grid& grid, StoredBy stored_by, std::uint64_t mask, int usual) {
-  const std::vector<Words> rows = sample(grid, mask);
-  MatrixLayout best{grid, stored_by, Values::as_written, usual, evidence(rows, Values::as_written, usual)};
-  // A few bits cannot tell the points of more columns apart, and stand in the right place by chance.
-  if (usual < std::min<int>(grid.columns, 12) || (usual < 8 && (best.evidence < 0.7 || usual == 1))) best.evidence = 0;
-  const auto consider = [&](Values values, int bits) {
-    const MatrixLayout layout{grid, stored_by, values, bits, evidence(rows, values, bits)};
-    // Many a list of growing odd numbers passes for m values or mirrored words in part.
-    const double least_for_m = grid.columns < 16 ? 0.95 : 0.7;
-    const double least = values == Values::m ? least_for_m : values == Values::mirrored ? 0.4 : 0;
-    if (layout.structured() && layout.evidence > std::max(least, best.evidence)) best = layout;
-  };
-  // A first column is 1/2, so it shows the width even if later words are too wide.
-  std::array<int, 65> starts{};
-  for (const Words& words : rows) ++starts[width(words.front())];
-  const int commonest = static_cast<int>(std::ranges::max_element(starts) - starts.begin());
-  for (const int bits : std::set{commonest, rows.empty() ? 0 : width(rows[0][0])}) {
-    if (bits >= std::min<int>(grid.columns, 8) && bits != usual) consider(Values::as_written, bits);
-  }
-  const int bits = right_aligned_width(rows, static_cast<int>(grid.columns), usual);
-  consider(Values::mirrored, bits);
-  consider(Values::m, bits);
-  return best;
-}
+/// Tries each way to read the words of some arrangements of one array.
+class LayoutFinder {
+ public:
+  LayoutFinder(const read::Array& array, const SobolOptions& options)
+      : array_(array),
+        stored_by_(options.stored_by.if_given()),
+        mask_(word_mask(array)),
+        usual_(usual_width(Slice::all(array), mask_)) {}
 
-/// Row numbers, or the zeros with which a program that counts from 1 pads its arrays.
-bool is_margin(const Slice& edge) { return edge.counts_up() || edge.all_zero() || (edge.size == 1 && edge[0] == 1); }
-
-/// The grid, and what is left of it without a top row or a left column that may be no data.
-std::vector<Grid> without_margins(Grid grid) {
-  if (grid.ragged()) return {grid};
-  if (grid.rows > 1 && grid.columns > 3 && grid.row(0).from(1).counts_up()) grid = grid.without(1, 0);
-  if (grid.rows > 2 && grid.columns > 1 && grid.column(0).counts_up()) grid = grid.without(0, 1);
-  if (grid.rows > 1 && grid.columns > 1 && grid.row(0).all_zero() && grid.column(0).all_zero()) {
-    return {grid.without(1, 1)};
-  }
-  std::vector<Grid> grids = {grid};
-  const Slice edge = grid.column(0);
-  if (grid.columns > 1 && is_margin(edge)) grids.push_back(grid.without(0, 1));
-  return grids;
-}
-
-struct Arrangement {
-  Grid grid;
-  StoredBy stored_by;
-};
-
-std::vector<Arrangement> arrangements(const read::Array& array, bool flat, std::uint64_t mask, int usual) {
-  std::vector<Arrangement> all;
-  const auto add = [&](const Grid& stored, StoredBy stored_by) {
-    for (const Grid& grid : without_margins(stored)) {
-      if (grid.columns <= most_columns) all.push_back({grid, stored_by});
-    }
-  };
-  if (const std::optional<Grid> grid = Grid::of(array); !flat) {
-    add(*grid, StoredBy::dimension);
-    if (!grid->ragged()) add(grid->transposed(), StoredBy::column);
+  std::vector<MatrixLayout> as_rows(const Grid& grid) const {
+    std::vector<MatrixLayout> all;
+    add(all, grid, StoredBy::dimension);
+    if (!grid.ragged()) add(all, grid.transposed(), StoredBy::column);
     return all;
   }
-  for (std::size_t offset = 0; offset <= (Slice::all(array)[0] == 0 ? 1 : 0); ++offset) {
-    const std::size_t size = array.values.size() - std::min(offset, array.values.size());
-    Grid opening = Grid::cut(array, 16, offset);
-    opening.rows = 1;
-    const bool opens_soundly = judge(opening, StoredBy::dimension, mask, usual).structured();
-    for (std::size_t columns = std::min(size, most_columns + 1); columns >= 4; --columns) {
-      // A short last row is kept, so that a table that lacks words is reported and not cut in some other way.
-      if (size % columns != 0 && !opens_soundly) continue;
-      Grid rows = Grid::cut(array, columns, offset);
-      if (size % columns != 0 && rows.row(rows.rows - 1).all_zero()) {
-        // Zeros after a lone dimension are its own last columns.
-        if (size <= most_columns) continue;
-        --rows.rows;
+
+  std::vector<MatrixLayout> as_flat() const {
+    std::vector<MatrixLayout> all;
+    for (std::size_t offset = 0; offset <= (Slice::all(array_)[0] == 0 ? 1 : 0); ++offset) {
+      const std::size_t size = array_.values.size() - std::min(offset, array_.values.size());
+      Grid opening = Grid::cut(array_, 16, offset);
+      opening.rows = 1;
+      const bool opens_soundly = soundest_words(opening, StoredBy::dimension).structured();
+      for (std::size_t columns = std::min(size, most_columns + 1); columns >= 4; --columns) {
+        if (size % columns == 0 || opens_soundly) add_cuts(all, columns, offset, size);
       }
-      add(rows, StoredBy::dimension);
-      if (size % columns != 0 || columns == size) continue;
-      add(Grid::cut(array, size / columns, offset).transposed(), StoredBy::column);
     }
+    return all;
   }
-  return all;
+
+ private:
+  void add_cuts(std::vector<MatrixLayout>& all, std::size_t columns, std::size_t offset, std::size_t size) const {
+    // A short last row is kept, so that a table that lacks words is reported and not cut in some other way.
+    Grid rows = Grid::cut(array_, columns, offset);
+    if (size % columns != 0 && rows.row(rows.rows - 1).all_zero()) {
+      // Zeros after a lone dimension are its own last columns.
+      if (size <= most_columns) return;
+      --rows.rows;
+    }
+    add(all, rows, StoredBy::dimension);
+    if (size % columns != 0 || columns == size) return;
+    add(all, Grid::cut(array_, size / columns, offset).transposed(), StoredBy::column);
+  }
+
+  /// Leaves out row and column numbers, and the zeros with which a program that counts from 1 pads its arrays.
+  void add(std::vector<MatrixLayout>& all, Grid grid, StoredBy stored_by) const {
+    if (stored_by != stored_by_.value_or(stored_by)) return;
+    bool margin = false;
+    if (!grid.ragged()) {
+      if (grid.rows > 1 && grid.columns > 3 && grid.row(0).from(1).counts_up()) grid = grid.without(1, 0);
+      if (grid.rows > 2 && grid.columns > 1 && grid.column(0).counts_up()) grid = grid.without(0, 1);
+      if (grid.rows > 1 && grid.columns > 1 && grid.row(0).all_zero() && grid.column(0).all_zero()) {
+        grid = grid.without(1, 1);
+      } else if (grid.columns > 1) {
+        const Slice edge = grid.column(0);
+        margin = edge.counts_up() || edge.all_zero() || (edge.size == 1 && edge[0] == 1);
+      }
+    }
+    if (grid.columns <= most_columns) all.push_back(soundest_words(grid, stored_by));
+    if (margin && grid.columns <= most_columns + 1) all.push_back(soundest_words(grid.without(0, 1), stored_by));
+  }
+
+  MatrixLayout soundest_words(const Grid& grid, StoredBy stored_by) const {
+    const std::vector<Words> rows = sampled_rows(grid, mask_);
+    MatrixLayout best{grid, stored_by, Values::as_written, usual_};
+    const auto consider = [&](Values values, int bits) {
+      const Evidence evidence = test_words(rows, grid.columns, values, bits);
+      // Many a list of small or growing numbers passes in part.
+      const bool telling = values == Values::as_written && bits >= telling_bits;
+      // A few odd numbers are more likely a record, or starting values that lack their polynomials.
+      const bool few_m = values == Values::m && grid.columns < 16 && !evidence.flawless();
+      if (evidence.passed <= best.evidence.passed || (!telling && !evidence.fits()) || few_m) return;
+      best = {grid, stored_by, values, bits, evidence};
+    };
+    // A first column is 1/2, so it shows the width even if later words are too wide.
+    std::array<int, 65> first_widths{};
+    for (const Words& words : rows) ++first_widths[width(words.front())];
+    const int commonest = static_cast<int>(std::ranges::max_element(first_widths) - first_widths.begin());
+    for (const int bits : std::set<int, std::greater<>>{usual_, commonest, rows.empty() ? 0 : width(rows[0][0])}) {
+      if (bits > 1 && bits >= std::min<int>(grid.columns, telling_bits)) consider(Values::as_written, bits);
+    }
+    const int bits = right_aligned_width(rows, static_cast<int>(grid.columns), usual_);
+    consider(Values::mirrored, bits);
+    consider(Values::m, bits);
+    return best;
+  }
+
+  const read::Array& array_;
+  std::optional<StoredBy> stored_by_;
+  std::uint64_t mask_;
+  int usual_;
+};
+
+/// A row of zeros is padding before the identity. Before any other row, it is a damaged dimension 1.
+void drop_padding_row(MatrixLayout& layout) {
+  if (layout.grid.rows < 2 || !layout.grid.row(0).all_zero()) return;
+  const Slice next = layout.grid.row(1);
+  const bool halves = next[1] == (next[0] < 0 ? -next[0] : next[0]) / 2;
+  if (halves || next[1] == next[0] * 2 || (next[1] == 1 && next[2] == 1)) layout.grid = layout.grid.without(1, 0);
 }
 
-/// Cutting true rows in half leaves every second half looking sound, so of near equals the longer rows win.
-std::optional<MatrixLayout> soundest(const std::vector<MatrixLayout>& layouts, bool flat) {
-  if (std::ranges::none_of(layouts, &MatrixLayout::structured)) return std::nullopt;
-  const MatrixLayout& top = *std::ranges::max_element(layouts, {}, &MatrixLayout::evidence);
-  const MatrixLayout* best = &top;
-  for (const MatrixLayout& layout : layouts) {
-    const bool longer = layout.grid.columns > best->grid.columns && layout.grid.columns % top.grid.columns == 0;
-    if (flat && longer && layout.stored_by == top.stored_by && layout.evidence >= 0.8 * top.evidence) best = &layout;
-  }
-  MatrixLayout layout = *best;
-  if (layout.grid.rows > 1 && layout.grid.row(0).all_zero()) {
-    // A row of zeros is padding before the identity; else it is a damaged dimension 1.
-    const Slice next = layout.grid.row(1);
-    const bool identity = next[1] == next[0] / 2 || next[1] == next[0] * 2 || (next[1] == 1 && next[2] == 1) ||
-                          (next[0] < 0 && next[1] == -next[0] / 2);
-    if (identity) layout.grid = layout.grid.without(1, 0);
-  }
-  return layout;
-}
-
-/// With no structure to go by: a net has no fewer columns than dimensions, or as many columns as bits.
-std::vector<MatrixLayout> by_shape(std::vector<MatrixLayout> layouts, bool flat,
-                                   const manifest::SobolOptions& options) {
-  const auto prefer = [&](auto fits) {
-    if (std::ranges::any_of(layouts, fits)) std::erase_if(layouts, [&](const auto& layout) { return !fits(layout); });
+/// The structured layouts that the soundest does not clearly beat, itself first.
+std::vector<MatrixLayout> soundest_layouts(const std::vector<MatrixLayout>& all) {
+  // The later columns of a Sobol matrix are often stratified too, so its rows look sound when they are cut in half.
+  const auto is_part_of_longer_rows = [&](const MatrixLayout& part) {
+    return std::ranges::any_of(all, [&](const MatrixLayout& whole) {
+      const bool contains = whole.stored_by == part.stored_by && whole.grid.columns > part.grid.columns &&
+                            whole.grid.columns % part.grid.columns == 0;
+      return contains && whole.evidence.fits() && !part.evidence.clearly_beats(whole.evidence);
+    });
   };
-  if (flat) {
-    std::erase_if(layouts, [&](const MatrixLayout& layout) {
-      return layout.grid.columns != options.columns.if_given() || layout.grid.offset != 0;
-    });
-  }
-  prefer([](const MatrixLayout& layout) {
-    return layout.grid.left == 0 || (layout.grid.rows > 2 && !layout.grid.column(0).all_zero());
+  std::vector<MatrixLayout> found;
+  std::ranges::copy_if(all, std::back_inserter(found), [&](const MatrixLayout& layout) {
+    return layout.structured() && !is_part_of_longer_rows(layout);
   });
-  if (!flat) {
-    prefer([](const MatrixLayout& layout) {
-      const auto bits = static_cast<std::size_t>(layout.bits);
-      const Grid& grid = layout.grid;
-      return layout.stored_by == StoredBy::dimension && grid.rows != bits &&
-             (grid.columns > grid.rows || grid.columns == bits);
-    });
+  if (found.empty()) return found;
+  std::ranges::stable_sort(found, {}, [](const MatrixLayout& layout) { return layout.evidence.failure_rate(); });
+  std::erase_if(found, [best = found[0].evidence](const auto& other) { return best.clearly_beats(other.evidence); });
+  std::ranges::for_each(found, drop_padding_row);
+  return found;
+}
+
+template <class Test>
+void prefer(std::vector<MatrixLayout>& layouts, Test test) {
+  if (std::ranges::any_of(layouts, test)) std::erase_if(layouts, [&](const auto& layout) { return !test(layout); });
+}
+
+/// With no structure to go by, a first column of zeros is data.
+bool keeps_its_zeros(const MatrixLayout& layout) {
+  return layout.grid.left == 0 || (layout.grid.rows > 2 && !layout.grid.column(0).all_zero());
+}
+
+/// A row length that only the numbers show needs the evidence that any layout needs.
+std::vector<MatrixLayout> fitting_cuts(const std::vector<MatrixLayout>& cuts) {
+  std::vector<MatrixLayout> found = soundest_layouts(cuts);
+  if (!found.empty() && !found.front().evidence.fits()) found.clear();
+  return found;
+}
+
+std::vector<MatrixLayout> flat_layouts(const LayoutFinder& finder, const SobolOptions& options) {
+  std::vector<MatrixLayout> all = finder.as_flat();
+  const auto has_stated_columns = [&](const MatrixLayout& layout) {
+    return layout.grid.columns == options.columns.if_given();
+  };
+  if (std::vector<MatrixLayout> found = fitting_cuts(all); !found.empty()) {
+    prefer(found, has_stated_columns);
+    return found;
   }
-  return layouts;
+  std::erase_if(all, [&](const MatrixLayout& cut) { return !has_stated_columns(cut) || cut.grid.offset != 0; });
+  if (std::vector<MatrixLayout> found = soundest_layouts(all); !found.empty()) return found;
+  prefer(all, keeps_its_zeros);
+  return all;
 }
 
 }  // namespace
@@ -252,39 +289,37 @@ std::uint64_t word_mask(const read::Array& array) {
   return low_bits(least < 0 && least >= INT32_MIN && most <= INT32_MAX ? 32 : 64);
 }
 
-std::vector<MatrixLayout> matrix_layouts(const read::Array& array, const manifest::SobolOptions& options) {
-  const std::uint64_t mask = word_mask(array);
-  const int usual = usual_width(Slice::all(array), mask);
-  const std::optional<StoredBy> wanted = options.stored_by.if_given();
-  const auto judge_all = [&](bool flat) {
-    std::vector<MatrixLayout> layouts;
-    for (const auto& [grid, stored_by] : arrangements(array, flat, mask, usual)) {
-      if (stored_by == wanted.value_or(stored_by)) layouts.push_back(judge(grid, stored_by, mask, usual));
-    }
-    return layouts;
-  };
-  const bool flat = !Grid::of(array);
-  std::vector<MatrixLayout> layouts = judge_all(flat);
-  std::optional<MatrixLayout> best = soundest(layouts, flat);
-  if (!flat && (!best || best->evidence < 0.9)) {
-    // The rows may be no more than the lines, or the short vectors, into which a flat table was wrapped.
-    const std::optional<MatrixLayout> unwrapped = soundest(judge_all(true), true);
-    // Cutting the zeros off short rows also makes them look sounder.
-    const bool whole_rows =
-        unwrapped && unwrapped->grid.columns >= 16 && (unwrapped->grid.rows == 1 || !unwrapped->grid.row(1).all_zero());
-    if (whole_rows && best) {
-      const double factor = unwrapped->grid.columns > best->grid.columns ? 1.15 : 1.5;
-      if (unwrapped->evidence > factor * best->evidence) best = unwrapped;
-    } else if (whole_rows) {
-      best = unwrapped;
+std::vector<MatrixLayout> matrix_layouts(const read::Array& array, const SobolOptions& options) {
+  const LayoutFinder finder(array, options);
+  const std::optional<Grid> grid = Grid::of(array);
+  if (!grid) return flat_layouts(finder, options);
+  std::vector<MatrixLayout> all = finder.as_rows(*grid);
+  std::vector<MatrixLayout> found = soundest_layouts(all);
+
+  const Evidence of_rows = found.empty() ? Evidence{} : found.front().evidence;
+  if (!of_rows.flawless() && !(options.stored_by.given() && !all.empty())) {
+    std::vector<MatrixLayout> cuts = fitting_cuts(finder.as_flat());
+    const bool other_rows = !cuts.empty() && cuts.front().grid.columns >= 16 &&
+                            (found.empty() || cuts.front().grid.columns != found.front().grid.columns);
+    if (other_rows && cuts.front().evidence.clearly_beats(of_rows)) {
+      for (MatrixLayout& cut : cuts) cut.reshapes = !grid->ragged() && (array.ragged() || grid->columns > 4);
+      return cuts;
     }
   }
-  if (best) return {*best};
-  return by_shape(std::move(layouts), flat, options);
+  if (!found.empty()) return found;
+
+  // A net has no fewer columns than dimensions, or as many columns as bits.
+  prefer(all, keeps_its_zeros);
+  prefer(all, [](const MatrixLayout& layout) {
+    const auto bits = static_cast<std::size_t>(layout.bits);
+    return layout.stored_by == StoredBy::dimension && layout.grid.rows != bits &&
+           (layout.grid.columns > layout.grid.rows || layout.grid.columns == bits);
+  });
+  return all;
 }
 
 bool fills_its_words(const MatrixLayout& layout) {
-  const std::vector<Words> rows = sample(layout.grid, word_mask(*layout.grid.array));
+  const std::vector<Words> rows = sampled_rows(layout.grid, word_mask(*layout.grid.array));
   std::size_t wide = 0;
   for (const Words& words : rows) {
     wide += std::ranges::count_if(words, [&](std::uint64_t word) { return width(word) > layout.bits - 3; });
@@ -299,13 +334,10 @@ bool fills_its_words(const MatrixLayout& layout) {
 
 bool is_convincing(const MatrixLayout& layout) {
   std::size_t mixed = 0;
-  for (const Words& words : sample(layout.grid, word_mask(*layout.grid.array))) {
+  for (const Words& words : sampled_rows(layout.grid, word_mask(*layout.grid.array))) {
     mixed += std::ranges::count_if(words, [](std::uint64_t word) { return std::popcount(word) > 1; });
   }
-  // Small numbers stand in the right place by chance.
-  const Grid& grid = layout.grid;
-  const bool clear = layout.evidence >= 0.9 || (layout.structured() && layout.bits >= 16 && grid.columns >= 16);
-  return clear && grid.rows > 1 && grid.columns >= 8 && mixed >= 7;
+  return layout.evidence.fits() && layout.grid.rows > 1 && layout.grid.columns >= 8 && mixed >= 7;
 }
 
 }  // namespace warptab::sobol

@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "manifest/sobol_options.hpp"
 #include "sobol/load/cells.hpp"
+#include "sobol/load/evidence.hpp"
 #include "sobol/load/keys.hpp"
 
 namespace warptab::sobol {
@@ -18,21 +18,23 @@ struct MatrixLayout {
   Values values = Values::as_written;
   /// The table's own width.
   int bits = 32;
-  /// The share of the words that stand where a sound table, scrambled or not, would have them.
-  double evidence = 0;
+  /// Whether each word stands where a sound table, scrambled or not, would have it.
+  Evidence evidence;
   /// The file's format states the order and width of the words.
   bool by_format = false;
+  /// Its rows are not the rows of equal length that the file has. Only the key `shape` may choose such a layout.
+  bool reshapes = false;
 
-  /// Far more evidence than chance gives, yet no more than a badly mutated table keeps.
-  bool structured() const { return evidence >= 0.2; }
+  /// Far more words pass than chance gives, though perhaps too few to fit.
+  bool structured() const { return evidence.passed > 0 && 3 * evidence.passed >= evidence.tests; }
 };
 
 /// The bits of an array's words: signed ones count in two's complement, 32 bits wide if they all fit.
 std::uint64_t word_mask(const read::Array& array);
 
-/// The one layout that the structure shows. For a net without structure, those that its shape, `columns` and
-/// `stored_by` leave open, which may be none.
-std::vector<MatrixLayout> matrix_layouts(const read::Array& array, const manifest::SobolOptions& options);
+/// The layouts that the structure leaves open, the soundest first; usually one. For a net without structure, those
+/// that its shape, `columns` and `stored_by` leave open, which may be none.
+std::vector<MatrixLayout> matrix_layouts(const read::Array& array, const SobolOptions& options);
 
 /// Whether a fair share of the words are nearly as wide as the widest, as in any net and few other arrays.
 bool fills_its_words(const MatrixLayout& layout);

@@ -34,7 +34,7 @@ read::Array decode(const SourceFile& file, const Encoding& encoding) {
 
 struct Decoding {
   Encoding encoding;
-  double evidence;
+  Evidence evidence;
   /// In the wrong width, half of each word passes for padding or for a dimension of zeros. In the wrong order, a
   /// word's first byte passes for a narrow word. Each flag says that there is no such sign.
   std::pair<bool, bool> natural;
@@ -47,18 +47,18 @@ Decoding judge(const Encoding& encoding, const MatrixLayout& layout) {
   return {encoding, layout.evidence, {!padded, layout.bits > 8}};
 }
 
-/// Of those that are about as sound as the soundest, the most natural.
+/// Of those that the soundest does not clearly beat, the most natural.
 void keep_likeliest(std::vector<Decoding>& all) {
   if (all.empty()) return;
-  std::ranges::stable_sort(all, std::greater(), &Decoding::evidence);
-  std::erase_if(all, [least = 0.8 * all.front().evidence](const Decoding& one) { return one.evidence < least; });
+  std::ranges::stable_sort(all, {}, [](const Decoding& one) { return one.evidence.failure_rate(); });
+  std::erase_if(all, [best = all.front().evidence](const Decoding& one) { return best.clearly_beats(one.evidence); });
   const auto most = std::ranges::max_element(all, {}, &Decoding::natural)->natural;
   std::erase_if(all, [&](const Decoding& one) { return one.natural != most; });
 }
 
 }  // namespace
 
-std::vector<Reading> read_raw_file(const SourceFile& file, const manifest::SobolOptions& options) {
+std::vector<Reading> read_raw_file(const SourceFile& file, const SobolOptions& options) {
   constexpr std::array<Encoding, 4> encodings = {
       {{"le32", 4, false}, {"le64", 8, false}, {"be32", 4, true}, {"be64", 8, true}}};
   if (options.symbol->size() > 1) fail((*options.symbol)[1].where, "symbol takes one value here, not a list");

@@ -1,18 +1,16 @@
 // Tables of starting values in a single array, with a record for each dimension.
 #pragma once
 
-#include <optional>
+#include <vector>
 
 #include "sobol/load/starts_layout.hpp"
 
 namespace warptab::sobol {
 
-/// Records that hold their polynomials, as rows or one after another. Follows `fields`.
-std::optional<StartsLayout> record_layout(const read::Array& array, const manifest::SobolOptions& options);
+/// The contenders() among records that hold their polynomials, as rows or one after another. Follows `fields`.
+std::vector<StartsLayout> record_layouts(const read::Array& array, const SobolOptions& options);
 
-/// Rows of m values alone, as long as the degrees of the primitive polynomials in increasing order.
-/// Rows of one length are whole matrices, unless the file has `declared` this format.
-std::optional<StartsLayout> implied_layout(const read::Array& array, bool declared,
-                                           const manifest::SobolOptions& options);
+/// The same for rows of m values alone, which belong to the primitive polynomials in increasing order.
+std::vector<StartsLayout> implied_layouts(const read::Array& array, const SobolOptions& options);
 
 }  // namespace warptab::sobol

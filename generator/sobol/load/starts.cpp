@@ -70,7 +70,7 @@ std::size_t filled_rows(std::span<const Entry> entries) {
 /// A value that a few rows list beyond their degree was put there on purpose. Where most rows have such values
 /// they only fill the array, unless they make up whole matrices. A single row may be either.
 std::vector<Surplus> surplus_choices(std::span<const Entry> entries, std::size_t rows_filled,
-                                     const manifest::SobolOptions& options, std::vector<std::string>& notes) {
+                                     const SobolOptions& options, std::vector<std::string>& notes) {
   if (const std::optional<Surplus> asked = options.surplus.if_given()) return {*asked};
   const auto first = std::ranges::find_if(entries, contradicts);
   if (first == entries.end()) return {Surplus::ignore};
@@ -84,8 +84,7 @@ std::vector<Surplus> surplus_choices(std::span<const Entry> entries, std::size_t
 }
 
 /// A lost line moves all later dimensions, so the table's own numbering is worth a look.
-void check_numbering(std::span<const Entry> entries, const manifest::SobolOptions& options,
-                     std::vector<std::string>& notes) {
+void check_numbering(std::span<const Entry> entries, const SobolOptions& options, std::vector<std::string>& notes) {
   const bool late = entries[0].number > 2 && (entries.size() == 1 || entries[1].number > 3);
   if (late && *options.identity == Identity::automatic) {
     fail(entries[0].at,
@@ -110,11 +109,11 @@ bool opens_with_stand_in(std::span<const Entry> entries) {
          entries[0].number != 2;
 }
 
-bool starts_with_identity(Lead lead, const manifest::SobolOptions& options, std::vector<std::string>& notes) {
+bool starts_with_identity(Lead lead, const SobolOptions& options, std::vector<std::string>& notes) {
   const Identity asked = *options.identity;
   if (lead == Lead::identity || asked != Identity::automatic)
     return lead == Lead::identity || asked == Identity::prepend;
-  notes.push_back(lead == Lead::padding ? "the arrays count from 1, and their dimension 1 is not the identity; " +
+  notes.push_back(lead == Lead::no_room ? "the array has no room for the identity, so dimension 1 is its first; " +
                                               setting("identity", Identity::prepend) + " adds it"
                                         : "prepended the identity as dimension 1, which the table lacks; " +
                                               setting("identity", Identity::none) + " leaves it out");
@@ -122,14 +121,31 @@ bool starts_with_identity(Lead lead, const manifest::SobolOptions& options, std:
 }
 
 std::string describe(const StartsLayout& layout, std::span<const Entry> entries) {
+  if (layout.fields == "m") {
+    return fmt::format("read {} as starting values for the primitive polynomials in increasing order",
+                       layout.arrays[0]->name);
+  }
   const std::string from = layout.arrays.size() > 1 ? " from " + layout.arrays[1]->name : "";
   return fmt::format("read {} as starting values, with {}{}", layout.arrays[0]->name,
                      counted(entries.size(), entries.front().inner ? "inner polynomial" : "full polynomial"), from);
 }
 
-std::vector<Reading> read_layout(const StartsLayout& layout, const manifest::SobolOptions& options) {
+/// A list that is too short may belong to another table, so it serves for leading dimensions only where the user names
+/// it, or where the old program's output will check it.
+void require_polynomials(const StartsLayout& layout, std::size_t polynomials, const SobolOptions& options) {
+  const bool vouched_for = options.symbol->size() > 1 || has_expected_output(options);
+  if (!layout.unpaired_m || (vouched_for && options.dimensions.given())) return;
+  fail(*layout.unpaired_m,
+       "these starting values have no polynomial: {} lists only {}\n"
+       "note: if the program takes its polynomials from another file, list both files in source\n"
+       "note: to take only the dimensions that have one, name both arrays in symbol and set dimensions",
+       layout.arrays[1]->name, polynomials);
+}
+
+std::vector<Reading> read_layout(const StartsLayout& layout, const SobolOptions& options) {
   for (const read::Array* array : std::span(layout.arrays).subspan(1)) array->require_unchanged();
   std::vector<Entry> all = layout.entries(SIZE_MAX);
+  require_polynomials(layout, all.size(), options);
   Reading common{.notes = {describe(layout, all)}, .declared = layout.arrays[0]->declared};
   for (const read::Array* array : layout.arrays) read::note_hand_over(*array, options.expect.given(), common.notes);
   check_numbering(all, options, common.notes);
@@ -167,51 +183,55 @@ std::vector<Reading> read_layout(const StartsLayout& layout, const manifest::Sob
 
 }  // namespace
 
-std::vector<Reading> expand_reading(Reading reading, const manifest::SobolOptions& options) {
+std::vector<Reading> expand_reading(Reading reading, const SobolOptions& options) {
   if (*options.values == Values::mirrored) {
     fail(options.values.where(), "{} is for whole matrices, and this table holds starting values",
          setting("values", Values::mirrored));
   }
   const int bits = static_cast<int>(options.bits.value_or(32));
   const int columns = static_cast<int>(options.columns.value_or(bits));
-  const std::optional<RecurrenceForm> form = options.recurrence.if_given();
-  reading.matrices = expand(reading.recipes, bits, columns, form.value_or(RecurrenceForm::m));
+  const std::optional<RecurrenceForm> recurrence = options.recurrence.if_given();
+  reading.matrices = expand(reading.recipes, bits, columns, recurrence.value_or(RecurrenceForm::m));
   std::vector<Reading> readings;
   readings.push_back(std::move(reading));
 
-  for (std::size_t d = 0; !form && d < readings[0].recipes.size(); ++d) {
+  for (std::size_t d = 0; !recurrence && d < readings[0].recipes.size(); ++d) {
     const Recipe& recipe = readings[0].recipes[d];
     const std::optional<int> k = recipe.first_oversized();
     if (!k || expand({&recipe, 1}, bits, columns) == expand({&recipe, 1}, bits, columns, RecurrenceForm::aligned)) {
       continue;
     }
-    const std::string doubt = fmt::format(
+    const std::string reason = fmt::format(
         "dimension {}: m_{} is {}, which is not below {}, so later columns depend on how the recurrence ran",
         readings[0].skipped + d + 1, *k + 1, recipe.m[*k], low_bits(*k + 1) + 1);
     readings[0].declared = recipe.m_at[*k];
     readings.push_back(Reading(readings[0]));
     readings[1].matrices = expand(readings[1].recipes, bits, columns, RecurrenceForm::aligned);
-    readings[0].add_choice(setting("recurrence", RecurrenceForm::m), doubt);
-    readings[1].add_choice(setting("recurrence", RecurrenceForm::aligned), doubt);
+    readings[0].add_choice(setting("recurrence", RecurrenceForm::m), reason);
+    readings[1].add_choice(setting("recurrence", RecurrenceForm::aligned), reason);
     break;
   }
   return readings;
 }
 
-std::vector<Reading> read_starting_values(const StartsLayout& layout, const manifest::SobolOptions& options) {
-  std::vector<Reading> readings = read_layout(layout, options);
-  const std::size_t own = readings.size();
-  constexpr std::string_view doubt = "too few of these starting values are sound to show how they are laid out";
-  for (const StartsLayout& rival : layout.rivals) {
+std::vector<Reading> read_starting_values(std::span<const StartsLayout> layouts, const SobolOptions& options) {
+  std::vector<Reading> readings;
+  std::vector<const StartsLayout*> owners;
+  for (const StartsLayout& layout : layouts) {
     try {
-      for (Reading& reading : read_layout(rival, options)) {
-        readings.emplace_back(std::move(reading)).add_choice(rival.choice(), doubt);
+      for (Reading& reading : read_layout(layout, options)) {
+        const auto is_same = [&](const Reading& known) { return known.matrices == reading.matrices; };
+        if (std::ranges::any_of(readings, is_same)) continue;
+        readings.push_back(std::move(reading));
+        owners.push_back(&layout);
       }
     } catch (const Error&) {
-      // No program could have read the table that way.
+      if (&layout == layouts.data()) throw;
     }
   }
-  for (std::size_t i = 0; i < own && readings.size() > own; ++i) readings[i].add_choice(layout.choice(), doubt);
+  for (std::size_t i = 0; i < readings.size() && owners.back() != layouts.data(); ++i) {
+    readings[i].add_choice(owners[i]->choice(), "too few of these starting values are sound to show their layout");
+  }
   return readings;
 }
 

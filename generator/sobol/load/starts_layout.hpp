@@ -1,4 +1,4 @@
-// Finds how arrays hold polynomials and starting values, by trying each way against what Sobol's method requires.
+// One way to see arrays as polynomials and starting values, and how well that obeys Sobol's method.
 #pragma once
 
 #include <cstddef>
@@ -9,9 +9,17 @@
 
 #include "sobol/gf2.hpp"
 #include "sobol/load/cells.hpp"
+#include "sobol/load/evidence.hpp"
 #include "sobol/load/keys.hpp"
 
 namespace warptab::sobol {
+
+/// Enough to reach degree 9, so that a layout that is off by one row fails at several changes of degree.
+inline constexpr std::size_t sampled_entries = 64;
+/// Fewer fit by chance.
+inline constexpr std::size_t fewest_entries = 3;
+/// Before the first polynomial there may be the unused slot of a program that counts from 1, and the identity's.
+inline constexpr std::size_t most_blanks = 2;
 
 /// What a table gives for one dimension, not yet checked.
 struct Entry {
@@ -35,48 +43,63 @@ struct Entry {
   bool is_blank() const { return degree() <= 0 || (!inner && coefficients <= 1); }
 };
 
+/// Three tests of each entry.
+struct StartsEvidence {
+  /// The polynomial is primitive, and no earlier entry has it.
+  Evidence primitive;
+  /// Each m_k up to the degree is odd and below 2^k.
+  Evidence valid;
+  /// The m values stop at the degree, or go on as the recurrence would.
+  Evidence delimited;
+
+  StartsEvidence() = default;
+  explicit StartsEvidence(std::span<const Entry> entries);
+
+  std::size_t entries() const { return primitive.tests; }
+  Evidence all() const { return primitive + valid + delimited; }
+};
+
 /// What stands before the first dimension that has a polynomial.
 enum class Lead {
   nothing,
   identity,
-  /// Only the unused slot 0 of arrays whose slot 1 is dimension 1.
-  padding,
+  /// The array is the program's whole table, which it fills in place, and that has no room for the identity.
+  no_room,
 };
 
-/// A padding slot and the identity's.
-inline constexpr std::size_t most_blanks = 2;
-/// Fewer fit by chance.
-inline constexpr std::size_t fewest_entries = 3;
-
 struct StartsLayout {
-  /// The array of m values, that of the polynomials, and that of their degrees if there is one. They may be the same.
+  /// The array of m values, that of the polynomials, and that of their degrees if there is one.
   std::vector<const read::Array*> arrays;
   /// Up to so many of the dimensions that have a polynomial.
   std::function<std::vector<Entry>(std::size_t)> entries;
   Lead lead = Lead::nothing;
-  /// For records, the fields before the m values, as letters; with m first if they follow them.
-  std::string head;
+  /// For records, their fields as letters, such as "dsam".
+  std::string fields;
   /// For an array of m values beside one of polynomials.
   std::optional<StoredBy> stored_by;
-  /// Of the first dimensions: how many were tested, and how many of their tests they passed.
-  std::size_t tested = 0;
-  std::size_t passed = 0;
-  /// It leaves no number over and has the usual degrees, however bad its values are.
-  bool plain = false;
-  /// Plain layouts of the same arrays that fit about as well, and give other tables.
-  std::vector<StartsLayout> rivals;
+  /// The first starting values for which no polynomial is left.
+  std::optional<Location> unpaired_m;
+  bool unused_polynomials = false;
+  /// Of the sampled entries. contenders() fills it in.
+  StartsEvidence evidence;
 
-  std::size_t faults() const { return 3 * tested - passed; }
-  /// The key that tells it from its rivals.
+  bool uses_every_number() const { return !unpaired_m && !unused_polynomials; }
+  /// The key that tells it from other layouts of the same arrays.
   std::string choice() const;
 };
 
-/// The best layout for each pair of polynomials and m values that fit together.
-std::vector<StartsLayout> starts_layouts(std::span<const read::Array* const> arrays,
-                                         const manifest::SobolOptions& options);
+/// Of several layouts of the same arrays: the best that fits, and then those that it does not clearly beat. Empty if
+/// none fits. It follows `stored_by`, and where `fields` states what the numbers are, a layout need not fit.
+std::vector<StartsLayout> contenders(std::vector<StartsLayout> layouts, const SobolOptions& options);
 
-/// The layout that `fields` states: of the records in one array, or with a field for each array.
-StartsLayout stated_layout(std::span<const read::Array* const> arrays, const manifest::SobolOptions& options);
+/// Nothing above 1: rows are padded with zeros or ones, and the identity is all ones.
+bool holds_only_padding(const Slice& numbers);
+
+/// Drops the empty entries at the end, for arrays are often declared larger than the table that they hold.
+void drop_unused(std::vector<Entry>& entries);
+
+/// Apart from padding, the numbers start with a 1 and are mostly odd.
+bool may_be_m(const read::Array& array);
 
 /// Whether the first rows are short and grow longer, where those of a whole matrix are all full.
 bool holds_only_starts(const Grid& grid);

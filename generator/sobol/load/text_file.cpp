@@ -7,6 +7,7 @@
 #include "base/limits.hpp"
 #include "read/text/numeral.hpp"
 #include "sobol/load/arrays.hpp"
+#include "sobol/load/candidates.hpp"
 #include "sobol/load/ld_data.hpp"
 #include "sobol/load/matrix.hpp"
 #include "sobol/load/records.hpp"
@@ -16,7 +17,7 @@ namespace warptab::sobol {
 namespace {
 
 /// The rows from `first` on, without a first column of labels or a last one of remarks.
-read::Array to_array(const read::TextTable& table, std::size_t first, const manifest::SobolOptions& options) {
+read::Array to_array(const read::TextTable& table, std::size_t first, const SobolOptions& options) {
   const auto rows = std::span(table.rows).subspan(first);
   const auto is_text = [&](bool last) {
     return rows.size() > 1 && std::ranges::all_of(rows, [&](const read::TextTable::Row& row) {
@@ -66,8 +67,7 @@ void require_ordered_names(const read::TextTable& table) {
 }
 
 /// The header is the base, the dimensions, the columns or the points, and the bits. LatNet Builder leaves out the base.
-std::vector<Reading> read_dnet(const read::TextTable& table, std::size_t header_rows,
-                               const manifest::SobolOptions& options) {
+std::vector<Reading> read_dnet(const read::TextTable& table, std::size_t header_rows, const SobolOptions& options) {
   if (header_rows == 4) require_base_2(table);
   const std::size_t dimensions = header_value(table, header_rows - 3, "the number of dimensions", limits::entries);
   // 2^64 points is beyond an integer.
@@ -83,7 +83,7 @@ std::vector<Reading> read_dnet(const read::TextTable& table, std::size_t header_
 }
 
 /// One dimension a line, with bit 0 of a word as its first row.
-std::vector<Reading> read_col(const read::Array& array, const manifest::SobolOptions& options) {
+std::vector<Reading> read_col(const read::Array& array, const SobolOptions& options) {
   MatrixLayout layout{.grid = *Grid::of(array), .values = Values::mirrored, .by_format = true};
   if (layout.grid.columns > 64)
     fail(array.declared, "a dimension has {} columns, but the limit is 64", layout.grid.columns);
@@ -111,48 +111,47 @@ std::string declared_fields(const read::TextTable& table) {
   std::string fields;
   for (const std::string& name : table.names) {
     const std::string field = lower_ascii(name.substr(0, name.find_first_of("_0123456789")));
-    if (!among(field, "d s a m")) return "";
+    if (!among(field, "d s a p m")) return "";
     if (!fields.ends_with(field)) fields += (fields.empty() ? "" : ",") + field;
   }
-  return among(fields, "d,s,a,m d,a,s,m s,a,m a,s,m m,a,s,d m,s,a,d") ? fields : "";
+  return among(fields, "d,s,a,m d,a,s,m s,a,m a,s,m a,m p,m d,p,m d,s,p,m s,p,m m,a,s,d m,s,a,d") ? fields : "";
 }
 
-/// The rows as the file describes them, if they plainly are that.
-std::optional<StartsLayout> declared_records(const read::TextTable& table, const read::Array& array,
-                                             manifest::SobolOptions options) {
-  const std::string fields = declared_fields(table);
-  if (fields.empty()) return std::nullopt;
-  options.fields.set(fields);
-  const std::optional<StartsLayout> layout = record_layout(array, options);
-  return layout && layout->plain ? layout : std::nullopt;
-}
-
-/// Empty unless the rows are starting values.
-std::vector<Reading> read_starts(const read::TextTable& table, const read::Array& array,
-                                 const manifest::SobolOptions& options) {
-  if (options.fields.given()) return read_starting_values(stated_layout(std::array{&array}, options), options);
-  if (const auto declared = declared_records(table, array, options)) return read_starting_values(*declared, options);
-  const std::optional<StartsLayout> records = record_layout(array, options);
-  const std::optional<StartsLayout> implied = implied_layout(array, is_format(table, "sobol"), options);
-  if (!implied || (records && implied->passed <= records->passed)) {
-    return records ? read_starting_values(*records, options) : std::vector<Reading>();
+/// The contenders() among the ways to see the rows as starting values. What the file says of itself comes first.
+std::vector<StartsLayout> text_starts(const read::TextTable& table, const read::Array& array, bool counted,
+                                      const SobolOptions& options) {
+  if (options.fields.given()) return stated_layouts({&array}, options);
+  if (const std::string fields = declared_fields(table); !fields.empty()) {
+    SobolOptions declared = options;
+    declared.fields.set(fields);
+    std::vector<StartsLayout> layouts = record_layouts(array, declared);
+    if (!layouts.empty() && layouts.front().evidence.delimited.fits()) return layouts;
   }
-  std::vector<Reading> readings = read_starting_values(*implied, options);
-  for (Reading& reading : readings) {
-    reading.notes[0] = "read " + array.name + " as starting values for the primitive polynomials in increasing order";
+  // LDData's format of m values alone. Rows that are padded to one length are an array whose polynomials are elsewhere.
+  if (counted || is_format(table, "sobol") || Grid::of(array)->ragged()) {
+    if (std::vector<StartsLayout> layouts = implied_layouts(array, options); !layouts.empty()) return layouts;
   }
-  return readings;
+  return record_layouts(array, options);
 }
 
-std::vector<Reading> read_rows(const read::TextTable& table, manifest::SobolOptions options) {
+void flatten_single_line(read::Array& array) {
+  if (array.rows() != 1 && array.rows() != array.values.size()) return;
+  array.shape = {array.values.size()};
+  array.row_ends.clear();
+}
+
+std::vector<Reading> read_rows(const read::TextTable& table, SobolOptions options) {
   const std::size_t singles = single_rows(table);
   if ((singles == 3 || singles == 4) && singles < table.rows.size()) return read_dnet(table, singles, options);
   if (singles > 4 && is_format(table, "dnet")) return read_dnet(table, 4, options);
-  read::Array array = to_array(table, has_count_line(table, singles) ? 1 : 0, options);
+  const bool counted = has_count_line(table, singles);
+  read::Array array = to_array(table, counted ? 1 : 0, options);
   if (ending_of(table.file->path) == ".col") return read_col(array, options);
   // Rows of aligned values alone may as well be matrices that stop short.
   if (!holds_only_starts(*Grid::of(array))) unalign(array, options);
-  if (std::vector<Reading> readings = read_starts(table, array, options); !readings.empty()) return readings;
+  if (const std::vector<StartsLayout> layouts = text_starts(table, array, counted, options); !layouts.empty()) {
+    return read_starting_values(layouts, options);
+  }
   if (table.find_column("s") && table.find_column("a")) {
     fail(array.declared,
          "the header names Joe and Kuo's columns, but most rows do not fit them\n"
@@ -163,18 +162,23 @@ std::vector<Reading> read_rows(const read::TextTable& table, manifest::SobolOpti
   }
 
   require_ordered_names(table);
-  // One long line or column is a flat array.
-  if (array.values.size() > 64 && (array.rows() == 1 || array.rows() == array.values.size())) {
-    array.shape = {array.values.size()};
-    array.row_ends.clear();
-  }
+  // Up to 64 numbers may be one dimension, or one column of each.
+  if (array.values.size() > 64) flatten_single_line(array);
   // A line is a dimension, as `sobol export` prints it, unless the structure says otherwise.
   return read_matrix_array(array, options, array.ragged());
 }
 
 }  // namespace
 
-std::vector<Reading> read_text_file(const SourceFile& file, const manifest::SobolOptions& options) {
+read::Array read_text_array(const SourceFile& file, const SobolOptions& options) {
+  const read::TextTable table = read::read_text(file, options.text_options());
+  if (table.rows.empty()) fail(file.whole(), "this file holds no numbers");
+  read::Array array = to_array(table, 0, options);
+  flatten_single_line(array);
+  return array;
+}
+
+std::vector<Reading> read_text_file(const SourceFile& file, const SobolOptions& options) {
   const read::TextTable table = read::read_text(file, options.text_options());
   if (table.rows.empty()) fail(file.whole(), "this file holds no direction numbers");
   for (const auto& [format, key] : {std::pair{"dshift", "shift"}, std::pair{"lmscramble", "scramble"}}) {

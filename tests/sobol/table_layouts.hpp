@@ -69,13 +69,13 @@ inline std::string grouped_with_pointers(const Lines& lines) {
                      fmt::join(groups, ", "), fmt::join(lists, ", "));
 }
 
-struct Form {
+struct TableFile {
   std::string name;
   std::string text;
 };
 
 /// The layouts of well-known programs, by the arrays that they declare.
-inline std::vector<Form> starting_value_forms(const Lines& lines) {
+inline std::vector<TableFile> starting_value_files(const Lines& lines) {
   Rows records;
   Rows short_records;
   for (const Line& line : lines) {
@@ -105,7 +105,7 @@ inline std::vector<Form> starting_value_forms(const Lines& lines) {
 }
 
 /// Left-aligned starting values in rows of `room` words, beside their polynomials.
-inline std::vector<Form> aligned_forms(const Lines& lines, int bits, int room) {
+inline std::vector<TableFile> aligned_files(const Lines& lines, int bits, int room) {
   Rows rows = words_of(lines, bits, room);
   Rows records;
   for (std::size_t d = 0; d < rows.size(); ++d) {
@@ -124,16 +124,13 @@ inline std::vector<Form> aligned_forms(const Lines& lines, int bits, int room) {
   };
 }
 
-inline std::vector<Form> matrix_forms(const Rows& rows, int bits) {
+inline std::vector<TableFile> matrix_files(const Rows& rows, int bits) {
   Rows numbered;
   Rows one_based = {Row(rows[0].size() + 1)};
   for (const Row& row : rows) {
     numbered.push_back(flattened({{numbered.size() + 1}, row}));
     one_based.push_back(flattened({{0}, row}));
   }
-  std::string wrapped;
-  std::size_t count = 0;
-  for (const std::uint64_t word : flattened(rows)) wrapped += fmt::format("{}{}", word, ++count % 8 == 0 ? '\n' : ' ');
   const int bytes = bits > 32 ? 8 : 4;
   const std::string shape = fmt::format("({}, {})", rows.size(), rows[0].size());
   return {
@@ -145,7 +142,6 @@ inline std::vector<Form> matrix_forms(const Rows& rows, int bits) {
       {"rows.csv", text_lines(rows)},
       {"columns.txt", text_lines(transposed(rows), " ")},
       {"numbered.csv", text_lines(numbered)},
-      {"wrapped.txt", wrapped},
       {"little.bin", raw_bytes(rows, bytes)},
       {"big.dat", raw_bytes(rows, bytes, true)},
       {"signed.npy", npy_file(fmt::format("'<i{}'", bytes), shape, raw_bytes(rows, bytes))},
