@@ -6,7 +6,6 @@
 namespace warptab::lut {
 namespace {
 
-constexpr double most_share_of_range = 1e-4;
 /// Within so many floats of a break or an end, a jump or an infinite slope is the target's own and not float's fault.
 constexpr int steps_beside_break = 16;
 

@@ -8,6 +8,9 @@
 
 namespace warptab::lut {
 
+/// By default, float may move a result by this share of the results' range.
+inline constexpr double most_share_of_range = 1e-4;
+
 /// What the key `type` asks for, which must be float or double. `subject` is "a formula" or the like.
 Precision given_precision(const manifest::LutOptions& options, std::string_view subject);
 

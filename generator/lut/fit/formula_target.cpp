@@ -103,25 +103,6 @@ class FormulaValues {
   double limit_ = 0;
 };
 
-std::vector<Wide> read_domain(const manifest::LutOptions& options, Precision precision) {
-  const std::vector<KeyValue>& values = options.domain.values();
-  if (values.empty() || values.size() % 2 != 0 || values.size() > 2 * most_variables) {
-    fail(options.domain.where(),
-         "a formula needs a 'domain' with the lowest and highest value of each of one to three variables, such as "
-         "[0, 20] or [[0, 1], [-1, 1]]");
-  }
-  std::vector<Wide> ends;
-  for (const KeyValue& value : values) ends.push_back(wide_number(value.text));
-  for (std::size_t i = 0; i < ends.size(); i += 2) {
-    const double width = precision.nearest(precision.nearest(ends[i + 1].high) - precision.nearest(ends[i].high));
-    if (!(width > 0) || std::isinf(width)) {
-      fail(values[i].where, "the domain from {} to {} must rise, by an amount that a {} can hold", values[i].text,
-           values[i + 1].text, precision.name());
-    }
-  }
-  return ends;
-}
-
 /// Most poles lie between two doubles. Towards one, even a logarithm changes no less with each step of a ladder
 /// that closes in by equal factors, and a function that stays finite changes less and less.
 bool grows_towards(const Target& target, std::size_t axis, double x, double side) {
@@ -217,6 +198,25 @@ void survey(Formula& formula, std::size_t axis, Target& target) {
 }
 
 }  // namespace
+
+std::vector<Wide> read_domain(const manifest::LutOptions& options, Precision precision) {
+  const std::vector<KeyValue>& values = options.domain.values();
+  if (values.empty() || values.size() % 2 != 0 || values.size() > 2 * most_variables) {
+    fail(options.domain.where(),
+         "a formula needs a 'domain' with the lowest and highest value of each of one to three variables, such as "
+         "[0, 20] or [[0, 1], [-1, 1]]");
+  }
+  std::vector<Wide> ends;
+  for (const KeyValue& value : values) ends.push_back(wide_number(value.text));
+  for (std::size_t i = 0; i < ends.size(); i += 2) {
+    const double width = precision.nearest(precision.nearest(ends[i + 1].high) - precision.nearest(ends[i].high));
+    if (!(width > 0) || std::isinf(width)) {
+      fail(values[i].where, "the domain from {} to {} must rise, by an amount that a {} can hold", values[i].text,
+           values[i + 1].text, precision.name());
+    }
+  }
+  return ends;
+}
 
 Target formula_target(const manifest::LutOptions& options, Precision precision, Tolerance tolerance, Inputs& inputs) {
   const std::vector<Wide> domain = read_domain(options, precision);

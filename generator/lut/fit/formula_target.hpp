@@ -7,6 +7,9 @@
 
 namespace warptab::lut {
 
+/// The lowest and the highest value of each variable in turn, with all the digits that were written.
+std::vector<Wide> read_domain(const manifest::LutOptions& options, Precision precision);
+
 /// Reads `formula` and `domain`. A removable gap gets its limit. A pole or any other NaN is refused, by its place.
 Target formula_target(const manifest::LutOptions& options, Precision precision, Tolerance tolerance, Inputs& inputs);
 

@@ -12,6 +12,7 @@
 #include "lut/formula/bivariate.hpp"
 #include "lut/formula/special.hpp"
 #include "manifest/lut_options.hpp"
+#include "read/expression.hpp"
 
 namespace warptab::lut {
 
@@ -93,6 +94,12 @@ class Formula {
 /// Reads `formula`, `variables` and `constants`. A number that a variable is compared with is a knot, so it is
 /// rounded to float if `in_float`, and else to double.
 Formula read_formula(const manifest::LutOptions& options, std::size_t variables, bool in_float, Inputs& inputs);
+
+/// The value of an expression that may use `constants`, and no variable.
+Wide constant_value(const read::Expression& expression, const manifest::LutOptions& options, Inputs& inputs);
+
+/// One of warptab's own formulas, in the variable x and the parameters a and b.
+Formula built_in_formula(std::string_view text, const Parameters& parameters, Inputs& inputs);
 
 /// A number as the parser or a key spells it, with all its digits.
 Wide wide_number(const std::string& text);

@@ -133,8 +133,7 @@ class Builder {
   }
 
   Formula build(const manifest::LutOptions& options, std::size_t variables) && {
-    Scope scope = built_in_;
-    for (const KeyValue& value : *options.constants) define_constant(value, scope);
+    Scope scope = with_constants(options);
     const Expression whole = read::parse_expression(*options.formula, inputs_);
     formula_.variables = variable_names(options, variables, whole, scope);
     for (std::size_t i = 0; i < variables; ++i) {
@@ -148,7 +147,28 @@ class Builder {
     return std::move(formula_);
   }
 
+  Formula build(std::string_view text, const Parameters& parameters) && {
+    Scope scope = built_in_;
+    scope["a"] = constant(parameters[0]);
+    scope["b"] = constant(parameters[1]);
+    scope["x"] = formula_.add({.kind = Kind::variable, .variables = 1});
+    formula_.variables = {"x"};
+    formula_.result = term_of(read::parse_expression({std::string(text)}, inputs_), scope);
+    return std::move(formula_);
+  }
+
+  Wide value_of(const Expression& expression, const manifest::LutOptions& options) && {
+    const std::size_t term = term_of(expression, with_constants(options));
+    return formula_.terms()[term].constant.plain().value;
+  }
+
  private:
+  Scope with_constants(const manifest::LutOptions& options) {
+    Scope scope = built_in_;
+    for (const KeyValue& value : *options.constants) define_constant(value, scope);
+    return scope;
+  }
+
   static std::vector<std::string> variable_names(const manifest::LutOptions& options, std::size_t count,
                                                  const Expression& whole, const Scope& scope) {
     std::vector<std::string> names;
@@ -260,6 +280,14 @@ Wide wide_number(const std::string& text) {
     return text[0] == '-' ? -value : value;
   }
   return precise::decimal(text);
+}
+
+Wide constant_value(const Expression& expression, const manifest::LutOptions& options, Inputs& inputs) {
+  return Builder(false, inputs).value_of(expression, options);
+}
+
+Formula built_in_formula(std::string_view text, const Parameters& parameters, Inputs& inputs) {
+  return Builder(false, inputs).build(text, parameters);
 }
 
 Formula read_formula(const manifest::LutOptions& options, std::size_t variables, bool in_float, Inputs& inputs) {
