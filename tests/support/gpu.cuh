@@ -19,6 +19,12 @@ inline bool has_gpu() {
   return cudaGetDeviceCount(&count) == cudaSuccess && count > 0;
 }
 
+/// Whether kernels can use ordinary host memory, which warptab's calls then accept.
+inline bool reads_pageable_memory() {
+  int reads = 0;
+  return has_gpu() && cudaDeviceGetAttribute(&reads, cudaDevAttrPageableMemoryAccess, 0) == cudaSuccess && reads != 0;
+}
+
 /// The fixture of every test that runs a kernel.
 class GpuTest : public ::testing::Test {
  protected:

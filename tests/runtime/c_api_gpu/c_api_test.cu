@@ -3,6 +3,8 @@
 #include <thread>
 #include <vector>
 
+#include <warptab/detail/device_of.cuh>
+
 #include "model.h"
 #include "support/gpu.cuh"
 #include "support/support.hpp"
@@ -95,14 +97,37 @@ TEST_F(CApiOnGpu, AFillRunsOnTheDeviceOfItsBuffer) {
   check(cudaSetDevice(0));
 }
 
+TEST_F(CApiOnGpu, AThreadWithNoContextIsLeftWithNone) {
+  const DeviceArray<float> buffer(32);
+  const auto get_context = detail::driver_function<decltype(cuCtxGetCurrent)>("cuCtxGetCurrent");
+  std::thread([&] {
+    const warptab_points points = some_points(1, 2);
+    EXPECT_EQ(warptab_fill_cuda(table("paths"), &points, WARPTAB_FLOAT, buffer.data(), 32, nullptr), WARPTAB_OK);
+    CUcontext context = nullptr;
+    EXPECT_EQ(get_context(&context), CUDA_SUCCESS);
+    EXPECT_EQ(context, nullptr);
+  }).join();
+  EXPECT_EQ(buffer.read()[1], 0.75f);
+}
+
+TEST_F(CApiOnGpu, PageableMemoryIsFilledWhereTheGpuReadsIt) {
+  if (!reads_pageable_memory()) GTEST_SKIP() << "this GPU cannot read pageable memory";
+  const warptab_points points = some_points(1, 2);
+  std::vector<float> host(32);
+  ASSERT_EQ(warptab_fill_cuda(table("paths"), &points, WARPTAB_FLOAT, host.data(), 32, nullptr), WARPTAB_OK);
+  check(cudaDeviceSynchronize());
+  EXPECT_EQ(host[1], 0.75f);
+}
+
 TEST_F(CApiOnGpu, HostAndNullPointersAreRefused) {
   const warptab_points one = some_points(1, 1);
   std::vector<float> host(16);
   const DeviceArray<float> device(16);
-  EXPECT_EQ(warptab_fill_cuda(table("paths"), &one, WARPTAB_FLOAT, host.data(), 16, nullptr), WARPTAB_INVALID_ARGUMENT);
-  EXPECT_CONTAINS(warptab_last_error(), "host pointer");
   EXPECT_EQ(warptab_fill_cuda(table("paths"), &one, WARPTAB_FLOAT, nullptr, 16, nullptr), WARPTAB_INVALID_ARGUMENT);
   EXPECT_CONTAINS(warptab_last_error(), "null");
+  if (reads_pageable_memory()) return;
+  EXPECT_EQ(warptab_fill_cuda(table("paths"), &one, WARPTAB_FLOAT, host.data(), 16, nullptr), WARPTAB_INVALID_ARGUMENT);
+  EXPECT_CONTAINS(warptab_last_error(), "host pointer");
   EXPECT_EQ(warptab_evaluate_cuda(table("vapour"), 0, WARPTAB_FLOAT, host.data(), device.data(), 16, nullptr),
             WARPTAB_INVALID_ARGUMENT);
   EXPECT_CONTAINS(warptab_last_error(), "inputs is a host pointer");

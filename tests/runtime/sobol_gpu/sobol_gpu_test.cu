@@ -70,8 +70,10 @@ TEST(Fill, RefusesBadArgumentsWithOrWithoutAGpu) {
   EXPECT_EQ(refusal([] { fill(All{}, static_cast<u32*>(nullptr), 1); }), status::invalid_argument);
   EXPECT_EQ(refusal([&] { fill(All{}, host, {two_to_32 - 1, 2}); }), status::out_of_range);
   EXPECT_EQ(refusal([&] { fill(tested::curand64<>{}, host, 1); }), status::invalid_argument);
-  EXPECT_EQ(refusal([&] { fill(tested::curand32<>{}, host, 1); }),
-            has_gpu() ? status::invalid_argument : status::no_device);
+  if (!reads_pageable_memory()) {
+    EXPECT_EQ(refusal([&] { fill(tested::curand32<>{}, host, 1); }),
+              has_gpu() ? status::invalid_argument : status::no_device);
+  }
   EXPECT_EQ(std::count(host, host + 8, 0u), 8);
 }
 
@@ -243,7 +245,9 @@ TEST_F(OnGpu, FillIsCapturedInAGraph) {
   check(cudaMallocAsync(&graphs_own, 21201 * sizeof(u32), stream));
   fill(All{}, graphs_own, {1000, 1}, stream);
   EXPECT_EQ(refusal([&] { fill(All{}, graphs_own + 1, 1, stream); }), status::invalid_argument);
-  EXPECT_EQ(refusal([&] { fill(tested::curand32<>{}, &host, 1, stream); }), status::invalid_argument);
+  if (!reads_pageable_memory()) {
+    EXPECT_EQ(refusal([&] { fill(tested::curand32<>{}, &host, 1, stream); }), status::invalid_argument);
+  }
   check(cudaMemcpyAsync(point.data(), graphs_own, 21201 * sizeof(u32), cudaMemcpyDeviceToDevice, stream));
   check(cudaFreeAsync(graphs_own, stream));
   fill(tested::curand32<>{}, point.data(), {1, 1}, stream);

@@ -34,6 +34,10 @@
 #else
 #define WARPTAB_HIDDEN __attribute__((visibility("hidden")))
 #endif
+// nvcc would warn about that wherever a template argument, such as a lambda, already makes the function local.
+#if defined(__NVCC__) && !defined(__CUDACC_RTC__)
+#pragma nv_diag_suppress 1407
+#endif
 
 #ifdef __CUDA_ARCH__
 #define WARPTAB_UNROLL _Pragma("unroll")
