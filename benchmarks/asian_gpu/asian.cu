@@ -1,12 +1,9 @@
 // An Asian option from nothing to its price: warptab's fused points against both of cuRAND's APIs.
-#include <curand.h>
-#include <curand_kernel.h>
-
 #include <algorithm>
 #include <cmath>
 #include <warptab/launch.cuh>
 
-#include "harness/gpu.cuh"
+#include "harness/curand.cuh"
 #include "paths.cuh"
 
 namespace warptab::bench {
@@ -31,12 +28,6 @@ struct Path {
   }
   __device__ float payoff() const { return fmaxf(sum / Dates - 1, 0); }
 };
-
-/// Every thread of a warp calls it.
-__device__ void add_to(double* total, float sum) {
-  for (int distance = 16; distance > 0; distance /= 2) sum += __shfl_down_sync(~0u, sum, distance);
-  if (threadIdx.x % 32 == 0) atomicAdd(total, sum);
-}
 
 template <int Dates>
 __global__ void price_fused(tables<normals<float>> held, double* total) {
@@ -83,8 +74,6 @@ __global__ void price_with_states(u32* directions, double* total) {
   add_to(total, sum);
 }
 
-void check_curand(curandStatus_t status) { require(status == CURAND_STATUS_SUCCESS, "a cuRAND call failed"); }
-
 struct Timed {
   double seconds;
   double price;
@@ -129,10 +118,7 @@ Timed by_host_api(u32 batch) {
 
 template <int Dates, int Paths>
 Timed by_device_api() {
-  const auto directions = device_array<u32>(32 * Dates);
-  curandDirectionVectors32_t* on_host = nullptr;
-  check_curand(curandGetDirectionVectors32(&on_host, CURAND_DIRECTION_VECTORS_32_JOEKUO6));
-  check(cudaMemcpy(directions.get(), on_host, Dates * sizeof *on_host, cudaMemcpyHostToDevice));
+  const auto directions = curand_directions(CURAND_DIRECTION_VECTORS_32_JOEKUO6, Dates);
   return timed([&](double* total) {
     price_with_states<Dates, Paths><<<paths / Paths / threads, threads>>>(directions.get(), total);
   });

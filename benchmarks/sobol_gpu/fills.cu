@@ -1,12 +1,10 @@
 // Buffer fills, beside cuRAND's host API and a memset of the same bytes.
-#include <curand.h>
-
 #include <chrono>
 #include <cmath>
 #include <string>
 #include <vector>
 
-#include "harness/gpu.cuh"
+#include "harness/curand.cuh"
 #include "imitating.cuh"
 #include "narrow.cuh"
 #include "wide.cuh"
@@ -20,10 +18,6 @@ using Word64 = unsigned long long;
 
 constexpr u64 gibibyte = 1 << 30;
 constexpr const char* host_api = "cuRAND host API";
-
-void check_curand(curandStatus_t code) {
-  if (code != CURAND_STATUS_SUCCESS) throw std::runtime_error("cuRAND status " + std::to_string(code));
-}
 
 class Curand {
  public:

@@ -12,44 +12,24 @@
 namespace asian {
 namespace {
 
-constexpr int replicates = 16;
 constexpr warptab::u64 paths_per_replicate = 1 << 13;
 
 /// By quadrature, with no sampling: the average's density follows from date to date by a convolution.
 constexpr double known_price = 5.8368476;
 
-struct Estimate {
-  double price;
-  double standard_error;
-};
-
-/// The replicates are independent and unbiased, so their spread gives the error of their mean.
-Estimate estimate(const std::vector<Units>& sums) {
-  using namespace warptab::exact;
-  const double scale = warptab::exact::exp(-1.0 * rate * maturity) * unit / paths_per_replicate;
-  double mean = 0, squares = 0;
-  for (const Units sum : sums) mean += mul(scale, static_cast<double>(sum)) / replicates;
-  for (const Units sum : sums) {
-    const double deviation = mul(scale, static_cast<double>(sum)) - mean;
-    squares += mul(deviation, deviation);
-  }
-  return {mean, std::sqrt(squares / (replicates - 1) / replicates)};
-}
-
 int run([[maybe_unused]] bool cpu_only) {
   const Ranks ranks;
-  const Bridge bridge = Bridge::until(maturity);
   const warptab::range points = warptab::split(paths_per_replicate, ranks.rank, ranks.size);
-  std::vector<Units> sums(replicates);
+  warptab::replicate_sums sums(replicates);
   bool on_gpu = false;
 #ifdef ASIAN_WITH_CUDA
-  on_gpu = !cpu_only && add_on_gpus(bridge, points, sums);
+  on_gpu = !cpu_only && add_on_gpu(ranks.rank, points, sums);
 #endif
-  if (!on_gpu) add_on_cpu(bridge, points, sums);
+  if (!on_gpu) sums += warptab::cpu::integrate_part<Paths>(points, replicates, seed, Payoff{});
   ranks.finish(sums);
   if (ranks.rank != 0) return 0;
 
-  const auto [price, standard_error] = estimate(sums);
+  const auto [price, standard_error] = sums.result();
   std::fprintf(stderr, "ranks: %d, on the %s\n", ranks.size, on_gpu ? "GPU" : "CPU");
   std::printf("price %.5f (%a), standard error %.5f; quadrature gives %.5f\n", price, price, standard_error,
               known_price);

@@ -1,7 +1,7 @@
 // The processes of one run: MPI's ranks, or this process alone in a build without MPI.
 #pragma once
 
-#include <vector>
+#include <warptab/sobol/replicate_sums.hpp>
 
 #ifdef ASIAN_WITH_MPI
 #include <mpi.h>
@@ -21,13 +21,12 @@ struct Ranks {
   }
 
   /// Adds up every rank's sums, and leaves MPI. A rank that exits without this call stops the others.
-  void finish(std::vector<unsigned long long>& sums) const {
-    const int count = static_cast<int>(sums.size());
-    MPI_Allreduce(MPI_IN_PLACE, sums.data(), count, MPI_UNSIGNED_LONG_LONG, MPI_SUM, MPI_COMM_WORLD);
+  void finish(warptab::replicate_sums<>& sums) const {
+    MPI_Allreduce(MPI_IN_PLACE, sums.data(), static_cast<int>(sums.size()), MPI_INT64_T, MPI_SUM, MPI_COMM_WORLD);
     MPI_Finalize();
   }
 #else
-  void finish(std::vector<unsigned long long>& /*sums*/) const {}
+  void finish(warptab::replicate_sums<>& /*sums*/) const {}
 #endif
 };
 

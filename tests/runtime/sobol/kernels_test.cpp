@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <vector>
 #include <warptab/detail/sobol/fill_tiles.hpp>
+#include <warptab/sobol/integrate.hpp>
 
 #include "large.cuh"
 #include "linear.cuh"
@@ -231,6 +232,23 @@ TEST(ForEachPoint, RefusesARangePastTheEndBeforeAnyCall) {
             }),
             "5 points from position 4 go past the table's last position, 7");
   EXPECT_EQ(calls, 0);
+}
+
+TEST(Integrate, EveryLaunchGivesTheBitsOfOneThread) {
+  using Table = tested::plain<3>;
+  const auto body = [](auto point) {
+    return std::ldexp(point.uniform(0) - 0.5, static_cast<int>(point.word(2) >> 25));
+  };
+  const detail::integration_job job{{5, 700}, 3, 42};
+  const replicate_sums expected = cpu::integrate_part<Table>(job.points, job.replicates, job.seed, body);
+  for (const Launch launch : {Launch{1, 1}, Launch{2, 71}, Launch{4, 64}, Launch{11, 32}}) {
+    replicate_sums sums(job.replicates);
+    run_on_cpu(launch.blocks, launch.block_size, [&] {
+      detail::sum_share_of_grid<detail::integration_of<Table>>(Table{}, job, detail::totals_of(sums), body);
+    });
+    detail::set_counts(sums, job.points.count);
+    for (int r = 0; r < job.replicates; ++r) EXPECT_EQ(sums.mean(r), expected.mean(r)) << launch.block_size;
+  }
 }
 
 TEST(Stage, SharedCopyGivesTheSameWords) {

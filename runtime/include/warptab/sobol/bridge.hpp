@@ -3,9 +3,13 @@
 // Dimension 0 sets the last date. The others bisect the dates, level by level and from left to right (Jaeckel, Monte
 // Carlo Methods in Finance, 2002, section 10.8.3). A walk goes depth first instead, so it meets the dates in order and
 // holds only log2(dates) values: a path never needs an array.
+//
+// With 8 dates, counted from 0, dimension 0 sets date 7, dimension 1 date 3, dimensions 2 and 3 dates 1 and 5, and the
+// last four dates 0, 2, 4 and 6. A walk reads dimensions 0, 1, 2 and 4, and can then visit dates 0 and 1.
 #pragma once
 
 #include <warptab/exact.hpp>
+#include <warptab/sobol/values.hpp>
 #include <warptab/static_for.hpp>
 
 namespace warptab {
@@ -17,6 +21,25 @@ struct bridge_weights {
   Real right;
   Real deviation;
 };
+
+/// How several factors share out the dimensions. These are the orders of QuantLib's SobolBrownianGenerator.
+enum class factor_order : u8 {
+  factors,   ///< The first factor takes the best dimensions, for all of its dates.
+  steps,     ///< Every factor's last date comes first, then every factor's middle date, and so on.
+  diagonal,  ///< Between the two: in order of factor + input, and then by falling factor.
+};
+
+/// The dimension that `factor` reads where a bridge of one factor would read dimension `input`.
+WARPTAB_HOST_DEVICE constexpr int factor_dimension(factor_order order, int factor, int factors, int input, int dates) {
+  if (order == factor_order::factors || factors == 1) return factor * dates + input;
+  if (order == factor_order::steps) return input * factors + factor;
+  // The earlier diagonals make a triangle, less its corners beyond the last factor and beyond the last input.
+  const i64 diagonal = factor + input;
+  const i64 past_factors = diagonal > factors ? diagonal - factors : 0;
+  const i64 past_dates = diagonal > dates ? diagonal - dates : 0;
+  const i64 twice = diagonal * (diagonal + 1) - past_factors * (past_factors + 1) - past_dates * (past_dates + 1);
+  return static_cast<int>((twice >> 1) + (diagonal < factors ? diagonal : factors - 1) - factor);
+}
 
 namespace detail {
 
@@ -61,28 +84,77 @@ WARPTAB_HOST_DEVICE void check_date_count(int dates) {
           "a bridge takes from 1 to %llu dates", 1 << max_bridge_levels);
 }
 
+WARPTAB_HOST_DEVICE void check_times(const double* times, int dates) {
+  check_date_count(dates);
+  for (int date = 0; date < dates; ++date) {
+    require((date == 0 ? 0 : times[date - 1]) < times[date] && times[date] <= 0x1.fffffffffffffp1023,
+            status::invalid_argument, "time %llu, counted from 0, must be finite, above 0 and after the last", date);
+  }
+}
+
+template <class Real>
+WARPTAB_HOST_DEVICE bridge_weights<Real> weights_of_date(const double* times, int dates, int date) {
+  using namespace exact;
+  if (date == dates - 1) return rounded_weights<Real>(0, 0, times[date]);
+  bridge_span span{0, dates - 1, 1, 0};
+  while (span.date() != date) span = date < span.date() ? span.left() : span.right();
+  const double start = span.first == 0 ? 0 : times[span.first - 1];
+  const double length = sub(times[span.end], start);
+  const double before = sub(times[date], start);
+  const double left = div(sub(times[span.end], times[date]), length);
+  return rounded_weights<Real>(left, div(before, length), mul(left, before));
+}
+
+/// A date's weights in two numbers, since the left and the right one add up to 1.
+template <class Real>
+struct alignas(2 * sizeof(Real)) short_weights {
+  Real right;
+  Real deviation;
+
+  WARPTAB_HOST_DEVICE void operator=(const bridge_weights<Real>& all) {
+    right = all.right;
+    deviation = all.deviation;
+  }
+  WARPTAB_HOST_DEVICE operator bridge_weights<Real>() const { return {exact::sub(Real{1}, right), right, deviation}; }
+};
+
+/// Calls visit(date, value) with the only factor, or with all of them.
+WARPTAB_CALLS_USER_CODE
+template <class Visit, class Date, class Real, int Factors>
+WARPTAB_HOST_DEVICE void visit_date(Visit& visit, Date date, const values<Real, Factors>& factors) {
+  if constexpr (Factors == 1) {
+    visit(date, factors[0]);
+  } else {
+    visit(date, factors);
+  }
+}
+
+/// Stands for a visitor, and gives it the change since the date before.
+template <class Real, int Factors, class Visit>
+struct increments {
+  Visit& visit;
+  values<Real, Factors> previous{};
+
+  template <class Date>
+  WARPTAB_HOST_DEVICE void operator()(Date date, Real value) {
+    (*this)(date, values<Real, 1>{{value}});
+  }
+  template <class Date>
+  WARPTAB_HOST_DEVICE void operator()(Date date, const values<Real, Factors>& now) {
+    values<Real, Factors> change;
+    for (int factor = 0; factor < Factors; ++factor) change[factor] = exact::sub(now[factor], previous[factor]);
+    previous = now;
+    visit_date(visit, date, change);
+  }
+};
+
 }  // namespace detail
 
 /// Writes weights[0] to weights[dates - 1]. The times must be finite, above 0 and increasing; a path is 0 at time 0.
 template <class Real>
 WARPTAB_HOST_DEVICE void plan_bridge(const double* times, int dates, bridge_weights<Real>* weights) {
-  using namespace exact;
-  detail::check_date_count(dates);
-  for (int date = 0; date < dates; ++date) {
-    detail::require((date == 0 ? 0 : times[date - 1]) < times[date] && times[date] <= 0x1.fffffffffffffp1023,
-                    status::invalid_argument, "time %llu, counted from 0, must be finite, above 0 and after the last",
-                    date);
-  }
-  weights[dates - 1] = detail::rounded_weights<Real>(0, 0, times[dates - 1]);
-  for (int date = 0; date < dates - 1; ++date) {
-    detail::bridge_span span{0, dates - 1, 1, 0};
-    while (span.date() != date) span = date < span.date() ? span.left() : span.right();
-    const double start = span.first == 0 ? 0 : times[span.first - 1];
-    const double length = sub(times[span.end], start);
-    const double before = sub(times[date], start);
-    const double left = div(sub(times[span.end], times[date]), length);
-    weights[date] = detail::rounded_weights<Real>(left, div(before, length), mul(left, before));
-  }
+  detail::check_times(times, dates);
+  for (int date = 0; date < dates; ++date) weights[date] = detail::weights_of_date<Real>(times, dates, date);
 }
 
 /// A bridge over any number of dates. It owns nothing: `weights` are plan_bridge's, on the side that walks.
@@ -115,13 +187,24 @@ struct bridge_view {
   }
 };
 
-/// A bridge whose walk is unrolled and stays in registers. It gives the bits of bridge_view. Pass it to a kernel as
-/// an argument: up to 4 KB, or 32 KB from CUDA 12.1, at three numbers a date.
-template <class Real, int Dates>
+/// Independent Brownian motions at `Dates` dates, from Dates * Factors normals. Pass it to a kernel by value.
+///
+/// Up to 64 normals, the walk is unrolled, so that the point which it reads can stay in registers. A longer walk is a
+/// nest of loops, one for each level of bisection, which compiles quickly and keeps the path in registers too.
+template <class Real, int Dates, int Factors = 1, factor_order Order = factor_order::diagonal>
 class brownian_bridge {
+  static_assert(detail::is_same<Real, float> || detail::is_same<Real, double>, "warptab: a path is float or double");
+  static_assert(Dates >= 1 && Factors >= 1, "warptab: a bridge has at least one date and one factor");
+
  public:
+  /// The normals that a path reads.
+  static constexpr int dimensions = Dates * Factors;
+
   /// `times` has `Dates` elements, as for plan_bridge.
-  WARPTAB_HOST_DEVICE explicit brownian_bridge(const double* times) { plan_bridge(times, Dates, weights_); }
+  WARPTAB_HOST_DEVICE explicit brownian_bridge(const double* times) {
+    detail::check_times(times, Dates);
+    for (int date = 0; date < Dates; ++date) weights_[date] = detail::weights_of_date<Real>(times, Dates, date);
+  }
 
   /// Evenly spaced dates, of which the last is `maturity`.
   WARPTAB_HOST_DEVICE static brownian_bridge until(double maturity) {
@@ -130,34 +213,111 @@ class brownian_bridge {
     return brownian_bridge(times);
   }
 
-  /// As bridge_view::walk, but each dimension and date is a constant<>.
-  WARPTAB_CALLS_USER_CODE
+  /// Calls normal(dimension) once for each dimension, and visit(date, value) for each date in order. With several
+  /// factors, `value` is a values<Real, Factors>. Each dimension and date is an int, or in an unrolled walk a
+  /// constant<>.
   template <class Normal, class Visit>
   WARPTAB_HOST_DEVICE void walk(Normal&& normal, Visit&& visit) const {
-    const Real last = exact::mul(weights_[Dates - 1].deviation, Real{normal(constant<0>{})});
-    walk_span<0, Dates - 1, 1, 0>(0, last, normal, visit);
-    visit(constant<Dates - 1>{}, last);
+    const factors start{};
+    factors last;
+    if constexpr (dimensions <= 64) {
+      set_known_date<0>(last, Dates - 1, start, start, normal);
+      walk_span<0, Dates - 1, 1, 0>(start, last, normal, visit);
+      detail::visit_date(visit, constant<Dates - 1>{}, last);
+    } else {
+      set_date(last, Dates - 1, 0, start, start, normal);
+      cursor at{0, 0, start};
+      walk_level<1>(at, Dates - 1, last, normal, visit);
+    }
   }
 
-  WARPTAB_HOST_DEVICE bridge_view<Real> view() const { return {weights_, Dates}; }
+  /// The same, but `value` is the change since the date before.
+  template <class Normal, class Visit>
+  WARPTAB_HOST_DEVICE void walk_increments(Normal&& normal, Visit&& visit) const {
+    walk(normal, detail::increments<Real, Factors, Visit>{visit});
+  }
 
  private:
+  using factors = values<Real, Factors>;
+  /// CUDA 12.0 gives a kernel's arguments 4096 bytes in all. Two numbers a date then hold a year of trading days.
+  using stored_weights = detail::conditional<(Dates * sizeof(bridge_weights<Real>) <= 4096), bridge_weights<Real>,
+                                             detail::short_weights<Real>>;
+
+  /// Sets every factor at `date`, which lies between the dates of `left` and `right`.
   WARPTAB_CALLS_USER_CODE
+  template <class Normal>
+  WARPTAB_HOST_DEVICE void set_date(factors& value, int date, int input, const factors& left, const factors& right,
+                                    Normal& normal) const {
+    const bridge_weights<Real> weights = weights_[date];
+#ifdef __CUDA_ARCH__
+#pragma unroll(Factors <= 4 ? Factors : 1)
+#endif
+    for (int factor = 0; factor < Factors; ++factor) {
+      const Real z{normal(factor_dimension(Order, factor, Factors, input, Dates))};
+      value[factor] = detail::bridge_value(weights, left[factor], right[factor], z);
+    }
+  }
+
+  /// The same, with each dimension as a constant.
+  WARPTAB_CALLS_USER_CODE
+  template <int Input, int Factor = 0, class Normal>
+  WARPTAB_HOST_DEVICE void set_known_date(factors& value, int date, const factors& left, const factors& right,
+                                          Normal& normal) const {
+    const Real z{normal(constant<factor_dimension(Order, Factor, Factors, Input, Dates)>{})};
+    value[Factor] = detail::bridge_value(weights_[date], left[Factor], right[Factor], z);
+    if constexpr (Factor + 1 < Factors) set_known_date<Input, Factor + 1>(value, date, left, right, normal);
+  }
+
   template <int First, int End, int Slots, int Slot, class Normal, class Visit>
-  WARPTAB_HOST_DEVICE void walk_span([[maybe_unused]] Real left, [[maybe_unused]] Real right,
+  WARPTAB_HOST_DEVICE void walk_span([[maybe_unused]] const factors& left, [[maybe_unused]] const factors& right,
                                      [[maybe_unused]] Normal& normal, [[maybe_unused]] Visit& visit) const {
     constexpr detail::bridge_span span{First, End, Slots, Slot};
     if constexpr (!span.empty()) {
       constexpr detail::bridge_span before = span.left(), after = span.right();
-      const Real z{normal(constant<span.dimension(Dates)>{})};
-      const Real value = detail::bridge_value(weights_[span.date()], left, right, z);
-      walk_span<before.first, before.end, before.slots, before.slot>(left, value, normal, visit);
-      visit(constant<span.date()>{}, value);
-      walk_span<after.first, after.end, after.slots, after.slot>(value, right, normal, visit);
+      factors middle;
+      set_known_date<span.dimension(Dates)>(middle, span.date(), left, right, normal);
+      walk_span<before.first, before.end, before.slots, before.slot>(left, middle, normal, visit);
+      detail::visit_date(visit, constant<span.date()>{}, middle);
+      walk_span<after.first, after.end, after.slots, after.slot>(middle, right, normal, visit);
     }
   }
 
-  bridge_weights<Real> weights_[Dates];
+  /// What the levels of a looped walk share: the next date to visit, the slot of the span in hand, and the last value.
+  struct cursor {
+    int date;
+    int slot;
+    factors value;
+  };
+
+  /// Visits the dates from the cursor's up to `end`, whose value is `right`, on the level that has `Slots` spans.
+  /// One loop takes both halves of the span, so the code holds the caller's `visit` once, and `normal` once a level.
+  template <int Slots, class Normal, class Visit>
+  WARPTAB_HOST_DEVICE void walk_level(cursor& at, int end, const factors& right, [[maybe_unused]] Normal& normal,
+                                      Visit& visit) const {
+    if constexpr (Slots >= Dates) {
+      detail::visit_date(visit, end, right);
+      at.date = end + 1;
+      at.value = right;
+    } else {
+      const detail::bridge_span span{at.date, end, Slots, at.slot};
+      const bool is_empty = 2 * Slots > Dates && span.empty();
+      int stop = is_empty ? end : span.date();
+      factors value = right;
+      if (!is_empty) set_date(value, stop, span.dimension(Dates), at.value, right, normal);
+#ifdef __CUDA_ARCH__
+#pragma unroll 1
+#endif
+      for (at.slot = 2 * at.slot + is_empty;; ++at.slot) {
+        walk_level<2 * Slots>(at, stop, value, normal, visit);
+        if ((at.slot & 1) != 0) break;
+        stop = end;
+        value = right;
+      }
+      at.slot >>= 1;
+    }
+  }
+
+  stored_weights weights_[Dates];
 };
 
 }  // namespace warptab
