@@ -10,11 +10,11 @@ target_include_directories(cpu_warp PUBLIC .)
 target_link_libraries(cpu_warp PUBLIC warptab::core)
 target_compile_definitions(cpu_warp INTERFACE "WARPTAB_WARP_HEADER=<support/cpu_warp.hpp>")
 
-# warptab_test(NAME FOLDER [GPU] [LINK TARGET...]) makes bin/test_NAME from the folder's sources.
+# warptab_test(NAME FOLDER [GPU] [SLOW] [LINK TARGET...]) makes bin/test_NAME from the folder's sources.
 # Tests that need a GPU carry the label "gpu", and skip where there is none. A suite whose name ends in Slow is
-# left to ./dev check.
+# left to ./dev check, and so is a SLOW program, which is not even built before then.
 function(warptab_test name folder)
-  cmake_parse_arguments(PARSE_ARGV 2 arg GPU "" LINK)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "GPU;SLOW" "" LINK)
   warptab_sources(sources "${folder}")
   if(NOT sources)
     return()
@@ -33,8 +33,17 @@ function(warptab_test name folder)
     set(label gpu)
     set_property(GLOBAL APPEND PROPERTY warptab_gpu_tests test_${name})
   endif()
-  gtest_discover_tests(test_${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
-                       TEST_PREFIX "${name}." PROPERTIES LABELS ${label} TIMEOUT 1800)
+  if(arg_SLOW)
+    set_target_properties(test_${name} PROPERTIES EXCLUDE_FROM_ALL ON)
+    add_test(NAME ${name}.Slow.Builds
+             COMMAND "${CMAKE_COMMAND}" --build "${PROJECT_BINARY_DIR}" --config $<CONFIG> --target test_${name})
+    set_tests_properties(${name}.Slow.Builds PROPERTIES FIXTURES_SETUP ${name} RESOURCE_LOCK build_tree)
+    add_test(NAME ${name}.Slow.Passes COMMAND test_${name})
+    set_tests_properties(${name}.Slow.Passes PROPERTIES FIXTURES_REQUIRED ${name} LABELS ${label})
+  else()
+    gtest_discover_tests(test_${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
+                         TEST_PREFIX "${name}." PROPERTIES LABELS ${label} TIMEOUT 1800)
+  endif()
 endfunction()
 
 # Tests find their files through these links, so no path is compiled into them.

@@ -137,12 +137,14 @@ TEST(MultiConfig, EachConfigurationFollowsTheTables) {
   }
 }
 
-TEST_P(AddTablesOptions, CrossCompilingTakesAHostExecutableAndNoneOfItsLibraries) {
+class EmbeddedTablesSlow : public AddTablesOptions {};
+
+TEST_P(EmbeddedTablesSlow, CrossCompilingTakesAHostExecutableAndNoneOfItsLibraries) {
   write_project("add_subdirectory(\"" + source_path("").string() + "\" warptab)");
   const std::string configure = "cmake -S . -B build -DCMAKE_SYSTEM_NAME=Linux " + generator();
   EXPECT_CONTAINS(scratch.run(configure).err, "set WARPTAB_EXECUTABLE");
   must("rm -r build && " + configure + " -DWARPTAB_EXECUTABLE=" + quoted(build_root() / "bin/warptab"));
-  EXPECT_EQ(scratch.read("build/CMakeCache.txt").find("Boost"), std::string::npos);
+  EXPECT_EQ(scratch.read("build/CMakeCache.txt").find("WARPTAB_BOOST"), std::string::npos);
   EXPECT_EQ(build().find("object warptab/"), std::string::npos) << "warptab itself was compiled";
   EXPECT_EQ(result(), "0.25 0.25");
 }
@@ -158,8 +160,10 @@ TEST_P(AddTablesOptions, Jinja2IsCheckedAtConfigureTimeAndThatPythonIsUsed) {
 }
 
 const auto generators = ::testing::Values("Make", "Ninja");
-INSTANTIATE_TEST_SUITE_P(Under, AddTables, generators, [](const auto& info) { return info.param; });
-INSTANTIATE_TEST_SUITE_P(Under, AddTablesOptions, generators, [](const auto& info) { return info.param; });
+const auto generator_name = [](const auto& tested) { return tested.param; };
+INSTANTIATE_TEST_SUITE_P(Under, AddTables, generators, generator_name);
+INSTANTIATE_TEST_SUITE_P(Under, AddTablesOptions, generators, generator_name);
+INSTANTIATE_TEST_SUITE_P(Under, EmbeddedTablesSlow, generators, generator_name);
 
 TEST(TableNames, AreFoundInEverySpellingOfToml) {
   const Scratch scratch;

@@ -10,7 +10,7 @@ namespace {
 using ::testing::HasSubstr;
 using ::testing::Not;
 
-class Dependencies : public ::testing::Test, protected Consumer {
+class DependenciesSlow : public ::testing::Test, protected Consumer {
  protected:
   void SetUp() override {
     archives_ = declare_local_archives(scratch);
@@ -36,7 +36,7 @@ class Dependencies : public ::testing::Test, protected Consumer {
   std::string archives_;
 };
 
-TEST_F(Dependencies, AnOldLibraryIsPassedOver) {
+TEST_F(DependenciesSlow, AnOldLibraryIsPassedOver) {
   install_fmt_8();
   const std::string commands = embed(
       "set(CMAKE_FIND_USE_CMAKE_SYSTEM_PATH OFF)\n"
@@ -45,13 +45,13 @@ TEST_F(Dependencies, AnOldLibraryIsPassedOver) {
   EXPECT_THAT(commands, HasSubstr("warptab_fmt-src/include"));
 }
 
-TEST_F(Dependencies, AHostKeepsItsOldLibrary) {
+TEST_F(DependenciesSlow, AHostKeepsItsOldLibrary) {
   install_fmt_8();
   EXPECT_THAT(embed("find_package(fmt REQUIRED)", ""), HasSubstr("warptab_fmt-src/include"));
   EXPECT_CONTAINS(scratch.read("build/CMakeCache.txt"), "fmt_DIR:PATH=" + (scratch / "prefix/lib/cmake/fmt").string());
 }
 
-TEST_F(Dependencies, AHostGetsTheLibrariesThatItAsksForLater) {
+TEST_F(DependenciesSlow, AHostGetsTheLibrariesThatItAsksForLater) {
   scratch.write("pinned/CMakeLists.txt", "add_library(fmt INTERFACE)\nadd_library(fmt::fmt ALIAS fmt)\n");
   const std::string host = R"(
 FetchContent_Declare(fmt SOURCE_DIR "${CMAKE_SOURCE_DIR}/pinned")
@@ -66,7 +66,7 @@ endif()
   EXPECT_THAT(embed("", host, "-DFETCHCONTENT_TRY_FIND_PACKAGE_MODE=NEVER"), HasSubstr("warptab_boost-src"));
 }
 
-TEST_F(Dependencies, BoostIsFoundWithoutACMakePackage) {
+TEST_F(DependenciesSlow, BoostIsFoundWithoutACMakePackage) {
   scratch.write("prefix/include/boost/version.hpp", "#define BOOST_VERSION 108500\n");
   const std::string commands = embed("", "");
   EXPECT_THAT(commands, HasSubstr("prefix/include"));

@@ -35,7 +35,7 @@ TEST(Install, TheDebianPackageWorksAndNamesWhatItNeeds) {
   EXPECT_EQ(consumer.result(), "0.25 0.25");
 }
 
-TEST(Install, TheInstalledQuickstartBuilds) {
+TEST(InstallSlow, TheInstalledQuickstartBuilds) {
   const Consumer consumer;
   if (consumer.scratch.run("command -v ${CUDACXX:-nvcc}").status != 0) GTEST_SKIP() << "no nvcc";
   consumer.install("prefix");

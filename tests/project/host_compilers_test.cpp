@@ -25,6 +25,7 @@ TEST(Headers, NameTheToolkitAndArchitectureThatTheyNeed) {
   EXPECT_CONTAINS(compile_headers(Scratch(), "c++ -E -x c++ -D__CUDACC_VER_MAJOR__=11").err,
                   "needs CUDA 12.0 or later");
   EXPECT_CONTAINS(compile_headers(Scratch(), "c++ -E -x c++ -D__CUDA_ARCH__=520").err, "needs sm_75 or later");
+  EXPECT_CONTAINS(compile_headers(Scratch(), "c++ -E -x c++ -D__clang__ -D__CUDA__").err, "needs nvcc");
 }
 
 }  // namespace
