@@ -8,7 +8,7 @@ execute_process(COMMAND "${WARPTAB_PYTHON}" "${CMAKE_CURRENT_SOURCE_DIR}/make_ta
                 COMMAND_ERROR_IS_FATAL ANY)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS make_tables.py)
 
-# Each table has a manifest, and so the budgets, to itself.
+# Each table has a manifest, as if it were the only one of its program.
 file(GLOB manifests "${data}/*.toml")
 set(libraries "")
 foreach(manifest IN LISTS manifests)

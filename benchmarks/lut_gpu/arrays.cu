@@ -65,8 +65,7 @@ class ArrayComparison {
     double best = HUGE_VAL;
     for (const u32 block : {1024, 256}) {
       for (const u32 grid : {0U, count / block / 4}) {
-        const launch_config config = detail::completed(reinterpret_cast<const void*>(kernel), {grid, block},
-                                                       Where == Memory::shared ? bytes : 0);
+        const launch_config config = textbook_config(kernel, {grid, block}, Where == Memory::shared ? bytes : 0);
         const auto once = [&] {
           kernel<<<config.grid, block, config.shared_bytes>>>({data_.get()}, arrays_.get(), outputs(), count);
         };

@@ -116,6 +116,18 @@ __global__ void __launch_bounds__(most_threads<Job>) textbook_kernel(TextbookTab
   });
 }
 
+/// Fills in a configuration's zeros as launch() does, for a kernel that takes `shared_bytes`.
+template <class Kernel>
+launch_config textbook_config(Kernel kernel, launch_config config, std::size_t shared_bytes) {
+  check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, static_cast<int>(shared_bytes)));
+  int blocks = 0;
+  int threads = config.block.x;
+  if (threads == 0) check(cudaOccupancyMaxPotentialBlockSize(&blocks, &threads, kernel, shared_bytes));
+  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, threads, shared_bytes));
+  if (config.grid.x == 0) config.grid = blocks * detail::device_attribute(cudaDevAttrMultiProcessorCount);
+  return {config.grid, dim3(threads), shared_bytes};
+}
+
 template <class Job>
 class Comparison {
  public:
@@ -164,7 +176,7 @@ class Comparison {
   void try_textbook(const char* name) {
     const auto start = [&](launch_config config, Work<Job> work) {
       const auto kernel = textbook_kernel<Job, Where>;
-      config = detail::completed(reinterpret_cast<const void*>(kernel), config, Where == Memory::shared ? bytes : 0);
+      config = textbook_config(kernel, config, Where == Memory::shared ? bytes : 0);
       kernel<<<config.grid, config.block, config.shared_bytes>>>({data_.get(), texture_}, work);
     };
     const double seconds = checked_seconds(name, start, best_seconds_);
@@ -198,7 +210,8 @@ class Comparison {
     double best = HUGE_VAL;
     for (const u32 block : {1024, 512, 256}) {
       if (block > most_threads<Job>) continue;
-      for (const u32 grid : {0U, streams_ / block}) {
+      // As many blocks as are resident, one thread for each stream, and one block for each multiprocessor.
+      for (const u32 grid : {0U, streams_ / block, streams_ / 2048}) {
         const auto once = [&] { start({grid, block}, {sums_.get(), streams_, rounds}); };
         best = std::min(best, gpu_seconds(once, 3));
       }

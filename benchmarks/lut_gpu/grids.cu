@@ -3,7 +3,6 @@
 #include "four.cuh"
 #include "lut_gpu/compare.cuh"
 #include "plane.cuh"
-#include "plane_roomy.cuh"
 #include "three.cuh"
 
 namespace warptab::bench {
@@ -14,7 +13,6 @@ const Cases cases([] {
   add_comparison<Multilinear<1, 33, 3, float4>, timed::colour>("lut.grid", "33-cubed colours");
   add_comparison<Multilinear<1, 20, 3>, timed::three>("lut.other", "three axes of 20");
   add_comparison<Multilinear<1, 10, 4>, timed::four>("lut.other", "four axes of 10");
-  add_comparison<Multilinear<1, 256, 2>, timed::plane_roomy>("lut.raised-budget", "256 x 256");
 });
 
 }  // namespace

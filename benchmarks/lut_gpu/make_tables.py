@@ -20,6 +20,7 @@ CSV = ["row", "rounded", "uneven1000", "uneven10000", "clustered1000", "clustere
 # The keys of each table. The planner chooses every storage and layout.
 TABLES = {
     "one": SMALL,
+    "one_fitted": f"{SMALL}\ntolerance = 1e-5",
     **FAMILIES,
     **{f"{name}_fitted": f"{keys}\ntolerance = 1e-5" for name, keys in FAMILIES.items()},
     **{name: f'source = "{name}.csv"' for name in CSV},
@@ -27,6 +28,8 @@ TABLES = {
     "colour": 'source = "colour.cube"\ninterpolation = "linear"',
     "words16": 'source = "words16.npy"',
     "words256": 'source = "words256.npy"',
+    **{name: f'source = "{name}.npy"' for name in ("codebook", "rounds", "edges")},
+    "potential": f'source = "potential.npy"\n{UNIT}',
     "doubles": f'source = "doubles.npy"\n{UNIT}',
     "halves": f'source = "halves.npy"\n{UNIT}',
     "spline": f'{SMALL}\ninterpolation = "notaknot"',
@@ -34,8 +37,6 @@ TABLES = {
     "four": 'source = "four.npy"\ndomain = [0, 1, 0, 1, 0, 1, 0, 1]',
     "nearby": f'{SMALL}\naccess = "clustered"',
 }
-# These are also timed with all of an H100's shared memory, as NAME_roomy.
-ALSO_ROOMY = ["one", *FAMILIES, "row", "uneven1000", "plane", "rounded"]
 
 
 def sampled(table: int, x: float, y: float = 0, z: float = 0, w: float = 0) -> float:
@@ -47,7 +48,7 @@ def points(knots: int, axes: int) -> Iterable[tuple[float, ...]]:
 
 
 def npy(code: str, shape: tuple[int, ...], values: list[float] | list[int]) -> bytes:
-    kind = {"e": "f2", "f": "f4", "d": "f8", "I": "u4"}[code]
+    kind = {"e": "f2", "f": "f4", "d": "f8", "B": "u1", "I": "u4", "Q": "u8"}[code]
     header = f"{{'descr': '<{kind}', 'fortran_order': False, 'shape': {shape}}}".ljust(117) + "\n"
     return b"\x93NUMPY\1\0" + struct.pack(f"<H118s{len(values)}{code}", 118, header.encode(), *values)
 
@@ -70,12 +71,13 @@ def crc_word(word: int) -> int:
     return word
 
 
+def mixed_words(count: int, bits: int) -> list[int]:
+    return [(i * 0x9E3779B97F4A7C15 ^ i * i * 0x85EBCA6B) % 2**bits for i in range(1, count + 1)]
+
+
 def files() -> Iterable[tuple[str, bytes]]:
     for name, keys in TABLES.items():
         yield f"{name}.toml", f'namespace = "timed"\n[lut.{name}]\n{keys}\n'.encode()
-    for name in ALSO_ROOMY:
-        manifest = f'namespace = "timed"\nshared_budget = "227 KiB"\n[lut.{name}_roomy]\n{TABLES[name]}\n'
-        yield f"{name}_roomy.toml", manifest.encode()
     for table in range(100):
         yield f"small{table}.npy", grid(table, 1024)
     for table in range(10):
@@ -94,6 +96,10 @@ def files() -> Iterable[tuple[str, bytes]]:
         yield f"clustered{knots}.csv", curve(knots, lambda u: 0.5 + 0.02 * (u - 0.5) + 0.49 * (2 * u - 1) ** 5)
     yield "resonant1000.csv", curve(1000, lambda u: u + 0.98 * math.sin(10 * math.pi * u) / (10 * math.pi))
     yield "rounded.csv", curve(1024, lambda u: round(u, 6))
+    yield "codebook.npy", npy("Q", (256,), mixed_words(256, 64))
+    yield "rounds.npy", npy("I", (4, 256), mixed_words(1024, 32))
+    yield "edges.npy", npy("B", (256, 16), mixed_words(4096, 8))
+    yield "potential.npy", grid(0, 5000)
     for size in (16, 256):
         yield f"words{size}.npy", npy("I", (size,), [crc_word(i) for i in range(size)])
 

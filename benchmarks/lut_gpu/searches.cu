@@ -5,7 +5,6 @@
 #include "resonant1000.cuh"
 #include "uneven1000.cuh"
 #include "uneven10000.cuh"
-#include "uneven1000_roomy.cuh"
 
 namespace warptab::bench {
 namespace {
@@ -18,7 +17,6 @@ const Cases cases([] {
   add_comparison<Searched<10000, Knotting::clustered>, timed::clustered10000>("lut.search", "10000 clustered knots");
   add_comparison<Searched<1000, Knotting::resonant>, timed::resonant1000>("lut.other", "1000 knots in five clusters");
   add_comparison<Laden<Uneven>, timed::uneven1000>("lut.other", "1000 uneven knots beside 96 registers");
-  add_comparison<Uneven, timed::uneven1000_roomy>("lut.raised-budget", "1000 uneven knots");
 });
 
 }  // namespace

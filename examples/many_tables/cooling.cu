@@ -1,11 +1,10 @@
 #include "cooling.hpp"
 
-__global__ void cool(warptab::tables<kiln::capacity, kiln::emissivity, kiln::loss> tables, float* temperatures,
-                     int parts) {
-  const auto [capacity, emissivity, loss] = tables.stage();
-  for (int part = blockIdx.x * blockDim.x + threadIdx.x; part < parts; part += gridDim.x * blockDim.x) {
-    temperatures[part] = cooled(capacity, emissivity, loss, part, temperatures[part]);
-  }
+void cool(float* temperatures, std::size_t parts, cudaStream_t stream) {
+  warptab::for_each<kiln::capacity, kiln::emissivity, kiln::loss>(
+      parts, stream, [=] __device__(std::size_t part, auto capacity, auto emissivity, auto loss) {
+        temperatures[part] = cooled(capacity, emissivity, loss, part, temperatures[part]);
+      });
 }
 
 std::vector<float> cooled_on_gpu(std::vector<float> temperatures) {
@@ -13,7 +12,7 @@ std::vector<float> cooled_on_gpu(std::vector<float> temperatures) {
   float* on_gpu = nullptr;
   if (cudaMalloc(&on_gpu, bytes) != cudaSuccess) return {};
   cudaMemcpy(on_gpu, temperatures.data(), bytes, cudaMemcpyHostToDevice);
-  warptab::launch(cool, {}, on_gpu, static_cast<int>(temperatures.size()));
+  cool(on_gpu, temperatures.size(), nullptr);
   cudaMemcpy(temperatures.data(), on_gpu, bytes, cudaMemcpyDeviceToHost);
   cudaFree(on_gpu);
   return temperatures;

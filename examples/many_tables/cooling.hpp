@@ -8,9 +8,9 @@
 #include "loss.cuh"
 
 /// The temperature after a minute. The arithmetic of warptab::exact gives the same bits everywhere, as lookups do.
-template <class Capacity, class Emissivity, class Loss>
-WARPTAB_HOST_DEVICE float cooled(const Capacity& capacity, const Emissivity& emissivity, const Loss& loss, int part,
-                                 float temperature) {
+WARPTAB_HOST_DEVICE float cooled(const warptab::staged<kiln::capacity>& capacity,
+                                 const warptab::staged<kiln::emissivity>& emissivity,
+                                 const warptab::staged<kiln::loss>& loss, std::size_t part, float temperature) {
   namespace exact = warptab::exact;
   for (int second = 0; second < 60; ++second) {
     const auto [radiation, convection] = loss(temperature).values;

@@ -4,14 +4,14 @@
 #include "square.cuh"
 
 namespace demo {
-inline namespace table_2277387f5d4caef3 {
+inline namespace table_0257c85b9bd94cc3 {
 
 namespace warptab_data_square {
 
 #ifdef __CUDACC_RDC__
-__constant__ planned::arrays device_data = planned::data;
+__constant__ slopes::arrays device_data = slopes::data;
 #endif
 
 }  // namespace warptab_data_square
-}  // namespace table_2277387f5d4caef3
+}  // namespace table_0257c85b9bd94cc3
 }  // namespace demo

@@ -22,14 +22,15 @@ struct Output {
 Output prepare(Arguments& arguments, const fs::path& folder) {
   std::optional<int> architecture;
   if (const auto name = arguments.text("--arch")) architecture = plan::parse_architecture(*name);
-  Output output{plan::load_project(manifest::load(*arguments.text("MANIFEST"), arguments.inputs), arguments.inputs)};
+  Output output{plan::load_project(manifest::load(*arguments.text("MANIFEST"), arguments.inputs), arguments.inputs,
+                                   architecture.value_or(plan::default_architecture))};
   plan::Project& project = output.project;
   const plan::Lock lock = plan::read_lock(plan::lock_path(project.manifest), arguments.inputs);
   output.lock_notes = plan::follow_lock(lock, architecture, project);
   output.choices = plan::choose(project.offers, project.manifest);
 
   std::vector<emit::Order> orders;
-  for (const plan::Choice& choice : output.choices) orders.push_back({orders.size(), choice.candidate, folder});
+  for (const plan::Choice& choice : output.choices) orders.push_back({orders.size(), choice, folder});
   std::optional<emit::CLibrary> library;
   if (const auto name = arguments.text("--c-library")) library = {*name, folder};
   output.sources = emit::render_sources(project, orders, arguments.text("--templates").value_or(""), library);
@@ -110,7 +111,8 @@ const Registration registration({
                 {"--stamp", "an empty file to write last; it is the depfile's target"},
                 {"--templates", "folder of templates that replace the shipped ones by name"},
                 {"--c-library", "a name: also write NAME.h and NAME.inc, which put the tables behind the C API"},
-                {"--arch", "whose winners to take from the lock file, such as sm_90; default: the newest"}},
+                {"--arch",
+                 "GPU to choose layouts for, such as sm_86; default: sm_90, and the lock file's newest winners"}},
     .run = generate,
 });
 

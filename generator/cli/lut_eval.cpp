@@ -2,8 +2,6 @@
 #include "cli/command.hpp"
 #include "emit/files.hpp"
 #include "lut/queries.hpp"
-#include "plan/lut_candidates.hpp"
-#include "plan/planned_lut.hpp"
 #include "read/text/numeral.hpp"
 
 namespace warptab::cli {
@@ -41,18 +39,18 @@ void print_answers(const lut::Evaluator& evaluate, const lut::Queries& queries, 
 }
 
 int eval(Arguments& arguments) {
-  const plan::PlannedLut planned = plan::plan_lut(arguments.table<manifest::LutOptions>(), arguments.inputs);
-  const lut::Evaluator evaluate(plan::form_of(*planned.table, planned.chosen));
+  const lut::Table table = lut::load_table(arguments.table<manifest::LutOptions>(), arguments.inputs);
+  const lut::Evaluator evaluate(table.forms.front());
   const bool derivative = arguments.has("--derivative");
   if (derivative && evaluate.is_indexed()) {
     fail({}, "a table that is read by index has no derivative; to interpolate it, give it a domain");
   }
-  for (const std::string& line : planned.table->notes) note(line);
+  for (const std::string& line : table.notes) note(line);
   std::vector<std::string> notes;
   const lut::Queries queries =
-      read_queries(arguments.inputs.text(*arguments.text("--at")), *planned.table, lut::QueryColumns::inputs, notes);
+      read_queries(arguments.inputs.text(*arguments.text("--at")), table, lut::QueryColumns::inputs, notes);
   for (const std::string& line : notes) note(line);
-  if (const std::size_t outside = count_outside(queries, planned.table->forms.front()); outside > 0) {
+  if (const std::size_t outside = count_outside(queries, table.forms.front()); outside > 0) {
     note(fmt::format("{} of {} queries lay outside the table", outside, queries.size));
   }
   print_answers(evaluate, queries, derivative);

@@ -6,7 +6,6 @@
 #include "emit/files.hpp"
 #include "emit/literals.hpp"
 #include "emit/render.hpp"
-#include "plan/lut_candidates.hpp"
 #include "plan/planned_lut.hpp"
 #include "report/lut_report.hpp"
 
@@ -15,9 +14,10 @@ namespace {
 
 int inspect(Arguments& arguments) {
   const manifest::LutOptions options = arguments.table<manifest::LutOptions>();
-  const plan::PlannedLut planned = plan::plan_lut(options, arguments.inputs);
-  const lut::Form& form = plan::form_of(*planned.table, planned.chosen);
-  const nlohmann::json report = emit::lut_report(*planned.table, form, planned.chosen, options);
+  const lut::Table table = lut::load_table(options, arguments.inputs);
+  const lut::Form& form = table.forms.front();
+  const nlohmann::json report =
+      emit::lut_report(table, form, plan::planned_storage(table, options, arguments.inputs), options);
   const nlohmann::json facts = emit::lut_facts(report);
 
   if (const auto page = arguments.text("--html")) {
@@ -25,7 +25,7 @@ int inspect(Arguments& arguments) {
                                  ? options.name
                                  : options.source->front().path().filename().string();
     emit::write_page(*page, "lut.html.j2",
-                     {{"name", name}, {"facts", facts}, {"sections", emit::lut_sections(*planned.table, form)}});
+                     {{"name", name}, {"facts", facts}, {"sections", emit::lut_sections(table, form)}});
   }
   std::string text;
   for (const nlohmann::json& fact : facts)

@@ -28,8 +28,7 @@ std::vector<std::size_t> select_tables(plan::Project& project, const std::option
 }
 
 int choose_architecture(const Arguments& arguments, const std::optional<plan::Gpu>& gpu) {
-  constexpr int without_gpu = 90;
-  if (!arguments.has("--arch")) return gpu ? gpu->architecture : without_gpu;
+  if (!arguments.has("--arch")) return gpu ? gpu->architecture : plan::default_architecture;
   return plan::parse_architecture(*arguments.text("--arch"));
 }
 
@@ -60,8 +59,8 @@ void record_winners(const plan::Project& project, std::span<const plan::Contest>
   for (const plan::Contest& contest : contests) {
     const plan::Offer& offer = project.offers[contest.table];
     const plan::Candidate& winner = offer.candidates[contest.winner.value()];
-    lock[architecture][offer.name] = {project.tables[contest.table].fingerprint,
-                                      std::string(plan::storage_name(winner.storage)), winner.layout};
+    lock[architecture][offer.name] = {project.tables[contest.table].fingerprint, std::string(name_of(winner.storage)),
+                                      winner.layout};
   }
   emit::write_file({path, plan::lock_text(lock)});
   note(fmt::format("the winners for sm_{} are in {}", architecture, path.string()));
@@ -69,7 +68,6 @@ void record_winners(const plan::Project& project, std::span<const plan::Contest>
 
 int tune(Arguments& arguments) {
   Inputs& inputs = arguments.inputs;
-  plan::Project project = plan::load_project(manifest::load(*arguments.text("MANIFEST"), inputs), inputs);
   const std::optional<plan::Gpu> gpu = plan::find_gpu();
   emit::TrialOptions options{.architecture = choose_architecture(arguments, gpu),
                              .timed = gpu.has_value(),
@@ -79,6 +77,8 @@ int tune(Arguments& arguments) {
          "this GPU is sm_{}, so it cannot time sm_{}\nnote: with CUDA_VISIBLE_DEVICES= set empty, tune only compiles",
          gpu->architecture, options.architecture);
   }
+  plan::Project project =
+      plan::load_project(manifest::load(*arguments.text("MANIFEST"), inputs), inputs, options.architecture);
   plan::follow_lock(plan::read_lock(plan::lock_path(project.manifest), inputs), options.architecture, project);
   const std::vector<std::size_t> tables = select_tables(project, arguments.text("--table"));
 

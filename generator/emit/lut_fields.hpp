@@ -35,7 +35,7 @@ struct FieldList;
 // clang-format off
 WARPTAB_FIELDS_OF(array, void,
     WARPTAB_FIELD(type), WARPTAB_FIELD(offset), WARPTAB_FIELD(records), WARPTAB_FIELD(width),
-    WARPTAB_FIELD(staged), WARPTAB_FIELD(copies), WARPTAB_FIELD(staged_offset), WARPTAB_FIELD(turns), WARPTAB_FIELD(mirrored));
+    WARPTAB_FIELD(number));
 WARPTAB_FIELDS_OF(even_cells, void,
     WARPTAB_FIELD(origin), WARPTAB_FIELD(scale), WARPTAB_FIELD(offset), WARPTAB_FIELD(top), WARPTAB_FIELD(cells));
 WARPTAB_FIELDS_OF(binade_cells, void,
@@ -58,7 +58,6 @@ WARPTAB_FIELDS_OF(signature, void,
     WARPTAB_FIELD(is_double), WARPTAB_FIELD(family), WARPTAB_FIELD(members), WARPTAB_FIELD(first_member));
 WARPTAB_FIELDS_OF(shape, lookup::signature,
     WARPTAB_FIELD(inputs), WARPTAB_FIELD(outputs), WARPTAB_FIELD(shaped),
-    WARPTAB_FIELD(shared_bytes),
     WARPTAB_FIELD(main), WARPTAB_FIELD(shapers));
 // clang-format on
 

@@ -1,6 +1,7 @@
 // A lookup table as the JSON that templates/lut.cuh.j2 and lut.cu.j2 arrange.
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cmath>
@@ -10,8 +11,7 @@
 #include "emit/lut_shape.hpp"
 #include "emit/model.hpp"
 #include "lut/interpolate/filter_error.hpp"
-#include "plan/lut_candidates.hpp"
-#include "plan/planner.hpp"
+#include "plan/lut_plan.hpp"
 
 namespace warptab::emit {
 namespace {
@@ -57,8 +57,8 @@ std::string record_text(const lookup::grid& grid) {
 }
 
 std::string array_comment(const lut::NamedArray& part, const lookup::shape& shape) {
-  if (part.name.find("knots") != std::string::npos) return "The knots";
-  if (part.name.find("buckets") != std::string::npos) return "For each bucket, a line that guesses the cell";
+  if (part.role == lut::Role::knots) return "The knots";
+  if (part.role == lut::Role::buckets) return "For each bucket, a line that guesses the cell";
   const lookup::grid& grid = part.name == "values" ? shape.main : shape.shapers[0];
   return record_text(grid) + (grid.inputs > 1 ? ". The last input varies fastest" : "");
 }
@@ -85,24 +85,36 @@ json array_model(const lut::NamedArray& part, const lookup::shape& shape, std::s
           {"rows", literal_rows(literals, per_row)}};
 }
 
-json form_model(std::string_view name, const lut::Form& form, const lookup::shape& shape, std::string_view storage,
-                const manifest::Manifest& manifest) {
+/// As in "slopes_index0_25".
+std::string layout_identifier(const plan::LutData& data) {
+  std::string name = plan::layout_name(data, {});
+  std::ranges::replace_if(
+      name, [](char letter) { return letter == '-' || letter == '.'; }, '_');
+  return name;
+}
+
+json data_model(const lut::Form& form, const plan::LutPlan::Data& held, bool in_constant) {
+  // Beyond this, nobody reads the numbers, and compilers read a string several times as fast.
+  constexpr std::size_t most_listed_bytes = 128 << 10;
+  const lookup::shape& shape = held.data->shape;
   const std::vector<std::byte> data = lut::lay_out(form, shape);
   const std::string real = form.is_double ? "double" : "float";
   const bool gives_entries = shape.main.method == method::index && shape.main.values.type != scalar::f16;
-  json model = {{"name", name},
+  json model = {{"name", layout_identifier(*held.data)},
                 {"real", real},
                 {"value_type", gives_entries ? type_name(shape.main.values.type) : real},
-                {"storage", storage},
+                {"in_constant", in_constant},
                 {"shape", shape_parts(shape)},
                 {"arrays", json::array()},
+                {"packed", nullptr},
                 {"linked", nullptr}};
-  if (data.size() > manifest.inline_limit) {
+  if (held.linked || data.size() > most_listed_bytes) {
     // The literal has a closing zero.
-    model["linked"] = {{"bytes", data.size() + 1}, {"size", byte_size(data.size())}, {"lines", string_lines(data)}};
+    model[held.linked ? "linked" : "packed"] = {
+        {"bytes", data.size() + 1}, {"size", byte_size(data.size())}, {"lines", string_lines(data)}};
     return model;
   }
-  for (const lut::NamedArray& part : lut::arrays_of(shape)) model["arrays"].push_back(array_model(part, shape, data));
+  for (const lut::NamedArray& part : held.data->arrays) model["arrays"].push_back(array_model(part, shape, data));
   return model;
 }
 
@@ -116,13 +128,13 @@ std::string axis_text(const lookup::axis& axis, const lut::Form& form) {
   };
   const std::string range = fmt::format("from {} to {}", number(axis.low), number(axis.high));
   if (form.main.method == method::index) return "an index " + range;
-  if (!form.name.empty()) return fmt::format("{}, in {} pieces", range, axis.records);
+  if (form.error && form.main.method == method::polynomial) return fmt::format("{}, in {} pieces", range, axis.records);
   const bool even = axis.spacing == lookup::spacing::uniform;
   return fmt::format("{} {}knots {}", axis.records, even ? "evenly spaced " : "", range);
 }
 
-std::vector<std::string> summary(const lut::Table& table, const plan::LutPlacement& placement) {
-  const lut::Form& form = *placement.form;
+std::vector<std::string> summary(const lut::Table& table) {
+  const lut::Form& form = table.forms.front();
   std::vector<std::string> lines = {fmt::format("A lookup table: {}.", form.method)};
   if (form.family) {
     lines.push_back(fmt::format("  member: from {} to {}", form.first_member, form.first_member + form.members - 1));
@@ -140,59 +152,85 @@ std::vector<std::string> summary(const lut::Table& table, const plan::LutPlaceme
   if (form.error) {
     for (const std::string& sentence : form.error->statement) lines.push_back(comment_text(sentence));
   }
-  lines.push_back(
-      fmt::format("Storage: {}, {}.", plan::describe(placement.candidate), byte_size(placement.candidate.bytes)));
   return lines;
 }
 
-std::string_view storage_enumerator(const plan::LutPlacement& placement) {
-  if (placement.filtered) return "filtered";
-  const Storage storage = placement.candidate.storage;
-  return storage == Storage::constant_expression ? "constant_expression" : plan::storage_name(storage);
+/// The arguments of a call, as in "(member, x)".
+std::string call_text(const lut::Form& form) {
+  const bool indexed = form.main.method == method::index;
+  std::vector<std::string> arguments;
+  if (form.family) arguments.emplace_back("member");
+  for (std::size_t i = 1; i <= form.inputs(); ++i) {
+    arguments.push_back((indexed ? "index" : "x") + (form.inputs() == 1 ? "" : std::to_string(i)));
+  }
+  return indexed ? fmt::format("[{}]", fmt::join(arguments, "][")) : fmt::format("({})", fmt::join(arguments, ", "));
 }
 
-/// Another layout for direct calls, where the planned one does not suit them. One that outgrows the header would take
-/// them away, and a coarse index, which saves a block's shared memory, costs a CPU's vectors many second tries.
-std::optional<lookup::shape> direct_shape(const plan::LutPlacement& placement, const manifest::Manifest& manifest) {
-  std::vector<lut::Layout> layouts;
-  const lut::Layout& planned = placement.layout;
-  if (placement.candidate.storage == Storage::shared && planned.index_bytes > 0 && planned.index_bytes < 2) {
-    layouts = {{planned.gathered, planned.padded, 2}};
+/// A placement's constants, where they differ from the runtime's lookup::layout_defaults.
+json reader_model(std::string name, const plan::LutPlacement& placement, int warp_size) {
+  json constants = json::array();
+  const auto add = [&](bool differs, std::string_view constant, const std::string& value) {
+    if (differs) constants.push_back({{"name", constant}, {"value", value}});
+  };
+  const Storage storage = placement.storage;
+  const std::string_view enumerator =
+      storage == Storage::constant_expression ? "constant_expression" : name_of(storage);
+  add(storage != Storage::global, "held_in", fmt::format("warptab::detail::storage::{}", enumerator));
+  add(placement.filtered, "filtered", "true");
+  add(storage == Storage::warp, "warp_size", std::to_string(warp_size));
+  add(placement.group_words != 2, "group_words", fmt::format("{}u", placement.group_words));
+  add(placement.staging.turns != 1, "turns", fmt::format("{}u", placement.staging.turns));
+  add(placement.alternates, "alternates", "true");
+  add(placement.staging.values == lookup::staged_values::part, "staged", "lookup::staged_values::part");
+  add(placement.staging.values == lookup::staged_values::none, "staged", "lookup::staged_values::none");
+  return {{"name", std::move(name)}, {"layout", layout_identifier(*placement.data)}, {"constants", constants}};
+}
+
+json option_model(const plan::LutOption& option) {
+  const plan::LutPlacement& placement = option.placement;
+  std::vector<std::string> arrays;
+  for (const lookup::staged_array& array : placement.staged.arrays) {
+    arrays.push_back(fmt::format("{{{}, {}}}", array.offset, array.copies));
   }
-  if (placement.candidate.bytes > manifest.inline_limit) layouts = {{.index_bytes = 2}, {}};
-  for (const lut::Layout& layout : layouts) {
-    const lookup::shape shape = lut::describe(*placement.form, layout);
-    const std::uint64_t bytes = lut::data_bytes(shape);
-    if (bytes <= manifest.inline_limit && bytes != placement.candidate.bytes) return shape;
-  }
-  return std::nullopt;
+  const detail::staging_cost& cost = option.cost;
+  return {{"name",
+           fmt::format("{} ({})", name_of(placement.storage), plan::layout_name(*placement.data, placement.staging))},
+          {"literal",
+           fmt::format("{{{{{}, {}, {:.2f}f, {:.2f}f}}, {{{}, {}, {{{}}}}}}}", cost.shared_bytes, cost.cached_bytes,
+                       cost.cycles, cost.miss_cycles, option.form, placement.staged.records, fmt::join(arrays, ", "))}};
 }
 
 }  // namespace
 
-json model(const lut::Table& table, const plan::Candidate& chosen, const manifest::LutOptions& options,
+json model(const lut::Table& table, const plan::LutPlan& plan, const manifest::LutOptions& options,
            const manifest::Manifest& manifest) {
-  const plan::LutPlacement placement = plan::placement_of(table, chosen, options, manifest);
-  const lut::Form& form = *placement.form;
-  json model = {{"summary", summary(table, placement)},
-                {"memory", chosen.storage == Storage::constant ? "__constant__" : "__device__"},
-                {"uploaded", nullptr},
-                {"filter_error", nullptr},
-                {"forms", json::array()}};
+  const lut::Form& form = table.forms.front();
+  const bool constant = plan.direct.storage == Storage::constant;
+  json model = {
+      {"summary", summary(table)}, {"call", call_text(form)}, {"memory", constant ? "__constant__" : "__device__"},
+      {"shared_budget", nullptr},  {"uploaded", nullptr},     {"filter_error", nullptr}};
+  if (manifest.shared_budget) model["shared_budget"] = std::min<std::uint64_t>(*manifest.shared_budget, INT32_MAX);
 
-  if (const std::optional<lookup::shape> direct = direct_shape(placement, manifest)) {
-    model["forms"].push_back(form_model("compact", form, *direct, "global", manifest));
+  std::size_t array_count = 0;
+  for (const plan::LutPlan::Data& held : plan.data) {
+    model["forms"].push_back(data_model(form, held, constant && !*options.upload));
+    array_count = std::max(array_count, held.data->arrays.size());
   }
-  model["forms"].push_back(form_model("planned", form, placement.shape, storage_enumerator(placement), manifest));
+  model["array_count"] = array_count;
+  model["readers"].push_back(reader_model("direct_form", plan.direct, manifest.warp_size));
+  for (std::size_t i = 0; i < plan.staged.size(); ++i) {
+    model["readers"].push_back(reader_model(fmt::format("staged_form_{}", i + 1), plan.staged[i], manifest.warp_size));
+  }
+  for (const plan::LutOption& option : plan.options) model["options"].push_back(option_model(option));
 
-  if (placement.filtered) {
+  if (*options.filter == Filter::hardware) {
     const lut::MeasuredError::Worst worst = lut::filter_error(form);
     // Rounded up to the digits shown.
     model["filter_error"] = {{"size", fmt::format("{:.2e}", worst.error * 1.005)},
                              {"at", fmt::format("{:.7g}", fmt::join(worst.at, ", "))}};
   }
   if (*options.upload) {
-    const lookup::array& values = placement.shape.main.values;
+    const lookup::array& values = plan.direct.data->shape.main.values;
     const std::size_t bytes = std::size_t{values.records} * values.record_bytes();
     model["uploaded"] = {{"type", type_name(values.type)}, {"size", bytes / size_of(values.type)}, {"bytes", bytes}};
   }

@@ -6,6 +6,10 @@
 #include "manifest/manifest.hpp"
 #include "plan/candidate.hpp"
 
+namespace warptab::plan {
+struct LutPlan;
+}
+
 namespace warptab::emit {
 
 /// Becomes `table` in templates/sobol.cuh.j2 and templates/sobol.cu.j2.
@@ -13,7 +17,7 @@ nlohmann::json model(const sobol::Table& table, const plan::Candidate& chosen, c
                      const manifest::Manifest& manifest);
 
 /// Becomes `table` in templates/lut.cuh.j2 and templates/lut.cu.j2.
-nlohmann::json model(const lut::Table& table, const plan::Candidate& chosen, const manifest::LutOptions& options,
+nlohmann::json model(const lut::Table& table, const plan::LutPlan& plan, const manifest::LutOptions& options,
                      const manifest::Manifest& manifest);
 
 }  // namespace warptab::emit

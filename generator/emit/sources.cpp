@@ -7,6 +7,7 @@
 #include "emit/output_folder.hpp"
 #include "emit/render.hpp"
 #include "manifest/names.hpp"
+#include "plan/lut_plan.hpp"
 
 namespace warptab::emit {
 namespace {
@@ -28,11 +29,16 @@ Group table_group(const plan::Project& project, const Order& order) {
   const manifest::Manifest& manifest = project.manifest;
   const manifest::AnyOptions& keys = manifest.tables[order.table];
   const manifest::TableOptions& options = manifest::common(keys);
-  const plan::Candidate& chosen = project.offers[order.table].candidates[order.candidate];
+  const auto& data = project.tables[order.table].data;
   json context = {{"name", options.name}, {"warp_size", manifest.warp_size}};
-  context["table"] =
-      std::visit([&](const auto& table) { return model(*table, chosen, plan::options_for(*table, keys), manifest); },
-                 project.tables[order.table].data);
+  if (const auto* table = std::get_if<std::shared_ptr<const sobol::Table>>(&data)) {
+    const plan::Candidate& chosen = project.offers[order.table].candidates[order.choice.candidate];
+    context["table"] = model(**table, chosen, std::get<manifest::SobolOptions>(keys), manifest);
+  } else {
+    context["table"] =
+        model(*std::get<std::shared_ptr<const lut::Table>>(data),
+              plan::plan_lookups(project, order.table, order.choice), std::get<manifest::LutOptions>(keys), manifest);
+  }
   return {options.scope() == manifest::Scope::sobol_table ? "sobol" : "lut",
           {"cuh", "cu"},
           order.folder / options.name,

@@ -15,7 +15,7 @@ namespace warptab::emit {
 /// One table in one storage, and the folder for its files.
 struct Order {
   std::size_t table;
-  std::size_t candidate;
+  plan::Choice choice;
   std::filesystem::path folder;
 };
 

@@ -68,11 +68,11 @@ nlohmann::json upload(const manifest::Manifest& manifest, const manifest::TableO
 /// The user's kernel may use any table, so the others are planned around the one on trial.
 std::vector<Order> trial_orders(const plan::Project& project, std::size_t table, std::size_t candidate,
                                 const fs::path& folder, const TrialOptions& options) {
-  if (options.kernel == nullptr) return {{table, candidate, folder}};
+  if (options.kernel == nullptr) return {{table, {.candidate = candidate, .pinned = true}, folder}};
   std::vector<Order> orders;
   for (const plan::Choice& choice :
        plan::choose(plan::with_pinned(project.offers, table, candidate), project.manifest)) {
-    orders.push_back({orders.size(), choice.candidate, folder});
+    orders.push_back({orders.size(), choice, folder});
   }
   return orders;
 }

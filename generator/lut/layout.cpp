@@ -103,8 +103,6 @@ void put_grid(std::byte* data, const Grid& grid, const lookup::grid& shape, bool
   }
 }
 
-enum class Role { values, knots, buckets };
-
 /// Calls visit(array, role, part, input) for each array that is not empty. Part 0 is the main grid.
 template <class Shape, class Visit>
 void visit_arrays(Shape& shape, Visit visit) {
@@ -130,49 +128,23 @@ lookup::shape describe(const Form& form, const Layout& layout) {
     shape.shapers[input] = describe(form.shapers[input], 1, form.is_double, layout);
   }
   u32 offset = 0;
+  u32 number = 0;
   visit_arrays(shape, [&](lookup::array& array, auto... /*where*/) {
     array.offset = offset;
+    array.number = number++;
     offset += room_for(array);
   });
-  return shape;
-}
-
-lookup::shape staged(lookup::shape shape, const Staging& staging) {
-  const auto place = [&](lookup::array& array, u32 copies) {
-    // An array that fits in one row of banks has no conflicts, and a row holds no more copies than this.
-    const bool conflicts = array.records * array.chunk_bytes() > lookup::bank_row_bytes;
-    array.copies = conflicts ? std::min(copies, lookup::bank_row_bytes / std::max(array.chunk_bytes(), 4U)) : 1;
-    array.staged = array.records;
-    array.staged_offset = shape.shared_bytes;
-  };
-  // In the order of Role.
-  const u32 copies[] = {std::max(staging.copies, 1U), staging.knot_copies, staging.bucket_copies};
-  visit_arrays(shape, [&](lookup::array& array, Role role, auto... /*where*/) {
-    if (&array == &shape.main.values) return;
-    place(array, copies[static_cast<int>(role)]);
-    shape.shared_bytes += array.staged_bytes();
-  });
-  lookup::array& values = shape.main.values;
-  values.turns = staging.turns;
-  values.mirrored = staging.mirrored;
-  if (values.records == 0 || staging.copies == 0) return shape;
-  place(values, staging.copies);
-  const std::uint64_t room =
-      staging.most_bytes / 16 * 16 - std::min<std::uint64_t>(staging.most_bytes / 16 * 16, shape.shared_bytes);
-  values.staged =
-      std::min<std::uint64_t>(values.records, room / (values.chunks() * values.copies * values.slot_bytes()));
-  shape.shared_bytes += values.staged_bytes();
   return shape;
 }
 
 std::vector<NamedArray> arrays_of(const lookup::shape& shape) {
   std::vector<NamedArray> arrays;
   visit_arrays(shape, [&](const lookup::array& array, Role role, int part, int input) {
-    constexpr const char* roles[] = {"values", "knots", "buckets"};
+    const char* noun = role == Role::values ? "values" : role == Role::knots ? "knots" : "buckets";
     const bool numbered = role != Role::values && part == 0 && shape.main.inputs > 1;
-    arrays.push_back({(part == 0 ? "" : fmt::format("shaper_{}_", part - 1)) + roles[static_cast<int>(role)] +
-                          (numbered ? fmt::format("_{}", input) : ""),
-                      array});
+    arrays.push_back(
+        {(part == 0 ? "" : fmt::format("shaper_{}_", part - 1)) + noun + (numbered ? fmt::format("_{}", input) : ""),
+         role, array});
   });
   return arrays;
 }

@@ -17,30 +17,19 @@ struct Layout {
   bool padded = false;
   /// The most bytes of index for each knot of an uneven axis, counted up to a power of two, or 0 for bisection.
   double index_bytes = 0;
-};
 
-/// What a block keeps in shared memory, and how lanes keep out of each other's way.
-struct Staging {
-  /// Copies of the values, the knots and the buckets. With 0 the main values stay in global memory.
-  std::uint32_t copies = 1;
-  std::uint32_t knot_copies = 1;
-  std::uint32_t bucket_copies = 1;
-  /// For the main values: see lookup::array.
-  std::uint32_t turns = 1;
-  bool mirrored = false;
-  /// If that needs more bytes than these, the last of the main values stay in global memory.
-  std::uint64_t most_bytes = UINT64_MAX;
+  bool operator==(const Layout&) const = default;
 };
 
 /// Takes little time, whatever the number of values.
 lookup::shape describe(const Form& form, const Layout& layout);
 
-/// The same shape, with its arrays placed in shared memory.
-lookup::shape staged(lookup::shape shape, const Staging& staging);
+enum class Role { values, knots, buckets };
 
 struct NamedArray {
   /// An identifier, such as "values" or "knots_0".
   std::string name;
+  Role role;
   lookup::array array;
 };
 

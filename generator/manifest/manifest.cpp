@@ -94,8 +94,9 @@ Manifest::Manifest(const TopOptions& top, std::filesystem::path file)
       name_space(top.name_space.given() ? top.name_space->text : to_namespace(path.stem().string())),
       warp_size(static_cast<int>(*top.warp_size)),
       constant_budget(top.constant_budget->count),
-      shared_budget(top.shared_budget->count),
-      inline_limit(top.inline_limit->count) {}
+      shared_budget(top.shared_budget.given() ? std::optional(top.shared_budget->count) : std::nullopt),
+      inline_limit(top.inline_limit.value_or({128 << 10}).count),
+      lut_inline_limit(top.inline_limit.value_or({512 << 10}).count) {}
 
 Manifest load(const std::filesystem::path& path, Inputs& inputs) {
   const SourceFile& file = inputs.text(path);

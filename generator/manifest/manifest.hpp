@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -28,8 +29,10 @@ struct Manifest {
   std::string name_space;
   int warp_size;
   std::uint64_t constant_budget;
-  std::uint64_t shared_budget;
+  std::optional<std::uint64_t> shared_budget;
+  /// For Sobol tables, and for lookup tables. A Sobol table over its limit still has dimensions in its header.
   std::uint64_t inline_limit;
+  std::uint64_t lut_inline_limit;
   /// In the file's order.
   std::vector<AnyOptions> tables;
 };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <warptab/detail/storage.hpp>
 
 #include "base/limits.hpp"
 #include "manifest/option.hpp"
@@ -9,7 +10,7 @@
 
 namespace warptab {
 
-enum class Storage { constant_expression, constant, global, shared, warp, texture, automatic };
+using Storage = detail::storage;
 
 template <>
 inline constexpr auto enum_names<Storage> = std::to_array<Named<Storage>>({

@@ -28,8 +28,11 @@ struct TopOptions : Options {
   Option<WarpSize> warp_size{*this, "warp_size", "default warp size of the generated templates", WarpSize::lanes32};
   Option<Bytes> constant_budget{*this, "constant_budget", "constant memory for all tables", Bytes{64 << 10},
                                 Range{0, 64 << 10}};
-  Option<Bytes> shared_budget{*this, "shared_budget", "shared memory for all tables", Bytes{48 << 10}};
-  Option<Bytes> inline_limit{*this, "inline_limit", "most data that one table keeps in its header", Bytes{128 << 10}};
+  Option<Bytes> shared_budget{*this, "shared_budget",
+                              "most shared memory for the tables of one kernel; default: what the GPU has"};
+  Option<Bytes> inline_limit{
+      *this, "inline_limit",
+      "most data that one table keeps in its header; default: 128 KiB, or 512 KiB for a lookup table"};
 };
 
 }  // namespace warptab::manifest

@@ -25,17 +25,16 @@ Winner read_winner(const SourceFile& file, const toml::node& entry) {
 std::optional<std::size_t> find_winner(const Winner& winner, std::size_t table, Project& project) {
   std::vector<Candidate>& candidates = project.offers[table].candidates;
   const auto is_winner = [&](const Candidate& candidate) {
-    return storage_name(candidate.storage) == winner.storage && candidate.layout == winner.layout;
+    return name_of(candidate.storage) == winner.storage && candidate.layout == winner.layout;
   };
   const auto found = std::ranges::find_if(candidates, is_winner);
   if (found != candidates.end()) return found - candidates.begin();
   const auto* lookup_table = std::get_if<std::shared_ptr<const lut::Table>>(&project.tables[table].data);
   if (lookup_table == nullptr) return std::nullopt;
-  for (LutPlacement& named :
-       placements_named(**lookup_table, winner.layout, options_for(**lookup_table, project.manifest.tables[table]),
-                        project.manifest)) {
-    if (!is_winner(named.candidate)) continue;
-    candidates.push_back(std::move(named.candidate));
+  const auto& options = std::get<manifest::LutOptions>(project.manifest.tables[table]);
+  for (Candidate& named : LutPlacer(**lookup_table, options, project.manifest, project.gpu).named(winner.layout)) {
+    if (!is_winner(named)) continue;
+    candidates.push_back(std::move(named));
     return candidates.size() - 1;
   }
   return std::nullopt;
@@ -50,7 +49,7 @@ std::string_view pin(const Winner& winner, std::size_t table, Project& project) 
   offer.pinned = found;
   if (fits(project.offers, project.manifest)) return {};
   offer.pinned.reset();
-  return "it no longer fits the budgets beside the other tables";
+  return "it no longer fits the budgets";
 }
 
 }  // namespace
@@ -60,7 +59,9 @@ std::filesystem::path lock_path(const manifest::Manifest& manifest) {
 }
 
 int parse_architecture(std::string_view name, Location where) {
-  const std::string_view digits = name.substr(name.starts_with("sm_") ? 3 : 0);
+  std::string_view digits = name.substr(name.starts_with("sm_") ? 3 : 0);
+  // The targets sm_90a and sm_100f have further instructions, and the same memories.
+  if (digits.ends_with('a') || digits.ends_with('f')) digits.remove_suffix(1);
   int number = 0;
   const char* end = digits.data() + digits.size();
   if (std::from_chars(digits.data(), end, number).ptr != end || number < 10) {

@@ -28,7 +28,7 @@ Lock read_lock(const std::filesystem::path& path, Inputs& inputs);
 
 std::string lock_text(const Lock& lock);
 
-/// 90 for "sm_90" or "90".
+/// 90 for "sm_90", "sm_90a" or "90".
 int parse_architecture(std::string_view name, Location where = {});
 
 /// Pins the project's tables to their winners on this architecture, or on the lock's newest. Returns a note for

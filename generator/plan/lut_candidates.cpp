@@ -3,151 +3,26 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
-#include <numeric>
 #include <set>
 #include <tuple>
-
-#include "plan/lut_cost.hpp"
-#include "plan/lut_layouts.hpp"
+#include <warptab/detail/lut/shared_memory.hpp>
 
 namespace warptab::plan {
 namespace {
 
-using lookup::method;
 using manifest::LutOptions;
-using manifest::Manifest;
 
-/// The most shared memory that any GPU gives a block. Larger layouts are offered only if the budget asks for them.
-constexpr std::uint64_t most_shared_bytes = 227 << 10;
 constexpr std::uint64_t most_texels = 1 << 27;
 constexpr std::uint64_t most_words_a_lane = 4;
-
-/// Tells, of staged layouts in the order of their size, which are worth their bytes. Estimates err, so one that seems
-/// as fast as a smaller one stays if it reads its values in another way.
-class Frontier {
- public:
-  bool admits(const std::string& values_name, const LutPlacement& placement) {
-    const double cost = placement.candidate.cost;
-    double& own = least_by_values_.try_emplace(values_name, HUGE_VAL).first->second;
-    if (cost > least_ * 1.02 || cost > own * 0.98) return false;
-    own = cost;
-    // Not every launch can use a mirror, so it outdoes nothing else.
-    if (!placement.shape.main.values.mirrored) least_ = std::min(least_, cost);
-    return true;
-  }
-
- private:
-  double least_ = HUGE_VAL;
-  std::map<std::string, double> least_by_values_;
-};
-
-class Placements {
- public:
-  /// Gives those that are worth trying, or with a `wanted` layout, all of that name.
-  Placements(const LutOptions& options, const Manifest& manifest, std::optional<std::string> wanted)
-      : manifest_(manifest),
-        wanted_(std::move(wanted)),
-        uploaded_(*options.upload),
-        around_{*options.access,
-                std::max<double>(
-                    std::ranges::count_if(manifest.tables,
-                                          [](const auto& table) { return std::holds_alternative<LutOptions>(table); }),
-                    1),
-                manifest.warp_size} {}
-
-  void add(const lut::Form& form) {
-    if (wanted_ && !wanted_->starts_with(form.name)) return;
-    std::vector<std::pair<std::string, LutPlacement>> staged;
-    const std::vector<NamedLayout> all = data_layouts(form, uploaded_, wanted_.has_value());
-    for (const NamedLayout& data : all) {
-      if (wanted_ && !wanted_->starts_with(data.name)) continue;
-      add_unstaged(form, data);
-      const StagingLimits limits{manifest_.shared_budget, std::max(most_shared_bytes, manifest_.shared_budget),
-                                 !uploaded_ && lut::data_bytes(data.shape) <= manifest_.inline_limit,
-                                 wanted_.has_value()};
-      for (const NamedLayout& layout : staged_layouts(data, limits)) {
-        if (is_wanted(layout)) staged.emplace_back(layout.values_name, placed(form, layout, Storage::shared, "staged"));
-      }
-    }
-    add_worthy(std::move(staged));
-  }
-
-  void add_filtered(const lut::Form& form) {
-    NamedLayout layout = named_layout(form, {.padded = true});
-    layout.name = "filtered";
-    if (!is_wanted(layout)) return;
-    found_.push_back(placed(form, layout, Storage::texture, "the texture unit interpolates"));
-    found_.back().filtered = true;
-    found_.back().candidate.automatic = true;
-  }
-
-  std::vector<LutPlacement> take() && { return std::move(found_); }
-
- private:
-  bool is_wanted(const NamedLayout& layout) const { return !wanted_ || layout.name == *wanted_; }
-
-  LutPlacement placed(const lut::Form& form, const NamedLayout& layout, Storage storage, std::string reason) const {
-    for (const std::string& feature : layout.features) reason += ", " + feature;
-    Candidate candidate{.storage = storage,
-                        .layout = layout.name,
-                        .bytes = lut::data_bytes(layout.shape),
-                        .shared_bytes = layout.shape.shared_bytes,
-                        .cost = lookup_cost(form, layout.shape, storage, around_),
-                        .automatic = storage != Storage::texture && storage != Storage::constant_expression,
-                        .reason = std::move(reason)};
-    // No GPU could run these. They stand only so that asking for shared memory is refused with the sizes.
-    if (candidate.shared_bytes > std::max(most_shared_bytes, manifest_.shared_budget)) candidate.automatic = false;
-    if (storage == Storage::constant) candidate.constant_bytes = candidate.bytes;
-    return {std::move(candidate), &form, layout.layout, layout.shape};
-  }
-
-  /// Most ways of staging are plainly worse than one that is smaller, and are left out.
-  void add_worthy(std::vector<std::pair<std::string, LutPlacement>> staged) {
-    std::vector<std::size_t> order(staged.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::sort(order, {}, [&](std::size_t i) {
-      return std::tuple(staged[i].second.candidate.shared_bytes, staged[i].second.candidate.cost, i);
-    });
-    Frontier frontier;
-    for (const std::size_t i : order) {
-      auto& [values_name, placement] = staged[i];
-      if (frontier.admits(values_name, placement)) found_.push_back(std::move(placement));
-    }
-  }
-
-  void add_unstaged(const lut::Form& form, const NamedLayout& data) {
-    const auto offer = [&](const NamedLayout& layout, Storage storage, std::string reason) {
-      if (is_wanted(layout)) found_.push_back(placed(form, layout, storage, std::move(reason)));
-    };
-    // Outside shared memory, a coarse index saves nothing that is scarce.
-    if (!wanted_ && data.is_coarse) return;
-    const std::uint64_t bytes = lut::data_bytes(data.shape);
-    const lookup::array& values = leading_grid(data.shape).values;
-    for (const NamedLayout& layout : cached_layouts(data))
-      offer(layout, Storage::global, "cached, with nothing to stage");
-    if (bytes <= manifest_.inline_limit) offer(data, Storage::constant, "one read serves all lanes that agree");
-    if (uploaded_) return;
-    if (std::uint64_t{values.records} * values.chunks() <= most_texels) offer(data, Storage::texture, "exact fetches");
-    if (bytes > manifest_.inline_limit) return;
-    offer(data, Storage::constant_expression, "constant inputs fold at compile time");
-    if (bytes <= 4 * most_words_a_lane * std::min(manifest_.warp_size, 32)) {
-      offer(data, Storage::warp, "held in a warp's registers");
-    }
-  }
-
-  const Manifest& manifest_;
-  std::optional<std::string> wanted_;
-  bool uploaded_;
-  Surroundings around_;
-  std::vector<LutPlacement> found_;
-};
+constexpr std::uint64_t most_constant_bytes = 64 << 10;
 
 /// An old program uploads its array as it has it, so the records must be just that array.
 void check_uploadable(const lut::Table& table, const LutOptions& options) {
   const lut::Form& form = table.forms.front();
-  const bool computed = form.main.method == method::polynomial || form.main.method == method::hermite;
-  if (table.forms.size() != 1 || !table.samples || computed || form.main.axes.empty()) {
+  const bool computed = form.main.method == lookup::method::polynomial || form.main.method == lookup::method::hermite;
+  if (form.error || !table.samples || computed || form.main.axes.empty()) {
     fail(options.upload.where(),
          "upload needs a table that stores its own values, which a spline, a fit and a "
          "1-D .cube file do not; remove it, and the header holds the data");
@@ -165,7 +40,8 @@ void check_filterable(const lut::Form& form, const LutOptions& options) {
   const auto require = [&](bool holds, std::string_view what) {
     if (!holds) fail(options.filter.where(), "filter = \"hardware\" needs {}; remove it for exact fetches", what);
   };
-  require(!form.error && grid.method == method::linear && !grid.logarithmic, "linear interpolation and no tolerance");
+  require(!form.error && grid.method == lookup::method::linear && !grid.logarithmic,
+          "linear interpolation and no tolerance");
   require(grid.type == lookup::scalar::f32 || grid.type == lookup::scalar::f16, "type float or half");
   require(!form.family && form.shapers.empty() && !*options.upload, "a table with no members, shapers or upload");
   require(grid.axes.size() <= 3 && grid.outputs <= 4, "at most three inputs and four outputs");
@@ -176,55 +52,223 @@ void check_filterable(const lut::Form& form, const LutOptions& options) {
   }
 }
 
-std::vector<LutPlacement> placements(const lut::Table& table, const LutOptions& options, const Manifest& manifest,
-                                     std::optional<std::string> wanted) {
-  if (*options.upload) check_uploadable(table, options);
-  Placements builder(options, manifest, std::move(wanted));
-  if (*options.filter == Filter::hardware) {
-    check_filterable(table.forms.front(), options);
-    builder.add_filtered(table.forms.front());
-  } else {
-    for (const lut::Form& form : table.forms) builder.add(form);
+/// Whether lookups read a cell's ends as two records, and copies leave no more than two lanes to meet in a bank once
+/// those alternate. Only then does alternating repay its instructions.
+bool gains_by_alternating(const LutPlacement& placement) {
+  const lookup::grid& grid = placement.data->shape.main;
+  if (grid.inputs == 0 || grid.method != lookup::method::linear || grid.gathered != 0) return false;
+  if (placement.staging.values != lookup::staged_values::all) return false;
+  const u32 row = lookup::copies_bytes(grid.values, placement.staged.arrays[0].copies) * placement.staging.turns;
+  return row == lookup::bank_row_bytes / 2 || row == lookup::bank_row_bytes / 4;
+}
+
+/// Keeps the staged candidates that no smaller one outdoes. Estimates err, so one that seems as fast as a smaller one
+/// stays if it reads its values in another way.
+void append_frontier(std::vector<Candidate> staged, std::vector<Candidate>& found) {
+  std::ranges::stable_sort(staged, {}, [](const Candidate& each) { return std::pair(each.shared_bytes, each.cost); });
+  double least = HUGE_VAL;
+  std::map<std::tuple<int, bool, u32, u32, lookup::staged_values>, double> least_alike;
+  for (Candidate& candidate : staged) {
+    const lut::Layout& data = candidate.placement->data->layout;
+    const lut::Staging& staging = candidate.placement->staging;
+    const std::tuple values_key(data.gathered, data.padded, staging.copies, staging.turns, staging.values);
+    double& alike = least_alike.try_emplace(values_key, HUGE_VAL).first->second;
+    if (candidate.cost > least * 1.02 || candidate.cost > alike * 0.98) continue;
+    alike = candidate.cost;
+    if (candidate.automatic) least = std::min(least, candidate.cost);
+    found.push_back(std::move(candidate));
   }
-  return std::move(builder).take();
+}
+
+std::string_view merit_of(Storage storage) {
+  switch (storage) {
+    case Storage::constant_expression:
+      return "constant inputs fold at compile time";
+    case Storage::constant:
+      return "one read serves all lanes that agree";
+    case Storage::shared:
+      return "staged";
+    case Storage::warp:
+      return "held in a warp's registers";
+    case Storage::texture:
+      return "exact fetches";
+    default:
+      return "cached, with nothing to stage";
+  }
 }
 
 }  // namespace
 
-std::vector<Candidate> candidates(const lut::Table& table, const LutOptions& options, const Manifest& manifest) {
-  std::optional<std::string> asked;
-  if (options.storage_layout.given()) asked = options.storage_layout->text;
-  std::vector<Candidate> found;
-  for (LutPlacement& placement : placements(table, options, manifest, asked)) {
-    found.push_back(std::move(placement.candidate));
+LutPlacer::LutPlacer(const lut::Table& table, const LutOptions& options, const manifest::Manifest& manifest,
+                     const detail::gpu_profile& gpu)
+    : form_(table.forms.front()), options_(options), manifest_(manifest), gpu_(gpu), data_(data_layouts(form_)) {
+  if (*options.filter == Filter::hardware) check_filterable(form_, options);
+  if (!*options.upload) return;
+  check_uploadable(table, options);
+  std::erase_if(data_, [](const auto& data) { return data->layout.gathered != 0 || data->layout.padded; });
+}
+
+LutPlacement LutPlacer::placed(const std::shared_ptr<const LutData>& data, Storage storage, const lut::Staging& staging,
+                               unsigned blocks) const {
+  LutPlacement placement{storage, data, staging};
+  // A group of four words takes more passes through the banks, but leaves fewer lanes a second line to look for. That
+  // pays in a long array, but not where it overflows the cache, whose misses keep the banks busy.
+  const bool is_long = data->leading().values.records > 2048;
+  if (is_long && (data->shape.inputs == 1 || data->bytes <= gpu_.cache_beside(0))) placement.group_words = 4;
+  if (storage != Storage::shared) return placement;
+  placement.staged = lut::stage(data->arrays, staging, shared_room(manifest_, gpu_, blocks));
+  placement.alternates = gains_by_alternating(placement);
+  return placement;
+}
+
+Surroundings LutPlacer::surroundings(const LutPlacement& placement) const {
+  // Blocks are as large as they can be, and as many as fit are resident.
+  const std::uint64_t bytes = placement.staged.bytes;
+  const std::uint64_t blocks = gpu_.threads > 1024 && 2 * bytes < gpu_.shared_bytes ? 2 : 1;
+  return {.access = *options_.access,
+          .cache_bytes = static_cast<double>(gpu_.cache_beside(blocks * bytes)),
+          .warp_size = manifest_.warp_size};
+}
+
+Candidate LutPlacer::candidate(const LutPlacement& placement) const {
+  const Storage storage = placement.storage;
+  std::string reason(merit_of(storage));
+  for (const LayoutPart& part : layout_parts(*placement.data, placement.staging)) {
+    if (!part.merit.empty()) reason += ", " + part.merit;
   }
+  // Warps that each read one member of a family lose more by the cache that a staged part takes than they gain.
+  const bool splits_family = form_.family && placement.staging.values == lookup::staged_values::part;
+  return {.storage = storage,
+          .layout = layout_name(*placement.data, placement.staging),
+          .bytes = placement.data->bytes,
+          .constant_bytes = storage == Storage::constant ? placement.data->bytes : 0,
+          .shared_bytes = placement.staged.bytes,
+          .cost = cost(placement),
+          .automatic = storage != Storage::texture && storage != Storage::constant_expression &&
+                       (!splits_family || options_.storage_layout.given()),
+          .reason = std::move(reason),
+          .placement = std::make_shared<const LutPlacement>(placement)};
+}
+
+Candidate LutPlacer::filtered() const {
+  LutPlacement placement =
+      placed(std::make_shared<const LutData>(form_, lut::Layout{.padded = true}), Storage::texture);
+  placement.filtered = true;
+  Candidate found = candidate(placement);
+  found.layout = "filtered";
+  found.automatic = true;
+  found.reason = "the texture unit interpolates";
+  return found;
+}
+
+std::vector<Storage> LutPlacer::other_storages(const LutData& data) const {
+  std::vector<Storage> found;
+  // One that is too large stands only so that asking for it is refused with the sizes.
+  if (data.bytes <= most_constant_bytes ? fits_header(data) : data.layout == lut::Layout{}) {
+    found.push_back(Storage::constant);
+  }
+  if (*options_.upload) return found;
+  const lookup::array& values = data.leading().values;
+  if (std::uint64_t{values.records} * values.chunks() <= most_texels) found.push_back(Storage::texture);
+  if (!fits_header(data)) return found;
+  found.push_back(Storage::constant_expression);
+  if (data.bytes <= 4 * most_words_a_lane * std::min(manifest_.warp_size, 32)) found.push_back(Storage::warp);
+  return found;
+}
+
+std::vector<LutPlacement> LutPlacer::in_global(const std::shared_ptr<const LutData>& data) const {
+  std::vector found = {placed(data, Storage::global)};
+  if (const u32 turns = turns_in_place(*data); turns > 1)
+    found.push_back(placed(data, Storage::global, {.turns = turns}));
+  return found;
+}
+
+std::vector<LutPlacement> LutPlacer::ladder(std::vector<LutPlacement> placements) const {
+  std::vector<std::tuple<std::uint64_t, double, std::size_t>> order;
+  for (const LutPlacement& each : placements) order.emplace_back(each.staged.bytes, cost(each), order.size());
+  std::ranges::sort(order);
+  std::vector<LutPlacement> found;
+  double least = HUGE_VAL;
+  for (const auto& [bytes, cycles, index] : order) {
+    if (cycles > 0.98 * least) continue;
+    least = cycles;
+    found.push_back(std::move(placements[index]));
+  }
+  return found;
+}
+
+std::vector<std::vector<LutPlacement>> LutPlacer::in_shared(const std::shared_ptr<const LutData>& data) const {
+  std::vector<std::vector<LutPlacement>> groups;
+  const auto add = [&](const LutPlacement& placement) {
+    if (placement.staged.bytes > shared_room(manifest_, gpu_)) return;
+    const auto alike = [&](const auto& group) { return group.front().shares_code_with(placement); };
+    const auto group = std::ranges::find_if(groups, alike);
+    (group == groups.end() ? groups.emplace_back() : *group).push_back(placement);
+  };
+  for (const lut::Staging& staging : stagings(*data)) add(placed(data, Storage::shared, staging));
+  // Code that alternates is right with any number of copies, so it can stand in where there is less room.
+  for (std::vector<LutPlacement>& group : groups) {
+    if (!group.front().alternates) continue;
+    group.push_back(placed(data, Storage::shared, {.turns = group.front().staging.turns}));
+    group.back().alternates = true;
+  }
+  for (const unsigned blocks : {1, 2}) {
+    const LutPlacement part = placed(data, Storage::shared, {.values = lookup::staged_values::part}, blocks);
+    const u32 records = data->shape.main.values.records;
+    if (part.staged.records > records / 4 && part.staged.records < records) add(part);
+  }
+  for (std::vector<LutPlacement>& group : groups) group = ladder(std::move(group));
+  return groups;
+}
+
+std::vector<Candidate> LutPlacer::worth_trying() const {
+  if (*options_.filter == Filter::hardware) return {filtered()};
+  std::vector<Candidate> found;
+  std::vector<Candidate> staged;
+  for (const std::shared_ptr<const LutData>& data : data_) {
+    for (const std::vector<LutPlacement>& group : in_shared(data)) {
+      for (const LutPlacement& placement : group) {
+        // The others have no name of their own.
+        const LutPlacement as_named = placed(data, Storage::shared, placement.staging);
+        if (as_named.alternates != placement.alternates || as_named.staged.bytes != placement.staged.bytes) continue;
+        staged.push_back(candidate(placement));
+      }
+    }
+    if (has_coarse_index(form_, *data)) continue;
+    for (const LutPlacement& placement : in_global(data)) found.push_back(candidate(placement));
+    for (const Storage storage : other_storages(*data)) found.push_back(candidate(placed(data, storage)));
+  }
+  if (staged.empty()) staged.push_back(candidate(placed(data_.front(), Storage::shared)));
+  append_frontier(std::move(staged), found);
+  return found;
+}
+
+std::vector<Candidate> LutPlacer::named(std::string_view name) const {
+  if (*options_.filter == Filter::hardware) return name == "filtered" ? worth_trying() : std::vector<Candidate>{};
+  const std::optional<LutLayout> layout = parse_layout(name, form_);
+  if (!layout || (*options_.upload && (layout->data.gathered != 0 || layout->data.padded))) return {};
+  const auto data = std::make_shared<const LutData>(form_, layout->data);
+  std::vector<Candidate> found;
+  for (const LutPlacement& placement : in_global(data)) {
+    if (placement.staging == layout->staging) found.push_back(candidate(placement));
+  }
+  if (layout->staging == lut::Staging{}) {
+    for (const Storage storage : other_storages(*data)) found.push_back(candidate(placed(data, storage)));
+  }
+  found.push_back(candidate(placed(data, Storage::shared, layout->staging)));
+  return found;
+}
+
+std::vector<Candidate> candidates(const lut::Table& table, const LutOptions& options,
+                                  const manifest::Manifest& manifest, const detail::gpu_profile& gpu) {
+  const LutPlacer placer(table, options, manifest, gpu);
+  if (!options.storage_layout.given()) return placer.worth_trying();
+  std::vector<Candidate> found = placer.named(options.storage_layout->text);
   if (!found.empty()) return found;
   std::set<std::string> names;
-  for (const LutPlacement& placement : placements(table, options, manifest, std::nullopt)) {
-    names.insert(placement.candidate.layout);
-  }
+  for (const Candidate& candidate : placer.worth_trying()) names.insert(candidate.layout);
   fail(options.storage_layout.where(), "table '{}' has no layout \"{}\"; those worth trying are: {}", options.name,
-       asked.value_or(""), fmt::join(names, ", "));
-}
-
-std::vector<LutPlacement> placements_named(const lut::Table& table, const std::string& layout,
-                                           const LutOptions& options, const Manifest& manifest) {
-  return placements(table, options, manifest, layout);
-}
-
-LutPlacement placement_of(const lut::Table& table, const Candidate& candidate, const LutOptions& options,
-                          const Manifest& manifest) {
-  for (LutPlacement& placement : placements(table, options, manifest, candidate.layout)) {
-    if (placement.candidate.storage == candidate.storage) return std::move(placement);
-  }
-  throw std::logic_error("a candidate that the table did not offer");
-}
-
-const lut::Form& form_of(const lut::Table& table, const Candidate& candidate) {
-  // One form's name may begin another's.
-  return *std::ranges::max_element(table.forms, {}, [&](const lut::Form& form) {
-    return form.name.empty() ? 1 : candidate.layout.starts_with(form.name + '-') ? 1 + form.name.size() : 0;
-  });
+       options.storage_layout->text, fmt::join(names, ", "));
 }
 
 }  // namespace warptab::plan

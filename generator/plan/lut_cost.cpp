@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <warptab/detail/lut/cache.hpp>
 
 #include "lut/layout.hpp"
 
@@ -33,8 +32,7 @@ constexpr double selections_a_cycle = 2;
 constexpr double overlap_loss = 0.03;
 /// Every block copies what is staged, and the kernel could use that memory, and the cache, for itself.
 constexpr double cycles_a_staged_byte = 0.08 / (48 << 10);
-constexpr double cycles_a_mirrored_byte = 0.2 / (128 << 10);
-/// Warps go through a family's members, or a manifest's tables, at much the same pace, so only so many are in use.
+/// Warps go through a kernel's tables at much the same pace, so only so many are in use.
 constexpr double tables_in_use = 24;
 
 /// By multiplication alone, since a plan must not depend on the host's libm.
@@ -50,9 +48,17 @@ double distinct(double choices, double active = 1, std::uint64_t pickers = 32) {
   return choices * (1 - power(1 - active / choices, pickers));
 }
 
+/// An array, and how a placement holds it.
+struct HeldArray : lookup::array {
+  u32 staged = 0;
+  u32 copies = 1;
+  u32 turns = 1;
+  bool alternates = false;
+};
+
 /// Reads of one array by one lookup.
 struct Reads {
-  lookup::array array;
+  HeldArray array;
   /// Records read, and chunks read from each.
   double records = 1;
   double chunks = 1;
@@ -90,7 +96,7 @@ double bank_passes(const Reads& reads, u32 copies) {
 }
 
 /// The share of a record's chunks that lie in whole runs.
-double turned_share(const lookup::array& array) {
+double turned_share(const HeldArray& array) {
   return 1 - static_cast<double>(array.chunks() % array.turns) / array.chunks();
 }
 
@@ -108,8 +114,8 @@ double miss_share(double footprint, double capacity, double reads_a_line) {
 
 class Estimate {
  public:
-  Estimate(const lookup::shape& shape, Storage storage, const Surroundings& around)
-      : shape_(shape), storage_(storage), around_(around) {}
+  Estimate(const LutPlacement& placement, const Surroundings& around)
+      : placement_(placement), shape_(placement.data->shape), storage_(placement.storage), around_(around) {}
 
   void add(const lut::Grid& grid, const lookup::grid& shape) {
     double spread = 1;
@@ -126,7 +132,8 @@ class Estimate {
     const u32 chunks = (used - 1) / shape.values.chunk_bytes() + 1;
     const double rows =
         around_.access == Access::clustered ? spread / spread_over(shape.axes[shape.inputs - 1].records) : 1;
-    add({shape.values, corners, static_cast<double>(chunks), spread, 1, paired, rows});
+    const HeldArray values = held(shape.values);
+    add({values, corners, static_cast<double>(chunks), spread, 1, paired, rows});
 
     double arithmetic = corners * shape.terms * (shape.method == method::hermite ? 2.5 : shape.slopes ? 0.75 : 1);
     if (shape.method == method::index) arithmetic = 0;
@@ -139,10 +146,10 @@ class Estimate {
     if (shape.method == method::linear && shape.axes[0].absolute && !shape.slopes) arithmetic += 10;
     if (shape.logarithmic) arithmetic += shape.slopes ? 20 : 20 + 35 * corners;
     const double words = corners * used / 4;
-    if (paired && shape.values.alternates()) select(std::max(words, corners) + 1.5 * corners);
-    select(words * turned_share(shape.values) * std::countr_zero(shape.values.turns));
+    if (paired && values.alternates) select(std::max(words, corners) + 1.5 * corners);
+    select(words * turned_share(values) * std::countr_zero(values.turns));
     // A chunk that is read in turn has no constant offset, and so needs an address of its own.
-    if (shape.values.turns > 1) instructions_ += corners * chunks * turned_share(shape.values);
+    if (values.turns > 1) instructions_ += corners * chunks * turned_share(values);
     // Each axis that a record does not span takes a step to its next record, and each corner an address.
     if (whole_cell) instructions_ += 3 * (shape.inputs - shape.gathered) + (corners > 2 ? corners : 0);
     if (shape.values.type == lookup::scalar::f16) arithmetic += corners * shape.terms;
@@ -156,12 +163,21 @@ class Estimate {
                               tag_cycles_, miss_cycles_}) {
       sum += power(pipe, 8);
     }
-    const double mirrored = shape_.main.values.mirrored ? shape_.main.values.mirror_bytes() : 0;
     return std::sqrt(std::sqrt(std::sqrt(sum))) + overlap_loss * (instructions_ / 2 + bank_cycles_) +
-           shape_.shared_bytes * cycles_a_staged_byte + mirrored * cycles_a_mirrored_byte;
+           placement_.staged.bytes * cycles_a_staged_byte;
   }
 
  private:
+  HeldArray held(const lookup::array& array) const {
+    HeldArray found{array};
+    if (array.number == 0) found.turns = placement_.staging.turns;
+    if (storage_ != Storage::shared) return found;
+    found.staged = array.number == 0 ? placement_.staged.records : array.records;
+    found.copies = placement_.staged.arrays[array.number].copies;
+    found.alternates = array.number == 0 && placement_.alternates;
+    return found;
+  }
+
   double spread_over(double records) const {
     if (around_.access == Access::uniform) return 1;
     return around_.access == Access::random ? records : 1 + (records - 1) * cluster_share;
@@ -179,15 +195,15 @@ class Estimate {
       instructions_ += 8;
       probe(axis, spread, axis.even.offset * axis.even.cells, 1);
     } else {
-      add({axis.buckets, 1, 1, spread_over(axis.buckets.records)});
+      add({held(axis.buckets), 1, 1, spread_over(axis.buckets.records)});
       instructions_ +=
           (axis.index.one_step ? 5 : 8) + (axis.index.origin_place == 0 ? 0 : 2) + (axis.index.origin == 0 ? 0 : 1);
       const lut::SearchWork& work = lut::index_behind(planned, axis).work;
-      axis.index.one_step ? add({axis.knots, 1, 1, 1}) : probe(axis, spread, work.stepped, 1);
+      axis.index.one_step ? add({held(axis.knots), 1, 1, 1}) : probe(axis, spread, work.stepped, 1);
       probe(axis, spread, work.galloped, 2 + work.reads);
     }
     const bool both_ends = !axis.absolute || (grid.method == method::linear && !grid.slopes);
-    add({axis.knots, both_ends ? 2.0 : 1.0, 1, spread});
+    add({held(axis.knots), both_ends ? 2.0 : 1.0, 1, spread});
     instructions_ += (axis.absolute ? 0 : 12) + (axis.logarithmic ? 35 * (both_ends ? 2 : 1) : 0);
   }
 
@@ -200,7 +216,7 @@ class Estimate {
   void probe(const lookup::axis& axis, double spread, double active, double steps) {
     const double happens = around_.access == Access::uniform ? active : 1 - power(1 - active, 32);
     if (happens <= 0) return;
-    add({axis.knots, steps * happens, 1, spread, std::min(active / happens, 1.0)});
+    add({held(axis.knots), steps * happens, 1, spread, std::min(active / happens, 1.0)});
     instructions_ += 4 * steps * happens;
   }
 
@@ -210,24 +226,23 @@ class Estimate {
     instructions_ += loads;
     if (storage_ == Storage::constant) {
       // The constant cache serves one address at a time, and 8 bytes at most.
-      const double misses = miss_share(in_use(lut::data_bytes(shape_)), constant_cache_bytes, 1);
+      const double misses = miss_share(in_use(placement_.data->bytes), constant_cache_bytes, 1);
       bank_cycles_ += loads * std::max(words / 2, 1.0) * distinct(reads.spread, reads.active) * (2 + 14 * misses);
     } else if (storage_ == Storage::warp) {
-      const double registers = std::ceil(lut::data_bytes(shape_) / 4.0 / std::min(around_.warp_size, 32));
+      const double registers = std::ceil(placement_.data->bytes / 4.0 / std::min(around_.warp_size, 32));
       bank_cycles_ += loads * words * registers;
       instructions_ += loads * words * (3 + 2 * registers);
     } else if (storage_ == Storage::shared) {
       add_shared(reads);
     } else {
-      add_global(reads, in_use(lut::data_bytes(shape_)));
+      add_global(reads, in_use(placement_.data->bytes));
       if (storage_ == Storage::texture) tag_cycles_ += loads * (around_.access == Access::random ? 7 : 1);
     }
   }
 
-  /// What this table, and those beside it, keep in a cache if each has so many bytes.
-  double in_use(double bytes) const {
-    return bytes * std::min(shape_.members * around_.tables, tables_in_use) / shape_.members;
-  }
+  /// What this table, and those beside it, keep in a cache if each has so many bytes. Warps may be in different
+  /// members of a family, so all of those count.
+  double in_use(double bytes) const { return bytes * std::min(around_.tables, tables_in_use); }
 
   /// The mean passes of a record's loads, when lanes have `copies` to choose from besides their turns.
   static double turned_passes(const Reads& reads, u32 copies) {
@@ -237,22 +252,16 @@ class Estimate {
   }
 
   void add_shared(const Reads& reads) {
-    const lookup::array& array = reads.array;
+    const HeldArray& array = reads.array;
     const double share = static_cast<double>(array.staged) / array.records;
-    const double passes = turned_passes(reads, array.copies * (reads.paired && array.alternates() ? 2 : 1));
+    const double passes = turned_passes(reads, array.copies * (reads.paired && array.alternates ? 2 : 1));
     // A warp reads one member of a family, so all of its lanes go the same way. In one table they part.
     const auto part = [&](double size) {
       Reads some = reads;
       (shape_.family ? some.records : some.active) *= size;
       return some;
     };
-    if (array.mirrored) {
-      instructions_ += 2;
-      bank_cycles_ += reads.records * (passes + bank_passes(reads, lookup::bank_row_bytes / array.chunk_bytes())) / 2;
-      tag_cycles_ += reads.records * tag_passes(reads.spread, 0.5);
-      miss_cycles_ += reads.records * distinct(reads.spread, 0.5) * l2_cycles *
-                      miss_share(in_use(array.mirror_bytes()), cache_left(), 4);
-    } else if (share == 1) {
+    if (share == 1) {
       bank_cycles_ += reads.records * reads.chunks * passes;
     } else {
       if (share != 0) {
@@ -261,14 +270,8 @@ class Estimate {
         bank_cycles_ += reads.records * reads.chunks * (shape_.family ? 1.5 : 0);
         instructions_ += 6 * reads.records * reads.chunks;
       }
-      add_global(part(1 - share), std::min(in_use(lut::data_bytes(shape_)), array.unstaged_bytes() * around_.tables));
+      add_global(part(1 - share), in_use(placement_.cached_bytes()));
     }
-  }
-
-  /// Two blocks take their shared memory from the cache, or one if it is large.
-  double cache_left() const {
-    const double shared = shape_.shared_bytes * around_.tables;
-    return std::max(lookup::cache_bytes - (2 * shared < 228 << 10 ? 2 * shared : shared), 20480.0);
   }
 
   void add_global(const Reads& reads, double footprint) {
@@ -292,13 +295,14 @@ class Estimate {
     const double share = around_.access == Access::clustered ? clustered_miss_share
                          : reads.array.turns > 1             ? turned_miss_share
                                                              : 1;
-    const double from_l2 = miss_share(footprint, cache_left(), around_.access == Access::random ? 5 / sectors : 1);
+    const double from_l2 =
+        miss_share(footprint, around_.cache_bytes, around_.access == Access::random ? 5 / sectors : 1);
     miss_cycles_ += share * runs * sectors * (from_l2 * l2_cycles + miss_share(footprint, l2_bytes, 1) * memory_cycles);
   }
 
   /// Neighbouring words are read as an aligned group, and a second word by the lanes that straddle two.
   void add_groups(const Reads& reads, double lines) {
-    const u32 words = group_words(shape_, reads.array);
+    const u32 words = placement_.group_words;
     Reads group = reads;
     group.array.width = words;
     group.spread = 1 + (reads.spread - 1) / words;
@@ -309,6 +313,7 @@ class Estimate {
     select(reads.records * (1 + words));
   }
 
+  const LutPlacement& placement_;
   const lookup::shape& shape_;
   Storage storage_;
   Surroundings around_;
@@ -323,8 +328,9 @@ class Estimate {
 
 }  // namespace
 
-double lookup_cost(const lut::Form& form, const lookup::shape& shape, Storage storage, const Surroundings& around) {
-  Estimate estimate(shape, storage, around);
+double lookup_cost(const lut::Form& form, const LutPlacement& placement, const Surroundings& around) {
+  const lookup::shape& shape = placement.data->shape;
+  Estimate estimate(placement, around);
   for (std::size_t input = 0; input < form.shapers.size(); ++input)
     estimate.add(form.shapers[input], shape.shapers[input]);
   if (shape.main.inputs != 0) estimate.add(form.main, shape.main);

@@ -2,51 +2,60 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include "lut/layout.hpp"
+#include "lut/staging.hpp"
 
 namespace warptab::plan {
 
-struct NamedLayout {
-  /// As `storage_layout` and lock files give it, such as "slopes-x16".
-  std::string name;
-  /// What is good about it, each in a few words.
-  std::vector<std::string> features;
+/// What a name such as "slopes-index2-x16" stands for, in `storage_layout` and in lock files.
+struct LutLayout {
+  lut::Layout data;
+  lut::Staging staging;
+};
+
+/// A table's data in one layout.
+struct LutData {
+  LutData(const lut::Form& form, const lut::Layout& layout);
+
   lut::Layout layout;
   lookup::shape shape;
-  /// The part of the name that says how the values are read, whatever the axes do.
-  std::string values_name;
-  /// Whether its index is both smaller than a byte a knot and too small for its knots.
-  bool is_coarse = false;
+  std::vector<lut::NamedArray> arrays;
+  std::uint64_t bytes;
 
-  void add(std::string_view part, std::string feature = "", bool of_values = true);
+  /// The grid that holds most of the table.
+  const lookup::grid& leading() const { return shape.main.inputs != 0 ? shape.main : shape.shapers[0]; }
+  bool has(lut::Role role) const;
 };
 
-/// The grid that holds most of a table.
-const lookup::grid& leading_grid(const lookup::shape& shape);
-
-NamedLayout named_layout(const lut::Form& form, const lut::Layout& layout);
-
-/// The layouts of a form's data. The first is the smallest. With `all`, even indexes that are larger than need be.
-std::vector<NamedLayout> data_layouts(const lut::Form& form, bool uploaded, bool all);
-
-/// The ways of reading one of those from global memory. The first is the plain one.
-std::vector<NamedLayout> cached_layouts(const NamedLayout& data);
-
-struct StagingLimits {
-  /// What a partial staging fills.
-  std::uint64_t budget;
-  /// Larger stagings are left out, but for the plainest.
-  std::uint64_t most;
-  /// Whether the values are constants in the header, from which a mirror can be made.
-  bool in_header;
-  /// Whether a layout is asked for by name, so that `part` is made even of a table that fits whole.
-  bool named;
+struct LayoutPart {
+  std::string name;
+  /// What is good about it, in a few words, or nothing.
+  std::string merit;
 };
 
-/// The ways of keeping one of those, or a part of it, in shared memory.
-std::vector<NamedLayout> staged_layouts(const NamedLayout& data, const StagingLimits& limits);
+/// The parts of a layout's name. A table leaves out those that do not apply to it.
+std::vector<LayoutPart> layout_parts(const LutData& data, const lut::Staging& staging);
+std::string layout_name(const LutData& data, const lut::Staging& staging);
+
+/// The layout of this table that has the name, if there is one.
+std::optional<LutLayout> parse_layout(std::string_view name, const lut::Form& form);
+
+/// The layouts of a table's data that are worth trying. The first is the smallest.
+std::vector<std::shared_ptr<const LutData>> data_layouts(const lut::Form& form);
+
+/// Whether an index is both smaller than a byte a knot and too small for its knots. That saves shared memory, and
+/// nothing that is scarce elsewhere.
+bool has_coarse_index(const lut::Form& form, const LutData& data);
+
+/// The stagings that are worth trying, but for those of a part of the values.
+std::vector<lut::Staging> stagings(const LutData& data);
+
+/// The most turns that the values can take where they lie whole, as in global memory.
+std::uint32_t turns_in_place(const LutData& data);
 
 }  // namespace warptab::plan

@@ -1,4 +1,5 @@
-// Chooses a storage and layout for every table, within the budgets that they share.
+// Chooses a storage and layout for every table. Only constant memory is shared out among them: a launch divides shared
+// memory among the tables of its own kernel.
 #pragma once
 
 #include <cstddef>
@@ -17,6 +18,8 @@ struct Offer {
   Location where;
   Storage asked = Storage::automatic;
   std::vector<Candidate> candidates;
+  /// The most shared memory that the table can have.
+  std::uint64_t shared_room = UINT64_MAX;
   /// A candidate that is already decided, as by a lock file.
   std::optional<std::size_t> pinned;
 
@@ -26,20 +29,25 @@ struct Offer {
   }
 };
 
+Offer offer_of(const manifest::TableOptions& options, std::vector<Candidate> candidates,
+               const manifest::Manifest& manifest, const detail::gpu_profile& gpu);
+
 struct Choice {
   /// An index into the offer's candidates.
   std::size_t candidate;
+  bool pinned = false;
+  /// Where the table is, in a few plain words that follow its name and size.
+  std::string summary;
+  /// Why that layout was chosen.
   std::string reason;
 };
 
-/// One choice for each offer, with as low a summed cost as the budgets allow. Tables whose storage was asked for
-/// and does not fit are refused, with their sizes.
+/// The fastest candidate of each offer that fits. A table whose storage was asked for and does not fit is refused,
+/// with the sizes.
 std::vector<Choice> choose(std::span<const Offer> offers, const manifest::Manifest& manifest);
 
 /// Whether choose() would succeed.
 bool fits(std::span<const Offer> offers, const manifest::Manifest& manifest);
-
-std::string_view storage_name(Storage storage);
 
 /// "shared (slopes-x16)"
 std::string describe(const Candidate& candidate);

@@ -16,9 +16,6 @@ struct LoadedTable {
   std::vector<std::string> notes;
   /// Changes with the table's keys, its files and the manifest's budgets.
   std::string fingerprint;
-
-  /// Candidates of one form give the same bits. Only a table with a tolerance has more than one form.
-  std::string form_name(const Candidate& candidate) const;
 };
 
 /// `tables` and `offers` are in the order of `manifest.tables`.
@@ -26,16 +23,10 @@ struct Project {
   manifest::Manifest manifest;
   std::vector<LoadedTable> tables;
   std::vector<Offer> offers;
+  /// The GPU that layouts are chosen for.
+  detail::gpu_profile gpu = detail::profile_of(default_architecture);
 };
 
-/// The options that a table was loaded with, as their own kind.
-inline const manifest::SobolOptions& options_for(const sobol::Table& /*table*/, const manifest::AnyOptions& options) {
-  return std::get<manifest::SobolOptions>(options);
-}
-inline const manifest::LutOptions& options_for(const lut::Table& /*table*/, const manifest::AnyOptions& options) {
-  return std::get<manifest::LutOptions>(options);
-}
-
-Project load_project(manifest::Manifest manifest, Inputs& inputs);
+Project load_project(manifest::Manifest manifest, Inputs& inputs, int architecture = default_architecture);
 
 }  // namespace warptab::plan

@@ -9,7 +9,7 @@ namespace warptab::plan {
 // those of random access. There is no `warp`, since a consumer that diverges could not shuffle, and no `texture`,
 // since the lanes read one word together, which every other memory does sooner.
 std::vector<Candidate> candidates(const sobol::Table& table, const manifest::SobolOptions& options,
-                                  const manifest::Manifest& manifest) {
+                                  const manifest::Manifest& manifest, const detail::gpu_profile& /*gpu*/) {
   const std::uint64_t word_bytes = table.matrices.bits > 32 ? 8 : 4;
   const std::uint64_t dimensions = table.matrices.dimensions();
   const std::uint64_t columns = table.matrices.columns;

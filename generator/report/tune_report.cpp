@@ -33,7 +33,7 @@ nlohmann::json trial_row(const plan::Offer& offer, const plan::Contest& contest,
   for (const auto& [kind, count] : compiled.loads) loads.push_back(fmt::format("{} {}", count, kind));
 
   nlohmann::json row = {{"name", plan::describe(candidate)},
-                        {"storage", plan::storage_name(candidate.storage)},
+                        {"storage", name_of(candidate.storage)},
                         {"layout", candidate.layout},
                         {"planned", trial.candidate == contest.planned},
                         {"winner", trial.candidate == contest.winner},

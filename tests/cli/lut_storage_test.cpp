@@ -61,10 +61,26 @@ TEST_F(LutStorage, ThePlanFollowsAccessAndBudget) {
 }
 
 TEST_F(LutStorage, DataOverTheInlineLimitLeavesTheHeader) {
-  write_tables(1, 50000);
+  write_tables(1, 140000);
   ASSERT_EQ(generate_each(1).status, 0);
-  EXPECT_LT(scratch.read("out/t0.cuh").size(), 3000U);
-  EXPECT_GT(scratch.read("out/t0.cu").size(), 200000U);
+  EXPECT_LT(scratch.read("out/t0.cuh").size(), 4000U);
+  EXPECT_GT(scratch.read("out/t0.cu").size(), 560000U);
+}
+
+TEST_F(LutStorage, LayoutsKeepWithinTheNamedGpu) {
+  write_tables(1, 1024);
+  scratch.write("m.toml", "[lut.t]\nsource = 't0.csv'\n");
+  ASSERT_EQ(scratch.run("warptab generate m.toml -o large --arch sm_90a").status, 0);
+  ASSERT_EQ(scratch.run("warptab generate m.toml -o small --arch sm_75").status, 0);
+  EXPECT_CONTAINS(scratch.read("large/t.cuh"), "{{131072, ");
+  EXPECT_CONTAINS(scratch.read("small/t.cuh"), "{{32768, ");
+  EXPECT_EQ(scratch.read("small/t.cuh").find("{{131072, "), std::string::npos);
+}
+
+TEST_F(LutStorage, AStoredLayoutNameWithAFitOrAMirrorStillHolds) {
+  write_tables(1, 1024);
+  ASSERT_EQ(generate_each(1, "storage_layout = 'uniform32-degree3-slopes-x2-mirrored'").status, 0);
+  EXPECT_CONTAINS(scratch.read("out/t0.cuh"), "// shared (slopes-x2)");
 }
 
 TEST_F(LutStorage, WhatCannotBeHadIsRefusedWithWhatCan) {

@@ -26,7 +26,7 @@ TEST_F(ManifestFile, HasTheDocumentedDefaults) {
   EXPECT_EQ(manifest.name_space, "my_tables");
   EXPECT_EQ(manifest.warp_size, 32);
   EXPECT_EQ(manifest.constant_budget, 65536u);
-  EXPECT_EQ(manifest.shared_budget, 49152u);
+  EXPECT_FALSE(manifest.shared_budget);
   EXPECT_EQ(manifest.inline_limit, 131072u);
 }
 

@@ -15,14 +15,15 @@ Runner runner(std::vector<double> times, std::uint64_t digest = 7) {
 
 class Tuning : public ::testing::Test {
  protected:
-  /// Two tables that each prefer global memory on paper, and cannot both be in shared memory.
+  /// Two tables that each prefer global memory on paper.
   Tuning() {
     for (const char* name : {"a", "b"}) {
       project.tables.emplace_back();
       project.offers.push_back({.name = name,
                                 .candidates = {{.storage = Storage::global, .cost = 1},
                                                {.storage = Storage::shared, .shared_bytes = 40 << 10, .cost = 2},
-                                               {.storage = Storage::shared, .shared_bytes = 80 << 10, .cost = 0.1}}});
+                                               {.storage = Storage::shared, .shared_bytes = 80 << 10, .cost = 0.1}},
+                                .shared_room = 48 << 10});
     }
   }
 
@@ -37,8 +38,8 @@ class Tuning : public ::testing::Test {
   Project project;
 };
 
-TEST_F(Tuning, TheBudgetGoesWhereItSavesMost) {
-  std::vector contests = {timed(0, {runner({10}), runner({9})}), timed(1, {runner({10}), runner({6})})};
+TEST_F(Tuning, EachTableGetsItsFastest) {
+  std::vector contests = {timed(0, {runner({10}), runner({11})}), timed(1, {runner({10}), runner({6})})};
   decide(project, contests);
   EXPECT_EQ(contests[0].winner, 0u);
   EXPECT_EQ(contests[1].winner, 1u);

@@ -16,7 +16,7 @@ Offer offer(std::string name, std::vector<Candidate> candidates, Storage asked =
   candidates.push_back({.storage = Storage::global, .cost = 10});
   candidates.push_back({.storage = Storage::constant, .constant_bytes = 4096, .cost = 100});
   candidates.push_back({.storage = Storage::texture, .cost = 0.5, .automatic = false});
-  return {.name = std::move(name), .asked = asked, .candidates = std::move(candidates)};
+  return {.name = std::move(name), .asked = asked, .candidates = std::move(candidates), .shared_room = 48 << 10};
 }
 
 std::vector<std::string> planned(const std::vector<Offer>& offers) {
@@ -29,21 +29,20 @@ std::vector<std::string> planned(const std::vector<Offer>& offers) {
 
 using Names = std::vector<std::string>;
 
-TEST(Planner, TakesTheFastestThatFitsAndSaysWhatDidNot) {
+TEST(Planner, TakesTheFastestThatFits) {
   const std::vector offers = {offer("a", {in_shared(4, 5), in_shared(32, 3), in_shared(128, 1)})};
   EXPECT_EQ(planned(offers), Names{"shared (x32)"});
-  EXPECT_CONTAINS(choose(offers, {})[0].reason, "its 128 KiB do not fit shared_budget");
 }
 
-TEST(Planner, SharesTheBudgetRatherThanGivingItToTheFirstTable) {
+TEST(Planner, TablesDoNotCompeteForSharedMemory) {
   const std::vector layouts = {in_shared(16, 4), in_shared(48, 2)};
-  EXPECT_EQ(planned({offer("a", layouts), offer("b", layouts), offer("c", layouts), offer("d", layouts)}),
-            (Names{"shared (x16)", "shared (x16)", "shared (x16)", "global"}));
+  EXPECT_EQ(planned({offer("a", layouts), offer("b", layouts)}), (Names{"shared (x48)", "shared (x48)"}));
 }
 
-TEST(Planner, ServesAnAskedStorageFirst) {
-  EXPECT_EQ(planned({offer("a", {in_shared(32, 1)}), offer("b", {in_shared(32, 9)}, Storage::shared)}),
-            (Names{"global", "shared (x32)"}));
+TEST(Planner, ServesAnAskedStorageOrSaysWhyNot) {
+  EXPECT_EQ(planned({offer("a", {in_shared(32, 99)}, Storage::shared)}), Names{"shared (x32)"});
+  EXPECT_CONTAINS(error_of([] { planned({offer("a", {in_shared(64, 1)}, Storage::shared)}); }),
+                  "needs 65536 bytes (64 KiB) of shared memory");
   EXPECT_EQ(planned({offer("a", {}, Storage::texture)}), Names{"texture"});
   EXPECT_CONTAINS(error_of([] { planned({offer("a", {}, Storage::warp)}); }), "it can have: constant, global, texture");
 }
@@ -81,10 +80,9 @@ TEST_F(LockFile, AStaleEntryIsReportedAndLeftToThePlanner) {
 }
 
 TEST_F(LockFile, AWinnerThatNoLongerFitsIsLeftToThePlanner) {
-  project.tables.emplace_back();
-  project.offers.push_back(offer("added", {in_shared(40, 1)}, Storage::shared));
+  project.offers[0].shared_room = 16 << 10;
   EXPECT_CONTAINS(follow_lock(stored, 90, project).at(0), "no longer fits");
-  EXPECT_EQ(planned(project.offers), (Names{"shared (x4)", "shared (x40)"}));
+  EXPECT_EQ(planned(project.offers), Names{"shared (x4)"});
 }
 
 TEST_F(LockFile, AWinnerIsFollowedEvenIfThePlannerThinksItOutdone) {
@@ -94,6 +92,11 @@ TEST_F(LockFile, AWinnerIsFollowedEvenIfThePlannerThinksItOutdone) {
   const Lock lock = {{90, {{"t", {loaded.tables[0].fingerprint, "shared", "plain-index16"}}}}};
   EXPECT_TRUE(follow_lock(lock, 90, loaded).empty());
   EXPECT_EQ(planned(loaded.offers), Names{"shared (plain-index16)"});
+}
+
+TEST(Architecture, AFeatureSuffixNamesTheSameGpu) {
+  EXPECT_EQ(parse_architecture("sm_90a"), 90);
+  EXPECT_EQ(parse_architecture("100f"), 100);
 }
 
 TEST_F(LockFile, ANewerFormatOrADamagedEntryIsALocatedError) {

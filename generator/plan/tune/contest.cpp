@@ -43,11 +43,8 @@ Contest enter(const Project& project, std::size_t table, std::size_t most) {
 bool check_same_bits(const Project& project, const Contest& contest) {
   if (std::ranges::any_of(contest.trials, [](const Trial& trial) { return !trial.timing->digest; })) return false;
   const Offer& offer = project.offers[contest.table];
-  const auto form = [&](const Trial& trial) {
-    return project.tables[contest.table].form_name(offer.candidates[trial.candidate]);
-  };
+  const Trial& first = contest.trials.front();
   for (const Trial& trial : contest.trials) {
-    const Trial& first = *std::ranges::find(contest.trials, form(trial), form);
     if (trial.timing->digest == first.timing->digest) continue;
     throw CheckFailed(
         offer.where,

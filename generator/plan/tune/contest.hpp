@@ -35,7 +35,7 @@ std::vector<Offer> with_pinned(std::vector<Offer> offers, std::size_t table, std
 /// that the planner expects to be fastest.
 Contest enter(const Project& project, std::size_t table, std::size_t most = SIZE_MAX);
 
-/// Throws CheckFailed if two trials of one form differ. Returns false if a trial's own results vary: then the
+/// Throws CheckFailed if two trials differ. Returns false if a trial's own results vary: then the
 /// others may agree with themselves by chance, and nothing can be compared.
 bool check_same_bits(const Project& project, const Contest& contest);
 

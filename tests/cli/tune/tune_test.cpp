@@ -121,7 +121,9 @@ TEST_F(Tune, TimesTheUsersKernelAndRefusesOneWhoseBitsDependOnTheStorage) {
   EXPECT_GT(first_with(tune("--kernel kernel.cu"), "winner", true)["runs"], 2);
 
   const std::string lock = scratch.read("tables.lock");
-  scratch.write("kernel.cu", std::string("#define EXTRA + tables::curve::shared_bytes\n") + users_kernel);
+  scratch.write(
+      "kernel.cu",
+      std::string("#define EXTRA + static_cast<int>(tables::curve::lookup_plan::direct::held_in)\n") + users_kernel);
   const Outcome outcome = scratch.run("warptab tune tables.toml --kernel kernel.cu");
   EXPECT_EQ(outcome.status, 1);
   EXPECT_CONTAINS(outcome.err, "gives other bits");

@@ -1,7 +1,8 @@
 warptab_add_tables(lookup_tables MANIFEST fixtures/lookups.toml)
 warptab_add_tables(tight_lookup_tables MANIFEST fixtures/tight.toml)
+warptab_add_tables(chosen_lookup_tables MANIFEST fixtures/chosen.toml)
 add_library(lookup_fixtures INTERFACE)
-target_link_libraries(lookup_fixtures INTERFACE lookup_tables tight_lookup_tables)
+target_link_libraries(lookup_fixtures INTERFACE lookup_tables tight_lookup_tables chosen_lookup_tables)
 target_include_directories(lookup_fixtures INTERFACE .)
 
 warptab_test(lookup cpu LINK lookup_fixtures cpu_warp)

@@ -26,7 +26,6 @@
 #include "even_alternating.cuh"
 #include "even_constant.cuh"
 #include "even_copies.cuh"
-#include "even_mirrored.cuh"
 #include "even_texture.cuh"
 #include "even_warp.cuh"
 #include "family.cuh"
@@ -35,6 +34,7 @@
 #include "fitted.cuh"
 #include "floats.cuh"
 #include "half.cuh"
+#include "half_plain.cuh"
 #include "half_shared.cuh"
 #include "linked.cuh"
 #include "longs.cuh"
@@ -74,7 +74,7 @@ struct Twins {
 };
 
 namespace twins {
-using namespace detail::lookups;
+using namespace lookups;
 using All =
     ::testing::Types<Twins<even>, Twins<even_constant, even>, Twins<even_texture, even>, Twins<even_warp, even>,
                      Twins<even_copies, even>, Twins<even_alternating, even>, Twins<tight::two_layouts, even>,
@@ -84,7 +84,7 @@ using All =
                      Twins<power_shared, power>, Twins<rounded>, Twins<rounded_shared, rounded>,
                      Twins<spline_shared, spline>, Twins<plane>, Twins<plane_cells, plane>, Twins<smooth>, Twins<steps>,
                      Twins<colour>, Twins<box>, Twins<family>, Twins<fitted>, Twins<bytes>, Twins<bytes_warp, bytes>,
-                     Twins<even_mirrored, even>, Twins<row_turns, row>, Twins<uneven_cached, uneven>,
+                     Twins<half_plain, lookups::half>, Twins<row_turns, row>, Twins<uneven_cached, uneven>,
                      Twins<box_turns, box>, Twins<box_staged_turns, box>, Twins<sawtooth>,
                      Twins<smooth_turns, smooth_double>, Twins<longs>, Twins<floats>>;
 }  // namespace twins

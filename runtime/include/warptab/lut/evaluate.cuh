@@ -3,7 +3,7 @@
 
 #include <warptab/detail/lut/arrays.hpp>
 #include <warptab/detail/lut/table.hpp>
-#include <warptab/launch.cuh>
+#include <warptab/for_each.hpp>
 
 namespace warptab {
 namespace detail {
@@ -44,38 +44,39 @@ __device__ __forceinline__ void store_batch(Batch* to, const Batch& numbers) {
   }
 }
 
-/// Looks up the points from `first` to `last`, each thread taking `Points` at a time.
-template <int Points, class Accessor>
-__device__ __forceinline__ void evaluate_batches(const Accessor& table, const typename Accessor::input_type* inputs,
-                                                 typename Accessor::value_type* outputs, u64 first, u64 last,
-                                                 i64 member) {
-  using In = batch<typename Accessor::input_type, Points, Accessor::inputs>;
-  using Out = batch<typename Accessor::value_type, Points, Accessor::outputs>;
-  const u64 threads = u64{gridDim.x} * blockDim.x;
-  for (u64 i = first / Points + u64{blockIdx.x} * blockDim.x + threadIdx.x; i < last / Points; i += threads) {
-    const In x = load_batch(reinterpret_cast<const In*>(inputs) + i);
+/// An item is one batch of points, or else one of the points after the last batch.
+template <class Table>
+struct array_lookup {
+  /// Memory reaches its speed only with 16 bytes a thread in flight.
+  static constexpr int batch_points = Table::outputs * sizeof(typename Table::value_type) < 16 ? 4 : 1;
+
+  const typename Table::input_type* inputs;
+  typename Table::value_type* outputs;
+  u64 batches;
+  i64 member;
+
+  __device__ __forceinline__ void operator()(u64 item, const staged<Table>& table) const {
+    if constexpr (batch_points > 1) {
+      if (item < batches) return look_up<batch_points>(table, item);
+    }
+    look_up<1>(table, item + batches * (batch_points - 1));
+  }
+
+  template <int Points>
+  __device__ __forceinline__ void look_up(const staged<Table>& table, u64 index) const {
+    using In = batch<typename Table::input_type, Points, Table::inputs>;
+    using Out = batch<typename Table::value_type, Points, Table::outputs>;
+    const In x = load_batch(reinterpret_cast<const In*>(inputs) + index);
     Out y;
     WARPTAB_UNROLL
     for (int point = 0; point < Points; ++point) {
       const auto found = table.at(member, x.at[point]);
       WARPTAB_UNROLL
-      for (int output = 0; output < Accessor::outputs; ++output) y.at[point][output] = found[output];
+      for (int output = 0; output < Table::outputs; ++output) y.at[point][output] = found[output];
     }
-    store_batch(reinterpret_cast<Out*>(outputs) + i, y);
+    store_batch(reinterpret_cast<Out*>(outputs) + index, y);
   }
-}
-
-template <class Table>
-__global__ void evaluate_kernel(tables<Table> held, const typename Table::input_type* inputs,
-                                typename Table::value_type* outputs, u64 count, i64 member) {
-  const auto [table] = held.stage();
-  // Memory reaches its speed only with 16 bytes a thread in flight.
-  constexpr int points = Table::outputs * sizeof(*outputs) < 16 ? 4 : 1;
-  const bool aligned = (reinterpret_cast<u64>(inputs) | reinterpret_cast<u64>(outputs)) % 16 == 0;
-  const u64 batched = aligned && points > 1 ? count / points * points : 0;
-  if constexpr (points > 1) evaluate_batches<points>(table, inputs, outputs, 0, batched, member);
-  evaluate_batches<1>(table, inputs, outputs, batched, count, member);
-}
+};
 
 }  // namespace detail
 
@@ -83,20 +84,17 @@ __global__ void evaluate_kernel(tables<Table> held, const typename Table::input_
 /// after another. They may be the same array if a point has as many outputs as inputs. Throws warptab::error for a
 /// pointer that the GPU cannot use, or a member that the family lacks.
 template <class Table>
-void evaluate(Table /*table*/, const typename Table::input_type* inputs, typename Table::value_type* outputs, u64 count,
-              cudaStream_t stream = nullptr, i64 member = Table::first_member) {
+WARPTAB_HIDDEN void evaluate(Table /*table*/, const typename Table::input_type* inputs,
+                             typename Table::value_type* outputs, u64 count, cudaStream_t stream = nullptr,
+                             i64 member = Table::first_member) {
   detail::lookup::check_arrays(*Table::host_view().shape, inputs, outputs, count, member);
   if (count == 0) return;
   detail::check_device_array(inputs, count * Table::inputs, "inputs", stream);
   detail::check_device_array(outputs, count * Table::outputs, "outputs", stream);
-  const auto kernel = detail::evaluate_kernel<Table>;
-  launch_config config = detail::completed(reinterpret_cast<const void*>(kernel), {}, tables<Table>::shared_bytes,
-                                           tables<Table>::cached_bytes);
-  // Every block stages the table, so a short array gets no more blocks than it has work for.
-  const u64 useful = (count - 1) / (4 * config.block.x) + 1;
-  if (useful < config.grid.x) config.grid.x = static_cast<u32>(useful);
-  detail::launch_kernel(kernel, config.grid, config.block, config.shared_bytes, stream, tables<Table>::on_device(),
-                        inputs, outputs, count, member);
+  using body = detail::array_lookup<Table>;
+  const bool aligned = (reinterpret_cast<u64>(inputs) | reinterpret_cast<u64>(outputs)) % 16 == 0;
+  const u64 batches = aligned ? count / body::batch_points : 0;
+  for_each<Table>(count - batches * (body::batch_points - 1), stream, body{inputs, outputs, batches, member});
 }
 
 }  // namespace warptab

@@ -28,9 +28,8 @@ TYPED_TEST_SUITE(EveryStorage, twins::All);
 TYPED_TEST(EveryStorage, GivesTheBitsOfTheCpu) {
   using Table = typename TypeParam::Table;
   const auto probes = awkward_probes<Table>();
-  // The second shape has short warps, and warps that diverge at the end. Only the third leaves room for a mirror.
-  for (const launch_config config :
-       {launch_config{2, 64}, launch_config{3, dim3(7, 5, 2), 20}, launch_config{1, 512}}) {
+  // The second shape has short warps, and warps that diverge at the end.
+  for (const launch_config config : {launch_config{2, 64}, launch_config{3, dim3(7, 5, 2), 20}}) {
     expect_same_bits<Table, typename TypeParam::Reference>(probes, gpu_answers(probes, config));
   }
 }
@@ -74,7 +73,7 @@ TEST_F(Lookups, AFilteredTextureErrsByNoMoreThanItsHeaderSays) {
   EXPECT_GT(largest_filter_error<lookups::filtered_box>(), lookups::filtered_box::filter_error / 8);
 }
 
-using namespace detail::lookups;
+using namespace lookups;
 
 /// Each lane takes its own path, and so meets the warp's table both with and without its neighbours.
 __global__ void crc_kernel(tables<crc_constexpr, crc_constant, crc_global, crc_texture, crc_shared, crc_warp> held,
@@ -101,7 +100,7 @@ TEST_F(Lookups, Crc32HoldsInEveryStorageBesideTheKernelsOwnSharedMemory) {
 }
 
 TEST_F(Lookups, TooMuchSharedMemoryIsRefusedWithTheSizes) {
-  EXPECT_CONTAINS(error_of([] { launch(crc_kernel, {1, 32, 1 << 20}, nullptr); }), "32768 of them for its tables");
+  EXPECT_CONTAINS(error_of([] { launch(crc_kernel, {1, 32, 1 << 20}, nullptr); }), "the kernel needs 10485");
 }
 
 TEST_F(Lookups, EverySourceFileSeesTheSameTablesAndUploads) {
@@ -138,7 +137,9 @@ TEST_F(Lookups, ArraysOfAnyLengthAndAlignmentEqualSingleCalls) {
 TEST_F(Lookups, ArraysRefuseHostPointersAndLackingMembers) {
   float on_host = 0;
   const DeviceArray<float> y(1);
-  EXPECT_CONTAINS(error_of([&] { evaluate(family{}, &on_host, y.data(), 1); }), "inputs is a host pointer");
+  if (!reads_pageable_memory()) {
+    EXPECT_CONTAINS(error_of([&] { evaluate(family{}, &on_host, y.data(), 1); }), "inputs is a host pointer");
+  }
   EXPECT_CONTAINS(error_of([&] { evaluate(family{}, y.data(), y.data(), 1, nullptr, 4); }), "members are 1 to 3");
 }
 

@@ -16,7 +16,6 @@ namespace warptab::detail {
 // The tolerance is 5e-16 or a relative 5e-16, whichever is larger.
 // Measured against the formula, through the runtime's code in double, at 88322 points.
 // They lie on both sides of every knot, around every extremum and kink, and at random.
-// Storage: global (exponent1025-degree7-48b-plain), 48.0 KiB.
 struct normal_double {
   using word = warptab::u64;
   static constexpr int degree = 7;

@@ -16,7 +16,6 @@ namespace warptab::detail {
 // The tolerance is 2.7e-07 or a relative 2.7e-07, whichever is larger.
 // Measured against the formula, through the runtime's code in float, at 25762 points.
 // They lie on both sides of every knot, around every extremum and kink, and at random.
-// Storage: global (exponent513-degree3-16b-plain), 8.0 KiB.
 struct normal_float {
   using word = float;
   static constexpr int degree = 3;

@@ -19,7 +19,8 @@ struct features {
   bool wraps = true;
   bool gathered = true;
   bool separate_ends = true;
-  bool partly_staged = true;
+  /// How many arrays are not empty.
+  int arrays = 0;
   /// The degree of the main grid's polynomials on every axis, or 0. nvcc unrolls Horner's rule only for a constant.
   int degree = 0;
   /// grid::term_bits again, four to a word, or zeros. nvcc does not fold an array that an unrolled loop indexes.
@@ -29,8 +30,9 @@ struct features {
   WARPTAB_CONSTEXPR bool has(spacing kind) const { return (spacings >> static_cast<u32>(kind)) % 2 == 1; }
 
   WARPTAB_CONSTEXPR void add(const array& part) {
-    if (part.records != 0) chunk_sizes |= part.chunk_bytes();
-    partly_staged = partly_staged || part.staged < part.records;
+    if (part.records == 0) return;
+    chunk_sizes |= part.chunk_bytes();
+    ++arrays;
   }
 
   WARPTAB_CONSTEXPR void add(const grid& records) {
@@ -50,7 +52,7 @@ struct features {
 };
 
 WARPTAB_CONSTEXPR features features_in(const shape& table) {
-  features found{0, 0, 0, false, false, false, false, false};
+  features found{0, 0, 0, false, false, false, false};
   found.add(table.main);
   found.degree = table.main.axes[0].degree;
   for (int input = 1; input < table.main.inputs; ++input) {
@@ -64,7 +66,7 @@ WARPTAB_CONSTEXPR features features_in(const shape& table) {
 }
 
 /// What the tables behind a Memory can need.
-template <class Memory>
+template <class Memory, class = void>
 struct features_of {
   static constexpr features value{};
 };

@@ -1,84 +1,107 @@
-// What a generated header defines, and how code finds its data.
+// What a generated header defines.
 //
-// A Form is the struct of a generated header. It derives from form_defaults, and adds `real`, `value_type`,
-// `describe()` and `data`.
+// A Layout is one arrangement of a table's numbers. It derives from layout_defaults, and adds `layout` (itself),
+// `real`, `value_type`, `describe()` and `data`. A Form derives from a Layout, and says where kernels read it and how.
+// A Plan names the form `direct`, which needs no set-up, the `staged` forms that a launch may choose instead, and the
+// `options` that it chooses among. All of them give the same bits.
 #pragma once
 
 #include <warptab/detail/lut/shape.hpp>
+#include <warptab/detail/staging_cost.hpp>
+#include <warptab/detail/storage.hpp>
 
 namespace warptab::detail::lookup {
 
-/// In the order of the `storage` key, and then a texture that interpolates by itself.
-enum class storage { constant_expression, constant, global, shared, warp, texture, filtered };
+/// How many of a table's main values a block keeps in shared memory. It always keeps the axes.
+enum class staged_values { all, part, none };
 
-struct form_defaults {
-  static constexpr detail::lookup::storage held_in = storage::global;
-  static constexpr int warp_size = 32;
+struct layout_defaults {
   /// NAME.cu holds the data, and `on_device()` finds it for the host.
   static constexpr bool linked = false;
   /// Kernels find the data by `in_device_memory()`.
   static constexpr bool declared = false;
   /// Kernels find the values, which the program has copied to the device, by `uploaded_values()`.
   static constexpr bool uploaded = false;
+
+  // A Form replaces what differs.
+
+  static constexpr storage held_in = storage::global;
+  /// Whether the texture unit interpolates.
+  static constexpr bool filtered = false;
+  static constexpr int warp_size = 32;
+  /// See global_memory.hpp.
+  static constexpr u32 group_words = 2;
+  /// See shared_memory.hpp.
+  static constexpr u32 turns = 1;
+  static constexpr bool alternates = false;
+  static constexpr staged_values staged = staged_values::all;
 };
+
+template <class... Form>
+struct forms {};
+
+struct plan_defaults {
+  using is_plan = void;
+  /// The most shared memory that the tables of a kernel that uses this one may take.
+  static constexpr u32 shared_budget = no_shared_budget;
+};
+
+/// Where one array lies in a table's shared memory, and how many times over.
+struct staged_array {
+  u32 offset;
+  u32 copies;
+};
+
+/// What a launch tells its kernel about a table.
+template <int Arrays>
+struct placement {
+  /// 0 for the direct form, or else a staged one, counted from 1.
+  u32 form;
+  /// The main values' records in shared memory.
+  u32 staged_records;
+  /// By array::number.
+  staged_array arrays[Arrays];
+};
+
+template <int Arrays>
+struct option {
+  staging_cost cost;
+  placement<Arrays> place;
+};
+
+template <class Layout>
+WARPTAB_HOST_DEVICE const shape& shape_of_layout() {
+  static constexpr shape description = Layout::describe();
+  return description;
+}
 
 template <class Form>
 WARPTAB_HOST_DEVICE const shape& shape_of() {
-  static constexpr shape description = Form::describe();
-  return description;
+  return shape_of_layout<typename Form::layout>();
+}
+
+template <class Layout>
+WARPTAB_HOST_DEVICE const void* data_of_layout() {
+#ifdef __CUDA_ARCH__
+  if constexpr (Layout::declared) {
+    return Layout::in_device_memory();
+  } else {
+    // A kernel may index a constexpr array only if it is a static variable of device code.
+    alignas(bank_row_bytes) static constexpr auto copy = Layout::data;
+    return &copy;
+  }
+#else
+  return &Layout::data;
+#endif
 }
 
 /// The data, on the side that the calling code runs on.
 template <class Form>
 WARPTAB_HOST_DEVICE const void* data_of() {
-#ifdef __CUDA_ARCH__
-  if constexpr (Form::declared) {
-    return Form::in_device_memory();
-  } else {
-    // A kernel may index a constexpr array only if it is a static variable of device code.
-    static constexpr auto copy = Form::data;
-    return &copy;
-  }
-#else
-  return &Form::data;
-#endif
+  return data_of_layout<typename Form::layout>();
 }
 
-#ifdef __CUDA_ARCH__
-
-/// The main values, with each record repeated to fill a line of the cache.
-template <class T, u32 Records>
-struct alignas(bank_row_bytes) mirror {
-  T lines[Records][bank_row_bytes / sizeof(T)];
-};
-
-template <u32 Width, class T, u32 Size>
-WARPTAB_CONSTEXPR mirror<T, Size / Width> mirror_from(const T (&values)[Size]) {
-  mirror<T, Size / Width> made{};
-  for (u32 record = 0; record < Size / Width; ++record) {
-    for (u32 i = 0; i < bank_row_bytes / sizeof(T); ++i) made.lines[record][i] = values[record * Width + i % Width];
-  }
-  return made;
-}
-
-/// The compiler makes the mirror, so that it adds nothing to a header, nor to a file that does not stage the table.
-template <class Form>
-WARPTAB_HOST_DEVICE const char* mirror_of() {
-  static constexpr auto lines = mirror_from<Form::describe().main.values.width>(Form::data.values);
-  return reinterpret_cast<const char*>(&lines);
-}
-
-/// Whether the blocks on a multiprocessor leave its cache room for a mirror. That takes the 256 KiB of a data-centre
-/// GPU, and no more than 100 KiB of them given to shared memory.
-WARPTAB_HOST_DEVICE bool cache_holds_mirror(u32 block_size) {
-  u32 shared_bytes;
-  asm("mov.u32 %0, %%total_smem_size;" : "=r"(shared_bytes));
-  return __CUDA_ARCH__ >= 900 && __CUDA_ARCH__ < 1100 && 2048 / block_size * shared_bytes <= 100 << 10;
-}
-
-#endif
-
-/// What a kernel cannot find alone. Most tables need none of it, and take no room among the kernel's arguments.
+/// What a kernel cannot find alone: the address of linked data, and a texture. Most tables need neither.
 template <bool Needed>
 struct handles {
   const void* data;
@@ -88,6 +111,19 @@ template <>
 struct handles<false> {};
 
 template <class Form>
-inline constexpr bool needs_handles = Form::linked || Form::held_in >= storage::texture;
+inline constexpr bool needs_handles = Form::linked || Form::held_in == storage::texture;
+
+/// The data, with the host's help where that is needed.
+template <class Form, class Handles>
+WARPTAB_HOST_DEVICE const void* data_of([[maybe_unused]] const Handles& from_host) {
+#ifdef __CUDA_ARCH__
+  if constexpr (Form::linked) {
+    return from_host.data;
+  } else
+#endif
+  {
+    return data_of<Form>();
+  }
+}
 
 }  // namespace warptab::detail::lookup

@@ -41,9 +41,8 @@ WARPTAB_HOST_DEVICE shared_address address_in_shared(const unsigned char* pointe
   return static_cast<u32>(__cvta_generic_to_shared(pointer));
 }
 
-WARPTAB_HOST_DEVICE const char* pointer_to(shared_address address) {
-  return static_cast<const char*>(__cvta_shared_to_generic(address));
-}
+/// The address with some of its low bits flipped.
+WARPTAB_HOST_DEVICE shared_address flipped(shared_address address, u32 bits) { return address ^ bits; }
 
 /// The same address, which the compiler then keeps in registers in place of working it out for each lookup.
 WARPTAB_HOST_DEVICE shared_address kept(shared_address address) {
@@ -94,13 +93,6 @@ WARPTAB_HOST_DEVICE void load_shared(chunk& into, shared_address from, u32 bytes
   WARPTAB_LOAD(".shared", "r", from);
 }
 
-/// One load serves lanes that point to shared memory and lanes that point to global memory. Two under predicates take
-/// longer, but those the compiler merges with their like, and these it may not.
-template <u32 Sizes>
-WARPTAB_HOST_DEVICE void load_either(chunk& into, const char* from, u32 bytes, bool wanted = true) {
-  WARPTAB_LOAD("", "l", from);
-}
-
 #undef WARPTAB_LOAD
 
 WARPTAB_HOST_DEVICE chunk fetch_texel(u64 texture, u32 index) {
@@ -119,6 +111,10 @@ WARPTAB_HOST_DEVICE shared_address address_in_shared(const unsigned char* pointe
   return reinterpret_cast<const char*>(pointer);
 }
 WARPTAB_HOST_DEVICE const char* kept(const char* address) { return address; }
+WARPTAB_HOST_DEVICE shared_address flipped(shared_address address, u32 bits) {
+  const auto low = static_cast<int>(reinterpret_cast<u64>(address) % bank_row_bytes);
+  return address + ((low ^ static_cast<int>(bits)) - low);
+}
 
 template <u32 Sizes>
 WARPTAB_HOST_DEVICE void load_global(chunk& into, const void* from, u32 bytes, bool wanted = true) {
@@ -132,11 +128,13 @@ WARPTAB_HOST_DEVICE void load_shared(chunk& into, shared_address from, u32 bytes
 
 #endif
 
-/// Writes the first `bytes` of a chunk, which is 4, 8 or 16, to an address that is aligned to as many.
-WARPTAB_HOST_DEVICE void store_chunk(unsigned char* to, const chunk& from, u32 bytes) {
+/// Writes the first `bytes` of a chunk, a power of two from `least` to 16, to an address that is aligned to as many.
+WARPTAB_HOST_DEVICE void store_chunk(unsigned char* to, const chunk& from, u32 bytes, [[maybe_unused]] u32 least) {
 #ifdef __CUDA_ARCH__
-  if (bytes == 4) *reinterpret_cast<u32*>(to) = from.word[0];
-  if (bytes == 8) *reinterpret_cast<uint2*>(to) = {from.word[0], from.word[1]};
+  if (least <= 1 && bytes == 1) *to = static_cast<u8>(from.word[0]);
+  if (least <= 2 && bytes == 2) *reinterpret_cast<u16*>(to) = static_cast<u16>(from.word[0]);
+  if (least <= 4 && bytes == 4) *reinterpret_cast<u32*>(to) = from.word[0];
+  if (least <= 8 && bytes == 8) *reinterpret_cast<uint2*>(to) = {from.word[0], from.word[1]};
   if (bytes == 16) *reinterpret_cast<uint4*>(to) = {from.word[0], from.word[1], from.word[2], from.word[3]};
 #else
   __builtin_memcpy(to, from.word, bytes);

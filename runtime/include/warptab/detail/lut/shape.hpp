@@ -59,39 +59,13 @@ struct array {
   u32 records = 0;
   /// Numbers in a record.
   u32 width = 1;
-
-  /// How many of the first records a block keeps in shared memory, how many times over, and from which byte.
-  u32 staged = 0;
-  u32 copies = 1;
-  u32 staged_offset = 0;
-  /// Neighbouring lanes read each run of this many chunks in different orders. That parts them as copies would.
-  u32 turns = 1;
-  /// Whether half of a warp reads copies in global memory, for which the cache has more room than a block has.
-  bool mirrored = false;
+  /// Its place among the table's arrays that are not empty. The main values come first.
+  u32 number = 0;
 
   WARPTAB_CONSTEXPR u32 record_bytes() const { return width * size_of(type); }
   /// A record is loaded in chunks: the most bytes, up to 16, that are always aligned.
   WARPTAB_CONSTEXPR u32 chunk_bytes() const { return (record_bytes() | 16) & (0 - (record_bytes() | 16)); }
   WARPTAB_CONSTEXPR u32 chunks() const { return record_bytes() / chunk_bytes(); }
-  /// The room for a staged chunk. Copies must not share a bank, which is 4 bytes wide.
-  WARPTAB_CONSTEXPR u32 slot_bytes() const { return copies > 1 && chunk_bytes() < 4 ? 4 : chunk_bytes(); }
-  WARPTAB_CONSTEXPR u32 staged_bytes() const { return (staged * chunks() * copies * slot_bytes() + 15) / 16 * 16; }
-  WARPTAB_CONSTEXPR u64 unstaged_bytes() const { return u64{records - staged} * record_bytes(); }
-  WARPTAB_CONSTEXPR u64 mirror_bytes() const { return u64{records} * bank_row_bytes; }
-
-  /// In shared memory an array lies as [run][record][copy][chunk of the run]. These give the length of a chunk's run,
-  /// which is 1 for chunks that fill none, the bytes of a record there, and where the run starts.
-  WARPTAB_CONSTEXPR u32 run_of(u32 chunk) const { return chunk < chunks() / turns * turns ? turns : 1; }
-  WARPTAB_CONSTEXPR u32 row_bytes(u32 chunk) const { return copies * run_of(chunk) * slot_bytes(); }
-  WARPTAB_CONSTEXPR u32 run_offset(u32 chunk) const {
-    return staged_offset + (chunk - chunk % run_of(chunk)) * staged * copies * slot_bytes();
-  }
-
-  /// Whether, of two neighbouring records, half of the lanes take the even one first and the others the odd. That
-  /// acts as twice the copies, which pays when it leaves no more than two lanes to meet.
-  WARPTAB_CONSTEXPR bool alternates() const {
-    return staged != 0 && (row_bytes(0) == bank_row_bytes / 2 || row_bytes(0) == bank_row_bytes / 4);
-  }
 };
 
 // Every double below is exact in the type that the table computes in.
@@ -217,7 +191,6 @@ struct shape : signature {
   /// If so, each input first goes through its own linear table.
   bool shaped = false;
   grid shapers[max_shapers];
-  u32 shared_bytes = 0;
 };
 
 /// Calls `visit` on each array of a shape, empty ones included. The main values come first.
