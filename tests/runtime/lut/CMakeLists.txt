@@ -13,7 +13,7 @@ if(WARPTAB_HAS_CUDA)
   target_compile_options(test_lookup_gpu PRIVATE -Xptxas=--warn-on-local-memory-usage,--warning-as-error)
 
   # The same tests under the other setting of each flag that could matter.
-  warptab_test(lookup_fast_rdc_gpu gpu GPU LINK lookup_fixtures)
+  warptab_test(lookup_fast_rdc_gpu gpu GPU SLOW LINK lookup_fixtures)
   target_compile_options(test_lookup_fast_rdc_gpu PRIVATE --use_fast_math)
   set_target_properties(test_lookup_fast_rdc_gpu PROPERTIES CUDA_SEPARABLE_COMPILATION ON)
 endif()
