@@ -42,6 +42,21 @@ class Precision {
   int digits_ = 0;
 };
 
+/// For each output, its greatest finite value less its least. `values` holds one of each output in turn.
+template <class Values>
+std::vector<double> ranges_of(const Values& values, std::size_t outputs) {
+  std::vector<double> least(outputs, INFINITY);
+  std::vector<double> ranges(outputs, 0);
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    if (std::isfinite(values[i].real())) least[i % outputs] = std::min(least[i % outputs], values[i].real());
+  }
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const double rise = values[i].real() - least[i % outputs];
+    if (std::isfinite(rise)) ranges[i % outputs] = std::max(ranges[i % outputs], rise);
+  }
+  return ranges;
+}
+
 class Comparison {
  public:
   Comparison(const Table& table, const manifest::LutOptions& options, const Queries& rows)
@@ -55,6 +70,8 @@ class Comparison {
     if (!form_.shapers.empty() && table.samples) {
       for (const Number& value : table.samples->values) least_size_ = std::max(least_size_, std::abs(value.real()));
     }
+    const bool has_values = table.samples && !table.samples->values.empty();
+    ranges_ = has_values ? ranges_of(table.samples->values, outputs_.size()) : ranges_of(rows.outputs, outputs_.size());
     for (std::size_t i = 0; i < rows.inputs.size(); ++i) inputs_[i % inputs_.size()].take(rows.inputs[i]);
     for (std::size_t i = 0; i < rows.outputs.size(); ++i) outputs_[i % outputs_.size()].take(rows.outputs[i]);
   }
@@ -93,27 +110,32 @@ class Comparison {
   double stored_rounding() const { return is_half() ? 0x1p-11 : epsilon() / 2; }
   double underflow() const { return is_half() ? 0x1p-25 : form_.is_double ? DBL_MIN : FLT_MIN; }
 
-  /// What rounding explains: that of the values nearby, and that of the inputs, by way of the slope.
+  /// What rounding explains: that of the values nearby, and that of the inputs, by way of the slope. Far from zero an
+  /// input's last digit may be a large part of a cell, and must not excuse any result. So it counts for no more than it
+  /// would on an ordinary axis: 1e-4 of the output's range for the table's type or for 6 digits, and less for more.
   double rounding(const Query& row, std::size_t output, double size) const {
     // Another program orders its operations differently, and solves for a spline in its own way.
     const double operations = form_.is_double ? 4096 : 16;
     // Inputs printed with fewer digits than %g gives were chosen so, not rounded.
     constexpr int rounded_digits = 6;
+    const double most_from_inputs = 1e-4 * ranges_[output];
     double from_inputs = 0;
     for (std::size_t input = 0; input < row.inputs.size(); ++input) {
       const lookup::axis& axis = form_.input_axis(input);
       const double x = std::clamp(row.inputs[input].real(), axis.low, axis.high);
-      const double printed = inputs_[input].digits() >= rounded_digits ? inputs_[input].slack(row.inputs[input]) : 0;
-      const double shift =
-          (x == row.inputs[input].real() ? printed : 0) + 2 * epsilon() * std::max(std::abs(x), x - axis.low);
-      from_inputs += shift * std::abs(answer(evaluate_, row, static_cast<int>(input))[output].real());
+      const double slope = std::abs(answer(evaluate_, row, static_cast<int>(input))[output].real());
+      const int more_digits = inputs_[input].digits() - rounded_digits;
+      if (more_digits >= 0 && x == row.inputs[input].real()) {
+        from_inputs += std::min(slope * inputs_[input].slack(row.inputs[input]), most_from_inputs / std::pow(10, more_digits));
+      }
+      from_inputs += slope * 2 * epsilon() * std::max(std::abs(x), x - axis.low);
       for (const double side : {-1, 1}) {
         std::vector<Number> near(row.inputs.begin(), row.inputs.end());
         near[input] = Number::of_real(std::clamp(x + side * cell_width(input, x), axis.low, axis.high), 0);
         size = std::max(size, std::abs(answer(evaluate_, {row.member, near})[output].real()));
       }
     }
-    return from_inputs + (stored_rounding() + operations * epsilon()) * std::max(size, least_size_);
+    return std::min(from_inputs, most_from_inputs) + (stored_rounding() + operations * epsilon()) * std::max(size, least_size_);
   }
 
   double cell_width(std::size_t input, double x) const {
@@ -128,6 +150,7 @@ class Comparison {
   Evaluator evaluate_;
   std::vector<Precision> inputs_;
   std::vector<Precision> outputs_;
+  std::vector<double> ranges_;
   double tolerance_;
   double relative_tolerance_;
   /// A shaper's rounding moves the input of the lattice, which any of its values may then magnify.

@@ -215,6 +215,15 @@ TEST_F(LutEval, ExpectAllowsThePrintedDigitsAndTheTypesRoundingAndNoMore) {
   EXPECT_EQ(expect(three_knots, "0.5\n").status, 2);
 }
 
+TEST_F(LutEval, ExpectIsAsStrictFarFromZero) {
+  const std::string days = "day,level\n2451545.0,10\n2451546.0,20\n2451547.0,40\n";
+  for (const char* type : {"--type float", "--type double"}) {
+    EXPECT_EQ(expect(days, "2451545.5,15.00000\n", type).status, 0) << type;
+    EXPECT_EQ(expect(days, "2451545.5,15.01000\n", type).status, 1) << type;
+  }
+  EXPECT_EQ(expect(days, "2451545.5,15.00010\n", "--type double").status, 1);
+}
+
 /// The table of an expected file NAME.METHOD.expected.csv, with the keys that its file cannot give.
 std::string source_of(const std::filesystem::path& folder, const std::string& name) {
   if (name.starts_with("tables-")) return quoted(folder / "tables.h") + " --symbol " + name.substr(7);
