@@ -60,7 +60,11 @@ def packing(array: Any, attributes: Any) -> Facts:
 def hdf5_arrays(group: Any, prefix: str = "", parents: tuple[Any, ...] = ()) -> Arrays:
     h5py = require("h5py")
     for key, item in group.items():
-        if isinstance(item, h5py.Group) and item not in parents and key != "#refs#":
+        if isinstance(item, h5py.Group) and "OCTAVE_NEW_FORMAT" in item.attrs:
+            # Octave's save -hdf5 makes a group of each variable. A range is only its base, limit and increment there.
+            if isinstance(item.get("value"), h5py.Dataset) and item["type"][()].endswith(b"matrix"):
+                yield prefix + key, item["value"][()].T, {"matlab": True}
+        elif isinstance(item, h5py.Group) and item not in parents and key != "#refs#":
             yield from hdf5_arrays(item, f"{prefix}{key}/", (*parents, group))
         if not isinstance(item, h5py.Dataset) or "not a netCDF variable" in str(item.attrs.get("NAME")):
             continue

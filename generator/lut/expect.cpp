@@ -126,7 +126,8 @@ class Comparison {
       const double slope = std::abs(answer(evaluate_, row, static_cast<int>(input))[output].real());
       const int more_digits = inputs_[input].digits() - rounded_digits;
       if (more_digits >= 0 && x == row.inputs[input].real()) {
-        from_inputs += std::min(slope * inputs_[input].slack(row.inputs[input]), most_from_inputs / std::pow(10, more_digits));
+        from_inputs +=
+            std::min(slope * inputs_[input].slack(row.inputs[input]), most_from_inputs / std::pow(10, more_digits));
       }
       from_inputs += slope * 2 * epsilon() * std::max(std::abs(x), x - axis.low);
       for (const double side : {-1, 1}) {
@@ -135,7 +136,8 @@ class Comparison {
         size = std::max(size, std::abs(answer(evaluate_, {row.member, near})[output].real()));
       }
     }
-    return std::min(from_inputs, most_from_inputs) + (stored_rounding() + operations * epsilon()) * std::max(size, least_size_);
+    return std::min(from_inputs, most_from_inputs) +
+           (stored_rounding() + operations * epsilon()) * std::max(size, least_size_);
   }
 
   double cell_width(std::size_t input, double x) const {

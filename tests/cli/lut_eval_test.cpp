@@ -63,6 +63,19 @@ TEST_F(LutEval, TakesTheUpperSideOfAJumpAndHonoursUnevenKnots) {
   EXPECT_EQ(eval("0,0\n1,1\n2,2\n4,10\n", "2.5\n"), "4\n");
 }
 
+TEST_F(LutEval, HoldsTheFirstRowBelowAJumpAtTheFirstKnot) {
+  for (const char* flags :
+       {"", "--interpolation pchip", "--interpolation nearest", "--outside extrapolate", "--type double"}) {
+    EXPECT_EQ(eval("2,1\n2,5\n3,6\n4,7\n", "-9\n1.9999999\n2\n", flags), "1\n1\n5\n") << flags;
+  }
+  EXPECT_EQ(eval("1,6\n0,5\n0,1\n", "-1e-30\n0\n"), "1\n5\n");
+}
+
+TEST_F(LutEval, KeepsFortransLowerBounds) {
+  EXPECT_EQ(eval("integer :: t(-2:1) = [10, 20, 30, 40]\nend\n", "-3\n-2\n0\n1\n", "", "t.f90"), "10\n10\n30\n40\n");
+  EXPECT_EQ(eval("integer :: t(2) = [10, 20]\nend\n", "0\n1\n", "", "t.f90"), "10\n20\n");
+}
+
 TEST_F(LutEval, AppliesACubesDomainHoweverTheFileIsSaved) {
   const std::string identity =
       "LUT_3D_SIZE 2\nDOMAIN_MAX 2 2 2\n0 0 0\n1 0 0\n0 1 0\n1 1 0\n0 0 1\n1 0 1\n0 1 1\n1 1 1\n";
@@ -130,7 +143,7 @@ TEST_F(LutEval, PrintsEveryBitInAGermanLocale) {
 TEST_F(LutEval, KeepsIntegersThatADoubleWouldRound) {
   const std::string words = "9007199254740993\n18446744073709551615\n";
   EXPECT_EQ(eval(words, "0\n1e30\n", "--type uint64"), words);
-  EXPECT_CONTAINS(eval(words, "0\n"), "t.csv:1:1: error: at x = 0, value is 9007199254740993, which a float would");
+  EXPECT_CONTAINS(eval(words, "0\n"), "t.csv:1:1: error: at x = 0, value is 9007199254740993, which a double would");
 }
 
 TEST_F(LutEval, GivesTheCrcOfTheCheckString) {

@@ -84,7 +84,7 @@ TEST_F(Sampling, ReadsRepeatsThatCompleteAGridAsLongForm) {
   const std::string grid = "0,5,1\n0,6,2\n1,5,3\n1,6,4\n";
   EXPECT_EQ(of(grid), "0 1 | 5 6 : 1 2 3 4");
   EXPECT_EQ(of(grid, "inputs=2,1"), "5 6 | 0 1 : 1 3 2 4");
-  EXPECT_EQ(of(grid, "layout=columns"), "0 0 1 1 : 5 1 6 2 5 3 6 4");
+  EXPECT_EQ(of(grid, "layout=columns outside=nan"), "0 0 1 1 : 5 1 6 2 5 3 6 4");
   EXPECT_EQ(of("0,0.3,1\n0,1,2\n1,0.30000000000000004,3\n1,1,4\n"), "0 1 | 0.3 1 : 1 2 3 4");
   EXPECT_CONTAINS(of("x,y,z\n" + grid + "2,5,7\n"), "t.csv:6:1: error: the grid has a hole: no row has x = 2, y = 6");
   EXPECT_CONTAINS(of("x,y,z\n" + grid + "0,5,7\n"), "t.csv:6:1: error: a second row has x = 0, y = 5");
@@ -158,6 +158,7 @@ TEST_F(Sampling, GivesTheCleanTableForWhatPandasAndRWrite) {
     EXPECT_EQ(of(text), "0.5 1.5 3 : 5 6 4") << text;
   }
   EXPECT_EQ(of("\"\",\"V1\",\"V2\"\n\"1\",1,2\n\"2\",3,4\n", "domain=0,1,5,6"), "0 1 | 5 6 : 1 2 3 4");
+  EXPECT_EQ(of(",,0\n0.5,5,1\n0.5,6,2\n1.5,5,3\n1.5,6,4\n"), "0.5 1.5 | 5 6 : 1 2 3 4");
   EXPECT_EQ(of(",x,5,6\n0,0.5,1,2\n1,1.5,3,4\n"), "0.5 1.5 | 5 6 : 1 2 3 4");
 }
 
@@ -365,14 +366,32 @@ TEST_F(Sampling, ReadsAFamily) {
   EXPECT_CONTAINS(of_file("m08.csv", "members=0,9"), "members needs {} in source");
 }
 
-TEST_F(Sampling, RefusesWhatTheTypeWouldLose) {
-  EXPECT_CONTAINS(of("1.0,0\n1.00000001,1\n"), "t.csv:2:1: error: column 1 is 1.00000001, which a float cannot tell");
-  EXPECT_EQ(of("1.0,0\n1.00000001,1\n", "type=double"), "1 1.00000001 : 0 1");
-  EXPECT_CONTAINS(of("0,1\n1,16777217\n"), "t.csv:2:3: error: at column 1 = 1, column 2 is 16777217, which a float");
+TEST_F(Sampling, TakesDoubleByDefaultWhereFloatDoesNotHoldTheTable) {
+  const auto type_of = [&](const std::string& text, const std::string& keys = "", const std::string& name = "t.csv") {
+    write(name, text);
+    return load(name, keys).type;
+  };
+  for (const char* rows : {"1700000000.0,12\n1700000384.0,13\n",  // Unix times
+                           "2451545.0,1\n2451546.0,2\n",          // Julian days
+                           "2143.271,0\n2143.281,1\n",            // wavenumbers
+                           "1.0,0\n1.00000001,0\n2,1\n",          // knots that would merge
+                           "0,1\n1,16777217\n", "0,101325.01\n1,101325.02\n", "0,1e39\n1,0\n", "0,1e-50\n1,2e-50\n"}) {
+    EXPECT_EQ(type_of(std::string("x,y\n") + rows), Scalar::f64) << rows;
+    EXPECT_CONTAINS(load("t.csv").notes.back(), "took the type double, since float") << rows;
+  }
+  for (const char* rows : {"273.15,1\n274.15,2\n", "0,1\n1,2e-50\n", "0,5.1\n1,5.1\n", "1e-5,900\n1,30\n2e7,1\n"}) {
+    EXPECT_EQ(type_of(std::string("x,y\n") + rows), Scalar::f32) << rows;
+  }
+  EXPECT_EQ(type_of("float t[] = {1, 2};", "domain=0,1", "t.c"), Scalar::f32);
+  EXPECT_EQ(type_of("float t[] = {1, 2};", "domain=1700000000,1700000300", "t.c"), Scalar::f64);
+  EXPECT_EQ(type_of("2451545.0,1\n2451546.0,2\n", "type=float"), Scalar::f32);
+}
+
+TEST_F(Sampling, RefusesWhatAChosenTypeWouldLose) {
+  EXPECT_CONTAINS(of("1.0,0\n1.00000001,1\n", "type=float"),
+                  "t.csv:2:1: error: column 1 is 1.00000001, which a float cannot tell");
   EXPECT_EQ(of("0,1\n1,16777217\n", "type=float"), "0 1 : 1 16777217");
-  EXPECT_CONTAINS(of("0,1e39\n1,0\n"), "too large for a float");
-  EXPECT_CONTAINS(of("0,1e-50\n1,2e-50\n"), "too small for a float");
-  EXPECT_EQ(of("0,1\n1,2e-50\n"), "0 1 : 1 2e-50");
+  EXPECT_CONTAINS(of("0,1e39\n1,0\n", "type=float"), "too large for a float");
   EXPECT_CONTAINS(of("65520\n", "type=half"), "too large for a half");
   EXPECT_CONTAINS(of("255\n256\n", "type=uint8"), "t.csv:2:1: error: at x = 1, value is 256, but uint8 holds");
   EXPECT_CONTAINS(of("-128\n0.5\n", "type=int8"), "whole numbers from -128 to 127");

@@ -214,13 +214,13 @@ SourceGrid grid_on_knots(std::span<const Dataset> knots, std::span<const Dataset
     axes.push_back({axis.name.empty() ? axis_name(axes.size())
                     : named           ? axis.short_name()
                                       : axis.name,
-                    axis.values.to_vector(), axis.file, named});
+                    axis.values, axis.file, named});
   }
   std::vector<SourceGrid> grids;
   for (const Dataset& array : arrays) {
     const Arrangement arrangement(knots, array);
     SourceGrid grid{.file = array.file, .axes = axes, .type = array.type};
-    grid.values = arrangement.arrange(options, grid.notes).to_vector();
+    grid.values = arrangement.arrange(options, grid.notes);
     grid.outputs = names_of_outputs(array, arrangement.outputs(), grids.size(), arrays.size());
     grids.push_back(std::move(grid));
   }

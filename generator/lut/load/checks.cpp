@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cfloat>
 #include <cmath>
 
 #include "lut/interpolate/axes.hpp"
@@ -36,7 +35,7 @@ void check_order(const SourceAxis& axis, bool descending) {
       fail(axis.where(i),
            "{} is {} after {}, but an axis must rise or fall throughout\n"
            "note: correct the knot; for a table in columns, inputs chooses another column, and layout = \"long\" sorts "
-           "the rows",
+           "the rows; if the first row holds knots, set layout = \"matrix\"",
            axis.name, axis.at(i), axis.at(i - 1));
     }
     if (i >= 2 && axis.at(i) == axis.at(i - 2)) {
@@ -57,14 +56,9 @@ bool descends(const SourceAxis& axis) {
 }
 
 void reverse_axis(SourceGrid& grid, std::size_t axis) {
-  std::ranges::reverse(grid.axes[axis].knots);
-  const auto size = std::ssize(grid.axes[axis].knots);
-  const auto stride = static_cast<std::ptrdiff_t>(grid.stride(axis));
-  for (auto slab = grid.values.begin(); slab != grid.values.end(); slab += size * stride) {
-    for (std::ptrdiff_t i = 0; i < size / 2; ++i) {
-      std::swap_ranges(slab + i * stride, slab + (i + 1) * stride, slab + (size - 1 - i) * stride);
-    }
-  }
+  const read::Numbers& knots = grid.axes[axis].knots;
+  const auto mirror = [last = knots.size() - 1](std::size_t knot) { return last - knot; };
+  grid.replace_knots(axis, knots.gather(knots.size(), mirror), mirror);
 }
 
 void check_knots(const SourceAxis& axis, const Use& use) {
@@ -76,7 +70,9 @@ void check_knots(const SourceAxis& axis, const Use& use) {
       fail(axis.where(i), "{} is {}, {}", axis.name, to_text(axis.knots[i]), why);
     };
     if (use.interpolation == Interpolation::index) {
-      if (knot != i) refuse("but the interpolation index needs the knots 0, 1, 2 and so on; choose nearest");
+      if (knot != std::floor(axis.at(0)) + i || std::abs(knot) > INT32_MAX) {
+        refuse("but the interpolation index needs whole numbers in a row, such as 0, 1, 2; choose nearest");
+      }
       continue;
     }
     if (std::abs(knot) >= overflow_of(real)) refuse("which is too large for a float; set type = \"double\"");
@@ -85,9 +81,6 @@ void check_knots(const SourceAxis& axis, const Use& use) {
     if (i > 0 && knot != axis.at(i - 1) &&
         rounded(knot, real == Scalar::f64) == rounded(axis.at(i - 1), real == Scalar::f64)) {
       refuse(fmt::format("which a float cannot tell from the knot {}; set type = \"double\"", axis.at(i - 1)));
-    }
-    if (!use.type_chosen && real == Scalar::f32 && changes_integer(axis.knots[i], real)) {
-      refuse("which a float would change; set type = \"double\", or \"float\" to round it");
     }
   }
 }
@@ -122,9 +115,8 @@ std::string misfit(const Number& number, const Use& use) {
                      : "which has no logarithm; choose another interpolation, such as logx";
   }
   if (!use.type_chosen && !(exact && is_integer(use.type)) && changes_integer(number, real_type(use))) {
-    return fmt::format(
-        "which a {} would change; set type, to \"double\" or an integer type, or to \"float\" to round it",
-        name_of(real_type(use)));
+    return fmt::format("which a {} would change; set type to an integer type, or to \"double\" to round it",
+                       name_of(real_type(use)));
   }
   return {};
 }
@@ -139,23 +131,13 @@ std::string misfit(const Number& number, const Use& use) {
        grid.outputs[index % grid.outputs.size()], to_text(grid.values[index]), why);
 }
 
-/// A tail may fade to zero, but an output that is tiny throughout would lose its digits.
-void check_scale(const SourceGrid& grid, std::size_t output) {
-  std::size_t largest = output;
-  const auto magnitude = [&](std::size_t index) { return std::abs(grid.values[index].real()); };
-  for (std::size_t i = output; i < grid.values.size(); i += grid.outputs.size()) {
-    if (magnitude(i) > magnitude(largest)) largest = i;
-  }
-  if (magnitude(largest) > 0 && magnitude(largest) < FLT_MIN) {
-    refuse_value(grid, largest, "and no value is larger: too small for a float; set type = \"double\"");
-  }
-}
-
 }  // namespace
 
 void orient_axes(SourceGrid& grid, const Use& use) {
   for (std::size_t index = 0; index < grid.axes.size(); ++index) {
     const SourceAxis& axis = grid.axes[index];
+    // The axes of an array that is read by index are made in order, and may be very long.
+    if (grid.bare && use.interpolation == Interpolation::index) continue;
     axis.require_finite();
     const bool descending = descends(axis);
     check_order(axis, descending);
@@ -167,12 +149,13 @@ void orient_axes(SourceGrid& grid, const Use& use) {
 }
 
 void check_numbers(const SourceGrid& grid, const Use& use) {
-  for (const SourceAxis& axis : grid.axes) check_knots(axis, use);
+  const bool by_index = grid.bare && use.interpolation == Interpolation::index;
+  for (const SourceAxis& axis : grid.axes) {
+    if (!by_index) check_knots(axis, use);
+  }
   for (std::size_t i = 0; i < grid.values.size(); ++i) {
     if (const std::string why = misfit(grid.values[i], use); !why.empty()) refuse_value(grid, i, why);
   }
-  if (use.type_chosen || grid.type || grid.values.empty()) return;
-  for (std::size_t output = 0; output < grid.outputs.size(); ++output) check_scale(grid, output);
 }
 
 }  // namespace warptab::lut

@@ -33,6 +33,18 @@ std::size_t SourceGrid::stride(std::size_t axis) const {
   return stride;
 }
 
+void SourceGrid::replace_knots(std::size_t axis, read::Numbers knots,
+                               std::function<std::size_t(std::size_t)> source_of) {
+  const std::size_t step = stride(axis);
+  const std::size_t old_size = axes[axis].knots.size();
+  const std::size_t size = knots.size();
+  values = values.gather(values.size() / old_size * size, [=](std::size_t index) {
+    const std::size_t slab = index / step / size;
+    return (slab * old_size + source_of(index / step % size)) * step + index % step;
+  });
+  axes[axis].knots = std::move(knots);
+}
+
 std::string axis_name(std::size_t axis) { return {"xyzw"[axis]}; }
 
 std::vector<std::string> output_names(std::size_t count) {
@@ -44,14 +56,11 @@ std::vector<std::string> output_names(std::size_t count) {
 
 SourceAxis even_axis(std::string name, const SourceFile& file, std::size_t size, double low, double high,
                      bool endpoint) {
-  SourceAxis axis{std::move(name), {}, &file};
-  axis.knots.reserve(size);
   const std::size_t steps = endpoint ? size - 1 : size;
-  for (std::size_t i = 0; i < size; ++i) {
-    axis.knots.push_back(
-        read::Number::of_real(i == steps ? high : low + (high - low) * i / steps, Location::whole_file));
-  }
-  return axis;
+  const auto knot = [=](std::size_t i) {
+    return read::Number::of_real(i == steps ? high : low + (high - low) * i / steps, Location::whole_file);
+  };
+  return {std::move(name), {size, knot}, &file};
 }
 
 SourceGrid bare_grid(const read::Dataset& array, const manifest::LutOptions& options) {
@@ -71,8 +80,7 @@ SourceGrid bare_grid(const read::Dataset& array, const manifest::LutOptions& opt
   SourceGrid grid{
       .file = &file, .outputs = output_names(shape.size() > axes ? shape.back() : 1), .type = array.type, .bare = true};
   const bool transposed = options.transposed.value_or(false);
-  grid.values =
-      (transposed ? read::permute(array.values, shape, read::reversed_order(axes)) : array.values).to_vector();
+  grid.values = (transposed ? read::permute(array.values, shape, read::reversed_order(axes)) : array.values);
   if (shape.size() > axes) grid.notes.push_back(fmt::format("took the last extent for {} outputs", shape.back()));
   const bool endpoint = domain.empty() || *options.endpoint;
   for (std::size_t axis = 0; axis < axes; ++axis) {
@@ -93,14 +101,24 @@ SourceGrid join_outputs(std::vector<SourceGrid> grids) {
     joined.notes.insert(joined.notes.end(), grid.notes.begin(), grid.notes.end());
     if (grid.type != joined.type) joined.type.reset();
   }
-  for (std::size_t point = 0; point < grids[0].values.size() / grids[0].outputs.size(); ++point) {
-    for (const SourceGrid& grid : grids) {
-      for (std::size_t output = 0; output < grid.outputs.size(); ++output) {
-        joined.values.push_back(grid.values[point * grid.outputs.size() + output]);
-        if (grid.file != joined.file) joined.values.back().offset = Location::whole_file;
-      }
+  struct Output {
+    read::Numbers values;
+    std::size_t first, step;
+    bool in_other_file;
+  };
+  std::vector<Output> outputs;
+  for (const SourceGrid& grid : grids) {
+    for (std::size_t output = 0; output < grid.outputs.size(); ++output) {
+      outputs.push_back({grid.values, output, grid.outputs.size(), grid.file != joined.file});
     }
   }
+  const std::size_t points = grids[0].values.size() / grids[0].outputs.size();
+  joined.values = {points * outputs.size(), [outputs](std::size_t index) {
+                     const Output& output = outputs[index % outputs.size()];
+                     read::Number number = output.values[output.first + index / outputs.size() * output.step];
+                     if (output.in_other_file) number.offset = Location::whole_file;
+                     return number;
+                   }};
   return joined;
 }
 

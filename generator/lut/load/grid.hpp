@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <initializer_list>
 #include <optional>
 #include <span>
@@ -21,7 +22,7 @@ inline constexpr std::size_t most_axes = lookup::max_axes;
 struct SourceAxis {
   std::string name;
   /// As the source gives them: in any order, and not yet checked.
-  std::vector<read::Number> knots;
+  read::Numbers knots;
   const SourceFile* file = nullptr;
   /// Whether the name is the source's own.
   bool named = false;
@@ -39,7 +40,7 @@ struct SourceGrid {
   std::vector<SourceAxis> axes;
   std::vector<std::string> outputs;
   /// [first axis]...[last axis][output]
-  std::vector<read::Number> values;
+  read::Numbers values;
   /// The type that the source declares for the values.
   std::optional<Scalar> type;
   /// The source has no knots, so the axes count its entries or come from `domain`.
@@ -49,6 +50,8 @@ struct SourceGrid {
 
   /// The distance in `values` between neighbours along an axis.
   std::size_t stride(std::size_t axis) const;
+  /// Gives an axis other knots. Knot i takes the values that knot `source_of(i)` had.
+  void replace_knots(std::size_t axis, read::Numbers knots, std::function<std::size_t(std::size_t)> source_of);
 };
 
 /// "x", "y", "z" or "w".

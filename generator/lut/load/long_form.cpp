@@ -21,18 +21,18 @@ using Rows = std::vector<std::uint32_t>;
 SourceAxis distinct(const SourceAxis& cells) {
   // A program that computes a knot anew for each row may print 3.2 in one and 3.1999999999999997 in the next.
   constexpr double noise = 0x1p-50;
-  SourceAxis axis{cells.name, {}, cells.file, cells.named};
   std::unordered_set<double> seen;
   std::vector<Number> values;
   for (const Number& cell : cells.knots) {
     if (seen.insert(cell.real()).second) values.push_back(cell);
   }
   std::ranges::sort(values, {}, &Number::real);
+  std::vector<Number> knots;
   for (const Number& value : values) {
-    const bool apart = axis.knots.empty() || value.real() - axis.knots.back().real() > noise * std::abs(value.real());
-    if (apart) axis.knots.push_back(value);
+    const bool apart = knots.empty() || value.real() - knots.back().real() > noise * std::abs(value.real());
+    if (apart) knots.push_back(value);
   }
-  return axis;
+  return {cells.name, std::move(knots), cells.file, cells.named};
 }
 
 std::size_t count_knots(const SourceAxis& cells) {
@@ -49,7 +49,7 @@ struct Factor {
 
 Factor factor_of(const SourceAxis& cells) {
   Factor factor{distinct(cells), {}};
-  const std::vector<Number>& knots = factor.axis.knots;
+  const std::vector<Number> knots = factor.axis.knots.to_vector();
   factor.knot_of_row.reserve(cells.knots.size());
   for (const Number& cell : cells.knots) {
     factor.knot_of_row.push_back(std::ranges::upper_bound(knots, cell.real(), {}, &Number::real) - knots.begin() - 1);
@@ -163,12 +163,10 @@ bool completes_grid(const TextTable& table, std::span<const std::size_t> columns
 void fill_long_form(SourceGrid& grid, const TextTable& table, std::span<const std::size_t> inputs) {
   std::vector<Factor> factors;
   for (const std::size_t column : inputs) factors.push_back(factor_of(axis_of(table, column)));
-  const std::vector<Number> by_row = std::exchange(grid.values, {});
-  grid.values.reserve(by_row.size());
-  for (const std::size_t row : rows_in_grid_order(table, factors)) {
-    const auto values = std::span(by_row).subspan(row * grid.outputs.size(), grid.outputs.size());
-    grid.values.insert(grid.values.end(), values.begin(), values.end());
-  }
+  const std::size_t outputs = grid.outputs.size();
+  const auto rows = std::make_shared<const Rows>(rows_in_grid_order(table, factors));
+  grid.values = grid.values.gather(
+      grid.values.size(), [=](std::size_t index) { return (*rows)[index / outputs] * outputs + index % outputs; });
   for (Factor& factor : factors) grid.axes.push_back(std::move(factor.axis));
 }
 

@@ -77,7 +77,7 @@ SourceGrid grid_of_matrix(TextTable& table, const manifest::LutOptions& options)
     values = read::permute(values, {table.rows.size(), width - 1}, {1, 0});
     std::swap(down, across);
   }
-  SourceGrid grid{table.file, {std::move(down), std::move(across)}, output_names(1), values.to_vector()};
+  SourceGrid grid{table.file, {std::move(down), std::move(across)}, output_names(1), values};
   if (*options.layout == FileLayout::automatic && !transposed) {
     grid.notes.emplace_back("read as a matrix: the first input runs down the first column, the second along the top");
   }

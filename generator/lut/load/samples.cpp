@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "lut/load/checks.hpp"
+#include "lut/load/float_limits.hpp"
 #include "lut/load/sources.hpp"
 
 namespace warptab::lut {
@@ -48,13 +49,34 @@ void close_period(SourceGrid& grid, std::size_t index, const LutOptions& options
          axis.name);
   }
   const double end = options.domain.given() ? (*options.domain)[2 * index + 1] : axis.at(0) + size * step;
-  const auto stride = static_cast<std::ptrdiff_t>(grid.stride(index));
-  const std::vector<Number> open = std::exchange(grid.values, {});
-  for (auto slab = open.begin(); slab != open.end(); slab += size * stride) {
-    grid.values.insert(grid.values.end(), slab, slab + size * stride);
-    grid.values.insert(grid.values.end(), slab, slab + stride);
+  const std::vector<Number> last_knot = {Number::of_real(end, Location::whole_file)};
+  grid.replace_knots(index, read::concatenate({axis.knots, last_knot}),
+                     [size](std::size_t knot) { return knot % size; });
+}
+
+/// On a jump the table has the value of the higher side. So clamping an input to a jump at the first knot would lose
+/// the first row. A further knot just below, with that row's values, lets it hold.
+void extend_first_jump(SourceGrid& grid, std::size_t index) {
+  const SourceAxis& axis = grid.axes[index];
+  if (axis.knots.size() < 3 || axis.at(0) != axis.at(1)) return;
+  // A few steps of a float, so that either type tells the two knots apart.
+  const double step = 0x1p-22 * (axis.at(0) == 0 ? axis.at(2) : std::abs(axis.at(0)));
+  const std::vector<Number> below = {Number::of_real(axis.at(0) - step, axis.knots[0].offset)};
+  grid.replace_knots(index, read::concatenate({below, axis.knots}),
+                     [](std::size_t knot) { return knot == 0 ? 0 : knot - 1; });
+}
+
+/// Takes double where the user chose no type, and float does not hold the table.
+void widen_default_type(std::span<SourceGrid> members, Use& use, const LutOptions& options) {
+  // An upload and a texture's filter both fix the type.
+  if (use.type_chosen || use.type == Scalar::f64 || *options.upload || *options.filter == Filter::hardware) return;
+  for (SourceGrid& member : members) {
+    const std::string problem = why_float_fails(member, use.interpolation, use.interpolation == Interpolation::loglog);
+    if (problem.empty()) continue;
+    member.notes.push_back(fmt::format("took the type double, since float {}; the key type chooses", problem));
+    use.type = Scalar::f64;
+    return;
   }
-  axis.knots.push_back(Number::of_real(end, Location::whole_file));
 }
 
 void apply_endpoint(SourceGrid& grid, const Use& use, const LutOptions& options) {
@@ -73,7 +95,7 @@ void apply_endpoint(SourceGrid& grid, const Use& use, const LutOptions& options)
   }
 }
 
-bool same_numbers(const std::vector<Number>& one, const std::vector<Number>& other) {
+bool same_numbers(const read::Numbers& one, const read::Numbers& other) {
   return std::ranges::equal(one, other, {}, &Number::real, &Number::real);
 }
 
@@ -93,7 +115,7 @@ void require_like_first(const SourceGrid& member, const SourceGrid& first) {
     if (same_numbers(axis.knots, first.axes[index].knots)) continue;
     const auto differs =
         std::ranges::mismatch(axis.knots, first.axes[index].knots, {}, &Number::real, &Number::real).in1;
-    refuse(differs == axis.knots.end() ? file : axis.file->at(differs->offset),
+    refuse(differs == axis.knots.end() ? file : axis.file->at((*differs).offset),
            fmt::format("the knots of {} differ", axis.name));
   }
   const auto same_curve = [](const SourceGrid& one, const SourceGrid& other) {
@@ -109,17 +131,16 @@ Samples samples_of(std::span<SourceGrid> members, const Use& use) {
                   .members = members.size(),
                   .type = use.type,
                   .interpolation = use.interpolation};
+  std::vector<read::Numbers> values;
   for (SourceGrid& member : members) {
-    orient_axes(member, use);
     require_like_first(member, first);
     check_numbers(member, use);
-    if (samples.values.empty()) samples.values.swap(member.values);
-    samples.values.insert(samples.values.end(), member.values.begin(), member.values.end());
-    member.values = std::vector<Number>();
+    values.push_back(member.values);
     for (const std::string& note : member.notes) {
       if (std::ranges::count(samples.notes, note) == 0) samples.notes.push_back(note);
     }
   }
+  samples.values = read::concatenate(std::move(values)).to_vector();
   for (const SourceAxis& axis : first.axes) {
     samples.axes.push_back({axis.name, {}, axis.named});
     samples.axes.back().knots.reserve(axis.knots.size());
@@ -136,8 +157,17 @@ Samples samples_of(std::span<SourceGrid> members, const Use& use) {
 
 Samples load_samples(const LutOptions& options, Inputs& inputs) {
   std::vector<SourceGrid> members = read_grids(options, inputs);
-  const Use use = use_of(members, options);
-  for (SourceGrid& member : members) apply_endpoint(member, use, options);
+  Use use = use_of(members, options);
+  for (SourceGrid& member : members) {
+    apply_endpoint(member, use, options);
+    orient_axes(member, use);
+  }
+  widen_default_type(members, use, options);
+  const bool goes_on = *options.outside == Outside::clamp || *options.outside == Outside::extrapolate;
+  for (SourceGrid& member : members) {
+    for (std::size_t axis = 0; axis < member.axes.size() && goes_on && !*options.upload; ++axis)
+      extend_first_jump(member, axis);
+  }
   Samples samples = samples_of(members, use);
   samples.family = members.size() > 1 || options.members.given();
   if (options.members.given()) samples.first_member = options.members->front();

@@ -31,6 +31,15 @@ void take_header_of_numbers(TextTable& table, const TextOptions& options) {
   if (table.rows.size() < 2 || table.row(0).front().kind != Number::Kind::unset) return;
   if (!table.headers.empty() && table.headers[0].size() == table.row(1).size()) return;
   const Cells top = table.written_row(0);
+  // A series of pandas with several levels of index has an empty cell for each.
+  const auto names = std::span(top).subspan(
+      std::ranges::find_if_not(top, [](const Cell& cell) { return cell.text.empty(); }) - top.begin());
+  const bool is_series = names.size() == 1 && names[0].text == "0" && top.size() == table.row(1).size();
+  if (is_series && top.size() > 2) {
+    table.rows.erase(table.rows.begin());
+    table.numbered_header = true;
+    return;
+  }
   if (!counts_up(std::span(top).subspan(1)) && (options.may_be_matrix || !counts_rows(table, 0, 1))) return;
   table.headers = {top};
   table.rows.erase(table.rows.begin());
