@@ -27,8 +27,9 @@ void check_uploadable(const lut::Table& table, const LutOptions& options) {
          "upload needs a table that stores its own values, which a spline, a fit and a "
          "1-D .cube file do not; remove it, and the header holds the data");
   }
-  const std::span values = std::span(table.samples->values).first(table.samples->values.size() / form.members);
-  if (!std::ranges::is_sorted(values, {}, &read::Number::offset)) {
+  const auto& values = table.samples->values;
+  for (std::size_t i = 1; i < values.size() / form.members; ++i) {
+    if (values[i - 1].offset <= values[i].offset) continue;
     fail(options.upload.where(),
          "upload needs values in the order in which they are stored: axes ascending, the "
          "last input fastest, a knot's outputs together; reorder the source, or remove upload");
