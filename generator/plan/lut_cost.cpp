@@ -123,6 +123,8 @@ class Estimate {
       add(grid.axes[input], shape.axes[input], shape);
       spread *= spread_over(shape.axes[input].records);
     }
+    // Each thread may pick its own member of a family.
+    if (around_.access == Access::random) spread *= shape_.members;
     const bool whole_cell = shape.method == method::linear || shape.method == method::hermite;
     const bool paired = whole_cell && shape.gathered == 0;
     const double corners = whole_cell                        ? 1 << (shape.inputs - shape.gathered)

@@ -72,7 +72,11 @@ __global__ void __launch_bounds__(lookup_block)
         row += lookup_block % rows;
         if (row >= rows) row -= rows;
       } else {
-        member = member + 1 == Table::members ? 0 : member + 1;
+        if constexpr (Table::family && Access == trial_access::random) {
+          member = __umulhi(fractions.next(), Table::members);
+        } else {
+          member = member + 1 == Table::members ? 0 : member + 1;
+        }
         static_for<Table::inputs>([&](auto i) { x[i] = trial_input<Table, decltype(i)::value>(fractions.next()); });
       }
       const auto y = table.at(Table::first_member + member, x);
