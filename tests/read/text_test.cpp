@@ -132,6 +132,7 @@ TEST_F(Text, RefusesAPercentSignBeforeNumbers) {
 TEST_F(Text, TakesAFirstRowOfNumbersForDataUnlessItsFirstCellIsEmpty) {
   EXPECT_EQ(cells("0,1,2\n0.5,0.5,0.5\n"), "0 1 2/0.5 0.5 0.5");
   EXPECT_EQ(cells(",0,1\n0,5,6\n1,7,8\n"), "5 6/7 8");
+  EXPECT_EQ(cells(",x,y\n-,m,-\n0.0,5,6\n1.0,7,8\n"), "5 6/7 8");
   EXPECT_EQ(cells(",4,2\n8,12,10\n"), "_ 4 2/8 12 10");
   EXPECT_EQ(cells("o,5,5\n1,1,1\n"), "<o> 5 5/1 1 1");
 }
@@ -146,6 +147,8 @@ TEST_F(Text, KeepsRaggedRows) {
 TEST_F(Text, NeverTakesADamagedRowForATitleOrAComment) {
   EXPECT_EQ(cells("2.O,5\n3,6\n"), "<2.O> 5/3 6");
   EXPECT_EQ(cells("2.O,5,6\n3,6,7\n"), "<2.O> 5 6/3 6 7");
+  EXPECT_EQ(cells("x\n(5.5)\n3\n"), "<(5.5)>/3");
+  EXPECT_EQ(cells("x\n\uff0d\uff15\n3\n"), "<\uff0d\uff15>/3");
   EXPECT_EQ(cells("O.5\n3\n"), "<O.5>/3");
   EXPECT_EQ(cells("x,y\n1,about 5\n3,6\n"), "1 <about 5>/3 6");
   EXPECT_EQ(cells("x,y,z\nabc,5,6\n3,6,7\n"), "<abc> 5 6/3 6 7");

@@ -17,6 +17,7 @@ using read::TextTable;
 void refuse_row_numbers(const TextTable& table, const Columns& candidates) {
   const bool from_arrays = table.rows[0].line == 0;
   if (candidates.size() < 2 || table.rows.size() < 3 || from_arrays || !counts_rows(table, candidates[0])) return;
+  if (!all_integers(numbers_in(table, {candidates.data(), 1}))) return;
   const SourceAxis next{column_name(table, candidates[1]), numbers_in(table, {&candidates[1], 1})};
   const bool is_axis = next.is_monotone() && next.at(0) != next.knots.back().real();
   if (!is_axis && !completes_grid(table, std::span(candidates).subspan(1))) return;

@@ -28,7 +28,8 @@ bool is_float(double value) { return std::abs(value) <= FLT_MAX && static_cast<f
 std::string number_problem(const Number& number, std::string_view name) {
   const double size = std::abs(number.real());
   if (std::isfinite(size) && size > FLT_MAX) return fmt::format("cannot hold {} = {}", name, size);
-  if (number.kind != Number::Kind::integer || is_float(size)) return {};
+  if (number.kind != Number::Kind::integer || static_cast<read::Integer>(static_cast<float>(size)) == number.bits)
+    return {};
   return fmt::format("would change the integer {} of {}", to_text(number), name);
 }
 

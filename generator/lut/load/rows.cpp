@@ -15,7 +15,9 @@ using read::TextTable;
 bool header_holds_knots(const TextTable& table) {
   if (table.headers.empty() || table.headers[0].size() < 2 || usual_width(table) < 3) return false;
   const auto names = std::span(table.headers[0]).subspan(1);
-  return std::ranges::all_of(names, &read::Cell::is_numeric) && std::ranges::any_of(names, &read::Cell::is_number);
+  const bool names_two_axes = table.headers[0][0].text.find('\\') != std::string_view::npos;
+  return (names_two_axes || std::ranges::all_of(names, &read::Cell::is_numeric)) &&
+         std::ranges::any_of(names, &read::Cell::is_number);
 }
 
 /// Whether the first row has a corner that is a label, NaN, empty or left out, and so holds knots.

@@ -69,7 +69,7 @@ bool starts_with_index(const TextTable& table, const TextOptions& options) {
   // Under other numbers than those of pandas, the first column holds the knots of a matrix.
   const auto names = std::span(table.headers[0]).subspan(1);
   const bool has_knots = names.size() > 1 && std::ranges::all_of(names, &Cell::is_numeric);
-  return !options.may_be_matrix || !has_knots || (is_numbered(names) && table.cell(0, 0).bits == 0);
+  return !options.may_be_matrix || !has_knots || (is_numbered(names) && table.cell(0, 0).real() == 0);
 }
 
 }  // namespace

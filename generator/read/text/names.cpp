@@ -50,9 +50,11 @@ std::vector<Cells> headers_ending_at(const SourceFile& file, std::uint32_t last,
     const Cells cells = split_names(file, in_comments ? line.comment : line.content, dialect, width);
     if (cells.empty() || (in_comments && (!line.content.empty() || std::ranges::any_of(cells, &Cell::is_number))))
       break;
-    // Of two rows, the upper has the names. Between blanks it may be a title, unless the lower shows units.
-    const bool has_names = !rows.empty() && !cells.front().text.empty() &&
-                           (dialect.delimiter == ' ' ? std::ranges::any_of(rows.front(), is_unit) : rows.size() == 1);
+    // Of two rows, the upper has the names. But between blanks it may be a title, and after an empty cell it may name
+    // groups of columns, unless the lower row shows units.
+    const bool needs_units = dialect.delimiter == ' ' || cells.front().text.empty();
+    const bool has_names =
+        !rows.empty() && (needs_units ? std::ranges::any_of(rows.front(), is_unit) : rows.size() == 1);
     rows.insert(has_names ? rows.begin() : rows.end(), cells);
   }
   return rows;

@@ -150,10 +150,15 @@ bool resembles_number(std::string_view text) {
   for (const std::string_view missing : {"na", "n/a", "n.a.", "null", "none", "?"}) {
     if (word == missing) return true;
   }
-  // Spreadsheet errors, Fortran's overflow and full-width digits.
+  // Spreadsheet errors, Fortran's overflow, and full-width signs and digits.
   if (text.starts_with("#") && text.size() > 1 && text[1] != ' ') return true;
   if (text.starts_with("***") && text.find_first_not_of('*') == std::string_view::npos) return true;
-  if (text.starts_with("\xef\xbc") && text.size() > 2 && text[2] >= '\x90' && text[2] <= '\x99') return true;
+  if (text.starts_with("\xef\xbc") && text.size() > 2 && text[2] >= '\x8b' && text[2] <= '\x99') return true;
+
+  // Accountants put a negative number in brackets, but (1) is a unit.
+  if (text.size() > 2 && text.starts_with('(') && text.ends_with(')') && text != "(1)") {
+    return parse_numeral(text.substr(1, text.size() - 2)).is_number();
+  }
 
   const auto digits = std::ranges::count_if(text, is_digit);
   if (digits == 0 || text.starts_with('(') || text.starts_with('[') || text.find(':') != std::string_view::npos)

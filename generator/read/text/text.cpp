@@ -169,12 +169,12 @@ std::size_t usual_width(const TextTable& table) {
 }
 
 bool counts_rows(const TextTable& table, std::size_t column, std::size_t first_row) {
-  const std::uint64_t start = table.cell(first_row, column).bits;
+  const double start = table.cell(first_row, column).real();
   for (std::size_t row = first_row; row < table.rows.size(); ++row) {
     const Number cell = table.cell(row, column);
-    if (cell.kind != Number::Kind::integer || cell.integer() != start + (row - first_row)) return false;
+    if (!cell.is_number() || cell.real() != start + (row - first_row)) return false;
   }
-  return start <= 1;
+  return start == 0 || start == 1;
 }
 
 TextTable read_text(const SourceFile& file, const TextOptions& options) {
