@@ -1,5 +1,6 @@
 // warptab lut eval: a table's outputs at the queries of a file.
 #include "cli/command.hpp"
+#include "cli/distribution.hpp"
 #include "emit/files.hpp"
 #include "lut/queries.hpp"
 #include "read/text/numeral.hpp"
@@ -39,7 +40,9 @@ void print_answers(const lut::Evaluator& evaluate, const lut::Queries& queries, 
 }
 
 int eval(Arguments& arguments) {
-  const lut::Table table = lut::load_table(arguments.table<manifest::LutOptions>(), arguments.inputs);
+  const manifest::LutOptions options = arguments.table<manifest::LutOptions>();
+  if (options.distribution.given()) return eval_distribution(arguments, options);
+  const lut::Table table = lut::load_table(options, arguments.inputs);
   const lut::Evaluator evaluate(table.forms.front());
   const bool derivative = arguments.has("--derivative");
   if (derivative && evaluate.is_indexed()) {

@@ -3,6 +3,7 @@
 
 #include "base/json_text.hpp"
 #include "cli/command.hpp"
+#include "cli/distribution.hpp"
 #include "emit/files.hpp"
 #include "emit/literals.hpp"
 #include "emit/render.hpp"
@@ -14,6 +15,7 @@ namespace {
 
 int inspect(Arguments& arguments) {
   const manifest::LutOptions options = arguments.table<manifest::LutOptions>();
+  if (options.distribution.given()) return inspect_distribution(arguments, options);
   const lut::Table table = lut::load_table(options, arguments.inputs);
   const lut::Form& form = table.forms.front();
   const nlohmann::json report =

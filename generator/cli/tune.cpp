@@ -20,10 +20,16 @@ std::vector<std::size_t> select_tables(plan::Project& project, const std::option
   std::vector<std::size_t> tables;
   for (std::size_t table = 0; table < project.offers.size(); ++table) {
     if (name && project.offers[table].name != *name) continue;
+    if (std::holds_alternative<std::shared_ptr<const lut::Distribution>>(project.tables[table].data)) {
+      if (name)
+        fail(project.offers[table].where, "'{}' is a distribution, which has one layout and needs no tuning", *name);
+      continue;
+    }
     project.offers[table].pinned.reset();
     tables.push_back(table);
   }
-  if (tables.empty()) fail({}, "'{}' has no table{}", project.manifest.path.string(), name ? " '" + *name + "'" : "");
+  if (tables.empty())
+    fail({}, "'{}' has no table{}", project.manifest.path.string(), name ? " '" + *name + "'" : " to tune");
   return tables;
 }
 

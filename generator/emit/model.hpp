@@ -10,6 +10,10 @@ namespace warptab::plan {
 struct LutPlan;
 }
 
+namespace warptab::lut {
+class Distribution;
+}
+
 namespace warptab::emit {
 
 /// Becomes `table` in templates/sobol.cuh.j2 and templates/sobol.cu.j2.
@@ -19,5 +23,8 @@ nlohmann::json model(const sobol::Table& table, const plan::Candidate& chosen, c
 /// Becomes `table` in templates/lut.cuh.j2 and templates/lut.cu.j2.
 nlohmann::json model(const lut::Table& table, const plan::LutPlan& plan, const manifest::LutOptions& options,
                      const manifest::Manifest& manifest);
+
+/// Becomes `table` in templates/distribution.cuh.j2.
+nlohmann::json model(const lut::Distribution& law, const manifest::Manifest& manifest);
 
 }  // namespace warptab::emit

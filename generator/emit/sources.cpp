@@ -25,6 +25,13 @@ struct Group {
   std::string options;
 };
 
+/// The start of the names of a table's templates.
+std::string_view kind_of_table(const manifest::AnyOptions& keys) {
+  const auto* options = std::get_if<manifest::LutOptions>(&keys);
+  if (options == nullptr) return "sobol";
+  return options->distribution.given() ? "distribution" : "lut";
+}
+
 Group table_group(const plan::Project& project, const Order& order) {
   const manifest::Manifest& manifest = project.manifest;
   const manifest::AnyOptions& keys = manifest.tables[order.table];
@@ -34,15 +41,14 @@ Group table_group(const plan::Project& project, const Order& order) {
   if (const auto* table = std::get_if<std::shared_ptr<const sobol::Table>>(&data)) {
     const plan::Candidate& chosen = project.offers[order.table].candidates[order.choice.candidate];
     context["table"] = model(**table, chosen, std::get<manifest::SobolOptions>(keys), manifest);
+  } else if (const auto* law = std::get_if<std::shared_ptr<const lut::Distribution>>(&data)) {
+    context["table"] = model(**law, manifest);
   } else {
     context["table"] =
         model(*std::get<std::shared_ptr<const lut::Table>>(data),
               plan::plan_lookups(project, order.table, order.choice), std::get<manifest::LutOptions>(keys), manifest);
   }
-  return {options.scope() == manifest::Scope::sobol_table ? "sobol" : "lut",
-          {"cuh", "cu"},
-          order.folder / options.name,
-          std::move(context)};
+  return {kind_of_table(keys), {"cuh", "cu"}, order.folder / options.name, std::move(context)};
 }
 
 Group library_group(const manifest::Manifest& manifest, const CLibrary& library) {
@@ -50,8 +56,10 @@ Group library_group(const manifest::Manifest& manifest, const CLibrary& library)
   json context = {{"library", library.name}, {"tables", json::array()}};
   for (const manifest::AnyOptions& keys : manifest.tables) {
     const manifest::TableOptions& table = manifest::common(keys);
-    context["tables"].push_back(
-        {{"name", table.name}, {"sobol", table.scope() == manifest::Scope::sobol_table}, {"uploaded", *table.upload}});
+    context["tables"].push_back({{"name", table.name},
+                                 {"sobol", table.scope() == manifest::Scope::sobol_table},
+                                 {"distribution", kind_of_table(keys) == "distribution"},
+                                 {"uploaded", *table.upload}});
   }
   return {"c_library", {"h", "inc"}, library.folder / library.name, std::move(context), " --c-library " + library.name};
 }

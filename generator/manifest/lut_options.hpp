@@ -121,6 +121,8 @@ struct LutOptions : TableOptions {
   Option<double> tolerance{*this, "tolerance", "largest absolute error; allows the table to be refitted"};
   Option<double> relative_tolerance{*this, "relative_tolerance",
                                     "largest relative error; allows the table to be refitted"};
+  Option<KeyValue> distribution{*this, "distribution",
+                                "law to draw from, such as gamma(2.5, 1); or density, cdf or weights, for your own"};
 };
 
 }  // namespace warptab::manifest

@@ -2,7 +2,10 @@
 
 #include <xxhash.h>
 
+#include <warptab/detail/distribution/law.hpp>
+
 #include "base/progress.hpp"
+#include "lut/distribution/distribution.hpp"
 #include "lut/table.hpp"
 #include "sobol/table.hpp"
 
@@ -33,6 +36,17 @@ void add_table(Project& project, const Options& options, Table table) {
   project.tables.push_back({data, data->notes});
 }
 
+/// A distribution has one layout, of which each launch stages a part if there is room.
+void add_distribution(Project& project, const manifest::LutOptions& options, lut::Distribution law) {
+  const bool is_staged = detail::quantile::staged_part::of(law.shape()).bytes != 0;
+  const Candidate only{.storage = is_staged ? Storage::shared : Storage::global,
+                       .bytes = law.data().size(),
+                       .reason = "the quantiles of " + law.description()};
+  project.offers.push_back(offer_of(options, {only}, project.manifest, project.gpu));
+  const auto data = std::make_shared<const lut::Distribution>(std::move(law));
+  project.tables.push_back({data, data->notes()});
+}
+
 }  // namespace
 
 Project load_project(manifest::Manifest manifest, Inputs& inputs, int architecture) {
@@ -43,8 +57,9 @@ Project load_project(manifest::Manifest manifest, Inputs& inputs, int architectu
     const std::size_t first_file = inputs.files().size();
     if (const auto* sobol_options = std::get_if<manifest::SobolOptions>(&options)) {
       add_table(project, *sobol_options, sobol::load_table(*sobol_options, inputs));
+    } else if (const auto& lut_options = std::get<manifest::LutOptions>(options); lut_options.distribution.given()) {
+      add_distribution(project, lut_options, lut::load_distribution(lut_options, inputs));
     } else {
-      const auto& lut_options = std::get<manifest::LutOptions>(options);
       add_table(project, lut_options, lut::load_table(lut_options, inputs));
     }
     project.tables.back().fingerprint = fingerprint(project.manifest, manifest::common(options), inputs, first_file);

@@ -8,10 +8,16 @@
 
 #include "plan/planner.hpp"
 
+namespace warptab::lut {
+class Distribution;
+}
+
 namespace warptab::plan {
 
 struct LoadedTable {
-  std::variant<std::shared_ptr<const sobol::Table>, std::shared_ptr<const lut::Table>> data;
+  std::variant<std::shared_ptr<const sobol::Table>, std::shared_ptr<const lut::Table>,
+               std::shared_ptr<const lut::Distribution>>
+      data;
   /// What was inferred, for the user.
   std::vector<std::string> notes;
   /// Changes with the table's keys, its files and the manifest's budgets.

@@ -46,7 +46,8 @@ template <class Use>
 auto with_sobol(const warptab_table& table, const Use& use) {
   if (table.narrow_view != nullptr) return use(table.narrow_view());
   if (table.wide_view != nullptr) return use(table.wide_view());
-  throw error(status::invalid_argument, "%s is a lookup table; call warptab_evaluate", table.name);
+  throw error(status::invalid_argument, "%s is a %s; call warptab_evaluate", table.name,
+              table.law_view != nullptr ? "distribution" : "lookup table");
 }
 
 value_kind kind_of(warptab_type type, int output, const detail::convention& rules) {
@@ -118,6 +119,37 @@ detail::lookup::view checked_lookup(const warptab_table& table, warptab_type typ
   return view;
 }
 
+warptab_type type_of(detail::quantile::view law) { return law.shape->is_double ? WARPTAB_DOUBLE : WARPTAB_FLOAT; }
+
+detail::quantile::view checked_law(const warptab_table& table, warptab_type type, i64 member = 0) {
+  if (table.law_view == nullptr) throw error(status::invalid_argument, "%s is not a distribution", table.name);
+  if (member != 0) throw error(status::out_of_range, "%s is a distribution, and has only the member 0", table.name);
+  const detail::quantile::view law = table.law_view();
+  if (type == type_of(law)) return law;
+  throw error(status::invalid_argument, "the type of %s is WARPTAB_%s", table.name,
+              law.shape->is_double ? "DOUBLE" : "FLOAT");
+}
+
+detail::quantile::view checked_law(const warptab_table& table, warptab_type type, const warptab_points& points) {
+  require(points.output == WARPTAB_TABLE_OUTPUT, status::invalid_argument, "output must be 0 in a fill of draws");
+  return checked_law(table, type);
+}
+
+/// Checks a fill on the CPU, and calls fill(stream, request) with the stream that it asks for.
+template <class Fill>
+void fill_on_host(const warptab_table& table, const warptab_points& points, warptab_type type, void* buffer, u64 size,
+                  const Fill& fill) {
+  with_sobol(table, [&](const auto& view) {
+    const detail::fill_request request = checked_request(view, points, type, buffer, size);
+    if (points.scramble == WARPTAB_TABLE_SCRAMBLE) return fill(view, request);
+    using seeded = detail::seeded_words<typename std::decay_t<decltype(view)>::word_type>;
+    if (request.seeded != nullptr) return fill(static_cast<const seeded*>(request.seeded)->view(), request);
+    auto replicate = view;
+    replicate.chosen = request.chosen;
+    fill(replicate, request);
+  });
+}
+
 void require_gpu_code(const warptab_table& table) {
   if (table.uploaded) {
     throw error(status::invalid_argument, "%s has upload = true, so its device array is empty; remove that key",
@@ -128,6 +160,10 @@ void require_gpu_code(const warptab_table& table) {
 }
 
 warptab_info describe(const warptab_table& table) {
+  if (table.law_view != nullptr) {
+    const warptab_type type = type_of(table.law_view());
+    return {.inputs = 1, .outputs = 1, .members = 1, .input_type = type, .output_type = type};
+  }
   if (table.lookup_view == nullptr) {
     return with_sobol(table, [](const auto& view) {
       const detail::convention& rules = view.rules();
@@ -174,18 +210,33 @@ warptab_status warptab_describe(const warptab_table* table, warptab_info* info) 
 warptab_status warptab_fill(const warptab_table* table, const warptab_points* points, warptab_type type, void* buffer,
                             uint64_t size, unsigned threads) {
   return guarded([&] {
-    with_sobol(given(table, "table"), [&](const auto& view) {
-      const detail::fill_request request = checked_request(view, given(points, "points"), type, buffer, size);
-      const auto fill = [&](const auto& stream) {
-        detail::fill_on_cpu(stream, request.kind, buffer, request.points, request.layout, {threads});
-      };
-      if (points->scramble == WARPTAB_TABLE_SCRAMBLE) return fill(view);
-      using seeded = detail::seeded_words<typename std::decay_t<decltype(view)>::word_type>;
-      if (request.seeded != nullptr) return fill(static_cast<const seeded*>(request.seeded)->view());
-      auto replicate = view;
-      replicate.chosen = request.chosen;
-      fill(replicate);
-    });
+    fill_on_host(given(table, "table"), given(points, "points"), type, buffer, size,
+                 [&](const auto& stream, const detail::fill_request& request) {
+                   detail::fill_on_cpu(stream, request.kind, buffer, request.points, request.layout, {threads});
+                 });
+  });
+}
+
+warptab_status warptab_fill_draws(const warptab_table* table, const warptab_table* law, const warptab_points* points,
+                                  warptab_type type, void* buffer, uint64_t size, unsigned threads) {
+  return guarded([&] {
+    const detail::quantile::view quantiles = checked_law(given(law, "law"), type, given(points, "points"));
+    fill_on_host(given(table, "table"), *points, type, buffer, size,
+                 [&](const auto& stream, const detail::fill_request& request) {
+                   detail::draw_on_cpu(stream, quantiles, buffer, request.points, request.layout, {threads});
+                 });
+  });
+}
+
+warptab_status warptab_fill_draws_cuda(const warptab_table* table, const warptab_table* law,
+                                       const warptab_points* points, warptab_type type, void* buffer, uint64_t size,
+                                       void* stream) {
+  return guarded([&] {
+    checked_law(given(law, "law"), type, given(points, "points"));
+    const detail::fill_request request = with_sobol(
+        given(table, "table"), [&](const auto& view) { return checked_request(view, *points, type, buffer, size); });
+    require_gpu_code(*table);
+    table->draw_on_gpu(request, *law, stream);
   });
 }
 
@@ -203,14 +254,21 @@ warptab_status warptab_fill_cuda(const warptab_table* table, const warptab_point
 warptab_status warptab_evaluate(const warptab_table* table, int64_t member, warptab_type type, const void* inputs,
                                 void* outputs, uint64_t count, unsigned threads) {
   return guarded([&] {
-    detail::evaluate_on_cpu(checked_lookup(given(table, "table"), type), inputs, outputs, count, {threads}, member);
+    if (given(table, "table").law_view != nullptr) {
+      return detail::quantiles_on_cpu(checked_law(*table, type, member), inputs, outputs, count, {threads});
+    }
+    detail::evaluate_on_cpu(checked_lookup(*table, type), inputs, outputs, count, {threads}, member);
   });
 }
 
 warptab_status warptab_evaluate_cuda(const warptab_table* table, int64_t member, warptab_type type, const void* inputs,
                                      void* outputs, uint64_t count, void* stream) {
   return guarded([&] {
-    checked_lookup(given(table, "table"), type);
+    if (given(table, "table").law_view != nullptr) {
+      checked_law(*table, type, member);
+    } else {
+      checked_lookup(*table, type);
+    }
     require_gpu_code(*table);
     table->evaluate_on_gpu(inputs, outputs, count, member, stream);
   });

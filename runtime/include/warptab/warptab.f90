@@ -59,6 +59,22 @@ module warptab
       integer(c_int64_t), value :: size
     end function
 
+    integer(c_int) function warptab_fill_draws(table, law, points, type, buffer, size, threads) bind(c)
+      import
+      type(c_ptr), value :: table, law, buffer
+      type(warptab_points), intent(in) :: points
+      integer(c_int), value :: type, threads
+      integer(c_int64_t), value :: size
+    end function
+
+    integer(c_int) function warptab_fill_draws_cuda(table, law, points, type, buffer, size, stream) bind(c)
+      import
+      type(c_ptr), value :: table, law, buffer, stream
+      type(warptab_points), intent(in) :: points
+      integer(c_int), value :: type
+      integer(c_int64_t), value :: size
+    end function
+
     integer(c_int) function warptab_evaluate(table, member, type, inputs, outputs, count, threads) bind(c)
       import
       type(c_ptr), value :: table, inputs, outputs

@@ -98,4 +98,14 @@ WARPTAB_API warptab_status warptab_fill_cuda(const warptab_table* table, const w
 WARPTAB_API warptab_status warptab_evaluate_cuda(const warptab_table* table, int64_t member, warptab_type type,
                                                  const void* inputs, void* outputs, uint64_t count, void* stream);
 
+/* Fills as above, with a draw from `law` for each coordinate. The law is a table with the key `distribution`, and from
+ * the same library. `type` must be its output_type, and points->output must be 0. To warptab_evaluate, a law is a table
+ * of one input, a uniform number. */
+WARPTAB_API warptab_status warptab_fill_draws(const warptab_table* table, const warptab_table* law,
+                                              const warptab_points* points, warptab_type type, void* buffer,
+                                              uint64_t size, unsigned threads);
+WARPTAB_API warptab_status warptab_fill_draws_cuda(const warptab_table* table, const warptab_table* law,
+                                                   const warptab_points* points, warptab_type type, void* buffer,
+                                                   uint64_t size, void* stream);
+
 #endif

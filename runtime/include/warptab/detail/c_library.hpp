@@ -4,6 +4,7 @@
 #include <warptab/warptab.h>
 
 #include <warptab/cpu.hpp>
+#include <warptab/distribution.hpp>
 #include <warptab/sobol/seeded_stream.hpp>
 
 #ifdef __CUDACC__
@@ -27,7 +28,7 @@ struct fill_request {
 
 }  // namespace warptab::detail
 
-/// A table has one of the three views. Its GPU function is null in a build without CUDA.
+/// A table has one of the four views. Its GPU functions are null in a build without CUDA.
 struct warptab_table {
   const char* name;
   /// Its device array is the program's to fill, which a C caller cannot do.
@@ -35,6 +36,8 @@ struct warptab_table {
   const warptab::sobol_view<warptab::u32>& (*narrow_view)();
   const warptab::sobol_view<warptab::u64>& (*wide_view)();
   warptab::detail::lookup::view (*lookup_view)();
+  warptab::detail::quantile::view (*law_view)();
+  void (*draw_on_gpu)(const warptab::detail::fill_request& request, const warptab_table& law, void* stream);
   void (*fill_on_gpu)(const warptab::detail::fill_request& request, void* stream);
   void (*evaluate_on_gpu)(const void* inputs, void* outputs, warptab::u64 count, warptab::i64 member, void* stream);
 };
@@ -65,17 +68,48 @@ WARPTAB_HIDDEN void fill_as_requested(const Table& table, const fill_request& re
   }
 }
 
-template <class Table>
-WARPTAB_HIDDEN void fill_from_c(const fill_request& request, void* handle) {
+/// Calls `use` with the table as the request scrambles it, on the device that holds the buffer.
+template <class Table, class Use>
+WARPTAB_HIDDEN void with_requested_table(const fill_request& request, const Use& use) {
   const device_of owner(request.buffer);
-  const auto stream = static_cast<cudaStream_t>(handle);
   // No other table can have been seeded, and these kernels take long to compile.
   if constexpr (is_like_scipy(Table::descriptor::convention)) {
     using seeded = seeded_words<typename Table::word_type>;
-    if (request.seeded != nullptr)
-      return fill_as_requested(*static_cast<const seeded*>(request.seeded), request, stream);
+    if (request.seeded != nullptr) return use(*static_cast<const seeded*>(request.seeded));
   }
-  fill_as_requested(Table::scrambled(request.chosen.kind, request.chosen.seed), request, stream);
+  use(Table::scrambled(request.chosen.kind, request.chosen.seed));
+}
+
+template <class Table>
+WARPTAB_HIDDEN void fill_from_c(const fill_request& request, void* stream) {
+  with_requested_table<Table>(
+      request, [&](const auto& table) { fill_as_requested(table, request, static_cast<cudaStream_t>(stream)); });
+}
+
+/// Returns false if `law` is another than `Law`.
+template <class Table, class Law>
+WARPTAB_HIDDEN bool draw_if_law(const fill_request& request, const warptab_table& law, void* stream) {
+  if (law.law_view != Law::host_view) return false;
+  with_requested_table<Table>(request, [&](const auto& table) {
+    fill_draws(table, Law{}, static_cast<typename Law::value_type*>(request.buffer), request.points,
+               static_cast<cudaStream_t>(stream), request.layout);
+  });
+  return true;
+}
+
+template <class Table, class... Law>
+WARPTAB_HIDDEN void draw_from_c([[maybe_unused]] const fill_request& request, const warptab_table& law,
+                                [[maybe_unused]] void* stream) {
+  if ((draw_if_law<Table, Law>(request, law, stream) || ...)) return;
+  throw error(status::invalid_argument, "%s is from another library than the Sobol table", law.name);
+}
+
+template <class Law>
+WARPTAB_HIDDEN void quantiles_from_c(const void* uniforms, void* draws, u64 count, i64 /*member*/, void* stream) {
+  using real = typename Law::value_type;
+  const device_of owner(draws);
+  quantiles(Law{}, static_cast<const real*>(uniforms), static_cast<real*>(draws), count,
+            static_cast<cudaStream_t>(stream));
 }
 
 template <class Table>
@@ -93,7 +127,8 @@ const sobol_view<typename Table::word_type>& sobol_view_of() {
   return view_of(Table{});
 }
 
-template <class Table, bool Uploaded>
+/// `Law` is each distribution of the library.
+template <class Table, bool Uploaded, class... Law>
 constexpr warptab_table sobol_entry(const char* name) {
   warptab_table entry{};
   entry.name = name;
@@ -104,7 +139,10 @@ constexpr warptab_table sobol_entry(const char* name) {
     entry.wide_view = sobol_view_of<Table>;
   }
 #ifdef __CUDACC__
-  if constexpr (!Uploaded) entry.fill_on_gpu = fill_from_c<Table>;
+  if constexpr (!Uploaded) {
+    entry.fill_on_gpu = fill_from_c<Table>;
+    entry.draw_on_gpu = draw_from_c<Table, Law...>;
+  }
 #endif
   return entry;
 }
@@ -122,6 +160,17 @@ constexpr warptab_table lut_entry(const char* name) {
   entry.lookup_view = lookup_view_of<Table>;
 #ifdef __CUDACC__
   if constexpr (!Uploaded) entry.evaluate_on_gpu = evaluate_from_c<Table>;
+#endif
+  return entry;
+}
+
+template <class Law>
+constexpr warptab_table law_entry(const char* name) {
+  warptab_table entry{};
+  entry.name = name;
+  entry.law_view = Law::host_view;
+#ifdef __CUDACC__
+  entry.evaluate_on_gpu = quantiles_from_c<Law>;
 #endif
   return entry;
 }

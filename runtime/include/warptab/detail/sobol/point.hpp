@@ -43,6 +43,12 @@ class sobol_point {
     note_conversion();
     return staged.of(table_, word(dimension));
   }
+  /// A draw from a generated distribution, or from what stage() gives for one. It uses all bits of the word.
+  template <class Dimension, class Law>
+  WARPTAB_HOST_DEVICE typename Law::value_type draw(Dimension dimension, const Law& law) const {
+    note_conversion();
+    return law.of(table_, word(dimension));
+  }
 
  private:
   WARPTAB_HOST_DEVICE void note_conversion() const {

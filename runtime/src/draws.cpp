@@ -1,0 +1,120 @@
+// Draws from a distribution on the CPU: checks a call, and shares it among threads.
+#include <algorithm>
+#include <warptab/detail/distribution/cpu.hpp>
+
+#include "kernels.hpp"
+#include "threads.hpp"
+
+namespace warptab::cpu {
+namespace {
+
+namespace quantile = detail::quantile;
+
+/// The words of a tile stay in the first-level cache.
+constexpr u64 tile_words = 2048;
+
+/// Makes the words of a fill tile by tile, and turns each tile into draws.
+template <class Real, class Word>
+class tile_drawer {
+ public:
+  tile_drawer(const sobol_view<Word>& table, quantile::view law, const kernels& code, const detail::fill_shape& shape,
+              Real* buffer)
+      : table_(table), law_(law), code_(code), shape_(shape), buffer_(buffer) {}
+
+  /// Points count from the first of the fill.
+  void draw(range points, range dimensions) const {
+    // A tile is long in the direction in which the buffer is contiguous.
+    const u64 width = std::min(dimensions.count, shape_.point_major ? u64{64} : 1);
+    const u64 length = tile_words / width;
+    for (u64 p = 0; p < points.count; p += length) {
+      for (u64 d = 0; d < dimensions.count; d += width) {
+        draw_tile({points.first + p, std::min(length, points.count - p)},
+                  {dimensions.first + d, std::min(width, dimensions.count - d)});
+      }
+    }
+  }
+
+ private:
+  void draw_tile(range points, range dimensions) const {
+    alignas(64) Word words[tile_words];
+    const auto kind = sizeof(Word) == 4 ? detail::value_kind::word32 : detail::value_kind::word64;
+    const range indexes(shape_.first_index + points.first, points.count);
+    const fill_job<Word> job{table_,           indexes, dimensions, kind, reinterpret_cast<char*>(words),
+                             dimensions.count, 1,       false};
+    if constexpr (sizeof(Word) == 4) {
+      code_.fill_narrow(job);
+    } else {
+      code_.fill_wide(job);
+    }
+
+    // These are copies, so that the compiler knows that no store changes them.
+    const quantile::shape law = *law_.shape;
+    const quantile::plain_arrays arrays{static_cast<const unsigned char*>(law_.data)};
+    const int bits = table_.rules().bits;
+    const u64 point_stride = shape_.point_major ? shape_.stride : 1;
+    const u64 dimension_stride = shape_.point_major ? 1 : shape_.stride;
+    for (u64 d = 0; d < dimensions.count; ++d) {
+      Real* const first = buffer_ + points.first * point_stride + (dimensions.first + d) * dimension_stride;
+      for (u64 p = 0; p < points.count; ++p) {
+        first[p * point_stride] = quantile::of_word<Real>(law, arrays, words[p * dimensions.count + d], bits);
+      }
+    }
+  }
+
+  const sobol_view<Word>& table_;
+  quantile::view law_;
+  const kernels& code_;
+  const detail::fill_shape& shape_;
+  Real* buffer_;
+};
+
+template <class Real, class Word>
+void draw_as(const sobol_view<Word>& table, quantile::view law, void* buffer, range points, buffer_layout layout,
+             options how) {
+  const detail::fill_shape shape = detail::checked_shape(table, points, layout, sizeof(Real));
+  const tile_drawer<Real, Word> drawer(table, law, kernels_for(how.target), shape, static_cast<Real*>(buffer));
+  if (shape.count == 0) return;
+  check_host_pointer(buffer, sizeof(Real), "the buffer");
+  const bool by_points = shape.count >= shape.dimensions;
+  share_work(by_points ? shape.count : shape.dimensions, shape.count * shape.dimensions, how.threads, [&](range part) {
+    drawer.draw(by_points ? part : range(shape.count), by_points ? range(shape.dimensions) : part);
+  });
+}
+
+template <class Real>
+void quantiles_as(quantile::view law, const void* uniforms, void* draws, u64 count, options how) {
+  if (count == 0) return;
+  check_host_pointer(uniforms, sizeof(Real), "uniforms");
+  check_host_pointer(draws, sizeof(Real), "draws");
+  quantile::check_arrays(uniforms, draws, count, sizeof(Real));
+  share_work(count, count, how.threads, [&](range part) {
+    const quantile::shape shape = *law.shape;
+    const quantile::plain_arrays arrays{static_cast<const unsigned char*>(law.data)};
+    for (u64 i = part.first; i < part.first + part.count; ++i) {
+      static_cast<Real*>(draws)[i] = quantile::of_uniform<Real>(shape, arrays, static_cast<const Real*>(uniforms)[i]);
+    }
+  });
+}
+
+}  // namespace
+}  // namespace warptab::cpu
+
+namespace warptab::detail {
+
+void draw_on_cpu(const sobol_view<u32>& table, quantile::view law, void* buffer, range points, buffer_layout layout,
+                 cpu::options how) {
+  (law.shape->is_double ? cpu::draw_as<double, u32> : cpu::draw_as<float, u32>)(table, law, buffer, points, layout,
+                                                                                how);
+}
+
+void draw_on_cpu(const sobol_view<u64>& table, quantile::view law, void* buffer, range points, buffer_layout layout,
+                 cpu::options how) {
+  (law.shape->is_double ? cpu::draw_as<double, u64> : cpu::draw_as<float, u64>)(table, law, buffer, points, layout,
+                                                                                how);
+}
+
+void quantiles_on_cpu(quantile::view law, const void* uniforms, void* draws, u64 count, cpu::options how) {
+  (law.shape->is_double ? cpu::quantiles_as<double> : cpu::quantiles_as<float>)(law, uniforms, draws, count, how);
+}
+
+}  // namespace warptab::detail

@@ -1,0 +1,6 @@
+warptab_add_tables(test_laws MANIFEST tables.toml C_LIBRARY test_law_library)
+warptab_test(distribution cpu LINK test_laws test_law_library warptab::runtime)
+if(WARPTAB_HAS_CUDA)
+  warptab_test(distribution_gpu gpu GPU LINK test_laws test_law_library)
+  target_compile_options(test_distribution_gpu PRIVATE --use_fast_math)
+endif()
