@@ -21,7 +21,7 @@ warptab_stage(read)
 target_link_libraries(warptab_read PUBLIC warptab_base)
 
 warptab_stage(sobol)
-target_link_libraries(warptab_sobol PUBLIC warptab_manifest warptab_read)
+target_link_libraries(warptab_sobol PUBLIC warptab_manifest warptab_read PRIVATE ${CMAKE_DL_LIBS})
 
 warptab_stage(lut)
 target_link_libraries(warptab_lut PUBLIC warptab_manifest warptab_read)

@@ -8,7 +8,8 @@ namespace warptab::cli {
 namespace {
 
 int run(Arguments& arguments) {
-  const sobol::Table table = sobol::load_table(arguments.table<manifest::SobolOptions>(), arguments.inputs);
+  const sobol::Table table =
+      sobol::load_table_with_defaults(arguments.table<manifest::SobolOptions>(), arguments.inputs);
   for (const std::string& inferred : table.inferred) note(inferred);
   std::string text;
   for (std::size_t d = 0; d < table.matrices.dimensions(); ++d) {

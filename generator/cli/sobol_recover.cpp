@@ -9,7 +9,7 @@
 #include "emit/literals.hpp"
 #include "manifest/keys.hpp"
 #include "manifest/names.hpp"
-#include "sobol/recover/files.hpp"
+#include "report/sobol_recovery.hpp"
 
 namespace warptab::cli {
 namespace {
@@ -36,10 +36,12 @@ const std::vector<KnownKey> known_keys = [] {
 }();
 
 std::vector<Option> options() {
-  std::vector<Option> all = {{"STREAM", "the old program's first points, one a line", Option::Kind::required},
-                             {"--far", "later points, each line starting with its position"},
-                             {"-o,--output", "the manifest to write; its table goes beside it", Option::Kind::required},
-                             {"--force", "overwrite those two files", Option::Kind::flag}};
+  std::vector<Option> all = {
+      {"STREAM", "the old program's first points, one a line", Option::Kind::required},
+      {"--far", "later points, each line starting with its position"},
+      {"-o,--output", "the manifest to write; its table goes beside it", Option::Kind::required},
+      {"--infer", "go on past the columns that were seen, by a known table or the recurrence", Option::Kind::flag},
+      {"--force", "overwrite those two files", Option::Kind::flag}};
   for (const KnownKey& known : known_keys) all.push_back({known.flag, known.help});
   return all;
 }
@@ -68,14 +70,15 @@ int recover(Arguments& arguments) {
   const manifest::SobolOptions options = options_of(arguments);
   const sobol::Stream stream(options, arguments.inputs);
   for (const std::string& line : stream.notes()) note(line);
-  sobol::Recovery recovery = sobol::recover(stream, options, arguments.inputs);
-  for (std::string& sentence : recovery.account) sentence = emit::comment_text(sentence);
+  const sobol::Recovery recovery = sobol::recover(stream, options, arguments.has("--infer"), arguments.inputs);
+  sobol::Sentences account = sobol::recovery_account(recovery, stream);
+  for (std::string& sentence : account) sentence = emit::comment_text(sentence);
   emit::write_files(
-      std::array{emit::File{table, sobol::recovered_table(recovery)},
-                 emit::File{manifest, sobol::recovered_manifest(recovery, name, table.filename().string())}});
+      std::array{emit::File{table, sobol::recovered_table(recovery, account)},
+                 emit::File{manifest, sobol::recovered_manifest(recovery, account, name, table.filename().string())}});
   fmt::print(stderr, "wrote {} and {}: {} dimensions, {}{}\n  {}\n", manifest.string(), table.string(),
              stream.dimensions(), fmt::join(sobol::recovered_keys(recovery), ", "),
-             recovery.table.shift.empty() ? "" : ", with a shift", fmt::join(recovery.account, "\n  "));
+             recovery.table.shift.empty() ? "" : ", with a shift", fmt::join(account, "\n  "));
   return 0;
 }
 

@@ -21,14 +21,15 @@ void check_range(range points, const sobol::Table& table, const manifest::SobolO
        points.first > last ? fmt::format("position {} is", points.first)
                            : fmt::format("{} points from position {} go", points.count, points.first),
        last,
-       limited ? "last_index marks the end of what is known of this stream"
+       limited ? "last_index marks the end of what is known of this stream; `sobol recover` gets further with --far or "
+                 "--infer"
                : fmt::format("{0} columns give the indices below 2^{0}", table.matrices.columns));
 }
 
 int sample(Arguments& arguments) {
   const manifest::SobolOptions options = arguments.table<manifest::SobolOptions>();
   const range points(arguments.whole("--first").value_or(0), *arguments.whole("--count"));
-  const sobol::Table table = sobol::load_table(options, arguments.inputs);
+  const sobol::Table table = sobol::load_table_with_defaults(options, arguments.inputs);
   check_range(points, table, options);
   for (const std::string& line : table.inferred) note(line);
 

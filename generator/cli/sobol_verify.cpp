@@ -8,7 +8,7 @@ int verify(Arguments& arguments) {
   manifest::SobolOptions options = arguments.table<manifest::SobolOptions>();
   options.expect.set(*arguments.text("STREAM"));
   if (const auto far = arguments.text("--far")) options.expect_far.set(*far);
-  for (const std::string& line : sobol::load_table(options, arguments.inputs).notes) note(line);
+  for (const std::string& line : sobol::load_table_with_defaults(options, arguments.inputs).notes) note(line);
   return 0;
 }
 

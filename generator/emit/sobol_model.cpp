@@ -113,7 +113,7 @@ json field(std::string_view name, const mapping& steps) {
 
 /// In the order of the struct's members.
 json fields(const convention& rules) {
-  return {
+  json all = {
       field("bits", fmt::to_string(rules.bits)),
       field("order", fmt::format("warptab::detail::order::{}", name_of(rules.order))),
       field("first_index", fmt::format("{}u", rules.first_index)),
@@ -125,6 +125,11 @@ json fields(const convention& rules) {
       field("first_dimension", fmt::to_string(rules.first_dimension)),
       field("float_first_point", fmt::to_string(rules.float_first_point)),
   };
+  if (rules.shuffled) {
+    all.push_back(field("shuffled", "true"));
+    all.push_back(field("shuffle_seed", fmt::format("{:#x}u", rules.shuffle_seed)));
+  }
+  return all;
 }
 
 std::string_view memory_qualifier(plan::DeviceArray array) {

@@ -28,12 +28,12 @@ inline constexpr auto enum_names<Identity> = std::to_array<Named<Identity>>({
 
 /// A program that runs the recurrence on m keeps the excess bits of an m_k of 2^k or more, and they come back in later
 /// columns. One that aligns its words first has lost them.
-enum class RecurrenceForm { m, aligned };
+enum class Recurrence { m, aligned };
 
 template <>
-inline constexpr auto enum_names<RecurrenceForm> = std::to_array<Named<RecurrenceForm>>({
-    {RecurrenceForm::m, "m"},
-    {RecurrenceForm::aligned, "aligned"},
+inline constexpr auto enum_names<Recurrence> = std::to_array<Named<Recurrence>>({
+    {Recurrence::m, "m"},
+    {Recurrence::aligned, "aligned"},
 });
 
 enum class StoredBy { dimension, column };
@@ -77,7 +77,7 @@ inline constexpr auto enum_names<FirstPoint> = std::to_array<Named<FirstPoint>>(
     {FirstPoint::rounded_to_float, "float"},
 });
 
-enum class Like { curand, scipy, pytorch, boost, gsl, quantlib, mkl };
+enum class Like { curand, scipy, pytorch, boost, gsl, quantlib, quantlib_burley, mkl };
 
 template <>
 inline constexpr auto enum_names<Like> = std::to_array<Named<Like>>({
@@ -87,6 +87,7 @@ inline constexpr auto enum_names<Like> = std::to_array<Named<Like>>({
     {Like::boost, "boost"},
     {Like::gsl, "gsl"},
     {Like::quantlib, "quantlib"},
+    {Like::quantlib_burley, "quantlib-burley"},
     {Like::mkl, "mkl"},
 });
 
@@ -128,8 +129,8 @@ struct SobolOptions : TableOptions {
                                 Range{1, 64}};
   Option<Values> values{*this, "values", "how to read the words of a matrix", Values::automatic};
   Option<Identity> identity{*this, "identity", "whether to prepend a missing dimension 1", Identity::automatic};
-  Option<RecurrenceForm> recurrence{*this, "recurrence",
-                                    "form of the recurrence, where an oversized m makes the two differ"};
+  Option<Recurrence> recurrence{*this, "recurrence",
+                                "what the recurrence runs on, where an oversized m makes that matter"};
   Option<StoredBy> stored_by{*this, "stored_by", "what the rows of a stored matrix are; default: inferred"};
   ListOption<RecordField> fields{*this, "fields",
                                  "what each field of a record, or each array in symbol, holds; default: inferred"};
@@ -147,9 +148,13 @@ struct SobolOptions : TableOptions {
   Option<KeyValue> mapping{*this, "mapping", "word to uniform: truncate, or an expression in x; default: truncate"};
   Option<normal_method> normal{*this, "normal", "inverse normal method; default: table"};
   Option<KeyValue> scramble{*this, "scramble", "none (the default), shift, lms, owen, or an LDData file"};
-  Option<std::uint64_t> seed{*this, "seed", "seed of the scramble", 0};
+  Option<std::uint64_t> seed{*this, "seed",
+                             "seed of the scramble, or with like that library's own; default: 0, or none with like"};
   ListOption<KeyValue> shift{*this, "shift", "digital shift: a word for each dimension, or an LDData file"};
-  Option<Like> like{*this, "like", "take the defaults of this library's unscrambled stream"};
+  Option<Like> like{*this, "like", "take the defaults of this library's stream"};
+  Option<std::uint64_t> rng{*this, "rng", "with like = scipy: its argument rng, which gives another stream than seed"};
+  Option<std::uint64_t> scramble_seed{*this, "scramble_seed", "with like = quantlib-burley: the seed of its scramble",
+                                      43};
 };
 
 }  // namespace warptab::manifest

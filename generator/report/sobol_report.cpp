@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <nlohmann/json.hpp>
+#include <numeric>
 #include <set>
 
 #include "base/counted.hpp"
@@ -116,44 +118,80 @@ std::string place(Location where, const std::string& source) {
   return where.line() == 0 ? where.file->path.string() : fmt::format("{}:{}", where.file->path.string(), where.line());
 }
 
-/// The findings of one kind, by their places in the audit.
+/// Findings that say the same of several dimensions, by their places in the audit.
+using Repeats = std::vector<std::size_t>;
+
+/// The findings of one kind, starting with those that change the earliest point.
 struct Group {
   std::string_view kind;
-  std::vector<std::size_t> members;
+  std::vector<Repeats> entries;
+  std::size_t findings = 0;
 
-  std::span<const std::size_t> shown() const {
-    return std::span(members).first(members.size() > most_shown ? shown_of_many : members.size());
+  std::span<const Repeats> shown() const {
+    return std::span(entries).first(entries.size() > most_shown ? shown_of_many : entries.size());
   }
-  std::optional<int> first_column(const Audit& audit) const {
-    std::optional<int> first;
-    for (const std::size_t i : members) {
-      if (const std::optional<int> column = audit.findings[i].column)
-        first = std::min(*column, first.value_or(*column));
-    }
-    return first;
-  }
+  std::optional<int> first_column(const Audit& audit) const { return audit.findings[entries[0][0]].column; }
 };
 
+/// The group that changes the earliest point comes first.
 std::vector<Group> groups(const Audit& audit) {
+  std::vector<std::size_t> by_first_point(audit.findings.size());
+  std::iota(by_first_point.begin(), by_first_point.end(), 0);
+  std::ranges::stable_sort(by_first_point, {}, [&](std::size_t i) { return audit.findings[i].column.value_or(64); });
   std::vector<Group> all;
-  for (std::size_t i = 0; i < audit.findings.size(); ++i) {
-    const auto group = std::ranges::find(all, audit.findings[i].kind, &Group::kind);
-    (group == all.end() ? all.emplace_back(Group{audit.findings[i].kind}) : *group).members.push_back(i);
+  std::map<std::tuple<std::string_view, std::string_view, std::optional<int>>, std::size_t> entry_of;
+  for (const std::size_t i : by_first_point) {
+    const Finding& finding = audit.findings[i];
+    const auto known = std::ranges::find(all, finding.kind, &Group::kind);
+    Group& group = known == all.end() ? all.emplace_back(Group{finding.kind}) : *known;
+    const auto [entry, is_new] =
+        entry_of.try_emplace({finding.kind, finding.message, finding.column}, group.entries.size());
+    if (is_new) group.entries.emplace_back();
+    group.entries[entry->second].push_back(i);
+    ++group.findings;
   }
   return all;
 }
 
+/// "4", or "1 to 8, 12 and 30 more".
+std::string dimension_list(const Audit& audit, const Repeats& repeats) {
+  const auto dimension = [&](std::size_t i) { return number(audit, audit.findings[repeats[i]].dimension); };
+  std::vector<std::string> runs;
+  std::size_t next = 0;
+  while (next < repeats.size() && runs.size() < shown_of_many) {
+    const std::size_t first = next++;
+    while (next < repeats.size() && dimension(next) == dimension(next - 1) + 1) ++next;
+    runs.push_back(next == first + 1 ? std::to_string(dimension(first))
+                                     : fmt::format("{} to {}", dimension(first), dimension(next - 1)));
+  }
+  const std::string rest = next < repeats.size() ? fmt::format(" and {} more", repeats.size() - next) : "";
+  return fmt::format("{}{}", fmt::join(runs, ", "), rest);
+}
+
+/// Of repeated findings, the harm of the one that loses most rank.
+std::string worst_harm_text(const Audit& audit, const Repeats& repeats) {
+  const std::size_t worst = *std::ranges::min_element(repeats, {}, [&](std::size_t i) { return audit.harms[i].rank; });
+  const std::string text = harm_text(audit, audit.harms[worst]);
+  if (repeats.size() == 1) return text;
+  return fmt::format("in dimension {}, {}", number(audit, audit.findings[worst].dimension), text);
+}
+
 /// Empty if all are shown.
 std::string summing_up(const Audit& audit, const Group& group) {
-  if (group.shown().size() == group.members.size()) return "";
-  const auto unstratified =
-      std::ranges::count_if(group.members, [&](std::size_t i) { return audit.harms[i].unstratified_m.has_value(); });
+  if (group.shown().size() == group.entries.size()) return "";
+  std::set<std::size_t> dimensions;
+  std::size_t unstratified = 0;
+  for (const Repeats& repeats : group.entries) {
+    for (const std::size_t i : repeats) {
+      dimensions.insert(number(audit, audit.findings[i].dimension));
+      unstratified += audit.harms[i].unstratified_m ? 1 : 0;
+    }
+  }
   return fmt::format(
       "{} findings of kind {} in all, in dimensions {} to {}. The first point to change is {}, and {} "
       "lose stratification. --json lists them all.",
-      group.members.size(), group.kind, number(audit, audit.findings[group.members.front()].dimension),
-      number(audit, audit.findings[group.members.back()].dimension), first_index(group.first_column(audit)).value_or(0),
-      unstratified);
+      group.findings, group.kind, *dimensions.begin(), *dimensions.rbegin(),
+      first_index(group.first_column(audit)).value_or(0), unstratified);
 }
 
 json matrix_pictures(const Audit& audit) {
@@ -161,8 +199,8 @@ json matrix_pictures(const Audit& audit) {
   const Matrices& matrices = audit.reading.matrices;
   std::set<std::size_t> dimensions;
   for (const Group& group : groups(audit)) {
-    for (const std::size_t i : group.shown().first(std::min(group.shown().size(), most))) {
-      dimensions.insert(audit.findings[i].dimension);
+    for (const Repeats& repeats : group.shown().first(std::min(group.shown().size(), most))) {
+      dimensions.insert(audit.findings[repeats.front()].dimension);
     }
   }
   for (std::size_t d = 0; audit.findings.empty() && d < std::min(most, matrices.dimensions()); ++d)
@@ -214,14 +252,14 @@ std::string report_text(const Audit& audit, const std::string& source) {
   std::string text =
       fmt::format("{} is {}.\n{}\n{}\n", source, shape(audit), verdict(audit), fmt::join(remarks(audit), "\n"));
   for (const Group& group : groups(audit)) {
-    for (const std::size_t i : group.shown()) {
-      const Finding& finding = audit.findings[i];
+    for (const Repeats& repeats : group.shown()) {
+      const Finding& finding = audit.findings[repeats.front()];
       text +=
-          fmt::format("\n{}: dimension {}: {} [{}]\n  {}\n  harm: {}\n", place(finding.where, source),
-                      number(audit, finding.dimension), finding.message, finding.kind,
+          fmt::format("\n{}: dimension{} {}: {} [{}]\n  {}\n  harm: {}\n", place(finding.where, source),
+                      repeats.size() > 1 ? "s" : "", dimension_list(audit, repeats), finding.message, finding.kind,
                       finding.column ? fmt::format("first point that changes: index {}", *first_index(finding.column))
                                      : "no point changes",
-                      harm_text(audit, audit.harms[i]));
+                      worst_harm_text(audit, repeats));
     }
     if (const std::string sum = summing_up(audit, group); !sum.empty()) text += '\n' + sum + '\n';
   }
@@ -246,7 +284,7 @@ std::string report_json(const Audit& audit, const std::string& source) {
   json summary = json::array();
   for (const Group& group : groups(audit)) {
     summary.push_back({{"kind", group.kind},
-                       {"count", group.members.size()},
+                       {"count", group.findings},
                        {"first_index", or_null(first_index(group.first_column(audit)))}});
   }
   const auto [holds_to, fails_next] = audit.property_a;
@@ -270,13 +308,13 @@ json report_page(const Audit& audit, const std::string& source) {
   json kinds = json::array();
   for (const Group& group : groups(audit)) {
     json rows = json::array();
-    for (const std::size_t i : group.shown()) {
-      const Finding& finding = audit.findings[i];
-      rows.push_back({{"dimension", number(audit, finding.dimension)},
+    for (const Repeats& repeats : group.shown()) {
+      const Finding& finding = audit.findings[repeats.front()];
+      rows.push_back({{"dimension", dimension_list(audit, repeats)},
                       {"line", finding.where.line() == 0 ? "" : std::to_string(finding.where.line())},
                       {"first_index", finding.column ? std::to_string(*first_index(finding.column)) : "none"},
                       {"message", finding.message},
-                      {"harm", harm_text(audit, audit.harms[i])}});
+                      {"harm", worst_harm_text(audit, repeats)}});
     }
     kinds.push_back({{"kind", group.kind}, {"rows", std::move(rows)}, {"summing_up", summing_up(audit, group)}});
   }

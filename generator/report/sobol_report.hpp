@@ -8,7 +8,8 @@
 
 namespace warptab::sobol {
 
-/// Many findings of one kind are summed up.
+/// Leads with the finding that changes the earliest point. Those that repeat are shown once, and many of one kind are
+/// summed up.
 std::string report_text(const Audit& audit, const std::string& source);
 
 /// Lists every finding.

@@ -22,12 +22,12 @@ std::optional<int> Recipe::first_oversized() const {
   return std::nullopt;
 }
 
-void expand(const Recipe& recipe, int bits, std::span<std::uint64_t> columns, RecurrenceForm recurrence) {
+void expand(const Recipe& recipe, int bits, std::span<std::uint64_t> columns, Recurrence recurrence) {
   const int s = degree(recipe.polynomial);
   std::array<std::uint64_t, 64> m{};
   for (int k = 0; k < static_cast<int>(columns.size()); ++k) {
     if (k < static_cast<int>(recipe.m.size())) {
-      m[k] = recurrence == RecurrenceForm::aligned ? recipe.m[k] & low_bits(k + 1) : recipe.m[k];
+      m[k] = recurrence == Recurrence::aligned ? recipe.m[k] & low_bits(k + 1) : recipe.m[k];
     } else if (s == 0) {
       m[k] = 1;
     } else {
@@ -38,7 +38,7 @@ void expand(const Recipe& recipe, int bits, std::span<std::uint64_t> columns, Re
   }
 }
 
-Matrices expand(std::span<const Recipe> recipes, int bits, int columns, RecurrenceForm recurrence) {
+Matrices expand(std::span<const Recipe> recipes, int bits, int columns, Recurrence recurrence) {
   Matrices matrices{bits, columns, std::vector<std::uint64_t>(recipes.size() * columns)};
   for (std::size_t d = 0; d < recipes.size(); ++d) expand(recipes[d], bits, matrices[d], recurrence);
   return matrices;
@@ -63,7 +63,7 @@ std::vector<int> breaks(Polynomial polynomial, std::span<const std::uint64_t> co
 
 std::optional<Polynomial> polynomial_giving_last(std::span<const std::uint64_t> columns, int degree) {
   const std::span<const std::uint64_t> window = columns.last(degree + 1);
-  // Mirrored, the columns of a triangular matrix are in echelon recurrence already.
+  // Mirrored, the columns of a triangular matrix are in echelon form already.
   Basis inner;
   for (int i = 1; i < degree; ++i) inner.add(mirrored(window[i], 64), std::uint64_t{1} << (i - 1));
   const std::optional<std::uint64_t> taps = inner.solve(mirrored(window[degree] ^ window[0] ^ window[0] >> degree, 64));

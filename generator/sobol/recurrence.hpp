@@ -31,9 +31,8 @@ struct Recipe {
 };
 
 /// At most 64 columns.
-void expand(const Recipe& recipe, int bits, std::span<std::uint64_t> columns,
-            RecurrenceForm recurrence = RecurrenceForm::m);
-Matrices expand(std::span<const Recipe> recipes, int bits, int columns, RecurrenceForm recurrence = RecurrenceForm::m);
+void expand(const Recipe& recipe, int bits, std::span<std::uint64_t> columns, Recurrence recurrence = Recurrence::m);
+Matrices expand(std::span<const Recipe> recipes, int bits, int columns, Recurrence recurrence = Recurrence::m);
 
 /// The m of a column that counts from 0. Bits below the diagonal are dropped.
 constexpr std::uint64_t m_of(std::uint64_t word, int column, int bits) { return realigned(word, bits, column + 1); }

@@ -5,85 +5,22 @@
 #include <algorithm>
 
 #include "sobol/convention/apply.hpp"
+#include "sobol/convention/library_seeds.hpp"
 #include "sobol/values.hpp"
 #include "sobol/verify/alternatives.hpp"
-#include "sobol/verify/compare.hpp"
+#include "sobol/verify/suggestion.hpp"
+#include "sobol/verify/trial.hpp"
 
 namespace warptab::sobol {
 namespace {
-
-using manifest::SobolOptions;
-
-/// One reading of the table, held against the old program's output.
-struct Trial {
-  Table table;
-  /// The table's convention, with the output that was compared.
-  convention rules;
-  Comparison result;
-};
-
-/// A header gives every type of output, so unless `output` names one, the stream may hold any.
-Trial try_reading(const Reading& reading, const Stream& stream, const SobolOptions& options, Inputs& inputs) {
-  Trial trial{apply_conventions(reading, options, inputs)};
-  std::vector outputs = {trial.table.convention.output};
-  if (!options.output.given()) {
-    std::ranges::remove_copy(stream.likely_outputs(), std::back_inserter(outputs), trial.table.convention.output);
-  }
-  convention rules = trial.table.convention;
-  for (const output kind : outputs) {
-    rules.output = kind;
-    const Comparison result = compare(trial.table, rules, stream);
-    const bool likeliest = kind == stream.likely_outputs().front();
-    if (kind == outputs.front() || !result.difference || result.difference > trial.result.difference ||
-        (likeliest && result.difference == trial.result.difference)) {
-      trial.rules = rules;
-      trial.result = result;
-    }
-    if (!result.difference) break;
-  }
-  return trial;
-}
 
 std::string conventions(const convention& rules, const SobolOptions& options) {
   return fmt::format("order {}, first index {}, mapping {}", name_of(rules.order), rules.first_index,
                      mapping_text(options, rules.bits, rules.output == output::uniform_float));
 }
 
-/// Keys that read the source in another way, each as a key and its value.
-std::vector<std::pair<std::string, std::string>> other_readings(const SobolOptions& options) {
-  std::vector<std::pair<std::string, std::string>> keys = {{"values", "mirrored"},  {"values", "as-written"},
-                                                           {"identity", "prepend"}, {"identity", "none"},
-                                                           {"recurrence", "m"},     {"recurrence", "aligned"}};
-  if (!options.first_dimension.given()) keys.emplace_back("first_dimension", "2");
-  std::erase_if(keys, [&](const auto& key) {
-    const std::vector<KeyValue>& given = options.find(key.first)->values();
-    return !given.empty() && given.front().text == key.second;
-  });
-  return keys;
-}
-
-std::optional<std::string> suggestion(const Trial& failed, const Stream& stream, SobolOptions options, Inputs& inputs) {
-  if (const auto keys = matching_keys(failed.table, failed.rules, stream))
-    return fmt::to_string(fmt::join(*keys, ", "));
-  options.dimensions.set(std::to_string(std::min(stream.dimensions(), failed.table.matrices.dimensions())));
-  for (const auto& [key, value] : other_readings(options)) {
-    try {
-      SobolOptions changed = options;
-      changed.key(key).set(value);
-      const Trial trial = try_reading(read_like(changed, inputs).front(), stream, changed, inputs);
-      if (auto keys = matching_keys(trial.table, trial.rules, stream)) {
-        keys->insert(keys->begin(), key + (key == "first_dimension" ? " = " + value : " = \"" + value + '"'));
-        return fmt::to_string(fmt::join(*keys, ", "));
-      }
-    } catch (const Error&) {
-      // The source cannot be read that way, so there is nothing to suggest.
-    }
-  }
-  return std::nullopt;
-}
-
-[[noreturn]] void report_difference(const Trial& trial, const Stream& stream, const SobolOptions& options,
-                                    Inputs& inputs) {
+[[noreturn]] void report_difference(const Trial& trial, std::span<const Reading> readings, const Stream& stream,
+                                    const SobolOptions& options, Inputs& inputs) {
   const auto [point, d] = *trial.result.difference;
   const convention& rules = trial.rules;
   const std::uint64_t position = stream.position(point);
@@ -93,14 +30,11 @@ std::optional<std::string> suggestion(const Trial& failed, const Stream& stream,
   }
   std::string ours;
   append_coordinate(ours, position + rules.first_index, view_of(trial.table).word(position, d), rules);
-  const std::optional<std::string> keys = suggestion(trial, stream, options, inputs);
-  throw CheckFailed(
-      stream.where(point, d),
-      fmt::format("position {}, dimension {}: the stream has {}, but the table gives {}\n"
-                  "note: compared as output {}, with {}\nnote: {}",
-                  position, d + 1, stream.spelling(point, d), ours, name_of(rules.output), conventions(rules, options),
-                  keys ? "every point would match with " + *keys
-                       : "no common convention matches; `warptab sobol recover` rebuilds a table from the stream"));
+  throw CheckFailed(stream.where(point, d),
+                    fmt::format("position {}, dimension {}: the stream has {}, but the table gives {}\n"
+                                "note: compared as output {}, with {}\nnote: {}",
+                                position, d + 1, stream.spelling(point, d), ours, name_of(rules.output),
+                                conventions(rules, options), suggestion(readings, stream, options, inputs)));
 }
 
 void check_dimensions(const Table& table, const Stream& stream, const SobolOptions& options) {
@@ -134,17 +68,16 @@ void note_evidence(Trial& trial, const Stream& stream, const SobolOptions& optio
 }
 
 /// The one reading that gives the old program's output.
-Table settle(std::vector<Reading> readings, const SobolOptions& options, Inputs& inputs) {
-  const Stream stream(options, inputs);
+Table settle(const std::vector<Reading>& readings, const Stream& stream, const SobolOptions& options, Inputs& inputs) {
   std::optional<Trial> best;
   std::vector<Reading> matching;
-  for (Reading& reading : readings) {
+  for (const Reading& reading : readings) {
     Trial trial = try_reading(reading, stream, options, inputs);
     const std::optional<Place> difference = trial.result.difference;
     if (!best || (matching.empty() && (!difference || difference > best->result.difference))) best = std::move(trial);
-    if (!difference) matching.push_back(std::move(reading));
+    if (!difference) matching.push_back(reading);
   }
-  if (matching.empty()) report_difference(*best, stream, options, inputs);
+  if (matching.empty()) report_difference(*best, readings, stream, options, inputs);
   if (matching.size() > 1) refuse_readings(matching);
   Table& table = best->table;
   check_dimensions(table, stream, options);
@@ -158,17 +91,35 @@ Table settle(std::vector<Reading> readings, const SobolOptions& options, Inputs&
   return std::move(table);
 }
 
-}  // namespace
-
-bool Table::reaches(std::uint64_t position, std::uint64_t first_index) const {
-  const std::uint64_t index = position + first_index;
-  return index >= position && (index <= convention.last_index || std::ranges::binary_search(far_indices, index));
+Table load_expected(SobolOptions options, Inputs& inputs) {
+  const Stream stream(options, inputs);
+  if (takes_library_seed(options) && !options.dimensions.given()) {
+    options.dimensions.set(std::to_string(stream.dimensions()));
+  }
+  return settle(read_like(options, inputs), stream, options, inputs);
 }
 
-Table load_table(const SobolOptions& options, Inputs& inputs) {
-  std::vector<Reading> readings = read_like(options, inputs);
-  if (options.expect.given() || options.expect_far.given()) return settle(std::move(readings), options, inputs);
+void require_conventions(const SobolOptions& options) {
+  if (options.like.given()) return;
+  std::string lines;
+  if (!options.order.given()) lines += "\n  order = \"gray\"        # or \"natural\"";
+  if (!options.first_index.given()) lines += "\n  first_index = 0       # 1 if the program skips the point at 0";
+  if (!options.mapping.given())
+    lines += "\n  mapping = \"truncate\"  # or an expression, such as \"(x + 0.5) * 2^-32\"";
+  if (lines.empty()) return;
+  fail(options.source.where(),
+       "a table in a program's source does not say how the program used it\n"
+       "note: have the program print its first points, and add this line, which every build then checks:\n"
+       "  expect = \"points.csv\"\n"
+       "note: or name the library that it imitates with like, or add these lines with the program's own values:{}",
+       lines);
+}
+
+Table load(const SobolOptions& options, bool needs_conventions, Inputs& inputs) {
+  if (has_expected_output(options)) return load_expected(options, inputs);
+  const std::vector<Reading> readings = read_like(options, inputs);
   if (readings.size() > 1) refuse_readings(readings);
+  if (needs_conventions && readings.front().in_source_code) require_conventions(options);
   Table table = apply_conventions(readings.front(), options, inputs);
   table.notes = table.inferred;
   table.notes.push_back(conventions(table.convention, options));
@@ -176,5 +127,16 @@ Table load_table(const SobolOptions& options, Inputs& inputs) {
       "no evidence confirms the order, the first index or the mapping; `expect` names an old program's output");
   return table;
 }
+
+}  // namespace
+
+bool Table::reaches(std::uint64_t position, std::uint64_t first_index) const {
+  const std::uint64_t index = position + first_index;
+  return index >= position && (index <= convention.last_index || std::ranges::binary_search(far_indices, index));
+}
+
+Table load_table(const SobolOptions& options, Inputs& inputs) { return load(options, true, inputs); }
+
+Table load_table_with_defaults(const SobolOptions& options, Inputs& inputs) { return load(options, false, inputs); }
 
 }  // namespace warptab::sobol

@@ -17,7 +17,7 @@ struct Table {
   /// With any linear scramble already applied.
   Matrices matrices;
   warptab::convention convention;
-  /// A word for each dimension, to XOR with its coordinates; or empty.
+  /// A word for each dimension, to XOR with its coordinates; or empty. In a shuffled stream, their seeds.
   std::vector<std::uint64_t> shift;
   /// The seed of an Owen scramble that was asked for at generation.
   std::optional<std::uint64_t> owen_seed;
@@ -34,7 +34,11 @@ struct Table {
   bool reaches(std::uint64_t position, std::uint64_t first_index) const;
 };
 
-/// Throws CheckFailed if the table does not reproduce `expect` or `expect_far`.
+/// For a header. A table in a program's source needs `expect`, `like` or its conventions, as the defaults may not be
+/// the program's. Throws CheckFailed if the table does not reproduce `expect` or `expect_far`.
 Table load_table(const manifest::SobolOptions& options, Inputs& inputs);
+
+/// The same, for looking at a table: any source takes the default conventions.
+Table load_table_with_defaults(const manifest::SobolOptions& options, Inputs& inputs);
 
 }  // namespace warptab::sobol

@@ -11,6 +11,39 @@ constexpr u64 streaming_bytes = 32 << 20;
 void run(const kernels& code, const fill_job<u32>& job) { code.fill_narrow(job); }
 void run(const kernels& code, const fill_job<u64>& job) { code.fill_wide(job); }
 
+template <class T, bool Normal, class Word>
+void fill_shuffled_as(const fill_job<Word>& job) {
+  T* const values = reinterpret_cast<T*>(job.values);
+  for (u64 point = 0; point < job.indexes.count; ++point) {
+    for (u64 i = 0; i < job.dimensions.count; ++i) {
+      const auto dimension = static_cast<u32>(job.dimensions.first + i);
+      const Word plain = detail::shuffled_word(job.table, dimension, job.indexes.first + point);
+      values[point * job.point_stride + i * job.dimension_stride] =
+          detail::converted<T, Normal>(job.table, detail::scrambled_word(job.table, dimension, plain));
+    }
+  }
+}
+
+/// A shuffled stream has no steps from point to point, which the vector kernels rely on.
+template <class Word>
+void fill_shuffled(const fill_job<Word>& job) {
+  const default_float_mode mode;
+  switch (job.kind) {
+    case detail::value_kind::word32:
+      return fill_shuffled_as<u32, false>(job);
+    case detail::value_kind::word64:
+      return fill_shuffled_as<u64, false>(job);
+    case detail::value_kind::uniform_float:
+      return fill_shuffled_as<float, false>(job);
+    case detail::value_kind::uniform_double:
+      return fill_shuffled_as<double, false>(job);
+    case detail::value_kind::normal_float:
+      return fill_shuffled_as<float, true>(job);
+    case detail::value_kind::normal_double:
+      return fill_shuffled_as<double, true>(job);
+  }
+}
+
 template <class Word>
 void fill_any(const sobol_view<Word>& table, detail::value_kind kind, void* buffer, range points, buffer_layout layout,
               options how) {
@@ -29,8 +62,16 @@ void fill_any(const sobol_view<Word>& table, detail::value_kind kind, void* buff
     const range own = by_points ? part : range(shape.count);
     const range dimensions = by_points ? range(shape.dimensions) : part;
     char* first = static_cast<char*>(buffer) + bytes * (own.first * point_stride + dimensions.first * dimension_stride);
-    run(code, fill_job<Word>{table, range(shape.first_index + own.first, own.count), dimensions, kind, first,
-                             point_stride, dimension_stride, values * bytes >= streaming_bytes});
+    const fill_job<Word> job{table,
+                             range(shape.first_index + own.first, own.count),
+                             dimensions,
+                             kind,
+                             first,
+                             point_stride,
+                             dimension_stride,
+                             values * bytes >= streaming_bytes};
+    if (table.rules().shuffled) return fill_shuffled(job);
+    run(code, job);
   });
   if (kind == detail::value_kind::uniform_double && detail::has_float_point(table.rules(), shape)) {
     const default_float_mode mode;

@@ -59,7 +59,7 @@ TEST_F(Streams, VerifyReadsPointsAsPeopleSaveThem) {
                            ",0,1,2\n0,0.0,0.0,0.0\n1,0.5,0.5,0.5\n2,0.75,0.25,0.25\n",
                            " 0.000D+00 0.000D+00 0.000D+00\n 0.500D+00 0.500D+00 0.500D+00\n",
                            "0 0 0\n-2147483648 -2147483648 -2147483648\n-1073741824 1073741824 1073741824\n",
-                           "0x0\t0x0\t0x0\n0x80000000\t0x80000000\t0x80000000\n", "0,1,2\n0.0,0.0,0.0\n0.5,0.5,0.5\n",
+                           "0x0\t0x0\t0x0\n0x80000000\t0x80000000\t0x80000000\n",
                            "0.0,0.0,0.0\n2147483648.0,2147483648.0,2147483648.0\n"}) {
     const Outcome outcome = verify(text);
     EXPECT_EQ(outcome.status, 0) << outcome.err;
@@ -75,7 +75,7 @@ TEST_F(Streams, ADamagedFileIsBadInputAndIsLocated) {
     EXPECT_EQ(outcome.status, 2) << line;
     EXPECT_CONTAINS(outcome.err, "points.csv:3:");
   }
-  EXPECT_CONTAINS(verify("o,0,0\n0.5,0.5,0.5\n0.75,0.25,0.25\n").err, "a damaged point");
+  EXPECT_CONTAINS(verify("o,0,0\n0.5,0.5,0.5\n0.75,0.25,0.25\n").err, "points.csv:1:1: error: ");
   EXPECT_CONTAINS(verify("0,0,0\n2.14748E+09,2.14748E+09,2.14748E+09\n").err, "no exact word");
   scratch.write("far.csv", "0.5,0.5,0.5\n");
   EXPECT_CONTAINS(verify(first_points, "--far far.csv").err, "starts with its position");
@@ -120,6 +120,22 @@ TEST_F(Streams, ExpectChoosesAmongTheTablesOfAFile) {
   EXPECT_CONTAINS(sobol("export t.py").err, "2 candidate tables");
   scratch.write("points.csv", first_points);
   EXPECT_EQ(sobol("export t.py --expect points.csv").out, sobol("export joe-kuo --dimensions 6").out);
+}
+
+TEST_F(Streams, GenerateAsksHowAProgramUsedItsTable) {
+  scratch.write("t.py", "P = [3, 7, 11, 13]\nM = [[1], [1, 3], [1, 3, 1], [1, 1, 1]]\n");
+  scratch.write("points.csv", first_points);
+  const auto generate = [&](const std::string& keys) {
+    scratch.write("t.toml", "[sobol.t]\nsource = 't.py'\n" + keys);
+    return scratch.run("warptab generate t.toml -o out");
+  };
+  const Outcome refused = generate("order = 'natural'\n");
+  EXPECT_EQ(refused.status, 2);
+  const std::string lines = refused.err.substr(refused.err.find("  first_index = 0"));
+  for (const std::string& keys :
+       {"order = 'natural'\n" + lines, std::string("like = 'gsl'"), std::string("expect = 'points.csv'")}) {
+    EXPECT_EQ(generate(keys).status, 0) << keys;
+  }
 }
 
 TEST_F(Streams, GenerateSaysWhatNoEvidenceConfirmsAndFailsOnOtherOutput) {
@@ -176,7 +192,7 @@ TEST_F(Streams, ARecoveredTableOfFormatOneStillOpensAndANewerOneIsRefused) {
 
 struct LibraryStream {
   std::string name;
-  /// Empty for a scrambled stream, or one whose table is not built in.
+  /// Empty for a scrambled stream.
   std::string keys;
 };
 
@@ -199,16 +215,16 @@ TEST_P(LibraryStreams, ComeFromLikeAndAreRecovered) {
   ASSERT_EQ(sobol("recover " + both() + " -o both.toml").status, 0);
   EXPECT_EQ(sobol("verify both.toml " + both()).status, 0);
 
-  ASSERT_EQ(sobol("recover " + quoted(file(".csv")) + " -o near.toml").status, 0);
+  ASSERT_EQ(sobol("recover " + quoted(file(".csv")) + " --infer -o near.toml").status, 0);
   EXPECT_EQ(sobol("sample near.toml --count 1024").out, read_file(file(".csv")));
   const bool scrambled = GetParam().name.find("scrambled") != std::string::npos;
-  EXPECT_TRUE(scrambled || sobol("sample near.toml --count 1 --first 8388608").status == 0);
+  EXPECT_TRUE(scrambled || sobol("sample near.toml --count 1 --first 8388606").status == 0);
   for (const std::vector<std::string>& line : split_csv(read_file(file(".far.csv")))) {
     const Outcome outcome = sobol("sample near.toml --count 1 --first " + line.front());
     if (outcome.status == 0) {
       EXPECT_EQ(split_csv(outcome.out).front(), std::vector(line.begin() + 1, line.end())) << line.front();
     } else if (!scrambled) {
-      EXPECT_GT(std::stoull(line.front()), 1U << 23);
+      EXPECT_GT(std::stoull(line.front()), (1U << 23) - 2);
     }
   }
 }
@@ -227,9 +243,9 @@ const std::vector<LibraryStream> library_streams = {
     {"gsl-sobol", "bratley-fox --like gsl"},
     {"pytorch-default", "joe-kuo --like pytorch"},
     {"pytorch-scrambled-double", ""},
-    {"quantlib-jaeckel", "bratley-fox --like quantlib"},
-    {"quantlib-jaeckel-dims9-16", ""},
-    {"quantlib-jaeckel-normal", "bratley-fox --like quantlib --output normal-double"},
+    {"quantlib-jaeckel", "jaeckel --like quantlib"},
+    {"quantlib-jaeckel-dims9-16", "jaeckel --like quantlib --first-dimension 9"},
+    {"quantlib-jaeckel-normal", "jaeckel --like quantlib --output normal-double"},
     {"scipy-default", "joe-kuo --like scipy"},
     {"scipy-scrambled", ""}};
 

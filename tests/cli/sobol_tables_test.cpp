@@ -39,6 +39,30 @@ TEST_F(SobolTables, ATableMayBeSpreadOverFiles) {
   EXPECT_EQ(scratch.run("warptab sobol export t.toml").out, scratch.run("warptab sobol export old.txt").out);
 }
 
+TEST_F(SobolTables, ATableMayStandInAContainer) {
+  const std::string expected = scratch.run("warptab sobol export old.txt").out;
+  scratch.write("t.json", R"({"poly": [1, 3, 7, 11, 13, 19, 25], "m": [[1, 0, 0, 0], [1, 0, 0, 0], [1, 3, 0, 0],
+                              [1, 3, 1, 0], [1, 1, 1, 0], [1, 1, 3, 3], [1, 3, 5, 13]]})");
+  EXPECT_EQ(scratch.run("warptab sobol export t.json").out, expected);
+  EXPECT_EQ(scratch.run("warptab sobol export t.json --symbol m").out, expected);
+  scratch.write("save.py", "import json, numpy\nnumpy.savez('t.npz', **json.load(open('t.json')))\n");
+  if (scratch.run("\"${WARPTAB_PYTHON:-python3}\" save.py").status != 0) GTEST_SKIP() << "NumPy is not installed";
+  EXPECT_EQ(scratch.run("warptab sobol export t.npz").out, expected);
+}
+
+TEST_F(SobolTables, LinesAndShapeReachATableInALargerFile) {
+  scratch.write("log.txt", "run 7 of 9\n8 4 2 1 8 12\n10 15 8 12 6 9\n3 points written\n");
+  EXPECT_EQ(scratch.run("warptab sobol export log.txt --lines 2-3 --shape 3,4").out, "8,4,2,1\n8,12,10,15\n8,12,6,9\n");
+  EXPECT_CONTAINS(scratch.run("warptab sobol export log.txt --lines 2-3 --shape 4,4").err, "has 4 x 4 numbers");
+}
+
+TEST_F(SobolTables, TheReportLeadsWithTheEarliestChangeAndGroupsRepeats) {
+  scratch.run("warptab sobol export new.txt --columns 31 | sed 's/$/,0/' >short.csv");
+  const std::string report = scratch.run("warptab sobol inspect short.csv").out;
+  EXPECT_CONTAINS(report, "dimensions 1 to 7: the row stops after 31 of 32 columns");
+  EXPECT_LT(report.find("dimension 7: m_3 is 4"), report.find("the row stops"));
+}
+
 TEST_F(SobolTables, FindingsAloneGiveStatusZero) {
   const json report = inspect("new.txt");
   EXPECT_EQ(report["matches"], nullptr);
@@ -84,13 +108,15 @@ class SharedTables : public SobolTables {
  protected:
   void SetUp() override { WARPTAB_SKIP_WITHOUT_CASES(); }
 
-  static std::string form(const std::string& name) { return testing::quoted(case_path("sobol-tables/forms") / name); }
+  static std::string sample_file(const std::string& name) {
+    return testing::quoted(case_path("sobol-tables/forms") / name);
+  }
   static std::string published(const std::string& name) {
     return testing::quoted(case_path("sobol-tables/public") / name);
   }
 
   /// The files that hold a table, with the keys that they need.
-  static std::map<std::string, std::string> forms() {
+  static std::map<std::string, std::string> sample_files() {
     std::map<std::string, std::string> all;
     for (const fs::directory_entry& entry : fs::directory_iterator(case_path("sobol-tables/forms"))) {
       const std::string name = entry.path().filename();
@@ -103,17 +129,17 @@ class SharedTables : public SobolTables {
   }
 };
 
-TEST_F(SharedTables, EveryFormGivesItsExpectedMatrix) {
-  for (const auto& [name, keys] : forms()) {
+TEST_F(SharedTables, EveryFileGivesItsExpectedMatrix) {
+  for (const auto& [name, keys] : sample_files()) {
     const fs::path own = case_path("sobol-tables/forms") / fs::path(name).replace_extension(".expected.csv");
-    const Outcome outcome = scratch.run("warptab sobol export " + form(name) + keys);
+    const Outcome outcome = scratch.run("warptab sobol export " + sample_file(name) + keys);
     EXPECT_TRUE(outcome.out == read_file(fs::exists(own) ? own : own.parent_path() / "expected.csv"))
         << name << ": " << outcome.err;
   }
-  EXPECT_EQ(scratch.run("warptab sobol export --dimensions 9 " + form("cpp_zero_terminated.cpp")).status, 2);
+  EXPECT_EQ(scratch.run("warptab sobol export --dimensions 9 " + sample_file("cpp_zero_terminated.cpp")).status, 2);
 }
 
-TEST_F(SharedTables, EveryMutationGivesItsFindingAndNoOtherFormGivesAny) {
+TEST_F(SharedTables, EveryMutationGivesItsFindingAndNoOtherFileGivesAny) {
   // The first finding's dimension, kind and first index, and the number of findings.
   std::map<std::string, json> mutations = {
       {"mut_flipped_bit.c", {5, "flipped-bit", 1 << 26, 1}},
@@ -127,15 +153,16 @@ TEST_F(SharedTables, EveryMutationGivesItsFindingAndNoOtherFormGivesAny) {
       {"mut_added_constant.c", {1, "added-constant", 1, 8}},
       {"mut_mirrored_short.cu", {2, "recurrence-break", 4, 1}},
   };
-  for (const auto& [name, keys] : forms()) {
-    const json report = inspect(form(name) + keys);
+  for (const auto& [name, keys] : sample_files()) {
+    const json report = inspect(sample_file(name) + keys);
     const json& all = report["findings"];
     EXPECT_EQ(report["nearest"], "joe-kuo") << name;
     EXPECT_EQ(all.empty() ? json() : json({all[0]["dimension"], all[0]["kind"], all[0]["first_index"], all.size()}),
               mutations[name])
         << name;
   }
-  EXPECT_EQ(inspect(form("c_poly_minit.c") + " --against " + form("joe_kuo_crlf.txt"))["against"]["same"], true);
+  EXPECT_EQ(inspect(sample_file("c_poly_minit.c") + " --against " + sample_file("joe_kuo_crlf.txt"))["against"]["same"],
+            true);
 }
 
 TEST_F(SharedTables, PublishedNetsAreReadAndSound) {

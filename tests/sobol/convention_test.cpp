@@ -122,16 +122,11 @@ TEST(Like, PytorchReachesOneAndItsSummarySaysSo) {
   EXPECT_CONTAINS(summary({}), "into [0, 0.99999994]: 0 can occur, and 1 never occurs");
 }
 
-TEST(Like, YieldsToExplicitKeysAndRefusesASeed) {
+TEST(Like, YieldsToExplicitKeysAndRefusesWarptabsScrambles) {
   const sobol::Table table = loaded({{"like", "gsl"}, {"source", "joe-kuo"}, {"first_index", "0"}, {"bits", "32"}});
   EXPECT_EQ(table.matrices, OldProgram::joe_kuo(3).matrices);
   EXPECT_EQ(table.convention.first_index, 0U);
-  EXPECT_CONTAINS(error_of([] { loaded({{"like", "scipy"}, {"seed", "1"}}); }), "cannot go with a seed");
-  EXPECT_CONTAINS(error_of([] { loaded({{"like", "scipy"}, {"scramble", "owen"}}); }), "cannot go with a seed");
-  EXPECT_CONTAINS(error_of([] {
-                    loaded({{"like", "quantlib"}, {"dimensions", "9"}});
-                  }),
-                  "needs a source beyond dimension 8");
+  EXPECT_CONTAINS(error_of([] { loaded({{"like", "scipy"}, {"scramble", "owen"}}); }), "are not that library's");
 }
 
 TEST(Convention, FarIndicesGiveThePublishedWords) {

@@ -3,12 +3,11 @@
 #include <fmt/core.h>
 
 #include <boost/math/special_functions/erf.hpp>
-#include <iterator>
 #include <map>
 #include <numbers>
 #include <random>
-#include <sstream>
 
+#include "report/sobol_recovery.hpp"
 #include "sobol/old_program.hpp"
 #include "sobol/values.hpp"
 #include "support/support.hpp"
@@ -17,24 +16,31 @@ namespace warptab::testing {
 namespace {
 
 using Positions = std::vector<std::uint64_t>;
-constexpr std::uint64_t promised = 1 << 23;
+/// Below this index every common mapping of an unscrambled stream gives the same floats.
+constexpr std::uint64_t mappings_part = 1 << 23;
 
-sobol::Recovery recovered(const std::string& points, const std::string& far = "",
-                          const std::map<std::string, std::string>& keys = {}) {
+struct Recovered : sobol::Recovery {
+  sobol::Sentences account;
+};
+
+Recovered recovered(const std::string& points, const std::string& far = "",
+                    const std::map<std::string, std::string>& keys = {}, bool infer = true) {
   const Scratch scratch;
   manifest::SobolOptions options;
   options.expect.set(scratch.write("points.csv", points).string());
   if (!far.empty()) options.expect_far.set(scratch.write("far.csv", far).string());
   for (const auto& [key, value] : keys) options.key(key).set(value);
   Inputs inputs;
-  return sobol::recover(sobol::Stream(options, inputs), options, inputs);
+  const sobol::Stream stream(options, inputs);
+  const sobol::Recovery recovery = sobol::recover(stream, options, infer, inputs);
+  return {recovery, sobol::recovery_account(recovery, stream)};
 }
 
-std::uint64_t last_position(const sobol::Recovery& recovery) {
+std::uint64_t last_position(const Recovered& recovery) {
   return recovery.table.convention.last_index - recovery.table.convention.first_index;
 }
 
-std::string account(const sobol::Recovery& recovery) {
+std::string account(const Recovered& recovery) {
   std::string text;
   for (const std::string& sentence : recovery.account) text += sentence + ' ';
   return text;
@@ -60,7 +66,7 @@ std::string account(const sobol::Recovery& recovery) {
   return ::testing::AssertionSuccess();
 }
 
-void expect_no_wrong_number(const OldProgram& old, const sobol::Recovery& recovery, std::uint64_t count) {
+void expect_no_wrong_number(const OldProgram& old, const Recovered& recovery, std::uint64_t count) {
   ASSERT_GE(last_position(recovery), count - 1);
   for (std::uint64_t p = 0; p < count; ++p) ASSERT_TRUE(right_or_refused(old, recovery.table, p)) << account(recovery);
   Positions probes = {last_position(recovery), last_position(recovery) / 3 * 2};
@@ -82,12 +88,26 @@ TEST(Recover, NamesTheKnownTableAndSaysWhichColumnsAreInferred) {
   OldProgram old = OldProgram::joe_kuo(300);
   old.gray = false;
   old.first_index = 1;
-  const sobol::Recovery recovery = recovered(old.points(128));
+  const Recovered recovery = recovered(old.points(128));
   EXPECT_EQ(recovery.table.matrices, old.matrices);
   EXPECT_EQ(recovery.table.convention.order, order::natural);
   EXPECT_EQ(recovery.table.convention.first_index, 1U);
   EXPECT_CONTAINS(account(recovery), "Columns 1 to 8 were seen");
   EXPECT_CONTAINS(account(recovery), "Columns 9 to 32 are inferred from dimensions 1 to 300 of joe-kuo");
+}
+
+TEST(Recover, StopsAtTheLastColumnSeenUnlessAskedToInfer) {
+  OldProgram old = OldProgram::joe_kuo(4);
+  old.matrices[2][10] ^= 1U << 30;
+  for (old.first_index = 0; old.first_index < 2; ++old.first_index) {
+    const Recovered recovery = recovered(old.points(1000), "", {}, false);
+    EXPECT_EQ(recovery.table.convention.last_index, 1023U);
+    EXPECT_CONTAINS(account(recovery), "--infer takes them from dimensions 1 to 4 of joe-kuo");
+    expect_no_wrong_number(old, recovery, 1000);
+    const Recovered further = recovered(old.points(1000), old.far_points(recovery.reach.wanted_positions), {}, false);
+    EXPECT_EQ(further.table.convention.last_index, UINT32_MAX);
+    expect_no_wrong_number(old, further, 1000);
+  }
 }
 
 TEST(Recover, DoubleNormalsAreNeverTakenForFloats) {
@@ -115,7 +135,7 @@ TEST(Recover, SkippedPointsAreNotTakenForAShift) {
   for (const std::uint64_t skipped : {1000, 1024, 4096, 123456, 1 << 20}) {
     OldProgram old = OldProgram::joe_kuo(4);
     old.first_index = skipped;
-    const sobol::Recovery recovery = recovered(old.points(1024));
+    const Recovered recovery = recovered(old.points(1024));
     EXPECT_EQ(recovery.table.convention.first_index, skipped);
     EXPECT_EQ(recovery.table.matrices, old.matrices);
   }
@@ -124,12 +144,12 @@ TEST(Recover, SkippedPointsAreNotTakenForAShift) {
 TEST(Recover, AShiftMayHideALaterStartSoItIsContinuedOnlyFromAKnownFirstIndex) {
   OldProgram old = shifted(OldProgram::joe_kuo(4));
   old.first_index = 3072;
-  const sobol::Recovery unaided = recovered(old.points(1024));
+  const Recovered unaided = recovered(old.points(1024));
   EXPECT_EQ(last_position(unaided), 1023U);
   EXPECT_CONTAINS(account(unaided), "--first-index");
 
   old.first_index = 0;
-  const sobol::Recovery aided = recovered(old.points(1024), "", {{"first_index", "0"}});
+  const Recovered aided = recovered(old.points(1024), "", {{"first_index", "0"}});
   EXPECT_EQ(aided.table.matrices, old.matrices);
   EXPECT_EQ(aided.table.shift, old.shift);
 }
@@ -138,10 +158,9 @@ TEST(Recover, ThePointsThatItAsksForSettleTheRest) {
   OldProgram mutated = OldProgram::joe_kuo(6);
   mutated.matrices[4][6] ^= 1U << 27;
   for (const OldProgram& old : {mutated, shifted(mutated)}) {
-    const sobol::Recovery first = recovered(old.points(256));
+    const Recovered first = recovered(old.points(256));
     EXPECT_EQ(last_position(first), 255U);
-    std::istringstream list(first.account.back().substr(first.account.back().find(':') + 1));
-    const Positions asked{std::istream_iterator<std::uint64_t>(list), {}};
+    const Positions& asked = first.reach.wanted_positions;
     EXPECT_EQ(recovered(old.points(256), old.far_points(asked)).table.convention.last_index, UINT32_MAX);
     expect_no_wrong_number(old, recovered(old.points(256), old.far_points(asked)), 256);
   }
@@ -150,7 +169,7 @@ TEST(Recover, ThePointsThatItAsksForSettleTheRest) {
 TEST(Recover, AFarPointThatShowsAMutationStopsTheContinuation) {
   OldProgram old = OldProgram::joe_kuo(6);
   old.matrices[2][20] ^= 1U << 30;
-  const sobol::Recovery recovery = recovered(old.points(256), old.far_points({1234567}));
+  const Recovered recovery = recovered(old.points(256), old.far_points({1234567}));
   EXPECT_EQ(last_position(recovery), 255U);
   EXPECT_EQ(recovery.table.far_indices, Positions{1234567});
   EXPECT_TRUE(right_or_refused(old, recovery.table, 1234567));
@@ -168,7 +187,7 @@ TEST(Recover, FloatsThatShowAChangedLowBitAreNotTakenForTheKnownTable) {
   old.gray = false;
   old.mapping = rounded_float;
   old.format = "%.9g";
-  const sobol::Recovery recovery = recovered(old.points(1024));
+  const Recovered recovery = recovered(old.points(1024));
   EXPECT_EQ(last_position(recovery), 1023U);
   expect_no_wrong_number(old, recovery, 1024);
 }
@@ -188,8 +207,8 @@ TEST(Recover, StopsWhereMappingsThatFitPartWays) {
   OldProgram old = OldProgram::joe_kuo(4);
   old.mapping = rounded_float;
   old.format = "%.9g";
-  const sobol::Recovery recovery = recovered(old.points(512));
-  EXPECT_GE(last_position(recovery), promised);
+  const Recovered recovery = recovered(old.points(512));
+  EXPECT_GE(last_position(recovery), mappings_part - 1);
   EXPECT_LT(last_position(recovery), 1U << 24);
 }
 
@@ -197,12 +216,11 @@ TEST(Recover, EndsWhereAMappingOf23BitsPartsFromTheOthers) {
   OldProgram old = OldProgram::joe_kuo(3);
   old.mapping = [](std::uint64_t x, int) { return scaled(x >> 9, 23); };
   old.format = "%.9g";
-  const sobol::Recovery recovery = recovered(old.points(1024));
-  EXPECT_EQ(last_position(recovery), promised);
-  EXPECT_TRUE(right_or_refused(old, recovery.table, promised - 1));
-  EXPECT_CONTAINS(account(recovery), "position 2^23 is given all the same");
+  const Recovered recovery = recovered(old.points(1024));
+  EXPECT_EQ(last_position(recovery), mappings_part - 1);
+  EXPECT_TRUE(right_or_refused(old, recovery.table, mappings_part - 1));
   old.first_index = 1;
-  EXPECT_EQ(last_position(recovered(old.points(1024))), promised);
+  EXPECT_EQ(last_position(recovered(old.points(1024))), mappings_part - 2);
   EXPECT_GT(last_position(recovered(old.points(1024), "", {{"bits", "32"}, {"mapping", "(x >> 9) * 2^-23"}})),
             1U << 31);
 }
@@ -212,13 +230,13 @@ TEST(Recover, ShortNumbersAreNoSignOfAShortFormat) {
   old.first_index = 1;
   old.mapping = curand_float;
   old.format = "%.9g";
-  const sobol::Recovery recovery = recovered(old.points(60));
+  const Recovered recovery = recovered(old.points(60));
   expect_no_wrong_number(old, recovery, 60);
   EXPECT_LT(last_position(recovery), 1022U);
 }
 
 TEST(Recover, TheSmallestNumberIsAsPreciseAsTheOthers) {
-  const sobol::Recovery recovery = recovered("8.8333e-05\n0.612345\n", "", {{"bits", "53"}});
+  const Recovered recovery = recovered("8.8333e-05\n0.612345\n", "", {{"bits", "53"}});
   EXPECT_NEAR(sobol::number_of(sobol::view_of(recovery.table).word(0, 0), recovery.table.convention), 8.8333e-05,
               5.1e-11);
 }
@@ -228,7 +246,7 @@ TEST(Recover, SixDigitsArePrintedAgainAsTheyWere) {
   old.format = "%.6f";
   for (const int bits : {32, 24}) {
     old.mapping = [bits](std::uint64_t x, int) { return midpoint(x >> (32 - bits), bits); };
-    const sobol::Recovery recovery = recovered(old.points(1024));
+    const Recovered recovery = recovered(old.points(1024));
     expect_no_wrong_number(old, recovery, 1024);
     EXPECT_CONTAINS(account(recovery), "--mapping");
   }
@@ -250,9 +268,9 @@ TEST(Recover, TakesTheNormalsOfAnotherBuildOnlyWhenAsked) {
     return (upper ? 1 : -1) * std::numbers::sqrt2 * tail;
   };
   EXPECT_CONTAINS(error_of([&] { recovered(old.points(256)); }), "accept the difference with --normal curand");
-  const sobol::Recovery recovery = recovered(old.points(256), "", {{"normal", "curand"}});
+  const Recovered recovery = recovered(old.points(256), "", {{"normal", "curand"}});
   EXPECT_EQ(recovery.table.convention.output, output::normal_double);
-  EXPECT_GE(last_position(recovery), promised);
+  EXPECT_GE(last_position(recovery), mappings_part - 1);
   EXPECT_EQ(sobol::view_of(recovery.table).word(7654321, 2), old.word(7654321, 2));
 }
 
@@ -261,7 +279,7 @@ TEST(Recover, KeepsAFirstPointThatWasRoundedToFloat) {
   old.mapping = scaled;
   const std::string rest = old.points(64).substr(old.line(0).size());
   old.mapping = rounded_float;
-  const sobol::Recovery recovery = recovered(old.line(0) + rest);
+  const Recovered recovery = recovered(old.line(0) + rest);
   EXPECT_TRUE(recovery.table.convention.float_first_point);
   EXPECT_TRUE(right_or_refused(old, recovery.table, 0));
 }
@@ -366,14 +384,13 @@ TEST_P(RandomProgram, IsPredictedExactlyOrRefused) {
   }
 
   SCOPED_TRACE(fmt::format("fault {}, {} bits, first index {}, {}", fault, bits, old.first_index, old.line(5)));
-  const sobol::Recovery recovery = recovered(old.points(count), old.far_points(far));
+  const Recovered recovery = recovered(old.points(count), old.far_points(far));
   expect_no_wrong_number(old, recovery, count);
   for (const std::uint64_t position : far) EXPECT_TRUE(right_or_refused(old, recovery.table, position));
   // Fixed digits do not show whether an offset is half a step of 24 bits or of 32.
   const bool hidden_offset = old.mapping && old.mapping(1U << 29, 30) != 0.5 && std::string_view(old.format) == "%.6f";
   if (fault > 2 && !hidden_offset) {
-    EXPECT_GE(recovery.table.convention.last_index, old.first_index > 1 ? promised - 1 : promised + old.first_index)
-        << account(recovery);
+    EXPECT_GE(recovery.table.convention.last_index, mappings_part - 1) << account(recovery);
   }
 }
 

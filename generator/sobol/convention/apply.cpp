@@ -4,6 +4,7 @@
 
 #include "sobol/built_in.hpp"
 #include "sobol/convention/libraries.hpp"
+#include "sobol/convention/library_seeds.hpp"
 #include "sobol/convention/mapping.hpp"
 #include "sobol/convention/randomise.hpp"
 #include "sobol/load/ld_data.hpp"
@@ -16,20 +17,6 @@ using manifest::SobolOptions;
 
 const Library* library_of(const SobolOptions& options) {
   return options.like.given() ? &*std::ranges::find(libraries, *options.like, &Library::like) : nullptr;
-}
-
-void take_source(SobolOptions& options, const Library& library) {
-  const std::uint64_t skipped = *options.first_dimension - 1;
-  if (library.built_in_dimensions != SIZE_MAX &&
-      skipped + options.dimensions.value_or(UINT32_MAX) > library.built_in_dimensions) {
-    fail(options.like.where(),
-         "like = \"{1}\" needs a source beyond dimension {0}: its default table is not built in, and equals {2} only "
-         "that far\n"
-         "note: set dimensions to {0} or fewer, name the library's own table file in source, or run `warptab sobol "
-         "recover` on its output",
-         library.built_in_dimensions, name_of(library.like), library.source);
-  }
-  options.source.set(library.source);
 }
 
 mapping mapping_of(const SobolOptions& options, int bits, bool for_float, Inputs& inputs) {
@@ -72,8 +59,10 @@ void summarise(Table& table, const SobolOptions& options) {
                                     source, library == nullptr ? "" : fmt::format(", like {}", name_of(library->like)),
                                     table.matrices.columns, rules.bits),
                         fmt::format("Points are in {} order from index {}, and the last position is {}.",
-                                    rules.order == order::gray ? "Gray" : "natural", rules.first_index,
-                                    rules.last_index - rules.first_index)});
+                                    rules.shuffled               ? "shuffled"
+                                    : rules.order == order::gray ? "Gray"
+                                                                 : "natural",
+                                    rules.first_index, rules.last_index - rules.first_index)});
   table.summary.push_back(range_sentence(table, output::uniform_float, options));
   table.summary.push_back(range_sentence(table, output::uniform_double, options));
   table.summary.push_back(fmt::format("Normals use the \"{}\" method, and are always finite.", name_of(rules.normal)));
@@ -85,7 +74,7 @@ std::vector<Reading> read_like(const SobolOptions& options, Inputs& inputs) {
   const Library* library = library_of(options);
   if (library == nullptr) return read_matrices(options, inputs);
   SobolOptions filled = options;
-  if (!options.source.given()) take_source(filled, *library);
+  if (!options.source.given()) filled.source.set(library->source);
   if (options.bits.given()) return read_matrices(filled, inputs);
   if (find_built_in(filled.source->front().text) == nullptr) {
     std::vector<Reading> readings = read_matrices(filled, inputs);
@@ -112,17 +101,19 @@ convention convention_of(const SobolOptions& options, int bits, Inputs& inputs) 
           .normal = options.normal.value_or(defaults.normal),
           .to_float = mapping_of(options, bits, true, inputs),
           .to_double = mapping_of(options, bits, false, inputs),
-          .float_first_point = *options.first_point == FirstPoint::rounded_to_float};
+          .float_first_point = options.first_point.given() ? *options.first_point == FirstPoint::rounded_to_float
+                                                           : defaults.like == Like::pytorch && options.seed.given()};
 }
 
 Table apply_conventions(const Reading& reading, const SobolOptions& options, Inputs& inputs) {
   if (reading.declared.file != nullptr) check_recovered_format(*reading.declared.file);
-  Table table{.matrices = reading.matrices, .inferred = reading.notes};
+  Table table{.matrices = reading.matrices, .shift = reading.shift, .inferred = reading.notes};
   table.convention.first_dimension = reading.skipped;
   randomise(table, options, inputs);
 
   convention& rules = table.convention = convention_of(options, table.matrices.bits, inputs);
   rules.first_dimension = reading.skipped;
+  scramble_as_library(table, options);
   rules.last_index = std::min(low_bits(table.matrices.columns), options.last_index.value_or(UINT64_MAX));
   if (rules.first_index > rules.last_index) {
     fail(options.first_index.where(), "first_index is {}, but the table's last index is {}", rules.first_index,

@@ -5,6 +5,7 @@
 namespace warptab::sobol {
 
 std::string Library::mapping(int width, bool for_float) const {
+  if (like == Like::quantlib_burley) return fmt::format("(x + 0.5) * 2^-{}", width);
   if (like != Like::curand) return fmt::format("{} * 2^-{}", for_float ? "f32(x)" : "x", width);
   if (for_float) {
     return width > 32 ? fmt::format("f32(f32(x >> {}) * 2^-32 + 2^-33)", width - 32)

@@ -99,12 +99,12 @@ void follow_file(Table& table, const KeyValue& name, const SobolOptions& options
 
 void scramble_by_seed(Table& table, scramble kind, const SobolOptions& options) {
   if (options.like.given()) {
-    fail(options.seed.given() ? options.seed.where() : options.scramble.where(),
-         "like = \"{}\" cannot go with a seed: warptab's scrambles are not that library's\n"
-         "note: to keep its scrambled stream, run `warptab sobol recover` on its output",
-         name_of(*options.like));
+    fail(options.scramble.where(),
+         "like = \"{}\" cannot go with scramble = \"{}\": warptab's scrambles are not that library's\n"
+         "note: for the library's own scramble, give its seed alone",
+         name_of(*options.like), name_of(kind));
   }
-  const std::uint64_t seed = *options.seed;
+  const std::uint64_t seed = options.seed.value_or(0);
   if (!options.seed.given()) table.inferred.emplace_back("the scramble's seed is 0, as `seed` is not given");
   table.summary.push_back(fmt::format("Scrambled by \"{}\" with seed {}.", name_of(kind), seed));
   if (kind == scramble::owen) {
@@ -124,6 +124,9 @@ void scramble_by_seed(Table& table, scramble kind, const SobolOptions& options) 
 }  // namespace
 
 void randomise(Table& table, const SobolOptions& options, Inputs& inputs) {
+  if (!table.shift.empty() && (options.shift.given() || options.scramble.given())) {
+    fail(options.source.where(), "this source is scrambled already; leave out scramble and shift");
+  }
   const auto named =
       options.scramble.given() ? enum_named<scramble>(lower_ascii(options.scramble->text)) : scramble::none;
   if (!named) follow_file(table, *options.scramble, options, inputs);
@@ -131,9 +134,10 @@ void randomise(Table& table, const SobolOptions& options, Inputs& inputs) {
 
   const scramble kind = named.value_or(scramble::none);
   const bool given_in_full = kind == scramble::none || (kind == scramble::shift && options.shift.given());
-  if (given_in_full && !options.seed.given()) return;
-  if (kind == scramble::none && !options.like.given()) {
-    fail(options.seed.where(), "seed has no use without scramble = \"shift\", \"lms\" or \"owen\"");
+  // With `like`, a seed is the library's.
+  if (given_in_full && (!options.seed.given() || options.like.given())) return;
+  if (kind == scramble::none) {
+    fail(options.seed.where(), "seed has no use without like, or scramble = \"shift\", \"lms\" or \"owen\"");
   }
   scramble_by_seed(table, kind, options);
 }

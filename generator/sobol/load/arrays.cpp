@@ -201,6 +201,16 @@ std::vector<Reading> read_matrix_array(const read::Array& array, const SobolOpti
        array.values.size(), array.name);
 }
 
+bool apply_shape(read::Array& array, const SobolOptions& options) {
+  if (!options.shape.given()) return true;
+  std::size_t rest = array.values.size();
+  for (const std::uint64_t extent : *options.shape) rest = rest % extent == 0 ? rest / extent : 0;
+  if (rest != 1) return false;
+  array.shape.assign(options.shape->begin(), options.shape->end());
+  array.row_ends.clear();
+  return true;
+}
+
 void scale_fractions(read::Array& array, const SobolOptions& options) {
   std::optional<read::Array> words = words_of_fractions(array);
   if (!words) return;
@@ -221,11 +231,14 @@ void unalign(read::Array& array, SobolOptions& options) {
 std::vector<Reading> read_arrays(std::span<read::Array> arrays, Location whole, SobolOptions options) {
   Arrays named;
   for (const KeyValue& symbol : *options.symbol) named.push_back(&read::find_array(arrays, symbol.text, symbol.where));
+  bool shaped = !options.shape.given();
   for (read::Array& array : arrays) {
     if (!named.empty() && std::ranges::count(named, &array) == 0) continue;
+    shaped = apply_shape(array, options) || shaped;
     scale_fractions(array, options);
     unalign(array, options);
   }
+  if (!shaped) fail(options.shape.where(), "no array here has {} numbers", fmt::join(*options.shape, " x "));
   return named.empty() ? read_found(arrays, whole, options) : read_named(named, arrays, options);
 }
 

@@ -13,6 +13,9 @@ namespace warptab::sobol {
 /// Fractions become words, and aligned starting values m values, in place.
 std::vector<Reading> read_arrays(std::span<read::Array> arrays, Location whole, SobolOptions options);
 
+/// Gives the array the extents of `shape`. False if that key is given and the array has another size.
+bool apply_shape(read::Array& array, const SobolOptions& options);
+
 /// Turns fractions into words, if they are exact and plainly make up Sobol matrices.
 void scale_fractions(read::Array& array, const SobolOptions& options);
 

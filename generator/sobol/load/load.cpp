@@ -4,74 +4,10 @@
 
 #include <cmath>
 
-#include "base/file_kind.hpp"
-#include "read/binary/npy.hpp"
-#include "read/source/source.hpp"
-#include "sobol/built_in.hpp"
-#include "sobol/load/arrays.hpp"
-#include "sobol/load/keys.hpp"
-#include "sobol/load/raw_file.hpp"
-#include "sobol/load/starts.hpp"
-#include "sobol/load/text_file.hpp"
+#include "sobol/load/sources.hpp"
 
 namespace warptab::sobol {
 namespace {
-
-std::vector<Reading> read_built_in(const BuiltIn& table, const SobolOptions& options, Inputs& inputs) {
-  const auto [begin, end] = select_dimensions(options, table.dimensions, table.name);
-  Reading reading{.skipped = begin, .recipes = table.recipes(end, inputs)};
-  reading.recipes.erase(reading.recipes.begin(), reading.recipes.begin() + static_cast<std::ptrdiff_t>(begin));
-  return expand_reading(std::move(reading), options);
-}
-
-/// Text has no zero bytes, except in UTF-16, which starts with a byte-order mark.
-bool is_raw(const SourceFile& file) {
-  const std::string extension = ending_of(file.path);
-  if (extension == ".bin") return true;
-  return !has_utf16_mark(file.text) && !is_archive(file.text) && extension != ".csv" && extension != ".txt" &&
-         file.text.find('\0') != std::string::npos;
-}
-
-std::vector<Reading> read_data_file(const KeyValue& source, const SobolOptions& options, Inputs& inputs) {
-  if (source.text != "-" && !std::filesystem::exists(source.path()) && !source.path().has_extension()) {
-    std::vector<std::string_view> names;
-    for (const BuiltIn& table : built_ins) names.push_back(table.name);
-    fail(source.where, "'{}' is neither a file nor a built-in table\nnote: the built-in tables are {}", source.text,
-         fmt::join(names, ", "));
-  }
-  const SourceFile& bytes = inputs.binary(source.path(), source.where);
-  if (is_raw(bytes)) return read_raw_file(bytes, options);
-  if (options.symbol.given())
-    fail(options.symbol.where(), "symbol names an array, and '{}' is no source code", source.text);
-  return read_text_file(inputs.literal(bytes.path.string(), bytes.text), options);
-}
-
-std::vector<Reading> read_sources(const SobolOptions& options, Inputs& inputs) {
-  const std::vector<KeyValue>& sources = *options.source;
-  if (sources.empty()) fail(options.where(), "the table needs a source: a file, or a built-in table such as joe-kuo");
-  if (const BuiltIn* table = find_built_in(sources[0].text); table != nullptr && sources.size() == 1) {
-    return read_built_in(*table, options, inputs);
-  }
-  std::vector<read::Array> arrays;
-  Location first_file;
-  for (const KeyValue& source : sources) {
-    const SourceFile* file = nullptr;
-    if (read::is_source_code(source.path())) {
-      file = &inputs.text(source.path(), source.where);
-      std::ranges::move(read::read_source(*file, inputs), std::back_inserter(arrays));
-    } else if (read::is_npy(source.path())) {
-      file = &inputs.binary(source.path(), source.where);
-      arrays.push_back(read::read_npy(*file));
-    } else if (sources.size() == 1) {
-      return read_data_file(source, options, inputs);
-    } else {
-      file = &inputs.text(source.path(), source.where);
-      arrays.push_back(read_text_array(*file, options));
-    }
-    if (first_file.file == nullptr) first_file = file->whole();
-  }
-  return read_arrays(arrays, first_file, options);
-}
 
 /// "(0, 0) (0.5, 0.5) ...", in Gray-code order.
 std::string first_points(const Matrices& matrices) {

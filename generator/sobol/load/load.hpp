@@ -17,6 +17,8 @@ namespace warptab::sobol {
 /// One way to read a table, faults included.
 struct Reading {
   Matrices matrices;
+  /// A word for each dimension, if the source has a digital shift of its own.
+  std::vector<std::uint64_t> shift;
   /// The key that chooses this reading over the others, such as `values = "mirrored"`.
   std::string choice;
   /// What was inferred, for the user.
@@ -26,6 +28,7 @@ struct Reading {
 
   /// The dimensions of the source that `first_dimension` left out.
   std::size_t skipped = 0;
+  bool in_source_code = false;
   /// Where the table starts.
   Location declared;
   /// One for each dimension, if the source holds starting values.

@@ -66,7 +66,8 @@ std::vector<Reading> read_raw_file(const SourceFile& file, const SobolOptions& o
   std::vector<Decoding> decodings;
   for (const Encoding& encoding : encodings) {
     if (file.text.size() % encoding.bytes != 0 || (asked && *asked != encoding.name)) continue;
-    const read::Array array = decode(file, encoding);
+    read::Array array = decode(file, encoding);
+    if (!apply_shape(array, options)) continue;
     if (asked) return read_matrix_array(array, options);
     const std::vector<MatrixLayout> layouts = matrix_layouts(array, options);
     if (!layouts.empty() && layouts[0].structured()) decodings.push_back(judge(encoding, layouts[0]));
@@ -74,7 +75,9 @@ std::vector<Reading> read_raw_file(const SourceFile& file, const SobolOptions& o
   keep_likeliest(decodings);
   std::vector<Reading> readings;
   for (const Decoding& decoding : decodings) {
-    for (Reading& reading : read_matrix_array(decode(file, decoding.encoding), options)) {
+    read::Array array = decode(file, decoding.encoding);
+    apply_shape(array, options);
+    for (Reading& reading : read_matrix_array(array, options)) {
       if (decodings.size() > 1) {
         reading.add_choice(fmt::format("symbol = \"{}\"", decoding.encoding.name),
                            "these bytes do not show the width and the byte order of their words");

@@ -190,15 +190,15 @@ std::vector<Reading> expand_reading(Reading reading, const SobolOptions& options
   }
   const int bits = static_cast<int>(options.bits.value_or(32));
   const int columns = static_cast<int>(options.columns.value_or(bits));
-  const std::optional<RecurrenceForm> recurrence = options.recurrence.if_given();
-  reading.matrices = expand(reading.recipes, bits, columns, recurrence.value_or(RecurrenceForm::m));
+  const std::optional<Recurrence> recurrence = options.recurrence.if_given();
+  reading.matrices = expand(reading.recipes, bits, columns, recurrence.value_or(Recurrence::m));
   std::vector<Reading> readings;
   readings.push_back(std::move(reading));
 
   for (std::size_t d = 0; !recurrence && d < readings[0].recipes.size(); ++d) {
     const Recipe& recipe = readings[0].recipes[d];
     const std::optional<int> k = recipe.first_oversized();
-    if (!k || expand({&recipe, 1}, bits, columns) == expand({&recipe, 1}, bits, columns, RecurrenceForm::aligned)) {
+    if (!k || expand({&recipe, 1}, bits, columns) == expand({&recipe, 1}, bits, columns, Recurrence::aligned)) {
       continue;
     }
     const std::string reason = fmt::format(
@@ -206,9 +206,9 @@ std::vector<Reading> expand_reading(Reading reading, const SobolOptions& options
         readings[0].skipped + d + 1, *k + 1, recipe.m[*k], low_bits(*k + 1) + 1);
     readings[0].declared = recipe.m_at[*k];
     readings.push_back(Reading(readings[0]));
-    readings[1].matrices = expand(readings[1].recipes, bits, columns, RecurrenceForm::aligned);
-    readings[0].add_choice(setting("recurrence", RecurrenceForm::m), reason);
-    readings[1].add_choice(setting("recurrence", RecurrenceForm::aligned), reason);
+    readings[1].matrices = expand(readings[1].recipes, bits, columns, Recurrence::aligned);
+    readings[0].add_choice(setting("recurrence", Recurrence::m), reason);
+    readings[1].add_choice(setting("recurrence", Recurrence::aligned), reason);
     break;
   }
   return readings;

@@ -141,6 +141,10 @@ void flatten_single_line(read::Array& array) {
 }
 
 std::vector<Reading> read_rows(const read::TextTable& table, SobolOptions options) {
+  if (options.shape.given()) {
+    read::Array run = to_array(table, 0, options);
+    return read_arrays({&run, 1}, run.declared, options);
+  }
   const std::size_t singles = single_rows(table);
   if ((singles == 3 || singles == 4) && singles < table.rows.size()) return read_dnet(table, singles, options);
   if (singles > 4 && is_format(table, "dnet")) return read_dnet(table, 4, options);
@@ -172,7 +176,7 @@ std::vector<Reading> read_rows(const read::TextTable& table, SobolOptions option
 
 read::Array read_text_array(const SourceFile& file, const SobolOptions& options) {
   const read::TextTable table = read::read_text(file, options.text_options());
-  if (table.rows.empty()) fail(file.whole(), "this file holds no numbers");
+  if (table.rows.empty()) fail(file.whole(), "this holds no numbers");
   read::Array array = to_array(table, 0, options);
   flatten_single_line(array);
   return array;

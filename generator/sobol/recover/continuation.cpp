@@ -59,7 +59,7 @@ struct Continuer::Case {
 
   bool follows(std::size_t d, const Recipe& recipe) const {
     const Dimension& dimension = dimensions[d];
-    if (dimension.footing == Footing::searched) return false;
+    if (dimension.derivation == Derivation::searched) return false;
     Columns all;
     expand(recipe, bits, all);
     const auto word_at = [&](std::uint64_t index) {

@@ -30,19 +30,19 @@ class Interpolant {
 };
 
 /// With an upper-triangular matrix and no shift, a word has no more leading bits than its index has bits.
-std::optional<WordRange> plain_words(WordRange words, std::uint64_t index, int bits) {
+std::optional<WordRange> triangular_words(WordRange words, std::uint64_t index, int bits) {
   const std::uint64_t zeros = low_bits(std::max(bits - static_cast<int>(std::bit_width(index)), 0));
   const std::uint64_t high = words.high & ~zeros;
   if (high < words.low) return std::nullopt;
   return WordRange{(words.low + zeros) & ~zeros, high};
 }
 
-std::optional<Interpolant> interpolate(const Observations& observed, std::uint64_t first_index, Footing footing) {
+std::optional<Interpolant> interpolate(const Observations& observed, std::uint64_t first_index, Derivation derivation) {
   Interpolant known;
-  if (footing == Footing::plain) known.add(0, 0);
+  if (derivation == Derivation::triangular) known.add(0, 0);
   for (const auto& [position, range] : observed.points) {
     const std::uint64_t index = position + first_index;
-    const auto words = footing == Footing::plain ? plain_words(range, index, observed.bits) : range;
+    const auto words = derivation == Derivation::triangular ? triangular_words(range, index, observed.bits) : range;
     if (!words) return std::nullopt;
     if (words->low != words->high) continue;
     if (const auto word = known.at(index); !word) {
@@ -60,8 +60,8 @@ std::optional<Interpolant> interpolate(const Observations& observed, std::uint64
   return known;
 }
 
-Dimension dimension_of(Interpolant known, Footing footing) {
-  Dimension dimension{footing};
+Dimension dimension_of(Interpolant known, Derivation derivation) {
+  Dimension dimension{derivation};
   bool determined = true;
   const auto word_at = [&](std::uint64_t index, std::uint64_t filler) {
     if (const auto word = known.at(index)) return *word;
@@ -85,18 +85,18 @@ std::uint64_t Dimension::word_at(std::uint64_t index) const {
   return word;
 }
 
-std::optional<Dimension> fit_dimension(const Observations& observed, std::uint64_t first_index, Footing weakest) {
-  for (const Footing footing : {Footing::plain, Footing::exact}) {
-    const std::optional<Interpolant> known = interpolate(observed, first_index, footing);
+std::optional<Dimension> fit_dimension(const Observations& observed, std::uint64_t first_index, Derivation weakest) {
+  for (const Derivation derivation : {Derivation::triangular, Derivation::exact}) {
+    const std::optional<Interpolant> known = interpolate(observed, first_index, derivation);
     if (!known) continue;
-    Dimension dimension = dimension_of(*known, footing);
+    Dimension dimension = dimension_of(*known, derivation);
     std::ranges::copy_if(observed.points, std::back_inserter(dimension.later), [&](const Observation& point) {
       return point.position + first_index > low_bits(dimension.seen);
     });
     return dimension;
   }
   const auto inexact = [](const Observation& point) { return point.words.low != point.words.high; };
-  if (weakest != Footing::searched || std::ranges::none_of(observed.points, inexact)) return std::nullopt;
+  if (weakest != Derivation::searched || std::ranges::none_of(observed.points, inexact)) return std::nullopt;
   return search_dimension(observed, first_index);
 }
 

@@ -27,14 +27,17 @@ struct Observations {
 };
 
 /// How a dimension was found, from the weakest way to the strongest.
-enum class Footing {
-  searched,  ///< The digits hide low bits. It is one of several that give the points, and predicts no other.
-  exact,     ///< The digits give the words.
-  plain,     ///< It has no shift and an upper-triangular matrix, so the bits that the digits hide are taken as 0.
+enum class Derivation {
+  /// The digits hide low bits. It is one of several that give the points, and predicts no other.
+  searched,
+  /// The digits give the words.
+  exact,
+  /// It has no shift and an upper-triangular matrix, so the bits that the digits hide are taken as 0.
+  triangular,
 };
 
 struct Dimension {
-  Footing footing = Footing::searched;
+  Derivation derivation = Derivation::searched;
   /// The word at index 0.
   std::uint64_t shift = 0;
   /// The columns in natural order. Past `seen`, they only serve to give the points.
@@ -48,6 +51,6 @@ struct Dimension {
 };
 
 /// Finds the dimension in the strongest way that works, and no weaker than `weakest`.
-std::optional<Dimension> fit_dimension(const Observations& observed, std::uint64_t first_index, Footing weakest);
+std::optional<Dimension> fit_dimension(const Observations& observed, std::uint64_t first_index, Derivation weakest);
 
 }  // namespace warptab::sobol

@@ -12,6 +12,8 @@ bool Explanation::shifted() const {
   return std::ranges::any_of(dimensions, [](const Dimension& dimension) { return dimension.shift != 0; });
 }
 
+int Explanation::seen_columns() const { return std::ranges::min_element(dimensions, {}, &Dimension::seen)->seen; }
+
 double Explanation::number(std::uint64_t position, std::size_t dimension) const {
   return number_of(dimensions[dimension].word_at(position + first_index), model.style.rules);
 }
@@ -31,7 +33,7 @@ bool Explainer::is_whole(const Observations& observed, std::size_t near) const {
 }
 
 bool Explainer::add_dimension(Explanation& explanation, const Observations& observed, std::size_t near,
-                              Footing weakest) {
+                              Derivation weakest) {
   if (is_whole(observed, near)) {
     if (std::optional<Dimension> dimension = fit_dimension(observed, explanation.first_index, weakest)) {
       explanation.dimensions.push_back(std::move(*dimension));
@@ -42,9 +44,9 @@ bool Explainer::add_dimension(Explanation& explanation, const Observations& obse
   return false;
 }
 
-void Explainer::record_failure(const Explanation& explanation, std::size_t dimension, Footing weakest) {
+void Explainer::record_failure(const Explanation& explanation, std::size_t dimension, Derivation weakest) {
   hard_dimension_ = std::max(hard_dimension_, dimension);
-  if (weakest != Footing::searched || dimension < failed_dimension_) return;
+  if (weakest != Derivation::searched || dimension < failed_dimension_) return;
   if (dimension > std::exchange(failed_dimension_, dimension)) failures_.clear();
   failures_.push_back({explanation.model, explanation.first_index});
 }
@@ -60,18 +62,19 @@ void Explainer::judge(Explanation& explanation, std::span<const Observations> sa
   }
   Merit& merit = explanation.merit;
   merit.continued = explanation.continuation.count();
-  merit.footing = std::ranges::min_element(explanation.dimensions, {}, &Dimension::footing)->footing;
+  merit.derivation = std::ranges::min_element(explanation.dimensions, {}, &Dimension::derivation)->derivation;
   const bool zero_is_evidence = merit.continued == explanation.dimensions.size() ||
                                 determines_index_zero(sample.front(), explanation.first_index);
   merit.first_index_known = hints_.first_index || (!explanation.shifted() && zero_is_evidence);
-  // A plain fit assumes that index 0 has the word 0, which here nothing confirms.
-  const bool assumed = std::ranges::count(explanation.dimensions, Footing::plain, &Dimension::footing) != 0 &&
-                       !determines_index_zero(sample.front(), explanation.first_index);
+  // A triangular fit assumes that index 0 has the word 0, which here nothing confirms.
+  const bool assumed =
+      std::ranges::count(explanation.dimensions, Derivation::triangular, &Dimension::derivation) != 0 &&
+      !determines_index_zero(sample.front(), explanation.first_index);
   explanation.safe_columns = assumed ? 0 : columns_free_of_carries(sample, explanation.first_index);
 }
 
 std::optional<Explanation> Explainer::best_start(const Model& model, std::span<const Observations> sample,
-                                                 std::size_t near, Footing weakest) {
+                                                 std::size_t near, Derivation weakest) {
   std::vector<std::uint64_t> candidates = {hints_.first_index.value_or(0)};
   if (model.style.rules.float_first_point) {
     if (candidates.front() != 0) return std::nullopt;
@@ -95,20 +98,20 @@ std::optional<Explanation> Explainer::best_start(const Model& model, std::span<c
     }
     judge(trial, sample);
     if (!best || trial.merit > best->merit) best = std::move(trial);
-    if (best->merit.first_index_known || best->merit.footing == Footing::searched) break;
+    if (best->merit.first_index_known || best->merit.derivation == Derivation::searched) break;
   }
   return best;
 }
 
 std::optional<Explanation> Explainer::sketch(const Model& model) {
   const std::size_t all = stream_.near_size(), few = std::min(sketched_points, all);
-  std::optional<Explanation> quick = best_start(model, sample(model, few), few, Footing::exact);
+  std::optional<Explanation> quick = best_start(model, sample(model, few), few, Derivation::exact);
   // Far points may need more bits of the first index than a few points give.
   if (quick || few == all || stream_.size() == all) return quick;
-  return best_start(model, sample(model, all), all, Footing::exact);
+  return best_start(model, sample(model, all), all, Derivation::exact);
 }
 
-std::optional<Explanation> Explainer::explain(const Model& model, Footing weakest) {
+std::optional<Explanation> Explainer::explain(const Model& model, Derivation weakest) {
   const std::size_t near = stream_.near_size();
   const std::vector<Observations> first = sample(model, near);
   std::optional<Explanation> explanation = best_start(model, first, near, weakest);
@@ -117,7 +120,7 @@ std::optional<Explanation> Explainer::explain(const Model& model, Footing weakes
   Progress progress("recovering dimensions", stream_.dimensions() - first.size());
   for (std::size_t d = first.size(); d < stream_.dimensions(); ++d, progress.advance()) {
     // After one searched dimension the table predicts nothing, so the others need not be found in a stronger way.
-    if (explanation->merit.footing == Footing::searched) {
+    if (explanation->merit.derivation == Derivation::searched) {
       if (std::optional<Dimension> found = observer.search_sparingly(d, explanation->first_index)) {
         explanation->dimensions.push_back(std::move(*found));
         continue;

@@ -16,13 +16,15 @@ namespace warptab::sobol {
 struct Hints {
   std::optional<std::uint64_t> first_index;
   std::optional<warptab::order> order;
+  /// That the unseen columns follow the same table or recurrence as those that were seen.
+  bool infer = false;
 };
 
 /// The greater of two needs fewer assumptions.
 struct Merit {
   bool first_index_known = false;
   std::size_t continued = 0;
-  Footing footing = Footing::searched;
+  Derivation derivation = Derivation::searched;
 
   auto operator<=>(const Merit&) const = default;
 };
@@ -37,6 +39,8 @@ struct Explanation {
   int safe_columns = 0;
 
   bool shifted() const;
+  /// Those that the points determine in every dimension.
+  int seen_columns() const;
   double number(std::uint64_t position, std::size_t dimension) const;
 };
 
@@ -48,9 +52,11 @@ class Explainer {
 
   Explainer(const Stream& stream, Hints hints, Inputs& inputs) : stream_(stream), hints_(hints), continuer_(inputs) {}
 
+  const Hints& hints() const { return hints_; }
+
   /// A quick look at the first dimensions and points, with no search.
   std::optional<Explanation> sketch(const Model& model);
-  std::optional<Explanation> explain(const Model& model, Footing weakest);
+  std::optional<Explanation> explain(const Model& model, Derivation weakest);
 
   /// Names the first number that the best of the attempts so far could not fit.
   [[noreturn]] void refuse() const { refuse_stream(stream_, failed_dimension_, failures_); }
@@ -59,9 +65,9 @@ class Explainer {
   std::vector<Observations> sample(const Model& model, std::size_t near) const;
   bool is_whole(const Observations& observed, std::size_t near) const;
   std::optional<Explanation> best_start(const Model& model, std::span<const Observations> sample, std::size_t near,
-                                        Footing weakest);
-  bool add_dimension(Explanation& explanation, const Observations& observed, std::size_t near, Footing weakest);
-  void record_failure(const Explanation& explanation, std::size_t dimension, Footing weakest);
+                                        Derivation weakest);
+  bool add_dimension(Explanation& explanation, const Observations& observed, std::size_t near, Derivation weakest);
+  void record_failure(const Explanation& explanation, std::size_t dimension, Derivation weakest);
   void judge(Explanation& explanation, std::span<const Observations> sample) const;
 
   const Stream& stream_;

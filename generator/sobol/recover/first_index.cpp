@@ -45,7 +45,7 @@ Phase phase_of(std::span<const Observations> sample) {
 
 /// The columns that the phase vouches for, with no shift.
 Dimension leading_columns(const Observations& observed, Phase phase) {
-  Dimension dimension{.footing = Footing::plain, .seen = phase.levels};
+  Dimension dimension{.derivation = Derivation::triangular, .seen = phase.levels};
   std::uint64_t previous = 0;
   for (int k = 0; k < phase.levels; ++k) {
     const std::uint64_t change = change_at(observed, Phase::position(phase.residue, k));

@@ -18,7 +18,7 @@ Observations leading(const Observations& observed, std::size_t count) {
 }
 
 bool fits(const Observations& observed, std::uint64_t first_index) {
-  return fit_dimension(observed, first_index, Footing::searched).has_value();
+  return fit_dimension(observed, first_index, Derivation::searched).has_value();
 }
 
 /// The longest run of points that fits, if that is longer than `known`.

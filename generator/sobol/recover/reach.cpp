@@ -1,7 +1,5 @@
 #include "sobol/recover/reach.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 
@@ -12,28 +10,6 @@ namespace {
 
 /// Mappings that differ by no more than a step of a 30-bit word count as one where the digits cannot show that step.
 constexpr double unprinted_gap = 0x1p-30;
-
-/// Below this index a float holds every unscrambled coordinate, and so does one made from 23 bits. Position 2^23 is
-/// promised from the first indices 0 and 1, so a rival of 23 bits is overruled for those one or two points.
-constexpr std::uint64_t promised_index = std::uint64_t{1} << 23;
-
-/// The positions of the indices 2^k, for k from `from` to `to` - 1, and perhaps of those halfway between them.
-std::string octaves(int from, int to, std::uint64_t first_index, bool with_halves) {
-  std::vector<std::uint64_t> positions;
-  for (int k = std::max(from, 1); k < to; ++k) {
-    const std::uint64_t index = std::uint64_t{1} << k;
-    if (index >= first_index) positions.push_back(index - first_index);
-    if (with_halves && index + index / 2 >= first_index) positions.push_back(index + index / 2 - first_index);
-  }
-  return fmt::to_string(fmt::join(positions, " "));
-}
-
-std::string describe(const Style& style) {
-  const convention& rules = style.rules;
-  std::string text = fmt::format("{} bits as {}", rules.bits, name_of(rules.output));
-  if (detail::is_normal(rules.output)) text += fmt::format(" by {}", name_of(rules.normal));
-  return style.mapping.empty() ? text : fmt::format("{} with the mapping \"{}\"", text, style.mapping);
-}
 
 double gap_at_points(const Explanation& a, const Explanation& b, std::size_t count) {
   double largest = 0;
@@ -84,71 +60,64 @@ class Limits {
   Reach by_width() const {
     std::uint64_t indices = 0;
     for (std::size_t point = 0; point < stream_.size(); ++point) indices |= stream_.position(point) + first_;
-    return {low_bits(std::max(bits_, static_cast<int>(std::bit_width(indices)))), {}};
+    return {low_bits(std::max(bits_, static_cast<int>(std::bit_width(indices)))), Limit::width};
   }
 
   Reach by_hidden_bits() const {
-    const auto searched = std::ranges::find(chosen_.dimensions, Footing::searched, &Dimension::footing);
+    const auto searched = std::ranges::find(chosen_.dimensions, Derivation::searched, &Dimension::derivation);
     if (searched == chosen_.dimensions.end()) return unlimited;
-    return {0,
-            {fmt::format("The printed numbers hide low bits of the words, first in dimension {}. The table is one of "
-                         "several that give these points, and it predicts no other.",
-                         searched - chosen_.dimensions.begin() + 1),
-             "The same points as raw words, or as doubles with 17 digits, would settle those bits."}};
+    return {.last_index = 0,
+            .limit = Limit::hidden_bits,
+            .dimension = static_cast<std::size_t>(searched - chosen_.dimensions.begin())};
   }
 
-  Reach by_columns() const {
-    std::size_t weakest = 0;
-    int seen = 64;
+  Reach by_missing_rule() const {
+    Reach reach = unlimited;
     for (std::size_t d = 0; d < chosen_.dimensions.size(); ++d) {
-      if (chosen_.continuation.recipes[d] || chosen_.dimensions[d].seen >= seen) continue;
-      weakest = d;
-      seen = chosen_.dimensions[d].seen;
+      const int seen = chosen_.dimensions[d].seen;
+      if (chosen_.continuation.recipes[d] || low_bits(seen) >= reach.last_index) continue;
+      reach = after(seen, Limit::no_rule, !chosen_.merit.first_index_known);
+      reach.dimension = d;
     }
-    return {low_bits(seen),
-            {fmt::format("No known table or recurrence is borne out for dimension {}, of which {} columns are seen.",
-                         weakest + 1, seen),
-             settled_by(seen, !chosen_.merit.first_index_known)}};
+    return reach;
   }
 
   Reach by_first_index() const {
     if (chosen_.merit.first_index_known) return unlimited;
-    return {
-        low_bits(chosen_.safe_columns),
-        {"These points cannot tell a digital shift from a later start, and the two differ further on. "
-         "If you know the first index, give --first-index.",
-         settled_by(std::max(chosen_.safe_columns, static_cast<int>(std::bit_width(stream_.near_size())) - 1), true)}};
+    const int given = static_cast<int>(std::bit_width(stream_.near_size())) - 1;
+    Reach reach = after(std::max(chosen_.safe_columns, given), Limit::first_index, true);
+    reach.last_index = low_bits(chosen_.safe_columns);
+    return reach;
   }
 
   /// Floats that match only within a few ulp could come from any accurate method. Index 0 would tell, as the methods
   /// differ most in the tails.
-  Reach by_allowance() const {
+  Reach by_normal_method() const {
     const Model& model = chosen_.model;
     if (model.allowance == 0 || !gives_floats(model.style.rules.output) || first_ == 0) return unlimited;
-    const int seen = std::ranges::min_element(chosen_.dimensions, {}, &Dimension::seen)->seen;
-    return {low_bits(seen),
-            {"These normals do not identify their method, and methods differ in the tails.", settled_by(seen, false)}};
+    return after(chosen_.seen_columns(), Limit::normal_method, false);
   }
 
   Reach by_rival(const Explanation& own, const Explanation& rival) const {
-    const int columns = columns_in_agreement(own, rival, stream_);
-    Reach reach{low_bits(columns),
-                {fmt::format("The points fit {} just as well, and that gives other numbers from about index 2^{}.",
-                             describe(rival.model.style), columns)}};
-    if (rival.model.style.rules.bits == 23 && columns == 23 && first_ <= 1) {
-      reach.last_index = promised_index + first_;
-      reach.reasons.emplace_back("Few programs keep only 23 bits, so position 2^23 is given all the same.");
-    }
-    reach.reasons.push_back(settled_by(columns, true) + " So would --bits and --mapping.");
+    Reach reach = after(columns_in_agreement(own, rival, stream_), Limit::rival, true);
+    reach.rival = rival.model.style;
     return reach;
   }
 
- private:
-  static inline const Reach unlimited{UINT64_MAX, {}};
+  Reach by_unseen_columns() const { return after(chosen_.seen_columns(), Limit::unseen_columns, false); }
 
-  std::string settled_by(int from, bool with_halves) const {
-    return fmt::format("Far points at these positions, with all their digits, would settle more: {}.",
-                       octaves(from, std::min(std::max(bits_, from + 1), 64), first_, with_halves));
+ private:
+  static inline const Reach unlimited{UINT64_MAX, Limit::width};
+
+  /// The index 2^k shows column k. The one halfway to the next also shows a carry, or a mapping's rounding.
+  Reach after(int columns, Limit limit, bool with_halves) const {
+    Reach reach{low_bits(columns), limit, columns};
+    for (int k = std::max(columns, 1); k < std::min(std::max(bits_, columns + 1), 64); ++k) {
+      const std::uint64_t index = std::uint64_t{1} << k;
+      if (index >= first_) reach.wanted_positions.push_back(index - first_);
+      if (with_halves && index + index / 2 >= first_) reach.wanted_positions.push_back(index + index / 2 - first_);
+    }
+    return reach;
   }
 
   const Explanation& chosen_;
@@ -159,11 +128,13 @@ class Limits {
 
 }  // namespace
 
-Reach reach_of(const Explanation& chosen, std::span<const Explanation> rivals, const Stream& stream) {
+Reach reach_of(const Explanation& chosen, std::span<const Explanation> rivals, const Stream& stream, bool infer) {
   const Limits limits(chosen, stream);
-  std::vector all = {limits.by_width(), limits.by_hidden_bits(), limits.by_columns(), limits.by_first_index(),
-                     limits.by_allowance()};
+  std::vector all = {limits.by_width(), limits.by_hidden_bits(), limits.by_missing_rule(), limits.by_first_index(),
+                     limits.by_normal_method()};
   for (const Explanation& rival : rivals.subspan(1)) all.push_back(limits.by_rival(rivals.front(), rival));
+  // It comes last, so that --infer is offered only where it would lift the limit.
+  if (!infer) all.push_back(limits.by_unseen_columns());
   const std::uint64_t last_seen = chosen.first_index + stream.near_size() - 1;
   for (Reach& reach : all) reach.last_index = std::max(reach.last_index, last_seen);
   return *std::ranges::min_element(all, {}, &Reach::last_index);

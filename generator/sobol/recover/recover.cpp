@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <set>
 
-#include "sobol/recover/reach.hpp"
 #include "sobol/verify/compare.hpp"
 
 namespace warptab::sobol {
@@ -46,44 +45,9 @@ std::vector<std::uint64_t> far_indices_of(const Explanation& explanation, std::u
   return {indices.begin(), indices.end()};
 }
 
-void describe_columns(const Explanation& explanation, int columns, std::vector<std::string>& account) {
-  if (explanation.merit.footing == Footing::searched) return;
-  const Continuation& continuation = explanation.continuation;
-  const int seen = std::min(std::ranges::min_element(explanation.dimensions, {}, &Dimension::seen)->seen, columns);
-  if (seen > 0) account.push_back(fmt::format("Columns 1 to {} were seen in every dimension.", seen));
-  const std::string table = fmt::format("dimensions {} to {} of {}", continuation.offset + 1,
-                                        continuation.offset + explanation.dimensions.size(), continuation.table);
-  if (seen == columns && !continuation.table.empty()) account.push_back(fmt::format("They are {}.", table));
-  if (seen == columns || continuation.count() == 0) return;
-  account.push_back(fmt::format(
-      "Columns {} to {} are inferred from {}, which every point bears out. A mutation that lies only in those "
-      "columns would not show in these points.",
-      seen + 1, columns, continuation.table.empty() ? "Sobol's recurrence" : table));
-}
-
-std::vector<std::string> account_of(const Explanation& explanation, const Table& table, const Reach& reach,
-                                    const Stream& stream) {
-  std::vector account = {fmt::format("Recovered from the {} points of {}.", stream.size(), stream.names())};
-  describe_columns(explanation, static_cast<int>(std::bit_width(reach.last_index)), account);
-  if (stream.kind() != Stream::Kind::words && stream.digits() <= 7) {
-    account.push_back(fmt::format("The numbers are confirmed to the {} digits that were printed.", stream.digits()));
-  }
-  if (explanation.model.allowance != 0) {
-    account.emplace_back("Normals differ in their last bits, as those of another GPU or C library do.");
-  }
-  if (explanation.continuation.count() == 0) {
-    account.emplace_back("The order is a choice: other columns give the same stream in the other order.");
-  }
-  account.push_back(
-      fmt::format("Positions past {} are refused{}.", reach.last_index - explanation.first_index,
-                  table.far_indices.empty() ? "" : ", though `sample` and `verify` still give the far points"));
-  account.insert(account.end(), reach.reasons.begin(), reach.reasons.end());
-  return account;
-}
-
 std::optional<Recovery> conclude(const Explanation& explanation, std::span<const Explanation> rivals,
-                                 const Stream& stream) {
-  const Reach reach = reach_of(explanation, rivals, stream);
+                                 const Stream& stream, bool infer) {
+  const Reach reach = reach_of(explanation, rivals, stream, infer);
   const std::vector<std::uint64_t> far = far_indices_of(explanation, reach.last_index, stream);
   Table table = table_of(explanation, reach.last_index, far.empty() ? 0 : far.back());
   table.far_indices = far;
@@ -92,8 +56,19 @@ std::optional<Recovery> conclude(const Explanation& explanation, std::span<const
     if (!table.reaches(stream.position(point), explanation.first_index)) continue;
     if (compare(table, table.convention, stream, {point, 1}).difference) return std::nullopt;
   }
-  std::vector<std::string> account = account_of(explanation, table, reach, stream);
-  return Recovery{std::move(table), explanation.model.style.mapping, std::move(account)};
+  const Continuation& continuation = explanation.continuation;
+  const int columns = static_cast<int>(std::bit_width(reach.last_index));
+  const bool searched = explanation.merit.derivation == Derivation::searched;
+  const int seen = searched ? 0 : std::min(explanation.seen_columns(), columns);
+  return Recovery{.table = std::move(table),
+                  .mapping = explanation.model.style.mapping,
+                  .reach = reach,
+                  .seen_columns = seen,
+                  .follows_a_rule = continuation.count() > 0,
+                  .known_table = continuation.table,
+                  .known_offset = continuation.offset,
+                  .inferred = infer && !searched && seen < columns && continuation.count() > 0,
+                  .inexact_normals = explanation.model.allowance != 0};
 }
 
 /// A stream that rounds ties up more likely has a mapping with an offset than a printer that differs from C's.
@@ -115,10 +90,10 @@ std::optional<Recovery> recover_exactly(Explainer& explainer, std::span<const Mo
                         [&](const Explanation& sketch) { return !needs_odd_ties(sketch, stream); });
   std::ranges::stable_sort(sketches, std::greater{}, &Explanation::merit);
   for (auto own = sketches.begin(); own != sketches.end(); ++own) {
-    const std::optional<Explanation> explanation = explainer.explain(own->model, Footing::exact);
+    const std::optional<Explanation> explanation = explainer.explain(own->model, Derivation::exact);
     if (!explanation) continue;
     const auto weaker = std::find_if(own, sketches.end(), [&](const auto& other) { return other.merit < own->merit; });
-    if (auto recovery = conclude(*explanation, {own, weaker}, stream)) return recovery;
+    if (auto recovery = conclude(*explanation, {own, weaker}, stream, explainer.hints().infer)) return recovery;
   }
   return std::nullopt;
 }
@@ -126,9 +101,9 @@ std::optional<Recovery> recover_exactly(Explainer& explainer, std::span<const Mo
 /// A searched table predicts nothing, so any model that gives the points will do.
 std::optional<Recovery> recover_by_search(Explainer& explainer, std::span<const Model> models, const Stream& stream) {
   for (const Model& model : models) {
-    const std::optional<Explanation> explanation = explainer.explain(model, Footing::searched);
+    const std::optional<Explanation> explanation = explainer.explain(model, Derivation::searched);
     if (!explanation) continue;
-    if (auto recovery = conclude(*explanation, {&*explanation, 1}, stream)) return recovery;
+    if (auto recovery = conclude(*explanation, {&*explanation, 1}, stream, explainer.hints().infer)) return recovery;
   }
   return std::nullopt;
 }
@@ -148,8 +123,8 @@ void refuse_inexact_normals(const Recovery& recovery, const Stream& stream) {
 
 }  // namespace
 
-Recovery recover(const Stream& stream, const manifest::SobolOptions& options, Inputs& inputs) {
-  const Hints hints{options.first_index.if_given(), options.order.if_given()};
+Recovery recover(const Stream& stream, const manifest::SobolOptions& options, bool infer, Inputs& inputs) {
+  const Hints hints{options.first_index.if_given(), options.order.if_given(), infer};
   for (std::size_t point = 0; point < stream.size(); ++point) {
     if (stream.position(point) <= UINT64_MAX - hints.first_index.value_or(0)) continue;
     fail(stream.where(point, 0), "from first index {}, this point's index would pass 2^64 - 1", *hints.first_index);

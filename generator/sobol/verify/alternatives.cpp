@@ -82,7 +82,7 @@ std::vector<std::string> unconfirmed(const Table& table, const convention& rules
   std::vector<std::string> open;
   convention trial = rules;
   trial.order = other(rules.order);
-  if (matches(table, trial, stream)) open.emplace_back("the order");
+  if (!rules.shuffled && matches(table, trial, stream)) open.emplace_back("the order");
   trial = rules;
   trial.first_index ^= 1;
   if (matches(table, trial, stream)) open.emplace_back("the first index");

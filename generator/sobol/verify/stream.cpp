@@ -6,8 +6,8 @@
 #include <cstdlib>
 #include <limits>
 
+#include "base/ascii.hpp"
 #include "base/limits.hpp"
-#include "read/text/numeral.hpp"
 
 namespace warptab::sobol {
 namespace {
@@ -77,33 +77,6 @@ void check_rows(const TextTable& text, std::size_t length) {
   }
 }
 
-/// Whether three or more cells run 0, 1, 2 or 1, 2, 3, as the names of columns do. The corner may be empty.
-bool counts_up(std::span<const Number> cells) {
-  if (cells.size() < 3) return false;
-  if (cells.front().kind == Number::Kind::unset) cells = cells.subspan(1);
-  if (cells.front().bits > 1) return false;
-  for (std::size_t i = 0; i < cells.size(); ++i) {
-    if (cells[i].kind != Number::Kind::integer || cells[i].bits != cells.front().bits + i) return false;
-  }
-  return true;
-}
-
-/// A first line that is lost or gained moves every position, so numbers in a header are not passed over.
-void check_header(TextTable& text, std::vector<std::string>& notes) {
-  if (counts_up(text.row(0)) && text.rows.size() > 1) {
-    text.rows.erase(text.rows.begin());
-    notes.emplace_back("the first line of the points is taken as column numbers");
-  }
-  std::vector<Number> numbers;
-  for (const std::string& name : text.names) {
-    if (const Number number = read::parse_numeral(name); number.is_number()) numbers.push_back(number);
-  }
-  if (2 * numbers.size() > text.names.size() && !counts_up(numbers) && !text.headers.empty()) {
-    fail(text.where(text.headers.front().front().value),
-         "this line is a damaged point, or names the columns with numbers; mend it, or set header = true");
-  }
-}
-
 /// A column of 0, 1, 2 can also be the words of a mirrored table, so among words it needs a telling name.
 bool starts_with_row_numbers(const TextTable& text) {
   if (text.rows.size() < 3 || text.row(0).size() < 2) return false;
@@ -157,7 +130,6 @@ void Stream::load(const KeyValue& name, bool far, const manifest::SobolOptions& 
   TextTable& text = file.text;
   if (text.rows.empty()) fail(source.whole(), "this holds no points; print one point a line");
   notes_.insert(notes_.end(), text.notes.begin(), text.notes.end());
-  if (!far && !options.header.given()) check_header(text, notes_);
   const std::size_t length = usual_width(text);
   check_rows(text, length);
 

@@ -61,6 +61,9 @@ struct convention {
   u32 first_dimension = 0;
   /// PyTorch rounds the point at index 0 to float, even where it draws doubles.
   bool float_first_point = false;
+  /// The stream of burley.hpp. It has 32 bits and columns, and each dimension's shift is the seed of its scramble.
+  bool shuffled = false;
+  u32 shuffle_seed = 0;
 };
 
 }  // namespace warptab::detail

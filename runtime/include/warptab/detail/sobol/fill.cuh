@@ -84,6 +84,23 @@ WARPTAB_HIDDEN __global__ void __launch_bounds__((staged_fill<PointMajor, Table,
                                                           [&](auto word) { return staged.of(table, word); });
 }
 
+/// A shuffled stream has no steps from point to point, so each thread computes whole values.
+template <class Converter, class Table, class T>
+WARPTAB_HIDDEN __global__ void __launch_bounds__(fill_threads)
+    shuffled_fill_kernel(const __grid_constant__ Table table, T* buffer, fill_shape shape,
+                         converter_view<Converter> view) {
+  const auto converter = Converter::attach(view, nullptr, false);
+  const u64 row_length = shape.point_major ? shape.dimensions : shape.count;
+  const u64 threads = u64{gridDim.x} * fill_threads;
+  for (u64 i = u64{blockIdx.x} * fill_threads + threadIdx.x; i < shape.count * shape.dimensions; i += threads) {
+    const u64 row = i / row_length;
+    const u64 place = i % row_length;
+    const auto dimension = static_cast<u32>(shape.point_major ? place : row);
+    const auto word = shuffled_word(table, dimension, shape.first_index + (shape.point_major ? row : place));
+    buffer[row * shape.stride + place] = converter.of(table, scrambled_word(table, dimension, word));
+  }
+}
+
 template <class Real>
 WARPTAB_HIDDEN __global__ void round_first_point_kernel(Real* buffer, fill_shape shape) {
   round_first_point(buffer, shape);
@@ -167,6 +184,12 @@ WARPTAB_HIDDEN void launch_fill(const Table& table, T* buffer, const fill_shape&
   const fill_size size{shape.count * shape.dimensions * sizeof(T),
                        static_cast<u32>(device_attribute(cudaDevAttrMultiProcessorCount)),
                        shape.extent * sizeof(T) > static_cast<u64>(device_attribute(cudaDevAttrL2CacheSize))};
+  if constexpr (may_be_shuffled<Table>()) {
+    if (table.rules().shuffled) {
+      return launch_kernel(shuffled_fill_kernel<Converter, Table, T>, 8 * size.multiprocessors, fill_threads, 0, stream,
+                           table, buffer, shape, Converter::device_view());
+    }
+  }
   if constexpr (is_cheap<Converter>) {
     constexpr u32 most_grid_rows = 65535;
     if (size.is_small() && shape.dimensions <= most_grid_rows && has_aligned_tiles(buffer, shape, fill_lanes<Table>)) {

@@ -216,6 +216,12 @@ struct direct_words {
   typename Table::index_type code;
 
   WARPTAB_HOST_DEVICE typename Table::word_type operator()(u32 dimension) const {
+    if constexpr (may_be_shuffled<Table>()) {
+      // Its order is natural, so the code is the index. Of the origin, only a run-time shift is XORed in.
+      if (table.rules().shuffled) {
+        return shuffled_word(table, dimension, code) ^ origin(table, dimension) ^ table.shift(dimension);
+      }
+    }
     return origin(table, dimension) ^ combine(table, dimension, code);
   }
 };
@@ -298,7 +304,9 @@ WARPTAB_HOST_DEVICE void visit_points(const Table& table, range points, workers 
   const u64 first = checked_index(table.rules(), points);
   if (points.count == 0) return;
   const interval<index_type> wanted{static_cast<index_type>(first), static_cast<index_type>(first + points.count - 1)};
-  if constexpr (is_same<Form, form::automatic>) {
+  if constexpr (may_be_shuffled<Table>()) {
+    visit(form::direct{}, table, wanted, all, body);
+  } else if constexpr (is_same<Form, form::automatic>) {
     visit_scrambled(automatic_form<Table>(), table, wanted, all, body);
   } else {
     visit_scrambled(Form{}, table, wanted, all, body);

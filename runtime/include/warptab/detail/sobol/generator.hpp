@@ -28,7 +28,11 @@ class sobol_generator : detail::expect_sobol<Table> {
   WARPTAB_HOST_DEVICE word_type word() {
     detail::require(!ended_, status::out_of_range, "the generator is past the table's last position, %llu",
                     table_.rules().last_index - table_.rules().first_index);
-    const word_type drawn = detail::scrambled_word(table_, dimension_, word_);
+    word_type drawn = word_;
+    if constexpr (detail::may_be_shuffled<table_type>()) {
+      if (table_.rules().shuffled) drawn = detail::shuffled_word(table_, dimension_, index_);
+    }
+    drawn = detail::scrambled_word(table_, dimension_, drawn);
     ended_ = index_ == table_.rules().last_index;
     if (!ended_) step();
     return drawn;

@@ -17,6 +17,7 @@
 //   is_known                  whether the compiler can see the words, through known_direction(d, k)
 #pragma once
 
+#include <warptab/detail/sobol/burley.hpp>
 #include <warptab/detail/sobol/normal.hpp>
 #include <warptab/detail/sobol/scramble.hpp>
 #include <warptab/static_for.hpp>
@@ -146,6 +147,24 @@ WARPTAB_HOST_DEVICE typename Table::word_type combine_in_step(const Table& table
 #else
   return combine(table, dimension, code);
 #endif
+}
+
+/// False where a table's type rules out a shuffled stream, so that other tables compile none of its code.
+template <class Table>
+WARPTAB_HOST_DEVICE constexpr bool may_be_shuffled() {
+  if constexpr (Table::fixed_dimensions == 0) {
+    return true;
+  } else {
+    return Table::descriptor::convention.shuffled;
+  }
+}
+
+/// A word of a shuffled stream, before any scramble that is chosen at run time.
+template <class Table>
+WARPTAB_HOST_DEVICE typename Table::word_type shuffled_word(const Table& table, u32 dimension, u64 index) {
+  const u32 code = shuffled_index(static_cast<u32>(index), table.rules().shuffle_seed);
+  const auto word = static_cast<u32>(combine_in_step(table, dimension, code));
+  return burley_scrambled(word, static_cast<u32>(table.shift(dimension)));
 }
 
 /// The scramble of one dimension. A word is finish(linear(x) ^ offset()), where x is the table's shifted word, so
@@ -304,6 +323,9 @@ struct sobol_stream : Table {
     const auto& rules = this->rules();
     const u32 d = checked_dimension(*this, dimension);
     const auto index = static_cast<typename Table::index_type>(checked_index(rules, {position, 1}));
+    if constexpr (may_be_shuffled<Table>()) {
+      if (rules.shuffled) return scrambled_word(*this, d, shuffled_word(*this, d, index));
+    }
     const word_type plain = combine_in_step(*this, d, index_code(index, rules.order));
     return scrambled_word(*this, d, plain ^ this->shift(d));
   }
