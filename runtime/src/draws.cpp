@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <warptab/detail/distribution/cpu.hpp>
 
-#include "kernels.hpp"
+#include "fill.hpp"
 #include "threads.hpp"
 
 namespace warptab::cpu {
@@ -41,11 +41,7 @@ class tile_drawer {
     const range indexes(shape_.first_index + points.first, points.count);
     const fill_job<Word> job{table_,           indexes, dimensions, kind, reinterpret_cast<char*>(words),
                              dimensions.count, 1,       false};
-    if constexpr (sizeof(Word) == 4) {
-      code_.fill_narrow(job);
-    } else {
-      code_.fill_wide(job);
-    }
+    run_fill(code_, job);
 
     // These are copies, so that the compiler knows that no store changes them.
     const quantile::shape law = *law_.shape;

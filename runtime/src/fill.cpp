@@ -1,5 +1,6 @@
 // Sobol fills on the CPU: checks a call, and shares it among threads.
-#include "kernels.hpp"
+#include "fill.hpp"
+
 #include "threads.hpp"
 
 namespace warptab::cpu {
@@ -7,9 +8,6 @@ namespace {
 
 /// A larger buffer would only push the caller's data out of the cache.
 constexpr u64 streaming_bytes = 32 << 20;
-
-void run(const kernels& code, const fill_job<u32>& job) { code.fill_narrow(job); }
-void run(const kernels& code, const fill_job<u64>& job) { code.fill_wide(job); }
 
 template <class T, bool Normal, class Word>
 void fill_shuffled_as(const fill_job<Word>& job) {
@@ -70,8 +68,7 @@ void fill_any(const sobol_view<Word>& table, detail::value_kind kind, void* buff
                              point_stride,
                              dimension_stride,
                              values * bytes >= streaming_bytes};
-    if (table.rules().shuffled) return fill_shuffled(job);
-    run(code, job);
+    run_fill(code, job);
   });
   if (kind == detail::value_kind::uniform_double && detail::has_float_point(table.rules(), shape)) {
     const default_float_mode mode;
@@ -80,6 +77,15 @@ void fill_any(const sobol_view<Word>& table, detail::value_kind kind, void* buff
 }
 
 }  // namespace
+
+void run_fill(const kernels& code, const fill_job<u32>& job) {
+  job.table.rules().shuffled ? fill_shuffled(job) : code.fill_narrow(job);
+}
+
+void run_fill(const kernels& code, const fill_job<u64>& job) {
+  job.table.rules().shuffled ? fill_shuffled(job) : code.fill_wide(job);
+}
+
 }  // namespace warptab::cpu
 
 namespace warptab::detail {

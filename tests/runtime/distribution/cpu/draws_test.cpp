@@ -72,8 +72,7 @@ void expect_fills_match_generators(Law law) {
     for (u64 d = 0; d < 70; ++d) {
       sobol_generator generator(table, d, points.first);
       for (u64 i = 0; i < points.count; ++i) {
-        ASSERT_EQ(draws[layout.point_major ? i * 71 + d : d * 4101 + i], law.draw(generator.word(), 32))
-            << d << ", " << i;
+        ASSERT_EQ(draws[layout.point_major ? i * 71 + d : d * 4101 + i], generator.draw(law)) << d << ", " << i;
       }
     }
     EXPECT_EQ(draws[layout.point_major ? 70 : 4100], -1);
@@ -84,6 +83,16 @@ TEST(Draws, FillsGiveTheBitsOfTheGenerator) {
   expect_fills_match_generators(laws::speed{});
   expect_fills_match_generators(laws::tent{});
   expect_fills_match_generators(laws::arrivals{});
+}
+
+TEST(Draws, AShuffledStreamKeepsItsOrder) {
+  auto table = laws::paths<3>::view();
+  table.convention.shuffled = true;
+  std::vector<u32> words(300);
+  std::vector<float> draws(300);
+  cpu::fill(table, words.data(), 100);
+  cpu::fill_draws(table, laws::waiting{}, draws.data(), 100);
+  for (std::size_t i = 0; i < words.size(); ++i) ASSERT_EQ(draws[i], laws::waiting{}.draw(words[i], 32)) << i;
 }
 
 TEST(Draws, TheCApiFillsAndEvaluates) {

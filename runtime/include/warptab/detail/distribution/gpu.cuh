@@ -6,6 +6,13 @@
 #include <warptab/for_each.hpp>
 
 namespace warptab {
+namespace detail {
+
+template <class Data>
+inline constexpr bool takes_long_tiles<quantile::law<Data>> = true;
+
+}  // namespace detail
+
 namespace detail::quantile {
 
 template <class Real>

@@ -35,6 +35,10 @@ inline constexpr bool is_cheap = false;
 template <class T>
 inline constexpr bool is_cheap<plain_converter<T, false>> = true;
 
+/// Whether a staged converter is quickest with long tiles, even where memory is the limit. Distributions are.
+template <class Converter>
+inline constexpr bool takes_long_tiles = false;
+
 inline constexpr u32 fill_threads = 256;
 
 /// Where memory is the limit, short-lived blocks share it most evenly. Where arithmetic is, one block for each
@@ -157,7 +161,8 @@ WARPTAB_HIDDEN void launch_staged_fill(const Table& table, T* buffer, const fill
   using how = staged_fill<PointMajor, Table, T>;
   constexpr u32 warps = how::threads / fill_lanes<Table>;
   // Blocks that stay take long tiles, once there are enough to go round.
-  const bool plenty = !how::memory_bound && size.bytes / (32 * 512) >= 2 * warps * size.multiprocessors;
+  const bool plenty =
+      (!how::memory_bound || takes_long_tiles<Converter>)&&size.bytes / (32 * 512) >= 2 * warps * size.multiprocessors;
   fill_plan<T> plan = plan_fill(buffer, shape, fill_lanes<Table>, plenty ? 32 : 8);
   plan.streaming = size.streaming;
   const auto kernel = staged_fill_kernel<PointMajor, Converter, Table, T>;

@@ -46,6 +46,10 @@ class sobol_generator : detail::expect_sobol<Table> {
   WARPTAB_HOST_DEVICE Real normal() {
     return detail::normal_of<Real>(table_, word());
   }
+  template <class Law>
+  WARPTAB_HOST_DEVICE typename Law::value_type draw(const Law& law) {
+    return law.of(table_, word());
+  }
 
   /// Passes over `count` numbers, in at most one step for each column.
   WARPTAB_HOST_DEVICE void skip(u64 count) {
