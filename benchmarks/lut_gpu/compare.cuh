@@ -2,7 +2,9 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdio>
 #include <string>
+#include <warptab/for_each.hpp>
 #include <warptab/launch.cuh>
 #include <warptab/static_for.hpp>
 
@@ -33,20 +35,25 @@ struct Work {
 
   /// `round(draw, sum)` adds one lookup in each table to `sum`, and `draw(x)` gives it a lookup's inputs.
   template <class Round>
+  __device__ __forceinline__ void run_stream(u32 stream, Round round) const {
+    Random own(stream + 1);
+    Random of_warp(~(stream / 32));
+    const auto draw = [&](typename Job::Input* x) {
+      for (int i = 0; i < Job::inputs; ++i) x[i] = Job::draw(own, of_warp);
+    };
+    float held[held_values<Job> + 1];
+    static_for<held_values<Job>>([&](auto i) { held[i] = held_zeros[i]; });
+    typename Job::Sum sum = 0;
+#pragma unroll(Job::members > 1 || Job::inputs > 2 ? 1 : Job::inputs > 1 ? 4 : 16)
+    for (int i = 0; i < rounds; ++i) round(draw, sum);
+    static_for<held_values<Job>>([&](auto i) { sum += held[i]; });
+    sums[stream] = sum;
+  }
+
+  template <class Round>
   __device__ __forceinline__ void run(Round round) const {
     for (u32 stream = blockIdx.x * blockDim.x + threadIdx.x; stream < streams; stream += gridDim.x * blockDim.x) {
-      Random own(stream + 1);
-      Random of_warp(~(stream / 32));
-      const auto draw = [&](typename Job::Input* x) {
-        for (int i = 0; i < Job::inputs; ++i) x[i] = Job::draw(own, of_warp);
-      };
-      float held[held_values<Job> + 1];
-      static_for<held_values<Job>>([&](auto i) { held[i] = held_zeros[i]; });
-      typename Job::Sum sum = 0;
-#pragma unroll(Job::members > 1 || Job::inputs > 2 ? 1 : Job::inputs > 1 ? 4 : 16)
-      for (int i = 0; i < rounds; ++i) round(draw, sum);
-      static_for<held_values<Job>>([&](auto i) { sum += held[i]; });
-      sums[stream] = sum;
+      run_stream(stream, round);
     }
   }
 };
@@ -71,6 +78,16 @@ __global__ void __launch_bounds__(most_threads<Job>) generated_kernel(tables<Tab
     static_for<sizeof...(Table)>([&](auto i) { add_members<Job>(staged.template get<i>(), draw, sum); });
   });
 }
+
+template <class Job>
+struct StreamBody {
+  Work<Job> work;
+
+  template <class... Table>
+  __device__ void operator()(std::size_t stream, const Table&... table) const {
+    work.run_stream(stream, [&](const auto& draw, auto& sum) { (add_members<Job>(table, draw, sum), ...); });
+  }
+};
 
 enum class Memory { shared, global, texture, constant };
 
@@ -157,13 +174,20 @@ class Comparison {
   Comparison(const Comparison&) = delete;
   Comparison& operator=(const Comparison&) = delete;
 
-  /// The tables' members, taken in turn, are the job's.
+  /// The tables' members, taken in turn, are the job's. for_each counts as one more of warptab's launch shapes.
   template <class... Table>
   Row against() {
     const auto start = [](const launch_config& config, Work<Job> work) {
       launch(generated_kernel<Job, Table...>, config, work);
     };
-    return {"textbook in " + best_, best_seconds_, checked_seconds("warptab", start, HUGE_VAL)};
+    const auto each = [](const launch_config&, Work<Job> work) {
+      for_each<Table...>(work.streams, nullptr, StreamBody<Job>{work});
+    };
+    check_results("for_each", each);
+    const double by_launch = checked_seconds("launch", start, HUGE_VAL);
+    const double by_for_each = gpu_seconds([&] { each({}, {sums_.get(), streams_, rounds}); }, 3);
+    std::fprintf(stderr, "  launch %.3f ms, for_each %.3f ms\n", 1e3 * by_launch, 1e3 * by_for_each);
+    return {"textbook in " + best_, best_seconds_, std::min(by_launch, by_for_each)};
   }
 
  private:

@@ -1,19 +1,16 @@
-// The kernel does not say where the table is stored: the manifest and the planner do.
+// The code does not say where the table is stored: for_each chooses that for the GPU.
 #include <memory>
 #include <stdexcept>
-#include <warptab/launch.cuh>
+#include <warptab/for_each.hpp>
 
 #include "grade.hpp"
 
 namespace colour {
 namespace {
 
-__global__ void grade_all(warptab::tables<look> tables, Pixel* pixels, std::size_t count) {
-  const auto [staged] = tables.stage();
-  const std::size_t threads = std::size_t{gridDim.x} * blockDim.x;
-  for (std::size_t i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += threads) {
-    pixels[i] = grade(staged, pixels[i]);
-  }
+void grade_all(Pixel* pixels, std::size_t count, cudaStream_t stream) {
+  warptab::for_each<look>(count, stream,
+                          [=] __device__(std::size_t i, auto table) { pixels[i] = grade(table, pixels[i]); });
 }
 
 void check(cudaError_t code) {
@@ -31,7 +28,7 @@ bool grade_on_gpu(std::vector<Pixel>& pixels) {
   const std::shared_ptr<Pixel> owner(on_gpu, cudaFree);
 
   check(cudaMemcpy(on_gpu, pixels.data(), bytes, cudaMemcpyHostToDevice));
-  warptab::launch(grade_all, {}, on_gpu, pixels.size());
+  grade_all(on_gpu, pixels.size(), nullptr);
   check(cudaMemcpy(pixels.data(), on_gpu, bytes, cudaMemcpyDeviceToHost));
   return true;
 }

@@ -84,18 +84,14 @@ int report(const char* processor, const Image& library, const Image& table) {
 
 constexpr unsigned gpu_pixels = 1 << 20;
 
-template <class Airy>
-__device__ void expose(const Airy& airy, double* image) {
-  for (unsigned pixel = blockIdx.x * blockDim.x + threadIdx.x; pixel < gpu_pixels; pixel += gridDim.x * blockDim.x) {
-    image[pixel] = brightness(airy, pixel);
-  }
+__global__ void with_library(double* image) {
+  const unsigned pixel = blockIdx.x * blockDim.x + threadIdx.x;
+  image[pixel] = brightness(LibraryAiry{}, pixel);
 }
 
-__global__ void with_library(double* image) { expose(LibraryAiry{}, image); }
-
-__global__ void with_table(warptab::tables<optics::airy> tables, double* image) {
-  auto [airy] = tables.stage();
-  expose(airy, image);
+void with_table(double* image) {
+  warptab::for_each<optics::airy>(
+      gpu_pixels, nullptr, [=] __device__(std::size_t pixel, auto airy) { image[pixel] = brightness(airy, pixel); });
 }
 
 void check(cudaError_t code) {
@@ -125,7 +121,7 @@ int main() {
 #ifdef __CUDACC__
   if (int devices = 0; cudaGetDeviceCount(&devices) == cudaSuccess && devices > 0) {
     const Image library = on_gpu([](double* image) { with_library<<<gpu_pixels / 256, 256>>>(image); });
-    const Image table = on_gpu([](double* image) { warptab::launch(with_table, {}, image); });
+    const Image table = on_gpu(with_table);
     return report("GPU", library, table);
   }
 #endif

@@ -17,7 +17,7 @@ namespace {
 using Ladder = std::vector<LutPlacement>;
 
 constexpr std::size_t most_staged_forms = 2;
-/// A form must save this share of the time to be worth compiling, and twice as much if it brings its own data.
+/// A form must save this share of the time to be worth compiling, and more if it is the second or brings its own data.
 constexpr double least_gain = 0.015;
 /// How much a preferred option is taken to gain on the others. That outweighs the loss of resident blocks.
 constexpr float preference_cycles = 2;
@@ -54,13 +54,15 @@ class LutPlanner {
 
  private:
   /// Any of a manifest's tables may be called in one kernel, and direct calls cannot adapt. So this one must not count
-  /// on having the cache to itself.
+  /// on having the cache to itself, nor on its being so crowded that size no longer matters.
   LutPlacement best_direct() const {
     const auto is_lookup = [](const auto& keys) { return std::holds_alternative<manifest::LutOptions>(keys); };
     const auto rank = [&](const LutPlacement& placement) {
       Surroundings around = placer_.surroundings(placement);
+      const double alone = lookup_cost(table_.forms.front(), placement, around);
       around.tables = std::max<double>(std::ranges::count_if(project_.manifest.tables, is_lookup), 1);
-      return std::pair(!placer_.fits_header(*placement.data), lookup_cost(table_.forms.front(), placement, around));
+      return std::pair(!placer_.fits_header(*placement.data),
+                       alone * lookup_cost(table_.forms.front(), placement, around));
     };
     return std::ranges::min(cached_placements(), {}, rank);
   }
@@ -149,7 +151,8 @@ class LutPlanner {
       const Ladder* best = nullptr;
       for (const Ladder& ladder : ladders) {
         std::vector<Room> with_it = rooms;
-        const double time = offer(ladder, with_it) * (1 + (has_data_of(ladder.front()) ? 1 : 2) * least_gain);
+        const double time =
+            offer(ladder, with_it) * (1 + (plan_.staged.size() + (has_data_of(ladder.front()) ? 1 : 1.5)) * least_gain);
         if (time >= least) continue;
         least = time;
         best = &ladder;

@@ -52,7 +52,10 @@ inline workload workload_of(const launch_request& request, block_shape shape, u6
   const auto share = [&](u64 whole, u64 unit) { return (whole - 1) / (unit * processors) + 1; };
   if (request.items != 0) {
     const u64 blocks = share(request.items, shape.threads);
-    return {static_cast<double>(share(request.items, 32)), many_lookups, blocks < shape.resident ? blocks : 0};
+    const auto items = static_cast<double>(share(request.items, 32));
+    // Work that fills the GPU only once or twice has its length in its items, or else is too brief to matter.
+    const bool is_few = items >= 32 && items <= 128;
+    return {items, is_few ? 4 * many_lookups : many_lookups, blocks < shape.resident ? blocks : 0};
   }
   if (request.blocks == 0) return {many_items, many_lookups, 0};
   const u64 blocks = share(request.blocks, 1);

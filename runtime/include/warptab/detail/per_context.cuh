@@ -3,7 +3,7 @@
 
 #include <pthread.h>
 
-#include <warptab/detail/device.cuh>
+#include <warptab/detail/driver.cuh>
 
 namespace warptab::detail {
 
@@ -21,19 +21,11 @@ class WARPTAB_HIDDEN outside_capture {
 
 /// A number that differs between devices, and after cudaDeviceReset. Only the driver has one that needs no stream.
 WARPTAB_HIDDEN inline unsigned long long current_context() {
-  static const auto context_id = [] {
-    void* function = nullptr;
-#if CUDART_VERSION >= 12050
-    check_cuda(cudaGetDriverEntryPointByVersion("cuCtxGetId", &function, 12000, cudaEnableDefault), "use the GPU");
-#else
-    check_cuda(cudaGetDriverEntryPoint("cuCtxGetId", &function, cudaEnableDefault), "use the GPU");
-#endif
-    return reinterpret_cast<int (*)(void*, unsigned long long*)>(function);
-  }();
+  static const auto context_id = driver_function<int(void*, unsigned long long*)>("cuCtxGetId");
   // This makes the current device's context, if there is none yet.
   check_cuda(cudaFree(nullptr), "use the GPU");
   unsigned long long id = 0;
-  if (context_id == nullptr || context_id(nullptr, &id) != 0) check_cuda(cudaErrorInsufficientDriver, "use the GPU");
+  if (context_id(nullptr, &id) != 0) check_cuda(cudaErrorInsufficientDriver, "use the GPU");
   return id;
 }
 

@@ -61,9 +61,10 @@ struct staging {
     if (is_staged<Usual>(from_host, team)) hooks::copy_to_shared(from_host.of_table, shared);
   }
 
-  template <bool Usual>
+  /// Without `AnyShared`, the launch has put no table in shared memory.
+  template <bool Usual, bool AnyShared>
   WARPTAB_HOST_DEVICE static object attach(const view& from_host, unsigned char* shared, thread_team team) {
-    return hooks::attach(from_host.of_table, shared, is_staged<Usual>(from_host, team));
+    return hooks::attach(from_host.of_table, shared, AnyShared && is_staged<Usual>(from_host, team));
   }
 
  private:
@@ -120,29 +121,30 @@ struct indexed_table_set<indexes<Index...>, Table...> {
   /// Copies the tables to the block's `dynamic` shared memory, and gives their objects. `Usual` promises that
   /// is_usual() holds, and that all of the block is here. Kernel bodies run on a CPU through this too.
   template <bool Usual = false>
-  WARPTAB_HOST_DEVICE tuple<typename staging<Table>::object...> stage_in(unsigned char* dynamic) const {
-    [[maybe_unused]] unsigned char* shared = on_row(dynamic + own_bytes);
+  WARPTAB_HOST_DEVICE tuple<typename staging<Table>::object...> stage_in(
+      [[maybe_unused]] unsigned char* dynamic) const {
     [[maybe_unused]] thread_team team{thread_grid::thread(), thread_grid::block_size()};
     if constexpr (may_use_shared) {
-      if (table_bytes != 0) {
-        if constexpr (!Usual) team = thread_grid::team();
+      // Blocks that stage nothing are short, so theirs is the path to keep straight.
+      if (Usual || __builtin_expect(table_bytes != 0, 0)) {
+        if constexpr (!Usual) {
+          trap_unless_there_is_room();
+          team = thread_grid::team();
+        }
+        unsigned char* shared = on_row(dynamic + own_bytes);
         (staging<Table>::template fill<Usual>(view<Index>(), shared + offset<Index>(), team), ...);
         thread_grid::sync_block();
+        shared = after_barrier(shared);
+        return {{staging<Table>::template attach<Usual, true>(view<Index>(), shared + offset<Index>(), team)}...};
       }
-      shared = after_barrier(shared);
     }
-    return {{staging<Table>::template attach<Usual>(view<Index>(), shared + offset<Index>(), team)}...};
+    return {{staging<Table>::template attach<Usual, false>(view<Index>(), dynamic, team)}...};
   }
 
 #ifdef __CUDACC__
   template <bool Usual = false>
   __device__ __forceinline__ auto stage() const {
     extern __shared__ __align__(16) unsigned char warptab_dynamic_memory[];
-    if constexpr (may_use_shared && !Usual) {
-      u32 available;
-      asm("mov.u32 %0, %%dynamic_smem_size;" : "=r"(available));
-      if (table_bytes != 0 && available < dynamic_bytes()) __trap();
-    }
     return stage_in<Usual>(warptab_dynamic_memory);
   }
 #endif
@@ -155,6 +157,15 @@ struct indexed_table_set<indexes<Index...>, Table...> {
   template <int At>
   WARPTAB_HOST_DEVICE u32 offset() const {
     return At == 0 ? 0 : arguments.template get<At>().offset;
+  }
+
+  /// A launch by hand may have asked for too little.
+  WARPTAB_HOST_DEVICE void trap_unless_there_is_room() const {
+#ifdef __CUDA_ARCH__
+    u32 available;
+    asm("mov.u32 %0, %%dynamic_smem_size;" : "=r"(available));
+    if (available < dynamic_bytes()) __trap();
+#endif
   }
 
   WARPTAB_HOST_DEVICE static unsigned char* on_row(unsigned char* shared) {

@@ -33,7 +33,7 @@ class global_memory {
 
   template <class T>
   WARPTAB_HOST_DEVICE exact::record<T, 2> read_ends(const array& from, u32 lower, u32 upper, u32 k) const {
-    if constexpr (!reads_plainly && Form::held_in != storage::texture && sizeof(T) == 4) {
+    if constexpr (!reads_plainly && Form::held_in != storage::texture && Form::group_words > 1 && sizeof(T) == 4) {
       if (from.width == 1) return ends_in_group<T>(from, lower, upper);
     }
     return {{read<T, 1>(from, lower, k).at[0], read<T, 1>(from, upper, k).at[0]}};
@@ -80,11 +80,11 @@ class global_memory {
   static constexpr u32 turns = Form::turns;
   static constexpr u32 chunk_sizes = features_in(Form::describe()).chunk_sizes;
 #ifdef __CUDA_ARCH__
-  // An entry that is one number gains nothing by chunks, and the compiler folds most of a plain array's address.
+  // A record of one number gains nothing by chunks, and the compiler schedules a plain array's loads best.
   static constexpr bool reads_plainly =
       Form::held_in == storage::constant || Form::held_in == storage::constant_expression ||
-      (Form::held_in != storage::texture && !Form::linked && Form::describe().main.method == method::index &&
-       Form::describe().main.values.width == 1);
+      (Form::held_in != storage::texture && !Form::linked && Form::describe().main.values.width == 1 &&
+       (Form::describe().main.method == method::index || Form::group_words == 1));
 #else
   // Staging on the host, which tests do, runs the device's code.
   static constexpr bool reads_plainly = Form::held_in != storage::shared;
@@ -92,7 +92,7 @@ class global_memory {
 
   /// A load from global memory costs by the cache lines that its lanes touch. So each lane loads the aligned group of
   /// two or four words around its cell's lower end, and only the lanes whose upper end lies beyond it load again.
-  /// Arrays are padded, so the whole group is always there.
+  /// Arrays are padded, so the whole group is always there. With a `group_words` of 1, each end is loaded alone.
   template <class T>
   WARPTAB_HOST_DEVICE exact::record<T, 2> ends_in_group(const array& from, u32 lower, u32 upper) const {
     constexpr u32 size = Form::group_words;

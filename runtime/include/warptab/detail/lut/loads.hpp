@@ -128,6 +128,34 @@ WARPTAB_HOST_DEVICE void load_shared(chunk& into, shared_address from, u32 bytes
 
 #endif
 
+/// From shared or global memory. This is no assembly, since the compiler would not merge generic loads that are alike.
+template <u32 Sizes>
+WARPTAB_HOST_DEVICE chunk load_either(const char* from, u32 bytes) {
+  chunk found{};
+#ifdef __CUDA_ARCH__
+  if ((Sizes & 1) != 0 && bytes == 1) found.word[0] = *reinterpret_cast<const u8*>(from);
+  if ((Sizes & 2) != 0 && bytes == 2) found.word[0] = *reinterpret_cast<const u16*>(from);
+  if ((Sizes & 4) != 0 && bytes == 4) found.word[0] = *reinterpret_cast<const u32*>(from);
+  // nvcc would load a vector type word by word, and narrow an integer of which it sees only a part used.
+  u64 low = 0;
+  u64 high = 0;
+  if ((Sizes & 8) != 0 && bytes == 8) low = *reinterpret_cast<const u64*>(from);
+  if ((Sizes & 16) != 0 && bytes == 16) {
+    const auto both = *reinterpret_cast<const unsigned __int128*>(from);
+    low = static_cast<u64>(both);
+    high = static_cast<u64>(both >> 64);
+  }
+  if (bytes >= 8) {
+    asm("mov.b64 {%0, %1}, %4; mov.b64 {%2, %3}, %5;"
+        : "=r"(found.word[0]), "=r"(found.word[1]), "=r"(found.word[2]), "=r"(found.word[3])
+        : "l"(low), "l"(high));
+  }
+#else
+  __builtin_memcpy(found.word, from, bytes);
+#endif
+  return found;
+}
+
 /// Writes the first `bytes` of a chunk, a power of two from `least` to 16, to an address that is aligned to as many.
 WARPTAB_HOST_DEVICE void store_chunk(unsigned char* to, const chunk& from, u32 bytes, [[maybe_unused]] u32 least) {
 #ifdef __CUDA_ARCH__

@@ -33,6 +33,21 @@ WARPTAB_HOST_DEVICE u32 bits_below(u32 power_of_two) {
 #endif
 }
 
+/// Where this thread's copy of an array's first record lies, for chunks that take `run` turns.
+WARPTAB_HOST_DEVICE u32 own_offset(const array& from, staged_array where, u32 run) {
+  const u32 slot = from.chunk_bytes() < 4 ? 4 : from.chunk_bytes();
+  return where.offset + (thread_grid::thread() & (where.copies * run - 1)) * slot;
+}
+
+/// An array's entry in a list. A subscript could leave the list in local memory, if the compiler folded it late.
+template <int Number = 0, class T, int Size>
+WARPTAB_HOST_DEVICE T by_number(const T (&list)[Size], const array& from) {
+  if constexpr (Number + 1 < Size) {
+    if (from.number != Number) return by_number<Number + 1>(list, from);
+  }
+  return list[Number];
+}
+
 template <class Form>
 class shared_memory {
  public:
@@ -44,20 +59,17 @@ class shared_memory {
   template <class Handles, class Placement>
   WARPTAB_HOST_DEVICE shared_memory(const Handles& from_host, const Placement& place, const unsigned char* shared)
       : global_(from_host), staged_records_(place.staged_records) {
-    const u32 thread = thread_grid::thread();
     for_each_array(shape_of<Form>(), [&](const array& from) {
       if (from.records == 0) return;
       const staged_array where = place.arrays[from.number];
-      const u32 slot = from.chunk_bytes() < 4 ? 4 : from.chunk_bytes();
       const u32 stride = copies_bytes(from, where.copies);
       const auto first_record = [&](u32 run) {
-        const u32 own = where.offset + (thread & (where.copies * run - 1)) * slot;
-        return kept(address_in_shared(shared) + own - record_bias<Form>(from) * stride * run);
+        return kept(address_in_shared(shared) + own_offset(from, where, run) - record_bias<Form>(from) * stride * run);
       };
       arrays_[from.number] = {first_record(1), stride};
       if (from.number == 0) in_run_ = first_record(turns);
     });
-    odd_first_ = (thread & place.arrays[0].copies * turns) != 0 ? 1 : 0;
+    odd_first_ = (thread_grid::thread() & place.arrays[0].copies * turns) != 0 ? 1 : 0;
   }
 
   template <class T, int N>
@@ -121,17 +133,8 @@ class shared_memory {
     return from.number == 0 && Form::staged == staged_values::part ? staged_records : from.records;
   }
 
-  /// Not a subscript, which could leave the object in local memory if the compiler folded the number late.
-  template <int Number = 0>
-  WARPTAB_HOST_DEVICE own_copy copy_of(const array& from) const {
-    if constexpr (Number + 1 < array_count) {
-      if (from.number != Number) return copy_of<Number + 1>(from);
-    }
-    return arrays_[Number];
-  }
-
   WARPTAB_HOST_DEVICE shared_address address_of(const array& from, u32 record, u32 which) const {
-    const own_copy own = copy_of(from);
+    const own_copy own = by_number(arrays_, from);
     const u32 run = run_of(from, turns, which);
     const shared_address in_first_plane =
         element_at(run == 1 ? own.first : in_run_, record + record_bias<Form>(from), own.stride * run);

@@ -33,7 +33,8 @@ class placed_table : public accessor<typename Plan::direct, chosen_source<typena
  public:
   WARPTAB_HOST_DEVICE explicit placed_table(const source& from) : accessor<direct, source>(from) {}
   /// One that reads as a direct call does, so that a function written for a staged table can be called anywhere.
-  WARPTAB_HOST_DEVICE placed_table(const table<Plan>&) : placed_table(source{global_memory<direct>::found_alone()}) {}
+  WARPTAB_HOST_DEVICE placed_table(const table<Plan>&)
+      : placed_table(source{typename source::direct_memory(global_memory<direct>::found_alone())}) {}
 };
 
 #ifndef __CUDACC_RTC__
@@ -48,6 +49,12 @@ WARPTAB_HIDDEN Handles handles_of() {
   return found;
 }
 #endif
+
+template <class Plan, class Options>
+inline constexpr bool has_copies = false;
+template <class Plan, int... Option>
+inline constexpr bool has_copies<Plan, indexes<Option...>> = ((Plan::options[Option].place.arrays[0].copies > 1) ||
+                                                              ...);
 
 template <class Plan, class Staged = typename Plan::staged>
 struct table_staging;
@@ -90,14 +97,26 @@ struct table_staging<Plan, forms<Staged...>> {
     ((++form == form_of<Usual>(from_host) ? fill_form<Staged>(from_host, shared, team) : void()), ...);
   }
 
-  template <bool Usual>
+  template <bool Usual, bool AnyShared>
   WARPTAB_HOST_DEVICE static object attach(const view& from_host, [[maybe_unused]] unsigned char* shared, thread_team) {
-    return object(chosen_source<direct, forms<Staged...>>{
-        global_memory<direct>(from_host.of_direct), form_of<Usual>(from_host), {{open<Staged>(from_host, shared)}...}});
+    using source = chosen_source<direct, forms<Staged...>>;
+    constexpr bool moves = !Usual && needs_no_branch<direct, Staged...>;
+    typename source::direct_memory memory(global_memory<direct>{from_host.of_direct});
+    if constexpr (moves && AnyShared) {
+      if (from_host.place.form == 1) memory.move_to(place_of(from_host), shared);
+    }
+    return object(source{memory, form_of<Usual>(from_host), {{open<Staged, AnyShared>(from_host, shared)}...}, moves});
   }
 
  private:
   static constexpr u32 usual_form = sizeof...(Staged) == 0 ? 0 : 1;
+
+  /// Where no option has copies, the compiler learns so, and the stride between records becomes a constant.
+  WARPTAB_HOST_DEVICE static auto place_of(const view& from_host) {
+    auto place = from_host.place;
+    if constexpr (!has_copies<Plan, first_indexes<option_count>>) place.arrays[0].copies = 1;
+    return place;
+  }
 
   template <bool Usual>
   WARPTAB_HOST_DEVICE static u32 form_of(const view& from_host) {
@@ -108,15 +127,17 @@ struct table_staging<Plan, forms<Staged...>> {
   WARPTAB_HOST_DEVICE static void fill_form([[maybe_unused]] const view& from_host,
                                             [[maybe_unused]] unsigned char* shared, [[maybe_unused]] thread_team team) {
     if constexpr (Form::held_in == storage::shared) {
-      shared_memory<Form>::fill(from_host.of_staged, from_host.place, shared, team);
+      shared_memory<Form>::fill(from_host.of_staged, place_of(from_host), shared, team);
     }
   }
 
-  template <class Form>
+  template <class Form, bool AnyShared>
   WARPTAB_HOST_DEVICE static memory_for<Form> open([[maybe_unused]] const view& from_host,
                                                    [[maybe_unused]] unsigned char* shared) {
-    if constexpr (Form::held_in == storage::shared) {
-      return shared_memory<Form>(from_host.of_staged, from_host.place, shared);
+    if constexpr (Form::held_in == storage::shared && !AnyShared) {
+      return {};
+    } else if constexpr (Form::held_in == storage::shared) {
+      return shared_memory<Form>(from_host.of_staged, place_of(from_host), shared);
     } else if constexpr (Form::held_in == storage::warp) {
       return warp_memory<Form>::loaded();
     } else {
