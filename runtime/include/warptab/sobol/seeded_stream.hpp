@@ -1,6 +1,7 @@
 // SciPy's and PyTorch's scrambled streams, from a seed that is known only at run time.
 #pragma once
 
+#include <memory>
 #include <vector>
 #include <warptab/detail/sobol/library_scramble.hpp>
 #include <warptab/detail/sobol/stream.hpp>
@@ -41,18 +42,19 @@ class seeded_words {
     require(dimensions >= 1 && dimensions <= table.dimensions(), status::out_of_range,
             "cannot take %llu dimensions: the table has %llu", dimensions, table.dimensions());
     rules_.float_first_point = library == library_seed::pytorch;
-    words_.resize(first_shift() + dimensions_);
-    for (u64 i = 0; i < first_shift(); ++i) words_[i] = table.direction(i / columns_, i % columns_);
-    scramble_like(library, seed, rules_.bits, dimensions_, columns_, words_.data(), words_.data() + first_shift());
+    std::vector<Word> words(first_shift() + dimensions_);
+    for (u64 i = 0; i < first_shift(); ++i) words[i] = table.direction(i / columns_, i % columns_);
+    scramble_like(library, seed, rules_.bits, dimensions_, columns_, words.data(), words.data() + first_shift());
+    words_ = std::make_shared<const std::vector<Word>>(std::move(words));
   }
 
   u32 dimensions() const { return dimensions_; }
   const convention& rules() const { return rules_; }
   /// For random access. It lasts as long as this object.
-  sobol_view<Word> view() const { return {over(words_.data())}; }
+  sobol_view<Word> view() const { return {over(words_->data())}; }
 
   /// Each dimension's direction numbers, and then every shift.
-  const std::vector<Word>& words() const { return words_; }
+  const std::vector<Word>& words() const { return *words_; }
   /// The stream over a copy of words().
   sobol_arrays<Word> over(const Word* copy) const {
     return {copy, static_cast<u32>(columns_), 1, dimensions_, columns_, copy + first_shift(), rules_, {}};
@@ -64,16 +66,46 @@ class seeded_words {
   convention rules_;
   int columns_;
   u32 dimensions_;
-  std::vector<Word> words_;
+  std::shared_ptr<const std::vector<Word>> words_;
+};
+
+/// The same, where the table is a generated one. Kernels then know its conventions, and are smaller and faster.
+template <class Table>
+struct seeded_table : seeded_words<typename Table::word_type> {
+  using descriptor = typename Table::descriptor;
+  static constexpr int fixed_dimensions = Table::fixed_dimensions;
+
+  /// What a kernel reads.
+  struct arrays : sobol_arrays<typename Table::word_type> {
+    using descriptor = typename Table::descriptor;
+    using index_type = typename Table::index_type;
+    static constexpr int fixed_dimensions = Table::fixed_dimensions;
+
+    WARPTAB_HOST_DEVICE static constexpr int columns() { return Table::columns(); }
+    WARPTAB_HOST_DEVICE static const detail::convention& rules() { return Table::rules(); }
+    WARPTAB_HOST_DEVICE static detail::randomisation randomisation() { return {}; }
+  };
 };
 
 #ifdef __CUDACC__
+template <class Converter, class Arrays, class Word, class T>
+WARPTAB_HIDDEN void copy_and_fill(const seeded_words<Word>& table, T* buffer, const fill_shape& shape,
+                                  cudaStream_t stream) {
+  const std::vector<Word>& words = table.words();
+  const stream_buffer memory(words.size() * sizeof(Word), stream, "a fill from a library's seed");
+  launch_fill<Converter>(Arrays{table.over(memory.upload(words.data(), words.size()))}, buffer, shape, stream);
+}
+
 template <class Converter, class Word, class T>
 WARPTAB_HIDDEN void start_fill(const seeded_words<Word>& table, T* buffer, const fill_shape& shape,
                                cudaStream_t stream) {
-  const std::vector<Word>& words = table.words();
-  const stream_buffer memory(words.size() * sizeof(Word), stream, "a fill from a library's seed");
-  launch_fill<Converter>(table.over(memory.upload(words.data(), words.size())), buffer, shape, stream);
+  copy_and_fill<Converter, sobol_arrays<Word>>(table, buffer, shape, stream);
+}
+
+template <class Converter, class Table, class T>
+WARPTAB_HIDDEN void start_fill(const seeded_table<Table>& table, T* buffer, const fill_shape& shape,
+                               cudaStream_t stream) {
+  copy_and_fill<Converter, typename seeded_table<Table>::arrays>(table, buffer, shape, stream);
 }
 #endif
 
@@ -84,8 +116,13 @@ WARPTAB_HIDDEN void start_fill(const seeded_words<Word>& table, T* buffer, const
 /// a stream of 8 dimensions is no slice of one of 64; 0 means all of the table's.
 template <class Table>
 auto seeded_stream(const Table& table, library_seed library, u64 seed, u64 dimensions = 0) {
-  return detail::seeded_words<typename Table::word_type>(table.view(), library, seed,
-                                                         dimensions != 0 ? dimensions : table.dimensions());
+  const detail::seeded_words<typename Table::word_type> words(table.view(), library, seed,
+                                                              dimensions != 0 ? dimensions : table.dimensions());
+  if constexpr (Table::fixed_dimensions == 0) {
+    return words;
+  } else {
+    return detail::seeded_table<Table>{words};
+  }
 }
 
 }  // namespace warptab
