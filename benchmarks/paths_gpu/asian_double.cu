@@ -9,7 +9,7 @@
 namespace warptab::bench {
 namespace {
 
-constexpr unsigned paths = 1 << 20;
+constexpr unsigned paths = 1 << 22;
 constexpr int threads = 256;
 
 __device__ double price_at(double trend, double motion) { return ::exp(::fma(0.2, motion, trend)); }
@@ -94,7 +94,8 @@ Row measure() {
   const auto directions = curand_directions(CURAND_DIRECTION_VECTORS_32_JOEKUO6, Dates * Assets);
   const double price = price_by_warptab(bridge);
   const double host =
-      std::min(seconds_by_host_api(bridge, paths, price), seconds_by_host_api(bridge, paths / 8, price));
+      std::min({seconds_by_host_api(bridge, paths, price), seconds_by_host_api(bridge, paths / 4, price),
+                seconds_by_host_api(bridge, paths / 32, price)});
   const double device = seconds_to_price(
       price, [&](double* total) { price_with_states<<<paths / threads, threads>>>(bridge, directions.get(), total); });
   return {host < device ? "cuRAND host API" : "cuRAND device API", std::min(host, device),
@@ -102,8 +103,8 @@ Row measure() {
 }
 
 const Cases cases([] {
-  add("sobol.asian.double", "250 dates x 2^20 paths", measure<250, 1>);
-  add("sobol.asian.double", "3 factors x 52 dates x 2^20 paths", measure<52, 3>);
+  add("sobol.asian.double", "250 dates x 2^22 paths", measure<250, 1>);
+  add("sobol.asian.double", "3 factors x 52 dates x 2^22 paths", measure<52, 3>);
 });
 
 }  // namespace

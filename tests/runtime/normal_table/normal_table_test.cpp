@@ -73,7 +73,7 @@ TYPED_TEST(TableNormal, DoesNotDependOnTheTypeThatHoldsTheWord) {
 
 TYPED_TEST(TableNormal, StagedCopiesGiveTheSameBits) {
   using Staged = staged_normal_records<TypeParam>;
-  std::vector<normal_chunk<TypeParam>> shared(Staged::shared_bytes / 16);
+  std::vector<normal_chunk> shared(Staged::shared_bytes / 16);
   std::vector<Staged> threads;
   for (u32 thread = 0; thread < 12; ++thread) {
     threads.push_back(Staged::stage(reinterpret_cast<unsigned char*>(shared.data()), thread, 12));

@@ -60,6 +60,11 @@ TEST_F(PathsOnGpu, ALongBridgeGivesTheBitsOfTheCpu) {
   EXPECT_EQ(found.mean, (cpu::integrate<tested::points<>, normals<double>>(1024, 4, 7, body).mean));
   // The variance at a date is its time.
   EXPECT_NEAR(found.mean, 251 / 2.0, 1);
+
+  // A T4 has no room for the normal's table.
+  detail::imitated_architecture = 75;
+  EXPECT_EQ((integrate<tested::points<>, normals<double>>(1024, 4, 7, body).mean), found.mean);
+  detail::imitated_architecture = 0;
 }
 
 __global__ void draw_samples(float* numbers) {

@@ -239,7 +239,7 @@ TEST(Integrate, EveryLaunchGivesTheBitsOfOneThread) {
   const auto body = [](auto point) {
     return std::ldexp(point.uniform(0) - 0.5, static_cast<int>(point.word(2) >> 25));
   };
-  const detail::integration_job job{{5, 700}, 3, 42};
+  const detail::integration_job job{{5, 1500}, 3, 42};
   const replicate_sums expected = cpu::integrate_part<Table>(job.points, job.replicates, job.seed, body);
   for (const Launch launch : {Launch{1, 1}, Launch{2, 71}, Launch{4, 64}, Launch{11, 32}}) {
     replicate_sums sums(job.replicates);

@@ -28,6 +28,15 @@ WARPTAB_HIDDEN inline int device_attribute(cudaDeviceAttr attribute) {
   return value;
 }
 
+/// Throws if `stream` is being captured. `user` names a call that reads or writes the host's memory.
+WARPTAB_HIDDEN inline void refuse_capture(cudaStream_t stream, const char* user) {
+  cudaStreamCaptureStatus capture{};
+  check_cuda(cudaStreamIsCapturing(stream, &capture), "use the GPU");
+  if (capture != cudaStreamCaptureStatusNone) {
+    throw error(status::invalid_argument, "%s uses host memory, so it cannot be captured in a graph", user);
+  }
+}
+
 /// The bytes from `data` to the end of its allocation, if the graph that `stream` is capturing made that, or else 0.
 /// CUDA knows nothing of such memory until the graph runs.
 WARPTAB_HIDDEN inline u64 captured_bytes(const void* data, cudaStream_t stream) {

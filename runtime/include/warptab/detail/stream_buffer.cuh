@@ -31,28 +31,18 @@ WARPTAB_HIDDEN inline cudaMemPool_t lasting_pool() {
 class WARPTAB_HIDDEN stream_buffer {
  public:
   stream_buffer(u64 bytes, cudaStream_t stream, const char* user) : stream_(stream) {
-    cudaStreamCaptureStatus capture{};
-    check_cuda(cudaStreamIsCapturing(stream, &capture), "use the GPU");
-    if (capture != cudaStreamCaptureStatusNone) {
-      throw error(status::invalid_argument, "%s uses host memory, so it cannot be captured in a graph", user);
-    }
+    refuse_capture(stream, user);
     check_cuda(cudaMallocFromPoolAsync(&data_, bytes, lasting_pool(), stream), "allocate device memory");
   }
   ~stream_buffer() { cudaFreeAsync(data_, stream_); }
   stream_buffer(const stream_buffer&) = delete;
   stream_buffer& operator=(const stream_buffer&) = delete;
 
+  /// Copies `count` elements from the host, and gives their new place.
   template <class T>
-  T* at(u64 offset) const {
-    return reinterpret_cast<T*>(static_cast<char*>(data_) + offset);
-  }
-
-  /// Copies `count` elements from the host to `offset`, and gives their new place.
-  template <class T>
-  const T* upload(const T* from, u64 count, u64 offset = 0) const {
-    check_cuda(cudaMemcpyAsync(at<void>(offset), from, count * sizeof(T), cudaMemcpyHostToDevice, stream_),
-               "copy to the GPU");
-    return at<const T>(offset);
+  const T* upload(const T* from, u64 count) const {
+    check_cuda(cudaMemcpyAsync(data_, from, count * sizeof(T), cudaMemcpyHostToDevice, stream_), "copy to the GPU");
+    return static_cast<const T*>(data_);
   }
 
  private:

@@ -33,12 +33,22 @@ enum class factor_order : u8 {
 WARPTAB_HOST_DEVICE constexpr int factor_dimension(factor_order order, int factor, int factors, int input, int dates) {
   if (order == factor_order::factors || factors == 1) return factor * dates + input;
   if (order == factor_order::steps) return input * factors + factor;
+  if (factors <= 4) {
+    // Count each factor's earlier inputs, which for a few factors is quicker than the formula below.
+    int earlier = input;
+    WARPTAB_UNROLL
+    for (int other = 0; other < 4; ++other) {
+      const int inputs = factor + input - other + (other > factor ? 1 : 0);
+      if (other != factor && other < factors) earlier += inputs < 0 ? 0 : inputs < dates ? inputs : dates;
+    }
+    return earlier;
+  }
   // The earlier diagonals make a triangle, less its corners beyond the last factor and beyond the last input.
-  const i64 diagonal = factor + input;
-  const i64 past_factors = diagonal > factors ? diagonal - factors : 0;
-  const i64 past_dates = diagonal > dates ? diagonal - dates : 0;
-  const i64 twice = diagonal * (diagonal + 1) - past_factors * (past_factors + 1) - past_dates * (past_dates + 1);
-  return static_cast<int>((twice >> 1) + (diagonal < factors ? diagonal : factors - 1) - factor);
+  const auto diagonal = static_cast<u32>(factor + input);
+  const u32 past_factors = factor + input > factors ? factor + input - factors : 0;
+  const u32 past_dates = factor + input > dates ? factor + input - dates : 0;
+  const u32 twice = diagonal * (diagonal + 1) - past_factors * (past_factors + 1) - past_dates * (past_dates + 1);
+  return static_cast<int>(twice / 2) + (input < factors - factor ? input : factors - factor - 1);
 }
 
 namespace detail {
@@ -92,12 +102,18 @@ WARPTAB_HOST_DEVICE void check_times(const double* times, int dates) {
   }
 }
 
+/// The span that `date` bisects. The last date has none.
+WARPTAB_HOST_DEVICE bridge_span span_of_date(int dates, int date) {
+  bridge_span span{0, dates - 1, 1, 0};
+  while (span.date() != date) span = date < span.date() ? span.left() : span.right();
+  return span;
+}
+
 template <class Real>
 WARPTAB_HOST_DEVICE bridge_weights<Real> weights_of_date(const double* times, int dates, int date) {
   using namespace exact;
   if (date == dates - 1) return rounded_weights<Real>(0, 0, times[date]);
-  bridge_span span{0, dates - 1, 1, 0};
-  while (span.date() != date) span = date < span.date() ? span.left() : span.right();
+  const bridge_span span = span_of_date(dates, date);
   const double start = span.first == 0 ? 0 : times[span.first - 1];
   const double length = sub(times[span.end], start);
   const double before = sub(times[date], start);
@@ -203,7 +219,10 @@ class brownian_bridge {
   /// `times` has `Dates` elements, as for plan_bridge.
   WARPTAB_HOST_DEVICE explicit brownian_bridge(const double* times) {
     detail::check_times(times, Dates);
-    for (int date = 0; date < Dates; ++date) weights_[date] = detail::weights_of_date<Real>(times, Dates, date);
+    for (int date = 0; date < Dates; ++date) {
+      const int input = date == Dates - 1 ? 0 : detail::span_of_date(Dates, date).dimension(Dates);
+      weights_[input] = detail::weights_of_date<Real>(times, Dates, date);
+    }
   }
 
   /// Evenly spaced dates, of which the last is `maturity`.
@@ -221,13 +240,13 @@ class brownian_bridge {
     const factors start{};
     factors last;
     if constexpr (dimensions <= 64) {
-      set_known_date<0>(last, Dates - 1, start, start, normal);
+      set_known_date<0>(last, start, start, normal);
       walk_span<0, Dates - 1, 1, 0>(start, last, normal, visit);
       detail::visit_date(visit, constant<Dates - 1>{}, last);
     } else {
-      set_date(last, Dates - 1, 0, start, start, normal);
-      cursor at{0, 0, start};
-      walk_level<1>(at, Dates - 1, last, normal, visit);
+      set_date(last, 0, start, start, normal);
+      cursor at{0, 1, deepest_slots(), start};
+      walk_level<1>(at, Dates, last, normal, visit);
     }
   }
 
@@ -243,17 +262,22 @@ class brownian_bridge {
   using stored_weights = detail::conditional<(Dates * sizeof(bridge_weights<Real>) <= 4096), bridge_weights<Real>,
                                              detail::short_weights<Real>>;
 
-  /// Sets every factor at `date`, which lies between the dates of `left` and `right`.
+  /// Sets every factor at the date of normal `input`, which lies between the dates of `left` and `right`.
   WARPTAB_CALLS_USER_CODE
   template <class Normal>
-  WARPTAB_HOST_DEVICE void set_date(factors& value, int date, int input, const factors& left, const factors& right,
+  WARPTAB_HOST_DEVICE void set_date(factors& value, int input, const factors& left, const factors& right,
                                     Normal& normal) const {
-    const bridge_weights<Real> weights = weights_[date];
+    const bridge_weights<Real> weights = weights_[input];
 #ifdef __CUDA_ARCH__
 #pragma unroll(Factors <= 4 ? Factors : 1)
 #endif
     for (int factor = 0; factor < Factors; ++factor) {
-      const Real z{normal(factor_dimension(Order, factor, Factors, input, Dates))};
+      const int dimension = factor_dimension(Order, factor, Factors, input, Dates);
+#ifdef __CUDA_ARCH__
+      // A point's own check of the dimension then goes, and the factors' normals can overlap.
+      __builtin_assume(static_cast<u32>(dimension) < dimensions);
+#endif
+      const Real z{normal(dimension)};
       value[factor] = detail::bridge_value(weights, left[factor], right[factor], z);
     }
   }
@@ -261,11 +285,11 @@ class brownian_bridge {
   /// The same, with each dimension as a constant.
   WARPTAB_CALLS_USER_CODE
   template <int Input, int Factor = 0, class Normal>
-  WARPTAB_HOST_DEVICE void set_known_date(factors& value, int date, const factors& left, const factors& right,
+  WARPTAB_HOST_DEVICE void set_known_date(factors& value, const factors& left, const factors& right,
                                           Normal& normal) const {
     const Real z{normal(constant<factor_dimension(Order, Factor, Factors, Input, Dates)>{})};
-    value[Factor] = detail::bridge_value(weights_[date], left[Factor], right[Factor], z);
-    if constexpr (Factor + 1 < Factors) set_known_date<Input, Factor + 1>(value, date, left, right, normal);
+    value[Factor] = detail::bridge_value(weights_[Input], left[Factor], right[Factor], z);
+    if constexpr (Factor + 1 < Factors) set_known_date<Input, Factor + 1>(value, left, right, normal);
   }
 
   template <int First, int End, int Slots, int Slot, class Normal, class Visit>
@@ -275,48 +299,61 @@ class brownian_bridge {
     if constexpr (!span.empty()) {
       constexpr detail::bridge_span before = span.left(), after = span.right();
       factors middle;
-      set_known_date<span.dimension(Dates)>(middle, span.date(), left, right, normal);
+      set_known_date<span.dimension(Dates)>(middle, left, right, normal);
       walk_span<before.first, before.end, before.slots, before.slot>(left, middle, normal, visit);
       detail::visit_date(visit, constant<span.date()>{}, middle);
       walk_span<after.first, after.end, after.slots, after.slot>(middle, right, normal, visit);
     }
   }
 
-  /// What the levels of a looped walk share: the next date to visit, the slot of the span in hand, and the last value.
+  /// The spans that the deepest level has room for.
+  WARPTAB_HOST_DEVICE static constexpr int deepest_slots() {
+    int slots = 1;
+    while (2 * slots < Dates) slots *= 2;
+    return slots;
+  }
+
+  /// What the levels of a looped walk share.
   struct cursor {
+    /// The next to visit.
     int date;
-    int slot;
+    /// The normal of the span in hand. Those of its two halves are twice that, and one more.
+    int input;
+    /// The deepest level has gaps, so its normals are counted apart.
+    int deepest_input;
+    /// At the date before.
     factors value;
   };
 
-  /// Visits the dates from the cursor's up to `end`, whose value is `right`, on the level that has `Slots` spans.
-  /// One loop takes both halves of the span, so the code holds the caller's `visit` once, and `normal` once a level.
+  /// Visits the next `length` dates, of which the last has the value `right`, on the level that has `Slots` spans.
+  /// One loop takes both halves of the span, so the code holds the caller's `visit` twice, and `normal` once a level.
   template <int Slots, class Normal, class Visit>
-  WARPTAB_HOST_DEVICE void walk_level(cursor& at, int end, const factors& right, [[maybe_unused]] Normal& normal,
+  WARPTAB_HOST_DEVICE void walk_level(cursor& at, int length, const factors& right, Normal& normal,
                                       Visit& visit) const {
-    if constexpr (Slots >= Dates) {
-      detail::visit_date(visit, end, right);
-      at.date = end + 1;
+    factors value;
+    if constexpr (Slots == deepest_slots()) {
+      if (length == 2) {
+        set_date(value, at.deepest_input++, at.value, right, normal);
+        detail::visit_date(visit, at.date++, value);
+      }
+      detail::visit_date(visit, at.date++, right);
       at.value = right;
     } else {
-      const detail::bridge_span span{at.date, end, Slots, at.slot};
-      const bool is_empty = 2 * Slots > Dates && span.empty();
-      int stop = is_empty ? end : span.date();
-      factors value = right;
-      if (!is_empty) set_date(value, stop, span.dimension(Dates), at.value, right, normal);
+      set_date(value, at.input, at.value, right, normal);
 #ifdef __CUDA_ARCH__
 #pragma unroll 1
 #endif
-      for (at.slot = 2 * at.slot + is_empty;; ++at.slot) {
-        walk_level<2 * Slots>(at, stop, value, normal, visit);
-        if ((at.slot & 1) != 0) break;
-        stop = end;
+      for (at.input *= 2;; ++at.input) {
+        const int half = at.input & 1;
+        walk_level<2 * Slots>(at, (length + half) >> 1, value, normal, visit);
+        if (half != 0) break;
         value = right;
       }
-      at.slot >>= 1;
+      at.input >>= 1;
     }
   }
 
+  /// In the order of the normals that they multiply.
   stored_weights weights_[Dates];
 };
 

@@ -22,13 +22,23 @@ class shuffled_point {
   /// direction numbers. That changes every point by one digital shift, which the coordinates' scramble absorbs.
   WARPTAB_HOST_DEVICE shuffled_point(u32 sample, u64 seed) : seed_(seed) {
     const scrambler shuffle(seed, /*dimension=*/~0u);
-    index_ = shuffle.owen(sample, 32) ^ shuffle.owen(0u, 32);
+    const u32 index = shuffle.owen(sample, 32) ^ shuffle.owen(0u, 32);
+#ifdef __CUDA_ARCH__
+    // The dimensions share each test of the index, and the direction numbers become immediates.
+    WARPTAB_UNROLL
+    for (int column = 0; column < (Table::columns() < 32 ? Table::columns() : 32); ++column) {
+      if (column != 0 && column % 8 == 0 && index >> column == 0) break;
+      if ((index >> column & 1) != 0) add_column(column);
+    }
+#else
+    for (u32 rest = index; rest != 0; rest &= rest - 1) add_column(lowest_bit(rest));
+#endif
   }
 
   template <class Dimension>
   WARPTAB_HOST_DEVICE word_type word(Dimension dimension) const {
     const u32 d = checked_dimension(Table{}, dimension);
-    return scrambler(seed_, d).owen(combine_in_step(Table{}, d, index_), Table::rules().bits);
+    return scrambler(seed_, d).owen(words_[d], Table::rules().bits);
   }
   template <class Real = float, class Dimension>
   WARPTAB_HOST_DEVICE Real uniform(Dimension dimension) const {
@@ -38,10 +48,20 @@ class shuffled_point {
   WARPTAB_HOST_DEVICE Real normal(Dimension dimension) const {
     return normal_of<Real>(Table{}, word(dimension));
   }
+  template <class Dimension, class Law>
+  WARPTAB_HOST_DEVICE typename Law::value_type draw(Dimension dimension, const Law& law) const {
+    return law.of(Table{}, word(dimension));
+  }
 
  private:
+  WARPTAB_HOST_DEVICE void add_column(int column) {
+    WARPTAB_UNROLL
+    for (u32 d = 0; d < Table::dimensions(); ++d) words_[d] ^= Table::direction(d, column);
+  }
+
   u64 seed_;
-  u32 index_;
+  /// Before their scramble.
+  word_type words_[Table::fixed_dimensions] = {};
 };
 
 }  // namespace detail
@@ -50,18 +70,16 @@ class shuffled_point {
 /// It supplies the direction numbers and the mapping; its order, first index and own scramble play no part.
 template <class Table>
 class pixel_sampler : detail::expect_sobol<Table> {
-  using table_type = detail::conditional<detail::is_sobol<Table>, Table, sobol_view<u32>>;
-
  public:
   /// A pixel's samples count from 0. Another `seed`, such as a frame's number, gives independent samples.
   WARPTAB_HOST_DEVICE pixel_sampler(u32 pixel, u32 sample, u64 seed = 0)
       : seed_((u64{pixel} << 32) + seed * 0xd1342543de82ef95u), sample_(sample) {
-    detail::require(u64{sample} >> 1 >> (table_type{}.columns() - 1) == 0, status::out_of_range,
+    detail::require(u64{sample} >> 1 >> (Table::columns() - 1) == 0, status::out_of_range,
                     "sample %llu is past the table's last", sample);
   }
 
-  /// Has word(d), uniform(d) and normal(d), as for_each_point's points do.
-  WARPTAB_HOST_DEVICE detail::shuffled_point<table_type> point(u32 bounce) const { return {sample_, seed_ + bounce}; }
+  /// Has word(d), uniform(d), normal(d) and draw(d, law), as for_each_point's points do.
+  WARPTAB_HOST_DEVICE detail::shuffled_point<Table> point(u32 bounce) const { return {sample_, seed_ + bounce}; }
 
  private:
   u64 seed_;

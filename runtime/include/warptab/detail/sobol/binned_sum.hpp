@@ -74,23 +74,13 @@ class binned_sum {
       raise_top(place / bin_bits);
     }
 
-    // The part in the number's first bin has its sign, and the parts in the next two are positive.
     const int depth = end_ - 1 - place;
-    const int lowered = depth < bin_bits ? 0 : depth < 2 * bin_bits ? 1 : 2;
-    const int spare = depth - lowered * bin_bits;
-    const i64 first = static_cast<i64>(digits) >> ((63 - bin_bits + spare) & 63);
-    const u64 rest = digits << ((bin_bits + 1 - spare) & 63);
-    const auto second = static_cast<i64>(rest >> (64 - bin_bits));
-    const auto third = static_cast<i64>(sizeof(Real) == 4 ? 0 : rest << bin_bits >> (64 - bin_bits));
-    if (lowered == 0) {
-      bins_[0] += first;
-      bins_[1] += second;
-      bins_[2] += third;
-    } else if (lowered == 1) {
-      bins_[1] += first;
-      bins_[2] += second;
-    } else if (depth < kept_bins * bin_bits) {
-      bins_[2] += first;
+    if (depth < bin_bits) {
+      add_from<0, Real>(digits, depth);
+    } else if (depth < 2 * bin_bits) {
+      add_from<1, Real>(digits, depth - bin_bits);
+    } else if (depth < 3 * bin_bits) {
+      add_from<2, Real>(digits, depth - 2 * bin_bits);
     }
     if (++count_ == 1 << (63 - bin_bits)) hand_over<1>(total);
   }
@@ -118,6 +108,18 @@ class binned_sum {
   }
 
  private:
+  /// Adds a number that starts `spare` bits below the top of bins_[First]. Its part in that bin has its sign, and its
+  /// parts in the next two are positive. A float does not reach the third.
+  template <int First, class Real>
+  WARPTAB_HOST_DEVICE void add_from(u64 digits, int spare) {
+    bins_[First] += static_cast<i64>(digits) >> (63 - bin_bits + spare);
+    [[maybe_unused]] const u64 rest = digits << (bin_bits + 1 - spare);
+    if constexpr (First + 1 < kept_bins) bins_[First + 1] += static_cast<i64>(rest >> (64 - bin_bits));
+    if constexpr (First + 2 < kept_bins && sizeof(Real) == 8) {
+      bins_[First + 2] += static_cast<i64>(rest << bin_bits >> (64 - bin_bits));
+    }
+  }
+
   template <int Lanes, class T, class Combine>
   WARPTAB_HOST_DEVICE static T across(T value, [[maybe_unused]] Combine combine) {
     if constexpr (Lanes > 1) {

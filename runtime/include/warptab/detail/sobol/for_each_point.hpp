@@ -86,7 +86,7 @@ struct row_order {
 template <class Table, int Lanes, int Copies, int Fewer, class Body>
 struct lane_walk {
   using index_type = typename Table::index_type;
-  static constexpr int block = !Table::is_known || Lanes == 1 ? 1 : Copies >= 4 ? 16 : 8;
+  static constexpr int block = !has_cheap_steps<Table> || Lanes == 1 ? 1 : Copies >= 4 ? 16 : 8;
 
   WARPTAB_HOST_DEVICE static void visit(const Table& table, interval<index_type> wanted, interval<index_type> rows,
                                         u32 lane, Body& body) {

@@ -1,9 +1,10 @@
 // integrate's kernel and its launch.
 #pragma once
 
+#include <cstring>
 #include <utility>
 #include <warptab/detail/sobol/integration.hpp>
-#include <warptab/detail/stream_buffer.cuh>
+#include <warptab/detail/workspace.cuh>
 #include <warptab/launch.cuh>
 
 namespace warptab::detail {
@@ -40,18 +41,22 @@ WARPTAB_HIDDEN void integrate_on_gpu(integration<Table, Outputs, Kind, Other...>
   if (job.points.count == 0) return;
   const u64 sum_bytes = sums.size() * sizeof(i64);
   const u64 body_offset = (sum_bytes + 255) / 256 * 256;
-  const stream_buffer memory(body_offset + (is_large_body<Body> ? sizeof(Body) : 0), config.stream, "integrate");
-  binned_total* const totals = memory.at<binned_total>(0);
-  check_cuda(cudaMemsetAsync(totals, 0, sum_bytes, config.stream), "clear the sums");
-
+  refuse_capture(config.stream, "integrate");
+  workspace memory(body_offset + (is_large_body<Body> ? sizeof(Body) : 0), config.stream);
+  auto* const totals = reinterpret_cast<binned_total*>(memory.on_device());
   const auto kernel = integration_kernel<decltype(how), Body, Table, Other...>;
+
+  check_cuda(cudaMemsetAsync(totals, 0, sum_bytes, config.stream), "clear the sums");
   if constexpr (is_large_body<Body>) {
-    launch(kernel, config, job, totals, memory.upload(&body, 1, body_offset));
+    char* const copy = memory.on_device() + body_offset;
+    check_cuda(cudaMemcpyAsync(copy, &body, sizeof body, cudaMemcpyHostToDevice, config.stream), "copy to the GPU");
+    launch(kernel, config, job, totals, reinterpret_cast<const Body*>(copy));
   } else {
     launch(kernel, config, job, totals, body);
   }
-  check_cuda(cudaMemcpyAsync(sums.data(), totals, sum_bytes, cudaMemcpyDeviceToHost, config.stream), "integrate");
-  check_cuda(cudaStreamSynchronize(config.stream), "integrate");
+  check_cuda(cudaMemcpyAsync(memory.on_host(), totals, sum_bytes, cudaMemcpyDeviceToHost, config.stream), "integrate");
+  memory.wait("integrate");
+  std::memcpy(sums.data(), memory.on_host(), sum_bytes);
   set_counts(sums, job.points.count);
 }
 

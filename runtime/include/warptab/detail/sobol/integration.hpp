@@ -135,7 +135,8 @@ WARPTAB_HOST_DEVICE void sum_share_of_grid(const Table& table, const integration
   for (u64 left = share.count; left != 0; ++number, skipped = 0) {
     const u64 taken = left < granules - skipped ? left : granules - skipped;
     const u64 end = skipped + taken == granules ? job.points.count : (skipped + taken) * granule;
-    sum_in_block<Integration::outputs>(Integration::replicate(table, job.seed, number),
+    auto replicate = Integration::replicate(table, job.seed, number);
+    sum_in_block<Integration::outputs>(in_own_launch<decltype(replicate)>{replicate},
                                        {job.points.first + skipped * granule, end - skipped * granule},
                                        totals + number * Integration::outputs, body, other...);
     left -= taken;
@@ -183,7 +184,7 @@ void integrate_on_cpu(integration<Table, Outputs, Kind, Other...> how, const int
   for (int number = 0; number < job.replicates; ++number) {
     const auto table = how.replicate(Table{}, job.seed, number);
     binned_total* const totals = totals_of(sums) + number * Outputs;
-    if constexpr (Kind == scramble::lms) {
+    if constexpr (Kind == scramble::lms && !may_be_shuffled<Table>()) {
       sum_in_block<Outputs>(scrambled_on_host(table, memory), job.points, totals, body, Other{}...);
     } else {
       sum_in_block<Outputs>(table, job.points, totals, body, Other{}...);

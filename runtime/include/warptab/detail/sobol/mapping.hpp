@@ -21,6 +21,10 @@ WARPTAB_HOST_DEVICE exact::lanes_of<W, Real> truncated(W word, int bits) {
     const u64 binade = static_cast<u64>(1023 + 52 - bits) << 52;
     return sub(bit_cast<double>(binade | word), bit_cast<double>(binade));
   }
+  // The bits of an integer n below 2^24 are those of the float n * 2^-149, and subnormals cost a GPU nothing.
+  if constexpr (is_same<Real, float>) {
+    if (bits >= 24) return mul(bit_cast<float>(static_cast<u32>(word >> (bits - 24))), 0x1p125f);
+  }
 #endif
   constexpr int digits = is_same<Real, float> ? 24 : 53;
   const int kept = bits < digits ? bits : digits;

@@ -12,45 +12,56 @@ template <class Real>
 using normal_pieces = conditional<is_same<Real, float>, normal_float, normal_double>;
 
 /// The unit in which a GPU loads records.
-template <class Real>
 struct alignas(16) normal_chunk {
-  using word_type = typename normal_pieces<Real>::word;
-  static constexpr int words = 16 / sizeof(Real);
-  static constexpr int per_record = normal_pieces<Real>::words / words;
-  static_assert(normal_pieces<Real>::words % words == 0);
-
-  word_type word[words];
-
-  /// Chunk `index` of the whole table.
-  WARPTAB_HOST_DEVICE static normal_chunk load(u32 index) {
-    const word_type* table = normal_pieces<Real>::records();
-#ifdef __CUDA_ARCH__
-    return bit_cast<normal_chunk>(__ldg(reinterpret_cast<const uint4*>(table) + index));
-#else
-    return bit_cast<normal_chunk>(exact::gather<words>(table, index * words));
-#endif
-  }
+  u32 at[4];
 
   WARPTAB_HOST_DEVICE static normal_chunk read(const void* address) {
 #ifdef __CUDA_ARCH__
     return *static_cast<const normal_chunk*>(address);
 #else
-    return bit_cast<normal_chunk>(exact::gather<words>(static_cast<const word_type*>(address), 0));
+    normal_chunk chunk;
+    __builtin_memcpy(&chunk, address, sizeof chunk);
+    return chunk;
 #endif
   }
 
-  /// The record whose chunks are `chunk(0)` and so on.
-  template <class Chunk>
-  WARPTAB_HOST_DEVICE static auto join(Chunk chunk) {
-    exact::record<word_type, normal_pieces<Real>::words> record;
-    WARPTAB_UNROLL
-    for (int i = 0; i < per_record; ++i) {
-      const normal_chunk part = chunk(i);
-      WARPTAB_UNROLL
-      for (int k = 0; k < words; ++k) record.at[i * words + k] = part.word[k];
-    }
-    return record;
+  WARPTAB_HOST_DEVICE static normal_chunk read_global(const void* address) {
+#ifdef __CUDA_ARCH__
+    const uint4 loaded = __ldg(static_cast<const uint4*>(address));
+    return {{loaded.x, loaded.y, loaded.z, loaded.w}};
+#else
+    return read(address);
+#endif
   }
+};
+
+/// One piece's record, as it is loaded.
+template <class Real>
+struct chunked_record {
+  using pieces = normal_pieces<Real>;
+  using words = exact::record<typename pieces::word, pieces::words>;
+  static constexpr u32 chunks = sizeof(words) / sizeof(normal_chunk);
+  static_assert(sizeof(words) % sizeof(normal_chunk) == 0);
+
+  normal_chunk at[chunks];
+
+  /// Where a piece's record is in global memory, or in the host's.
+  WARPTAB_HOST_DEVICE static const normal_chunk* address(u32 piece) {
+    return reinterpret_cast<const normal_chunk*>(pieces::records()) + u64{piece} * chunks;
+  }
+
+  WARPTAB_HOST_DEVICE void read_global(const normal_chunk* first) {
+    WARPTAB_UNROLL
+    for (u32 i = 0; i < chunks; ++i) at[i] = normal_chunk::read_global(first + i);
+  }
+
+  /// Its chunks are `step` bytes apart.
+  WARPTAB_HOST_DEVICE void read(const unsigned char* first, u32 step) {
+    WARPTAB_UNROLL
+    for (u32 i = 0; i < chunks; ++i) at[i] = normal_chunk::read(first + i * step);
+  }
+
+  WARPTAB_HOST_DEVICE words joined() const { return bit_cast<words>(*this); }
 };
 
 /// Reads records where they are: in global memory, or in the host's.
@@ -60,8 +71,9 @@ struct normal_records {
   template <int Bits, class Piece>
   WARPTAB_HOST_DEVICE auto load(Piece piece) const {
 #ifdef __CUDA_ARCH__
-    using chunk = normal_chunk<Real>;
-    return chunk::join([&](int i) { return chunk::load(static_cast<u32>(piece) * chunk::per_record + i); });
+    chunked_record<Real> record;
+    record.read_global(record.address(static_cast<u32>(piece)));
+    return record.joined();
 #else
     using namespace exact;
     using pieces = normal_pieces<Real>;
@@ -75,9 +87,10 @@ struct normal_records {
 template <class Real, int Binades = is_same<Real, float> ? 32 : 12>
 class staged_normal_records {
   using pieces = normal_pieces<Real>;
-  using chunk = normal_chunk<Real>;
+  using chunk = normal_chunk;
+  using record_type = chunked_record<Real>;
   static constexpr u32 copies = 8;
-  static constexpr u32 piece_bytes = chunk::per_record * copies * sizeof(chunk);
+  static constexpr u32 piece_bytes = record_type::chunks * copies * sizeof(chunk);
   static constexpr u32 staged = (Binades << pieces::split) + 1;
   static constexpr u32 first = pieces::count - staged;
 
@@ -88,7 +101,7 @@ class staged_normal_records {
   WARPTAB_HOST_DEVICE static staged_normal_records stage(unsigned char* shared, u32 thread, u32 threads) {
     chunk* chunks = reinterpret_cast<chunk*>(shared);
     for (u32 i = thread; i < shared_bytes / sizeof(chunk); i += threads) {
-      chunks[i] = chunk::load(first * chunk::per_record + i / copies);
+      chunks[i] = chunk::read_global(record_type::address(first) + i / copies);
     }
     return attach(shared, thread);
   }
@@ -98,30 +111,28 @@ class staged_normal_records {
     staged_normal_records records;
     records.own_copy_ = run ? shared + thread % copies * sizeof(chunk) : shared;
     records.is_staged_ = run;
+#ifdef __CUDA_ARCH__
+    // The compiler would otherwise fetch this address again for every normal.
+    if constexpr (is_same<Real, float>) asm("" : "+l"(records.in_global_));
+#endif
     return records;
   }
 
   template <int Bits>
   WARPTAB_HOST_DEVICE auto load(bits_of<Real> piece) const {
     const u32 index = static_cast<u32>(piece);
-    if constexpr (Bits > Binades) {
-      if (!is_staged_ || index < first) return normal_records<Real>{}.template load<Bits>(piece);
-      const auto* chunks = reinterpret_cast<const chunk*>(own_copy_ + (index - first) * piece_bytes);
-      return chunk::join([&](int i) { return chunks[i * copies]; });
+    record_type record;
+    if (is_staged_ && (Bits <= Binades || index >= first)) {
+      record.read(own_copy_ + (index - first) * piece_bytes, copies * sizeof(chunk));
     } else {
-      // Every piece is staged, or none is. Choosing the start and the step keeps a branch out of the caller's loop.
-      const auto* in_global = reinterpret_cast<const chunk*>(pieces::records()) + first * chunk::per_record;
-      const chunk* start = is_staged_ ? reinterpret_cast<const chunk*>(own_copy_) : in_global;
-      const u32 step = is_staged_ ? copies : 1;
-      return chunk::join([&](int i) {
-        const u32 offset = ((index - first) * chunk::per_record + i) * (step * u32{sizeof(chunk)});
-        return chunk::read(reinterpret_cast<const unsigned char*>(start) + offset);
-      });
+      record.read_global(in_global_ + u64{index} * record_type::chunks);
     }
+    return record.joined();
   }
 
  private:
   const unsigned char* own_copy_ = nullptr;
+  const chunk* in_global_ = record_type::address(0);
   bool is_staged_ = false;
 };
 

@@ -28,13 +28,13 @@ class leading_bytes {
   static constexpr int groups = (Table::fixed_dimensions + 3) / 4;
 
   struct alignas(128) words {
-    u32 at[groups][1 << Columns];
+    u32 at[groups << Columns];
   };
 
   WARPTAB_HOST_DEVICE static constexpr words pack(const typename Table::word_type* directions) {
     words packed{};
     for (int group = 0; group < groups; ++group) {
-      u32* const codes = packed.at[group];
+      u32* const codes = packed.at + (group << Columns);
       for (int column = 0; column < Columns; ++column) {
         u32 bytes = 0;
         for (int d = 4 * group; d < 4 * group + 4 && d < Table::fixed_dimensions; ++d) {
@@ -50,10 +50,15 @@ class leading_bytes {
   static constexpr words packed = pack(data::directions.at);
 
  public:
-  WARPTAB_HOST_DEVICE static u32 at(u32 group, u32 code) {
+  WARPTAB_HOST_DEVICE explicit leading_bytes(u32 code) {
     static constexpr words copy = packed;
-    return copy.at[group][(code >> First) % (1 << Columns)];
+    first_group_ = copy.at + (code >> First) % (1 << Columns);
   }
+
+  WARPTAB_HOST_DEVICE u32 operator[](u32 group) const { return first_group_[u64{group} << Columns]; }
+
+ private:
+  const u32* first_group_;
 };
 
 /// Dimensions past the table's end repeat its last.
@@ -132,12 +137,15 @@ class shared_point {
 
   /// The run of `index` is in `slot`.
   WARPTAB_HOST_DEVICE shared_point(const Table& table, u32 slot, index_type index)
-      : table_(table), words_(memory().at[slot]), code_(index_code(index, table.rules().order) % run) {}
+      : table_(table),
+        words_(memory().at[slot]),
+        code_(index_code(index, table.rules().order) % run),
+        lane_bytes_(code_),
+        warp_bytes_(code_) {}
 
   WARPTAB_HOST_DEVICE word_type operator()(u32 dimension) const {
     if constexpr (packed) {
-      const u32 bytes = leading_bytes<Table, 0, lane_columns>::at(dimension / 4, code_) ^
-                        leading_bytes<Table, lane_columns, 8 - lane_columns>::at(dimension / 4, code_);
+      const u32 bytes = lane_bytes_[dimension / 4] ^ warp_bytes_[dimension / 4];
       constexpr int word_bits = 8 * sizeof(word_type);
       const word_type aligned = word_type{bytes << dimension % 4 * 8 & 0xff000000u} << (word_bits - 32);
       return words_[dimension] ^ aligned >> (word_bits - Table::descriptor::convention.bits);
@@ -164,6 +172,8 @@ class shared_point {
   const Table& table_;
   const word_type* words_;
   u32 code_;
+  conditional<packed, leading_bytes<Table, 0, lane_columns>, u32> lane_bytes_;
+  conditional<packed, leading_bytes<Table, lane_columns, 8 - lane_columns>, u32> warp_bytes_;
 };
 
 }  // namespace warptab::detail
