@@ -2,7 +2,7 @@
 //   template:   lut.cuh.j2
 //   regenerate: warptab generate lookup.toml -o FOLDER
 //
-// A lookup table: log y linear in log x.
+// A lookup table: linear interpolation of log attenuation in log energy.
 //   input:  energy, 8 knots from 0.01 to 10
 //   output: attenuation
 // An input outside the domain is moved to its nearer end.
@@ -15,7 +15,7 @@
 #include <warptab/lut.hpp>
 
 namespace demo {
-inline namespace table_6153f746de111847 {
+inline namespace table_30f600f91c0ad5cf {
 namespace warptab_data_attenuation {
 
 namespace lookup = ::warptab::detail::lookup;
@@ -29,6 +29,7 @@ struct slopes_index0_0625 : lookup::layout_defaults {
     lookup::shape table;
     table.main.terms = 2;
     table.main.logarithmic = true;
+    table.main.moderate_ratios = true;
     table.main.inputs = 1;
     table.main.gathered = 1;
     table.main.slopes = true;
@@ -40,7 +41,7 @@ struct slopes_index0_0625 : lookup::layout_defaults {
     table.main.axes[0].high = 10;
     table.main.axes[0].records = 8;
     table.main.axes[0].last_cell = 6;
-    table.main.axes[0].density = 0x1.66c23ep-1;
+    table.main.axes[0].density = 0x1.036b28p+0;
     table.main.axes[0].absolute = true;
     table.main.axes[0].index.origin = 0x1.47ae14p-7;
     table.main.axes[0].index.scale = 0x1.9a0276p+28;
@@ -102,5 +103,5 @@ struct plan : lookup::plan_defaults {
 
 struct attenuation : ::warptab::detail::lookup::table<warptab_data_attenuation::plan> {};
 
-}  // namespace table_6153f746de111847
+}  // namespace table_30f600f91c0ad5cf
 }  // namespace demo

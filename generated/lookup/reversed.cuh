@@ -15,7 +15,7 @@
 #include <warptab/lut.hpp>
 
 namespace demo {
-inline namespace table_3f09064a6395ab3d {
+inline namespace table_6b7cd6408618d777 {
 namespace warptab_data_reversed {
 
 namespace lookup = ::warptab::detail::lookup;
@@ -70,5 +70,5 @@ struct plan : lookup::plan_defaults {
 
 struct reversed : ::warptab::detail::lookup::table<warptab_data_reversed::plan> {};
 
-}  // namespace table_3f09064a6395ab3d
+}  // namespace table_6b7cd6408618d777
 }  // namespace demo

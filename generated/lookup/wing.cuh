@@ -17,15 +17,43 @@
 #include <warptab/lut.hpp>
 
 namespace demo {
-inline namespace table_3f2d764741a178c7 {
+inline namespace table_2878700cf752bae5 {
 namespace warptab_data_wing {
 
 namespace lookup = ::warptab::detail::lookup;
+
+// The names of the inputs, kept from any macros that are spelled alike.
+#pragma push_macro("speed")
+#undef speed
+#pragma push_macro("angle")
+#undef angle
+template <class warptab_number>
+struct warptab_inputs {
+  warptab_number speed, angle;
+};
+#pragma pop_macro("speed")
+#pragma pop_macro("angle")
+
+// The names of the outputs, kept from any macros that are spelled alike.
+#pragma push_macro("lift")
+#undef lift
+#pragma push_macro("drag")
+#undef drag
+template <class warptab_number>
+struct warptab_outputs {
+  warptab_number lift, drag;
+};
+#pragma pop_macro("lift")
+#pragma pop_macro("drag")
 
 struct plain_index0_0625 : lookup::layout_defaults {
   using layout = plain_index0_0625;
   using real = float;
   using value_type = float;
+  template <class warptab_number>
+  using by_input = warptab_inputs<warptab_number>;
+  template <class warptab_number>
+  using by_output = warptab_outputs<warptab_number>;
 
   WARPTAB_CONSTEXPR static lookup::shape describe() {
     lookup::shape table;
@@ -133,5 +161,5 @@ struct plan : lookup::plan_defaults {
 
 struct wing : ::warptab::detail::lookup::table<warptab_data_wing::plan> {};
 
-}  // namespace table_3f2d764741a178c7
+}  // namespace table_2878700cf752bae5
 }  // namespace demo

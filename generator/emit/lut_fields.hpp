@@ -38,19 +38,26 @@ WARPTAB_FIELDS_OF(array, void,
     WARPTAB_FIELD(number));
 WARPTAB_FIELDS_OF(even_cells, void,
     WARPTAB_FIELD(origin), WARPTAB_FIELD(scale), WARPTAB_FIELD(offset), WARPTAB_FIELD(top), WARPTAB_FIELD(cells));
+WARPTAB_FIELDS_OF(log_cells, void,
+    WARPTAB_FIELD(first_binade), WARPTAB_FIELD(first_rest), WARPTAB_FIELD(in_unit), WARPTAB_FIELD(in_binade),
+    WARPTAB_FIELD(in_binade_error));
 WARPTAB_FIELDS_OF(binade_cells, void,
     WARPTAB_FIELD(sign), WARPTAB_FIELD(offset), WARPTAB_FIELD(split), WARPTAB_FIELD(first_piece),
     WARPTAB_FIELD(folded), WARPTAB_FIELD(fold), WARPTAB_FIELD(far_point), WARPTAB_FIELD(far_cells));
 WARPTAB_FIELDS_OF(bucket_index, void,
     WARPTAB_FIELD(origin), WARPTAB_FIELD(scale), WARPTAB_FIELD(split), WARPTAB_FIELD(origin_place),
-    WARPTAB_FIELD(top_place), WARPTAB_FIELD(slope_bits), WARPTAB_FIELD(fraction_bits), WARPTAB_FIELD(one_step));
+    WARPTAB_FIELD(top_place), WARPTAB_FIELD(slope_bits), WARPTAB_FIELD(fraction_bits), WARPTAB_FIELD(one_step),
+    WARPTAB_FIELD(lists));
 WARPTAB_FIELDS_OF(axis, void,
     WARPTAB_FIELD(spacing), WARPTAB_FIELD(outside), WARPTAB_FIELD(logarithmic), WARPTAB_FIELD(low), WARPTAB_FIELD(high),
     WARPTAB_FIELD(records), WARPTAB_FIELD(stride), WARPTAB_FIELD(last_cell), WARPTAB_FIELD(density),
     WARPTAB_FIELD(absolute), WARPTAB_FIELD(inward_cells), WARPTAB_FIELD(degree),
-    WARPTAB_FIELD(even), WARPTAB_FIELD(binades), WARPTAB_FIELD(index), WARPTAB_FIELD(buckets), WARPTAB_FIELD(knots));
+    WARPTAB_FIELD(knot_column), WARPTAB_FIELD(even), WARPTAB_FIELD(geometric), WARPTAB_FIELD(binades),
+    WARPTAB_FIELD(index), WARPTAB_FIELD(buckets), WARPTAB_FIELD(knots), WARPTAB_FIELD(extents));
 WARPTAB_FIELDS_OF(interpolant, void,
-    WARPTAB_FIELD(method), WARPTAB_FIELD(outputs), WARPTAB_FIELD(terms), WARPTAB_FIELD(logarithmic));
+    WARPTAB_FIELD(method), WARPTAB_FIELD(outputs), WARPTAB_FIELD(terms), WARPTAB_FIELD(logarithmic),
+    WARPTAB_FIELD(moderate_ratios), WARPTAB_FIELD(has_zeros), WARPTAB_FIELD(has_holes), WARPTAB_FIELD(solved_axis),
+    WARPTAB_FIELD(falling));
 WARPTAB_FIELDS_OF(grid, lookup::interpolant,
     WARPTAB_FIELD(inputs), WARPTAB_FIELD(member_stride), WARPTAB_FIELD(gathered), WARPTAB_FIELD(slopes),
     WARPTAB_FIELD(term_bits), WARPTAB_FIELD(values), WARPTAB_FIELD(axes));

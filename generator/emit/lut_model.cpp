@@ -11,6 +11,7 @@
 #include "emit/lut_shape.hpp"
 #include "emit/model.hpp"
 #include "lut/interpolate/filter_error.hpp"
+#include "manifest/names.hpp"
 #include "plan/lut_plan.hpp"
 
 namespace warptab::emit {
@@ -59,7 +60,10 @@ std::string record_text(const lookup::grid& grid) {
 std::string array_comment(const lut::NamedArray& part, const lookup::shape& shape) {
   if (part.role == lut::Role::knots) return "The knots";
   if (part.role == lut::Role::buckets) return "For each bucket, a line that guesses the cell";
+  if (part.role == lut::Role::extents)
+    return "For each member, the bits of its ends, its first knot, its last knot and its last cell";
   const lookup::grid& grid = part.name == "values" ? shape.main : shape.shapers[0];
+  if (grid.axes[0].knot_column != 0) return record_text(grid) + ", and then the knot itself";
   return record_text(grid) + (grid.inputs > 1 ? ". The last input varies fastest" : "");
 }
 
@@ -127,10 +131,52 @@ std::string axis_text(const lookup::axis& axis, const lut::Form& form) {
     return form.is_double ? fmt::format("{}", value) : fmt::format("{}", static_cast<float>(value));
   };
   const std::string range = fmt::format("from {} to {}", number(axis.low), number(axis.high));
+  if (axis.spacing == lookup::spacing::solved) return range;
+  if (axis.extents.records != 0) return fmt::format("{} knots in all, each member's own, {}", axis.records, range);
   if (form.main.method == method::index) return "an index " + range;
+  if (axis.spacing == lookup::spacing::geometric)
+    return fmt::format("{} knots {}, even in the logarithm", axis.records, range);
   if (form.error && form.main.method == method::polynomial) return fmt::format("{}, in {} pieces", range, axis.records);
   const bool even = axis.spacing == lookup::spacing::uniform;
   return fmt::format("{} {}knots {}", axis.records, even ? "evenly spaced " : "", range);
+}
+
+std::string_view outside_text(Outside rule) {
+  switch (rule) {
+    case Outside::clamp:
+      return "is moved to its nearer end";
+    case Outside::extrapolate:
+      return "continues the end cell";
+    case Outside::wrap:
+      return "is moved by whole periods";
+    case Outside::nan:
+      return "gives NaN";
+    case Outside::zero:
+      return "gives 0";
+    case Outside::tangent:
+      return "follows the tangent at the end";
+  }
+  return {};
+}
+
+/// The fields of a struct that names a table's outputs or inputs. One of them, or very many, get none.
+std::vector<std::string> field_names(const std::vector<std::string>& names, std::string_view kind) {
+  constexpr std::size_t most_fields = 256;
+  std::vector<std::string> fields;
+  if (names.size() < 2 || names.size() > most_fields) return fields;
+  for (const std::string& name : names) {
+    // A unit, as in "energy [eV]", is no part of the name.
+    const std::string bare = name.substr(0, name.find_first_of("[(", 1));
+    std::string field = manifest::to_identifier(bare.substr(0, bare.find_last_not_of(' ') + 1));
+    // C++ takes neither a number nor a keyword for a name, and to_identifier marks those for a namespace.
+    if (field.find("tables") != std::string::npos && name.find("tables") == std::string::npos) {
+      field = fmt::format("{}{}", kind, fields.size() + 1);
+    }
+    std::string unique = field;
+    for (int copy = 2; std::ranges::count(fields, unique) != 0; ++copy) unique = fmt::format("{}{}", field, copy);
+    fields.push_back(unique);
+  }
+  return fields;
 }
 
 std::vector<std::string> summary(const lut::Table& table) {
@@ -145,10 +191,15 @@ std::vector<std::string> summary(const lut::Table& table) {
   }
   for (std::size_t i = 0; i < form.outputs(); ++i)
     lines.push_back("  output: " + name_or(table.output_names, i, "number"));
-  constexpr std::array<std::string_view, 4> rules = {"is moved to its nearer end", "continues the end cell",
-                                                     "is moved by whole periods", "gives NaN"};
-  const Outside outside = form.shapers.empty() ? form.main.outside : form.shapers[0].outside;
-  lines.push_back(fmt::format("An input outside the domain {}.", rules.at(static_cast<std::size_t>(outside))));
+  const std::vector<Outside> rules = form.outside_rules();
+  if (std::ranges::count(rules, rules[0]) == std::ssize(rules)) {
+    lines.push_back(fmt::format("An input outside the domain {}.", outside_text(rules[0])));
+  } else {
+    for (std::size_t i = 0; i < rules.size(); ++i) {
+      lines.push_back(
+          fmt::format("Outside its domain, {} {}.", name_or(table.input_names, i, "input"), outside_text(rules[i])));
+    }
+  }
   if (form.error) {
     for (const std::string& sentence : form.error->statement) lines.push_back(comment_text(sentence));
   }
@@ -209,6 +260,8 @@ json model(const lut::Table& table, const plan::LutPlan& plan, const manifest::L
   json model = {
       {"summary", summary(table)}, {"call", call_text(form)}, {"memory", constant ? "__constant__" : "__device__"},
       {"shared_budget", nullptr},  {"uploaded", nullptr},     {"filter_error", nullptr}};
+  model["fields"] = {{"output", field_names(table.output_names, "output")},
+                     {"input", field_names(table.input_names, "input")}};
   if (manifest.shared_budget) model["shared_budget"] = std::min<std::uint64_t>(*manifest.shared_budget, INT32_MAX);
 
   std::size_t array_count = 0;

@@ -14,16 +14,19 @@ namespace warptab {
 template <>
 inline constexpr auto enum_names<lookup::spacing> = std::to_array<Named<lookup::spacing>>({
     {lookup::spacing::uniform, "uniform"},
+    {lookup::spacing::geometric, "geometric"},
     {lookup::spacing::binades, "binades"},
     {lookup::spacing::guessed, "guessed"},
     {lookup::spacing::indexed, "indexed"},
     {lookup::spacing::searched, "searched"},
+    {lookup::spacing::solved, "solved"},
 });
 
 template <>
 inline constexpr auto enum_names<lookup::method> = std::to_array<Named<lookup::method>>({
     {lookup::method::index, "index"},
     {lookup::method::nearest, "nearest"},
+    {lookup::method::previous, "previous"},
     {lookup::method::linear, "linear"},
     {lookup::method::simplex, "simplex"},
     {lookup::method::hermite, "hermite"},

@@ -10,7 +10,7 @@ namespace {
 template <class Real>
 std::vector<double> evaluate_all(lookup::view table, std::span<const double> points, u32 member, int by) {
   std::vector<Real> inputs(table.shape->inputs);
-  std::vector<Real> outputs(table.shape->outputs);
+  std::vector<Real> outputs(lookup::numbers_written(*table.shape, by));
   std::vector<double> results;
   results.reserve(points.size() / inputs.size() * outputs.size());
   for (std::size_t first = 0; first + inputs.size() <= points.size(); first += inputs.size()) {
@@ -42,7 +42,8 @@ std::vector<double> Evaluator::operator()(std::span<const double> points, std::i
 }
 
 std::vector<read::Number> Evaluator::entry(std::span<const std::int64_t> indexes, std::int64_t member) const {
-  lookup::entry_finder found{shape_.main, lookup::locate_member(shape_, member) * shape_.main.member_stride};
+  lookup::entry_finder found =
+      lookup::find_entries(shape_, lookup::plain_memory{data()}, lookup::locate_member(shape_, member));
   for (const std::int64_t index : indexes) found.take(index);
   std::vector<read::Number> outputs;
   detail::all_scalars::dispatch(shape_.main.values.type, [&]<class Stored>(Stored) {

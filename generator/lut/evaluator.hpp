@@ -19,8 +19,9 @@ class Evaluator {
   bool is_indexed() const { return shape_.main.method == lookup::method::index; }
 
   /// For a table that is interpolated. Takes any number of points, each a row of inputs, which are first rounded to
-  /// the table's type. Gives a row of outputs for each, or of their derivatives by the input `by`. `member` is
-  /// numbered as the user does, and ignored where there is no family.
+  /// the table's type. Gives a row of outputs for each, or of their derivatives by the input `by`, or with
+  /// lookup::whole_gradient the outputs and then each one's derivatives. `member` is numbered as the user does, and
+  /// ignored where there is no family.
   std::vector<double> operator()(std::span<const double> points, std::int64_t member = 0,
                                  int by = lookup::no_derivative) const;
 

@@ -132,7 +132,7 @@ class Comparison {
       from_inputs += slope * 2 * epsilon() * std::max(std::abs(x), x - axis.low);
       for (const double side : {-1, 1}) {
         std::vector<Number> near(row.inputs.begin(), row.inputs.end());
-        near[input] = Number::of_real(std::clamp(x + side * cell_width(input, x), axis.low, axis.high), 0);
+        near[input] = Number::of_real(std::clamp(x + side * cell_width(row.member, input, x), axis.low, axis.high), 0);
         size = std::max(size, std::abs(answer(evaluate_, {row.member, near})[output].real()));
       }
     }
@@ -140,11 +140,20 @@ class Comparison {
            (stored_rounding() + operations * epsilon()) * std::max(size, least_size_);
   }
 
-  double cell_width(std::size_t input, double x) const {
+  /// 0 where the table has no cells of its own along this input.
+  double cell_width(std::int64_t member, std::size_t input, double x) const {
     const GridAxis& axis = form_.shapers.empty() ? form_.main.axes[input] : form_.shapers[input].axes[0];
-    const auto above = std::ranges::upper_bound(axis.knots, x);
-    if (axis.knots.empty()) return axis.shape.spacing == lookup::spacing::uniform ? 1 / axis.shape.density : 0;
-    return above == axis.knots.begin() || above == axis.knots.end() ? 0 : above[0] - above[-1];
+    const lookup::spacing spacing = axis.shape.spacing;
+    if (spacing == lookup::spacing::uniform) return 1 / axis.shape.density;
+    if (spacing == lookup::spacing::geometric) return x * -std::expm1(-1 / axis.shape.density);
+    if (spacing == lookup::spacing::solved) return 0;
+    std::span<const double> knots = axis.knots;
+    if (!axis.extents.empty()) {
+      const MemberExtent& own = axis.extents[member - form_.first_member];
+      knots = knots.subspan(own.first, own.last_knot + 1);
+    }
+    const auto above = std::ranges::upper_bound(knots, x);
+    return above == knots.begin() || above == knots.end() ? 0 : above[0] - above[-1];
   }
 
   const Table& table_;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <utility>
 #include <warptab/detail/lut/interpolate.hpp>
 
 namespace warptab::lut {
@@ -24,18 +23,27 @@ lookup::grid describe(const Grid& grid, std::size_t members, bool is_double, con
     const bool indexed = given.shape.spacing == lookup::spacing::searched && layout.index_bytes != 0;
     lookup::axis& axis = shape.axes[input];
     axis = indexed ? indexed_shape(given, is_double, layout.index_bytes) : given.shape;
-    axis.outside = grid.outside;
+    axis.outside = grid.outside[input];
     axis.stride = records;
     records *= axis.records;
   }
+  // Members with their own knots lie one after another on the axis itself.
+  const bool own_knots = !grid.axes[0].extents.empty();
+  if (own_knots) members = 1;
   if (members > 1) shape.member_stride = records;
-  if (grid.method == lookup::method::linear) shape.gathered = std::min(layout.gathered, shape.inputs);
-  // A difference of halves or integers is no number of their type, and in a grid a logarithm depends on the cell.
-  shape.slopes = shape.gathered != 0 && grid.type <= scalar::f64 && (!grid.logarithmic || shape.inputs == 1);
+  // An inverse reads one knot of its axis at a time.
+  if (grid.method == lookup::method::linear && grid.solved_axis == lookup::no_axis)
+    shape.gathered = std::min(layout.gathered, shape.inputs);
+  // A difference of halves or integers is no number of their type, and a logarithm depends on the whole cell.
+  shape.slopes =
+      shape.gathered != 0 && grid.type <= scalar::f64 && (!grid.logarithmic || shape.gathered == shape.inputs);
   shape.terms = grid.terms << shape.gathered;
   std::ranges::copy(grid.term_bits, shape.term_bits);
   shape.values = {
       .type = grid.type, .records = static_cast<u32>(records * members), .width = shape.terms * shape.outputs};
+  // Such families are large, so each knot lies in its record: the load that checks a guess then brings the values.
+  const bool holds_knot = own_knots && !grid.axes[0].knots.empty() && shape.values.type == shape.axes[0].knots.type;
+  if (holds_knot) shape.axes[0].knot_column = shape.values.width++;
   if (layout.padded) {
     const u32 bytes = shape.values.record_bytes();
     shape.values.width = (bytes < 16 ? std::bit_ceil(bytes) : (bytes + 15) / 16 * 16) / size_of(grid.type);
@@ -51,23 +59,31 @@ void put(std::byte* array, std::size_t index, T number) {
 /// Replaces the second of each pair in a record by the slope that the runtime would compute from the pair.
 template <class Real>
 void make_slopes(std::byte* record, const lookup::grid& shape, const GridAxis& last, u32 cell) {
-  const bool has_width = cell + 1 < last.knots.size();
+  const bool has_width = !last.knots.empty() && last.has_next(cell);
   const Real width =
       has_width ? lookup::distance<Real>(last.knots[cell], last.knots[cell + 1], last.shape.logarithmic) : 1;
+  Real base = 0;
   for (std::size_t pair = 0; pair < shape.terms * shape.outputs / 2; ++pair) {
     Real ends[2];
     std::memcpy(ends, record + pair * sizeof ends, sizeof ends);
-    if (shape.logarithmic) ends[1] = lookup::distance(std::exchange(ends[0], 0), ends[1], true);
+    if (shape.logarithmic) {
+      // An output's first number stays its value, and the others become logarithms of ratios to that.
+      const bool is_first = 2 * pair % shape.terms == 0;
+      if (is_first) base = ends[0];
+      ends[0] = is_first ? 0 : lookup::distance(base, ends[0], true);
+      ends[1] = lookup::distance(base, ends[1], true);
+      if (!is_first) put(record, 2 * pair, ends[0]);
+    }
     // No lookup ends in the empty cell of a jump.
     put<Real>(record, 2 * pair + 1, width == 0 ? 0 : lookup::slope_between(last.shape, ends[0], ends[1], width));
   }
 }
 
 /// The record that lies one step further along each axis whose bit is set in `corner`, where there is one.
-std::size_t corner_record(const lookup::grid& shape, std::size_t record, u32 corner) {
+std::size_t corner_record(const Grid& grid, const lookup::grid& shape, std::size_t record, u32 corner) {
   for (int input = shape.inputs - 1; corner != 0; --input, corner >>= 1) {
     const lookup::axis& axis = shape.axes[input];
-    if (corner % 2 == 1 && record / axis.stride % axis.records + 1 < axis.records) record += axis.stride;
+    if (corner % 2 == 1 && grid.axes[input].has_next(record / axis.stride % axis.records)) record += axis.stride;
   }
   return record;
 }
@@ -78,7 +94,7 @@ void put_values(std::byte* data, const Grid& grid, const lookup::grid& shape) {
   for (std::size_t record = 0; record < shape.values.records; ++record) {
     std::byte* to = data + shape.values.offset + record * shape.values.record_bytes();
     for (u32 corner = 0; corner < corners; ++corner) {
-      const std::byte* from = &grid.values[corner_record(shape, record, corner) * grid.outputs * bytes];
+      const std::byte* from = &grid.values[corner_record(grid, shape, record, corner) * grid.outputs * bytes];
       for (int output = 0; output < grid.outputs; ++output) {
         std::memcpy(to + (output * corners + corner) * bytes, from + output * bytes, bytes);
       }
@@ -89,15 +105,30 @@ void put_values(std::byte* data, const Grid& grid, const lookup::grid& shape) {
   }
 }
 
+template <class Real>
+void put_extents(std::byte* array, std::span<const MemberExtent> extents) {
+  using Word = detail::bits_of<Real>;
+  for (const MemberExtent& member : extents) {
+    const Word words[lookup::extent_words] = {std::bit_cast<Word>(static_cast<Real>(member.low)),
+                                              std::bit_cast<Word>(static_cast<Real>(member.high)), member.first,
+                                              member.last_knot, member.last_cell};
+    std::memcpy(array, words, sizeof words);
+    array += sizeof words;
+  }
+}
+
 void put_grid(std::byte* data, const Grid& grid, const lookup::grid& shape, bool is_double) {
   put_values(data, grid, shape);
   for (int input = 0; input < shape.inputs; ++input) {
     const lookup::axis& axis = shape.axes[input];
     const std::vector<double>& knots = grid.axes[input].knots;
     for (std::size_t i = 0; i < knots.size(); ++i) {
-      is_double ? put(data + axis.knots.offset, i, knots[i]) : put<float>(data + axis.knots.offset, i, knots[i]);
+      const std::size_t place = i * axis.knots.width + axis.knot_column;
+      is_double ? put(data + axis.knots.offset, place, knots[i])
+                : put<float>(data + axis.knots.offset, place, knots[i]);
     }
-    if (axis.spacing != lookup::spacing::indexed) continue;
+    (is_double ? put_extents<double> : put_extents<float>)(data + axis.extents.offset, grid.axes[input].extents);
+    if (axis.buckets.records == 0) continue;
     const std::vector<u32>& lines = index_behind(grid.axes[input], axis).lines;
     std::memcpy(data + axis.buckets.offset, lines.data(), lines.size() * sizeof lines[0]);
   }
@@ -110,8 +141,10 @@ void visit_arrays(Shape& shape, Visit visit) {
     auto& grid = part == 0 ? shape.main : shape.shapers[part - 1];
     if (grid.inputs != 0) visit(grid.values, Role::values, part, 0);
     for (int input = 0; input < grid.inputs; ++input) {
-      if (grid.axes[input].knots.records != 0) visit(grid.axes[input].knots, Role::knots, part, input);
-      if (grid.axes[input].buckets.records != 0) visit(grid.axes[input].buckets, Role::buckets, part, input);
+      auto& axis = grid.axes[input];
+      if (axis.knots.records != 0 && axis.knot_column == 0) visit(axis.knots, Role::knots, part, input);
+      if (axis.buckets.records != 0) visit(axis.buckets, Role::buckets, part, input);
+      if (axis.extents.records != 0) visit(axis.extents, Role::extents, part, input);
     }
   }
 }
@@ -134,13 +167,17 @@ lookup::shape describe(const Form& form, const Layout& layout) {
     array.number = number++;
     offset += room_for(array);
   });
+  if (shape.main.axes[0].knot_column != 0) shape.main.axes[0].knots = shape.main.values;
   return shape;
 }
 
 std::vector<NamedArray> arrays_of(const lookup::shape& shape) {
   std::vector<NamedArray> arrays;
   visit_arrays(shape, [&](const lookup::array& array, Role role, int part, int input) {
-    const char* noun = role == Role::values ? "values" : role == Role::knots ? "knots" : "buckets";
+    const char* noun = role == Role::values    ? "values"
+                       : role == Role::knots   ? "knots"
+                       : role == Role::buckets ? "buckets"
+                                               : "extents";
     const bool numbered = role != Role::values && part == 0 && shape.main.inputs > 1;
     arrays.push_back(
         {(part == 0 ? "" : fmt::format("shaper_{}_", part - 1)) + noun + (numbered ? fmt::format("_{}", input) : ""),

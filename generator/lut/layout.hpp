@@ -24,7 +24,7 @@ struct Layout {
 /// Takes little time, whatever the number of values.
 lookup::shape describe(const Form& form, const Layout& layout);
 
-enum class Role { values, knots, buckets };
+enum class Role { values, knots, buckets, extents };
 
 struct NamedArray {
   /// An identifier, such as "values" or "knots_0".

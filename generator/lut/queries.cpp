@@ -147,7 +147,11 @@ std::size_t count_outside(const Queries& queries, const Form& form) {
     bool outside = false;
     for (std::size_t input = 0; input < form.inputs(); ++input) {
       const double x = rounded(queries.inputs[row * form.inputs() + input].real(), exact);
-      outside = outside || x < form.input_axis(input).low || x > form.input_axis(input).high;
+      const lookup::axis& axis = form.input_axis(input);
+      outside = outside || x < axis.low || x > axis.high;
+      if (axis.extents.records == 0 || axis.spacing == lookup::spacing::solved) continue;
+      const MemberExtent& own = form.main.axes[0].extents[queries.members[row] - form.first_member];
+      outside = outside || x < own.low || x > own.high;
     }
     count += outside ? 1 : 0;
   }

@@ -16,6 +16,7 @@ Table sampled_table(const manifest::LutOptions& options, Inputs& inputs) {
   if (samples.axes.empty()) {
     for (const Samples& shaper : samples.shapers) table.input_names.push_back(shaper.axes.front().name);
   }
+  if (samples.inverse) std::swap(table.input_names[samples.inverse->axis], table.output_names[0]);
   table.forms.push_back(exact_form(samples, samples.type));
   return table;
 }

@@ -17,7 +17,7 @@ namespace warptab::lut {
 
 /// The records of an interpolant, before they are laid out.
 struct Grid : lookup::interpolant {
-  Outside outside = Outside::clamp;
+  OutsideRules outside{};
   std::vector<GridAxis> axes;
   /// Of the numbers in a record. Packed polynomials are u32 or u64 words.
   lookup::scalar type = lookup::scalar::f32;
@@ -47,6 +47,11 @@ struct Form : lookup::signature {
 
   std::size_t inputs() const { return shapers.empty() ? main.axes.size() : shapers.size(); }
   std::size_t outputs() const { return main.axes.empty() ? shapers.size() : main.outputs; }
+  std::vector<Outside> outside_rules() const {
+    std::vector<Outside> rules(inputs());
+    for (std::size_t i = 0; i < rules.size(); ++i) rules[i] = shapers.empty() ? main.outside[i] : shapers[i].outside[0];
+    return rules;
+  }
   /// The axis that an input meets first.
   const lookup::axis& input_axis(std::size_t input) const {
     return shapers.empty() ? main.axes[input].shape : shapers[input].axes[0].shape;

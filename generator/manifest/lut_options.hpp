@@ -18,7 +18,20 @@ inline constexpr auto enum_names<FileLayout> = std::to_array<Named<FileLayout>>(
     {FileLayout::array, "array"},
 });
 
-enum class Interpolation { linear, index, nearest, logx, loglog, natural, notaknot, pchip, akima, tetrahedral };
+enum class Interpolation {
+  linear,
+  index,
+  nearest,
+  logx,
+  loglog,
+  natural,
+  notaknot,
+  pchip,
+  akima,
+  tetrahedral,
+  previous,
+  periodic
+};
 
 template <>
 inline constexpr auto enum_names<Interpolation> = std::to_array<Named<Interpolation>>({
@@ -32,6 +45,8 @@ inline constexpr auto enum_names<Interpolation> = std::to_array<Named<Interpolat
     {Interpolation::pchip, "pchip"},
     {Interpolation::akima, "akima"},
     {Interpolation::tetrahedral, "tetrahedral"},
+    {Interpolation::previous, "previous"},
+    {Interpolation::periodic, "periodic"},
 });
 
 using Outside = lookup::outside;
@@ -42,6 +57,16 @@ inline constexpr auto enum_names<Outside> = std::to_array<Named<Outside>>({
     {Outside::extrapolate, "extrapolate"},
     {Outside::wrap, "wrap"},
     {Outside::nan, "nan"},
+    {Outside::zero, "zero"},
+    {Outside::tangent, "tangent"},
+});
+
+enum class AxisScale { linear, log };
+
+template <>
+inline constexpr auto enum_names<AxisScale> = std::to_array<Named<AxisScale>>({
+    {AxisScale::linear, "linear"},
+    {AxisScale::log, "log"},
 });
 
 enum class Access { random, clustered, uniform };
@@ -102,7 +127,15 @@ struct LutOptions : TableOptions {
 
   Option<Interpolation> interpolation{*this, "interpolation",
                                       "how to evaluate between knots; default: linear, or index for a bare array"};
-  Option<Outside> outside{*this, "outside", "what an input outside the domain gives", Outside::clamp};
+  ListOption<Outside> outside{
+      *this, "outside",
+      "what an input outside the domain gives, for all axes or for each; default: clamp, or wrap if periodic"};
+  ListOption<AxisScale> scale{*this, "scale",
+                              "scale on which inputs are interpolated, for all axes or for each; default: linear"};
+  Option<AxisScale> output_scale{*this, "output_scale", "scale on which outputs are interpolated", AxisScale::linear};
+  Option<bool> holes{*this, "holes", "allow NaN in the data; the cells that touch one give NaN", false};
+  Option<KeyValue> inverse{*this, "inverse",
+                           "input to solve for, by name or counted from 1; the output takes its place"};
   Option<Scalar> type{*this, "type",
                       "type of the stored values; default: an array's own, or float where that holds the table"};
   Option<Access> access{*this, "access", "how the threads of a warp read the table", Access::random};

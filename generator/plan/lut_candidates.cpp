@@ -46,7 +46,10 @@ void check_filterable(const lut::Form& form, const LutOptions& options) {
   require(grid.type == lookup::scalar::f32 || grid.type == lookup::scalar::f16, "type float or half");
   require(!form.family && form.shapers.empty() && !*options.upload, "a table with no members, shapers or upload");
   require(grid.axes.size() <= 3 && grid.outputs <= 4, "at most three inputs and four outputs");
-  require(grid.outside != Outside::extrapolate, "an outside rule other than extrapolate");
+  require(!grid.has_holes, "a table without holes");
+  for (const Outside rule : std::span(grid.outside).first(grid.axes.size())) {
+    require(rule != Outside::extrapolate && rule != Outside::zero, "an outside rule of clamp, wrap or nan");
+  }
   for (const lut::GridAxis& axis : grid.axes) {
     require(axis.shape.spacing == lookup::spacing::uniform, "evenly spaced knots");
     require(axis.shape.records <= 16384, "at most 16384 knots on an axis");

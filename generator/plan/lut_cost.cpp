@@ -130,7 +130,8 @@ class Estimate {
     const double corners = whole_cell                        ? 1 << (shape.inputs - shape.gathered)
                            : shape.method == method::simplex ? shape.inputs + 1
                                                              : 1;
-    const u32 used = shape.terms * shape.outputs * size_of(shape.values.type);
+    const u32 used =
+        (shape.terms * shape.outputs + (shape.axes[0].knot_column != 0 ? 1 : 0)) * size_of(shape.values.type);
     const u32 chunks = (used - 1) / shape.values.chunk_bytes() + 1;
     const double rows =
         around_.access == Access::clustered ? spread / spread_over(shape.axes[shape.inputs - 1].records) : 1;
@@ -188,6 +189,8 @@ class Estimate {
   void add(const lut::GridAxis& planned, const lookup::axis& axis, const lookup::grid& grid) {
     const double arithmetic = grid.method == method::index ? 1 : axis.spacing == spacing::uniform ? 6 : 7;
     instructions_ += (arithmetic - (axis.absolute && planned.knots.empty() ? 2 : 0)) * (shape_.is_double ? 2.5 : 1);
+    if (axis.spacing == spacing::geometric) instructions_ += shape_.is_double ? 60 : 17;
+    if (axis.extents.records != 0) add({held(axis.extents), 1, 2, spread_over(axis.extents.records)});
     if (planned.knots.empty()) return;
     const double spread = spread_over(axis.knots.records);
     if (axis.spacing == spacing::searched) {
@@ -205,7 +208,9 @@ class Estimate {
       probe(axis, spread, work.galloped, 2 + work.reads);
     }
     const bool both_ends = !axis.absolute || (grid.method == method::linear && !grid.slopes);
-    add({held(axis.knots), both_ends ? 2.0 : 1.0, 1, spread});
+    // A knot that lies in its record comes with the values.
+    if (axis.knot_column == 0) add({held(axis.knots), both_ends ? 2.0 : 1.0, 1, spread});
+    if (axis.knot_column != 0 && both_ends && grid.gathered != 0) add({held(axis.knots), 1, 1, spread});
     instructions_ += (axis.absolute ? 0 : 12) + (axis.logarithmic ? 35 * (both_ends ? 2 : 1) : 0);
   }
 

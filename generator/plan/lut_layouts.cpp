@@ -22,6 +22,7 @@ bool has_fine_indexes(const lut::Form& form, const lookup::shape& shape) {
   const auto fine = [](const lut::Grid& grid, const lookup::grid& described) {
     for (int input = 0; input < described.inputs; ++input) {
       const lookup::axis& axis = described.axes[input];
+      if (grid.axes[input].shape.spacing != lookup::spacing::searched) continue;
       if (axis.buckets.records != 0 && !lut::index_behind(grid.axes[input], axis).is_fine()) return false;
     }
     return true;
@@ -93,8 +94,10 @@ std::vector<LayoutPart> layout_parts(const LutData& data, const lut::Staging& st
   add(grid.gathered == 1 && grid.slopes, "slopes", "each value beside its slope");
   add(grid.gathered == 1 && !grid.slopes, "pairs", "each value beside the next");
   add(grid.gathered > 1, "cells", "a cell's corners side by side");
-  add(grid.values.width != grid.terms * grid.outputs, "padded", "records padded for wide loads");
-  add(data.has(lut::Role::buckets), fmt::format("index{}", data.layout.index_bytes), "an index in place of a search");
+  add(grid.values.width != grid.terms * grid.outputs + (grid.axes[0].knot_column != 0 ? 1 : 0), "padded",
+      "records padded for wide loads");
+  add(data.has(lut::Role::buckets) && data.layout.index_bytes != 0, fmt::format("index{}", data.layout.index_bytes),
+      "an index in place of a search");
   add(staging.copies > 1, fmt::format("x{}", staging.copies),
       fmt::format("{} copies against bank conflicts", staging.copies));
   add(staging.turns > 1, fmt::format("turns{}", staging.turns), "threads load a record's parts in different orders");

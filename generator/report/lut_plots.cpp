@@ -54,7 +54,7 @@ class Plotter {
   }
 
   std::span<const double> knots(std::size_t input) const {
-    if (!table_.samples) return {};
+    if (!table_.samples || form_.input_axis(input).spacing == lookup::spacing::solved) return {};
     return (table_.samples->shapers.empty() ? table_.samples->axes[input] : table_.samples->shapers[input].axes[0])
         .knots;
   }
@@ -66,7 +66,7 @@ class Plotter {
     const bool crowded = own.empty()
                              ? axis.spacing != lookup::spacing::uniform && axis.binades.sign > 0 && !axis.binades.folded
                              : own[own.size() / 2] < axis.high / 20;
-    return scale_over(table_.input_names[input], std::array{axis.low, axis.high}, crowded);
+    return scale_over(table_.input_names[input], std::array{axis.low, axis.high}, crowded || axis.logarithmic);
   }
 
   /// Even steps, every knot, and the near side of each jump.

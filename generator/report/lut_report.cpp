@@ -60,14 +60,41 @@ void add_axes(json& report, const lut::Table& table, const lut::Form& form) {
     return;
   }
   for (const lut::Axis& axis : table.samples->axes) report["axes"].push_back(sampled_input(axis));
+  if (!table.samples->member_knots.empty()) {
+    report["axes"][0].update({{"knots", form.input_axis(0).records}, {"spacing", "each member's own"}});
+  }
+  if (table.samples->inverse) {
+    const std::size_t input = table.samples->inverse->axis;
+    const lookup::axis& axis = form.input_axis(input);
+    report["axes"][input].update({{"name", table.input_names[input]},
+                                  {"low", axis.low},
+                                  {"high", axis.high},
+                                  {"spacing", "solved for"},
+                                  {"jumps", json::array()}});
+  }
   for (const lut::Samples& shaper : table.samples->shapers) {
     report[table.samples->axes.empty() ? "axes" : "shapers"].push_back(sampled_input(shaper.axes.front()));
   }
 }
 
+/// One rule, or one for each input, as the flag takes them.
+std::string outside_names(const lut::Table& table, const lut::Form& form) {
+  std::vector<std::string_view> names;
+  for (std::size_t input = 0; input < form.inputs(); ++input) {
+    names.push_back(name_of((table.samples ? table.samples->outside : form.main.outside)[input]));
+  }
+  if (std::ranges::count(names, names[0]) == std::ssize(names)) names.resize(1);
+  return fmt::to_string(fmt::join(names, ","));
+}
+
 json output_of(const lut::Table& table, std::size_t output) {
   json result = {{"name", table.output_names[output]}, {"least", nullptr}, {"greatest", nullptr}};
   if (!table.samples) return result;
+  if (table.samples->inverse) {
+    const std::vector<double>& knots = table.samples->axes[table.samples->inverse->axis].knots;
+    result.update({{"least", knots.front()}, {"greatest", knots.back()}});
+    return result;
+  }
   const bool own = !table.samples->axes.empty();
   const lut::Samples& samples = own ? *table.samples : table.samples->shapers[output];
   double least = NAN;
@@ -116,7 +143,7 @@ json lut_report(const lut::Table& table, const lut::Form& form, const plan::Cand
                  {"outputs", json::array()},
                  {"members", form.family ? json{form.first_member, form.first_member + form.members - 1} : json()},
                  {"method", form.method},
-                 {"outside", name_of(table.samples ? table.samples->outside : form.main.outside)},
+                 {"outside", outside_names(table, form)},
                  {"type", name_of(type)},
                  {"storage", plan::describe(chosen)},
                  {"bytes", chosen.bytes},

@@ -112,10 +112,13 @@ detail::lookup::view checked_lookup(const warptab_table& table, warptab_type typ
     throw error(status::invalid_argument, "%s is a Sobol table; call warptab_fill", table.name);
   }
   const detail::lookup::view view = table.lookup_view();
-  constexpr const char* names[] = {"FLOAT",  "DOUBLE", "",       "INT8",  "UINT8", "INT16",
-                                   "UINT16", "INT32",  "UINT32", "INT64", "UINT64"};
-  const int own = static_cast<int>(detail::lookup::output_type(*view.shape));
-  if (type != own) throw error(status::invalid_argument, "the type of %s is WARPTAB_%s", table.name, names[own]);
+  const detail::scalar own = detail::lookup::output_type(*view.shape);
+  if (type != static_cast<int>(own)) {
+    const std::string integer =
+        (detail::all_scalars::is_unsigned(own) ? "UINT" : "INT") + std::to_string(8 * size_of(own));
+    const char* name = own == detail::scalar::f32 ? "FLOAT" : own == detail::scalar::f64 ? "DOUBLE" : integer.c_str();
+    throw error(status::invalid_argument, "the type of %s is WARPTAB_%s", table.name, name);
+  }
   return view;
 }
 
@@ -148,6 +151,16 @@ void fill_on_host(const warptab_table& table, const warptab_points& points, warp
     replicate.chosen = request.chosen;
     fill(replicate, request);
   });
+}
+
+detail::lookup::point_arrays arrays_of(const warptab_lookups& lookups) {
+  return {lookups.inputs, lookups.outputs, lookups.count, lookups.member, lookups.members, lookups.gradients};
+}
+
+detail::quantile::view checked_law(const warptab_table& table, warptab_type type, const warptab_lookups& lookups) {
+  require(lookups.members == nullptr && lookups.gradients == nullptr, status::invalid_argument,
+          "a distribution has neither members nor gradients");
+  return checked_law(table, type, lookups.member);
 }
 
 void require_gpu_code(const warptab_table& table) {
@@ -251,25 +264,39 @@ warptab_status warptab_fill_cuda(const warptab_table* table, const warptab_point
   });
 }
 
-warptab_status warptab_evaluate(const warptab_table* table, int64_t member, warptab_type type, const void* inputs,
-                                void* outputs, uint64_t count, unsigned threads) {
+warptab_status warptab_look_up(const warptab_table* table, const warptab_lookups* lookups, warptab_type type,
+                               unsigned threads) {
   return guarded([&] {
+    const detail::lookup::point_arrays arrays = arrays_of(given(lookups, "lookups"));
     if (given(table, "table").law_view != nullptr) {
-      return detail::quantiles_on_cpu(checked_law(*table, type, member), inputs, outputs, count, {threads});
+      return detail::quantiles_on_cpu(checked_law(*table, type, *lookups), arrays.inputs, arrays.outputs, arrays.count,
+                                      {threads});
     }
-    detail::evaluate_on_cpu(checked_lookup(*table, type), inputs, outputs, count, {threads}, member);
+    detail::evaluate_on_cpu(checked_lookup(*table, type), arrays, {threads});
   });
 }
 
-warptab_status warptab_evaluate_cuda(const warptab_table* table, int64_t member, warptab_type type, const void* inputs,
-                                     void* outputs, uint64_t count, void* stream) {
+warptab_status warptab_look_up_cuda(const warptab_table* table, const warptab_lookups* lookups, warptab_type type,
+                                    void* stream) {
   return guarded([&] {
     if (given(table, "table").law_view != nullptr) {
-      checked_law(*table, type, member);
+      checked_law(*table, type, given(lookups, "lookups"));
     } else {
       checked_lookup(*table, type);
     }
     require_gpu_code(*table);
-    table->evaluate_on_gpu(inputs, outputs, count, member, stream);
+    table->evaluate_on_gpu(arrays_of(given(lookups, "lookups")), stream);
   });
+}
+
+warptab_status warptab_evaluate(const warptab_table* table, int64_t member, warptab_type type, const void* inputs,
+                                void* outputs, uint64_t count, unsigned threads) {
+  const warptab_lookups lookups{.count = count, .member = member, .inputs = inputs, .outputs = outputs};
+  return warptab_look_up(table, &lookups, type, threads);
+}
+
+warptab_status warptab_evaluate_cuda(const warptab_table* table, int64_t member, warptab_type type, const void* inputs,
+                                     void* outputs, uint64_t count, void* stream) {
+  const warptab_lookups lookups{.count = count, .member = member, .inputs = inputs, .outputs = outputs};
+  return warptab_look_up_cuda(table, &lookups, type, stream);
 }

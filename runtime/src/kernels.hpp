@@ -28,6 +28,10 @@ struct lookup_job {
   const void* inputs;
   void* outputs;
   u64 count;
+  /// Null, or each point's member as the user numbers it, which may be out of range.
+  const int* members;
+  /// May be null.
+  void* gradients;
 };
 
 struct kernels {

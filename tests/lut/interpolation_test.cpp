@@ -27,7 +27,8 @@ struct Spec {
 };
 
 Form form_of(const Spec& spec) {
-  Samples samples{.outputs = {"y"}, .type = spec.type, .interpolation = spec.interpolation, .outside = spec.outside};
+  Samples samples{
+      .outputs = {"y"}, .type = spec.type, .interpolation = spec.interpolation, .outside = on_every_axis(spec.outside)};
   for (const Numbers& knots : spec.axes) samples.axes.push_back({"x", knots});
   for (const double value : spec.values) samples.values.push_back(read::Number::of_real(value, 0));
   return exact_form(samples, spec.type);
@@ -324,7 +325,7 @@ TEST(Layouts, AllGiveTheSameBits) {
     std::ranges::copy(Numbers{NAN, infinity, -infinity, 6, 1, 4, -0.0}, points.begin() + 3);
     for (const Interpolation kind : {linear, logx, loglog, nearest, natural}) {
       for (const Scalar type : {f32, f64, Scalar::f16}) {
-        const Form form = form_of({knots, sampled(knots, noise), kind, type, static_cast<Outside>(random() % 4)});
+        const Form form = form_of({knots, sampled(knots, noise), kind, type, static_cast<Outside>(random() % 6)});
         for (const int by : {detail::lookup::no_derivative, axes - 1}) {
           const Numbers plain = Evaluator(form, {})(points, 0, by);
           for (const Layout layout : {Layout{1, false, 1}, Layout{4, true, 16}}) {

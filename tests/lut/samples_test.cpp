@@ -361,9 +361,23 @@ TEST_F(Sampling, ReadsAFamily) {
   EXPECT_EQ(load("m{:02}.csv", "members=8,9").first_member, 8);
   EXPECT_EQ(of_file("m09.csv,m08.csv"), "0 1 : 3 4 1 2");
   EXPECT_EQ(of("float t[2][3] = {1, 2, 3, 4, 5, 6};", "members=0,1 domain=0,2", "t.c"), "0 1 2 : 1 2 3 4 5 6");
-  EXPECT_CONTAINS(of_file("m{:02}.csv", "members=8,10"), "m10.csv:2:1: error: the knots of column 1 differ");
+  EXPECT_EQ(load("m{:02}.csv", "members=8,10").member_knots,
+            (std::vector<std::vector<double>>{{0, 1}, {0, 1}, {0, 2}}));
+  write("g0.csv", "x/y,0,1\n0,1,2\n1,3,4\n");
+  write("g1.csv", "x/y,0,1\n0,1,2\n2,3,4\n");
+  EXPECT_CONTAINS(of_file("g{}.csv", "members=0,1"), "g1.csv:3:1: error: the knots of x differ");
   EXPECT_CONTAINS(of_file("m{}.csv"), "as in members = [0, 99]");
   EXPECT_CONTAINS(of_file("m08.csv", "members=0,9"), "members needs {} in source");
+}
+
+TEST_F(Sampling, TheInverseOfLinesExchangesInputAndOutput) {
+  EXPECT_EQ(of("x,y\n0,10\n1,20\n2,40\n", "inverse=x"), "10 20 40 : 0 1 2");
+  EXPECT_EQ(of("x,y\n0,9\n1,5\n2,5\n3,5\n4,1\n", "inverse=1"), "1 5 5 9 : 4 3 1 0");
+  EXPECT_EQ(of("x,y\n0,1\n1,2\n1,3\n2,4\n", "inverse=1"), "1 2 3 4 : 0 1 1 2");
+}
+
+TEST_F(Sampling, OnlyTheAxesThatWrapGetAClosingKnot) {
+  EXPECT_EQ(of("x/y,0,1\n0,1,2\n5,3,4\n", "endpoint=false outside=wrap,clamp"), "0 5 10 | 0 1 : 1 2 3 4 1 2");
 }
 
 TEST_F(Sampling, TakesDoubleByDefaultWhereFloatDoesNotHoldTheTable) {
@@ -414,9 +428,9 @@ TEST_F(Sampling, PointsAtEveryBadCell) {
   EXPECT_CONTAINS(of("1,2\n2,3\nTotal,5\n"), "t.csv:3:1: error: 'Total' is not a number");
   EXPECT_CONTAINS(of("x,y\n1,2\n2,nan\n"), "t.csv:3:3: error: at x = 2, y is nan, which cannot be interpolated");
   EXPECT_CONTAINS(of("x,y\n0,2\n2,3\n", "interpolation=logx"), "t.csv:2:1: error: x is 0, which has no logarithm");
-  EXPECT_CONTAINS(of("x,y\n1,2\n2,0\n", "interpolation=loglog"),
-                  "t.csv:3:3: error: at x = 2, y is 0, which has no log");
-  EXPECT_CONTAINS(of("x,y\n1,2\n"), "only one knot");
+  EXPECT_CONTAINS(of("x,y\n1,2\n2,-1\n", "interpolation=loglog"),
+                  "t.csv:3:3: error: at x = 2, y is -1, which has no log");
+  EXPECT_CONTAINS(of("x,y\n1,2\n", "interpolation=natural"), "only one knot");
   EXPECT_CONTAINS(of("x,y\n"), "holds no rows of numbers");
 }
 

@@ -51,10 +51,18 @@ Target typed_target(const LutOptions& options, Inputs& inputs) {
 /// Why the table is kept as it is, or nothing if it can be refitted.
 std::string obstacle(const Samples& samples) {
   if (samples.interpolation == Interpolation::index) return "it is read by index";
-  if (samples.interpolation == Interpolation::nearest) return "it is a staircase";
+  if (!blends_values(samples.interpolation)) return "it is a staircase";
   if (!samples.shapers.empty()) return "it has shapers";
   if (samples.axes.size() > most_fitted_axes) return "it has more than three inputs";
-  if (samples.outside == Outside::extrapolate) return "a fit would drift from it where it extrapolates";
+  if (!samples.member_knots.empty()) return "its members have their own knots";
+  if (samples.holes) return "it may have holes";
+  if (samples.inverse) return "it is solved for an input";
+  for (std::size_t input = 0; input < samples.axes.size(); ++input) {
+    const Outside rule = samples.outside[input];
+    if (rule == Outside::extrapolate || rule == Outside::tangent)
+      return "a fit would drift from it where it extrapolates";
+    if (samples.axes[input].knots.size() == 1) return "an axis has only one knot";
+  }
   return "";
 }
 
@@ -63,17 +71,17 @@ MeasuredError error_of_samples(Form form, const Target& target, Coverage coverag
   // Where the cells lie makes no difference to a form that has the target's own knots, which are all probed.
   Design cells{{}, whole_words(target.precision, 1, target.axes.size())};
   for (const Range& range : target.axes) cells.cuts.emplace_back(Cut::Kind::adaptive, range, target);
-  form.main.outside = Outside::clamp;
+  form.main.outside = {};
   return measure(form, cells, target, coverage).error;
 }
 
 }  // namespace
 
 Table fit_formula(const LutOptions& options, Inputs& inputs) {
-  refuse_keys(
-      {&options.source, &options.symbol, &options.header, &options.delimiter, &options.decimal, &options.layout,
-       &options.inputs, &options.outputs, &options.axes, &options.blocks, &options.members, &options.interpolation},
-      "a formula");
+  refuse_keys({&options.source, &options.symbol, &options.header, &options.delimiter, &options.decimal, &options.layout,
+               &options.inputs, &options.outputs, &options.axes, &options.blocks, &options.members,
+               &options.interpolation, &options.scale, &options.output_scale, &options.holes, &options.inverse},
+              "a formula");
   if (!has_tolerance(options)) {
     fail(options.formula.where(), "a formula needs a 'tolerance' or a 'relative_tolerance', such as 1e-6");
   }
@@ -82,7 +90,7 @@ Table fit_formula(const LutOptions& options, Inputs& inputs) {
   refuse_zero_curves(target, tolerance_place(options));
 
   Form blank{{.is_double = !target.precision.single}};
-  blank.main.outside = *options.outside;
+  blank.main.outside = outside_rules(options, target.axes.size());
   std::optional<Form> form = best_fit(target, fit, blank);
   if (!form) refuse_tolerance(target, fit, tolerance_place(options));
   Table table{.output_names = {options.name}, .forms = {std::move(*form)}, .notes = target.notes};

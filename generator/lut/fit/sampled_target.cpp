@@ -94,11 +94,13 @@ void mark_zeros(Target& target, std::size_t axis) {
 
 Target sampled_target(Samples samples, Precision precision, Tolerance tolerance) {
   Target target{"the original table", samples.where, precision, tolerance, {}, samples.members, samples.outputs.size()};
+  const bool logarithms = samples.scales.outputs || std::ranges::count(samples.scales.axes, true) != 0;
+  const bool straight = samples.interpolation == Interpolation::linear && !logarithms;
   for (Axis& axis : samples.axes) {
     for (double& knot : axis.knots) knot = precision.nearest(knot);
-    target.axes.push_back(sampled_range(axis, samples.interpolation == Interpolation::linear, precision));
+    target.axes.push_back(sampled_range(axis, straight, precision));
   }
-  samples.outside = Outside::clamp;
+  samples.outside = {};
   const auto original = std::make_shared<Original>(exact_form(samples, Scalar::f64), target);
   target.at = [original](std::size_t series, const Point& point) { return Estimate{(*original)(series, point)}; };
   for (std::size_t axis = 0; axis < target.axes.size() && tolerance.relative > 0; ++axis) mark_zeros(target, axis);

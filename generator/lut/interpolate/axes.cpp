@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <numbers>
 #include <optional>
 #include <warptab/detail/lut/locate.hpp>
 
@@ -23,7 +24,7 @@ struct KnotMemory {
 
 template <class Real>
 Place place_on(const lookup::axis& axis, std::span<const double> knots, Real x) {
-  const auto found = lookup::locate_on(axis, KnotMemory{knots}, x, lookup::outside::clamp, false, false);
+  const auto found = lookup::locate_on(axis, KnotMemory{knots}, x, {lookup::outside::clamp});
   return {found.cell, found.t};
 }
 
@@ -50,16 +51,6 @@ lookup::axis span_of(double low, double high, std::uint32_t cells, bool is_doubl
   axis.records = cells + 1;
   axis.last_cell = cells == 0 ? 0 : cells - 1;
   if (high > low) axis.density = rounded(std::min<double>(cells / (high - low), is_double ? 1e308 : 3e38), is_double);
-  return axis;
-}
-
-GridAxis searched_axis(std::span<const double> knots, bool is_double) {
-  GridAxis axis{span_of(knots.front(), knots.back(), knots.size() - 1, is_double)};
-  for (const double knot : knots) axis.knots.push_back(rounded(knot, is_double) + 0.0);
-  axis.shape.spacing = spacing::searched;
-  axis.shape.knots = {.type = is_double ? lookup::scalar::f64 : lookup::scalar::f32, .records = axis.shape.records};
-  // After a jump at the top there is no cell to step back into.
-  if (knots.size() > 1 && axis.knots.end()[-2] == axis.knots.back()) ++axis.shape.last_cell;
   return axis;
 }
 
@@ -138,11 +129,81 @@ void try_guessing(GridAxis& axis, bool is_double) {
   axis.shape = guessed;
 }
 
+/// Whether each knot starts its own cell, and the number before it lies in the cell before.
+bool has_exact_cells(const lookup::axis& axis, std::span<const double> knots, bool is_double) {
+  for (std::uint32_t i = 1; i < knots.size(); ++i) {
+    const Place on = place_on(axis, {}, is_double, knots[i]);
+    const Place before = place_on(axis, {}, is_double, next_real(knots[i], is_double, false));
+    if (on.cell != i || on.t != 0 || before.cell != i - 1) return false;
+  }
+  return true;
+}
+
+/// The constants that put the ends of the axis at 0 and at `cells`, by the runtime's own logarithm.
+template <class Real>
+lookup::log_cells log_formula(double low, double high, double cells) {
+  lookup::log_cells formula{.first_binade = std::ilogb(low)};
+  formula.first_binade += static_cast<int>(lookup::split_log<Real>(formula, low).binades);
+  formula.first_rest = lookup::split_log<Real>(formula, low).rest;
+  const auto top = lookup::split_log<Real>(formula, high);
+  const double rest = top.rest - formula.first_rest;
+  formula.in_unit = static_cast<Real>(cells / std::fma(top.binades, std::numbers::ln2, rest));
+  if (top.binades == 0) return formula;
+  formula.in_binade = static_cast<Real>(formula.in_unit * std::numbers::ln2);
+  const double left = std::fma(-rest, formula.in_unit, std::fma(-top.binades, formula.in_binade, cells));
+  formula.in_binade_error = static_cast<Real>(left / top.binades);
+  return formula;
+}
+
+/// Knots count as even in the logarithm if they are so to within the rounding of the code that made them.
+std::optional<lookup::axis> geometric_formula(const GridAxis& searched, bool is_double) {
+  lookup::axis axis = searched.shape;
+  const std::uint32_t cells = axis.records - 1;
+  const double limit = is_double ? 0x1p1000 : 0x1p120;
+  if (cells < 2 || (!is_double && cells > 1 << 16) || axis.low < 1 / limit || axis.high > limit) return std::nullopt;
+  axis.spacing = spacing::geometric;
+  axis.knots = {};
+  axis.geometric = (is_double ? log_formula<double> : log_formula<float>)(axis.low, axis.high, cells);
+  if (place_on(axis, {}, is_double, axis.high).cell != cells) {
+    // The top must fall on its own record, which is exact there.
+    lookup::log_cells& formula = axis.geometric;
+    if (formula.in_binade == 0) formula.in_unit = next_real(formula.in_unit, is_double, true);
+    if (formula.in_binade != 0)
+      formula.in_binade_error += next_real(formula.in_binade, is_double, true) - formula.in_binade;
+    formula.in_binade_error = rounded(formula.in_binade_error, is_double);
+    if (place_on(axis, {}, is_double, axis.high).cell != cells) return std::nullopt;
+  }
+  const double size = std::max(std::abs(exact::log(axis.low)), std::abs(exact::log(axis.high)));
+  const double slack = axis.geometric.in_unit * (is_double ? 0x1p-51 * (4 + size) : 0x1p-22);
+  for (std::uint32_t i = 0; i <= cells; ++i) {
+    const Place place = place_on(axis, {}, is_double, searched.knots[i]);
+    if (!(std::abs(static_cast<double>(place.cell) - i + place.t) <= std::min(slack, 0.01))) return std::nullopt;
+  }
+  return axis;
+}
+
 }  // namespace
 
-GridAxis sampled_axis(std::span<const double> knots, bool is_double, bool logarithmic) {
-  GridAxis axis = searched_axis(knots, is_double);
+GridAxis searched_axis(std::span<const double> knots, bool is_double, bool logarithmic) {
+  GridAxis axis{span_of(knots.front(), knots.back(), knots.size() - 1, is_double)};
+  for (const double knot : knots) axis.knots.push_back(rounded(knot, is_double) + 0.0);
+  axis.shape.spacing = spacing::searched;
   axis.shape.logarithmic = logarithmic;
+  if (logarithmic && axis.shape.high > axis.shape.low) {
+    const double span = exact::log(axis.shape.high) - exact::log(axis.shape.low);
+    axis.shape.density = rounded((knots.size() - 1) / std::max(span, 1e-30), is_double);
+  }
+  axis.shape.knots = {.type = is_double ? lookup::scalar::f64 : lookup::scalar::f32, .records = axis.shape.records};
+  // After a jump at the top there is no cell to step back into.
+  if (knots.size() > 1 && axis.knots.end()[-2] == axis.knots.back()) ++axis.shape.last_cell;
+  return axis;
+}
+
+GridAxis sampled_axis(std::span<const double> knots, bool is_double, bool logarithmic, bool exact_cells) {
+  GridAxis axis = searched_axis(knots, is_double, logarithmic);
+  if (logarithmic && !exact_cells && axis.shape.high > axis.shape.low) {
+    if (const auto geometric = geometric_formula(axis, is_double)) return {*geometric};
+  }
   // Beyond this many cells a float has no bits left for t.
   constexpr std::size_t most_cells = std::size_t{1} << 22;
   if (logarithmic || knots.front() == knots.back() || (!is_double && knots.size() > most_cells + 1)) return axis;
@@ -154,7 +215,8 @@ GridAxis sampled_axis(std::span<const double> knots, bool is_double, bool logari
       std::min(cells * (is_double ? 0x1p-51 * std::max(size, 1.0) : 0x1p-24), is_double ? 1e-12 * cells : 1);
   const Evenness even = evenness(knots, is_double);
   if (even.deviation <= noise && even.deviation < 0.25) {
-    if (const auto uniform = uniform_formula(knots, is_double, even.exact ? 0 : 3 * noise)) return {*uniform};
+    const auto uniform = uniform_formula(knots, is_double, even.exact ? 0 : 3 * noise);
+    if (uniform && (!exact_cells || has_exact_cells(*uniform, axis.knots, is_double))) return {*uniform};
   }
   try_guessing(axis, is_double);
   return axis;
@@ -210,6 +272,19 @@ const BucketIndex& bucket_index(const GridAxis& axis, bool is_double, double byt
   const KnotList lists[] = {axis.knots};
   if (is_new) known->second = build_index(lists, axis.shape.low, axis.shape.high, most, is_double);
   return known->second;
+}
+
+void index_lists(GridAxis& axis, std::span<const KnotList> lists, bool is_double) {
+  std::size_t knots = 0;
+  for (const KnotList list : lists) knots += list.size();
+  // A bucket for every one or two knots. The knot that is read to check a guess is needed anyway if it is one too high.
+  // Past a few megabytes, the index would lose its place in a GPU's second-level cache to the values.
+  constexpr std::size_t most_lines = 1 << 21;
+  const std::size_t buckets = std::min(std::bit_ceil(knots / lists.size()) / 2, most_lines / lists.size());
+  const auto most = static_cast<std::uint32_t>(std::max<std::size_t>(buckets, 8));
+  const BucketIndex& index = axis.indexes[most] = build_index(lists, axis.shape.low, axis.shape.high, most, is_double);
+  axis.shape.index = index.shape;
+  axis.shape.buckets = {.type = lookup::scalar::u32, .records = static_cast<u32>(index.lines.size())};
 }
 
 lookup::axis indexed_shape(const GridAxis& axis, bool is_double, double bytes_a_knot) {

@@ -181,6 +181,7 @@ void divide_bits(lookup::bucket_index& index, std::span<const KnotList> lists, c
 BucketIndex with_lines(const lookup::bucket_index& buckets, std::span<const KnotList> lists,
                        const IndexedRange& range) {
   BucketIndex index{buckets, std::vector<std::uint32_t>(bucket_count(buckets) * lists.size())};
+  index.shape.lists = lists.size();
   divide_bits(index.shape, lists, range);
   bool within_one_cell = true;
   for (std::size_t list = 0; list < lists.size(); ++list) {
@@ -269,7 +270,8 @@ BucketIndex build_index(std::span<const KnotList> lists, double low, double high
   lookup::bucket_index best{.scale = 0};
   double least = HUGE_VAL;
   for (const lookup::bucket_index& trial : origins_and_scales(longest, range)) {
-    const auto coarse = with_buckets(trial, range, std::max<std::uint32_t>(most_buckets / step, 32));
+    const auto coarse =
+        with_buckets(trial, range, std::max<std::uint32_t>(most_buckets / step, std::min(most_buckets, 32U)));
     if (!coarse) continue;
     const SearchWork work = with_lines(*coarse, sample_lists, range).work;
     // A warp waits for its slowest lane, so even a rare search weighs heavily.

@@ -32,14 +32,16 @@ Equation end_equation(const Chords& chords, Interpolation kind) {
   return {0, h[1], both, ((h[0] + 2 * both) * h[1] * m[0] + h[0] * h[0] * m[1]) / both};
 }
 
-/// Makes the second derivative continuous at every inner knot, which is a tridiagonal system.
-std::vector<double> spline_slopes(const Chords& chords, Interpolation kind) {
+/// The condition that the second derivative is continuous where cell `left` meets cell `right`.
+Equation smooth_join(const Chords& chords, std::size_t left, std::size_t right) {
   const auto& [h, m] = chords;
-  std::vector<Equation> rows = {end_equation(chords, kind)};
-  for (std::size_t i = 1; i < h.size(); ++i) {
-    rows.push_back({h[i], 2 * (h[i - 1] + h[i]), h[i - 1], 3 * (h[i] * m[i - 1] + h[i - 1] * m[i])});
-  }
-  const Equation last = end_equation(chords.reversed(), kind);
+  return {h[right], 2 * (h[left] + h[right]), h[left], 3 * (h[right] * m[left] + h[left] * m[right])};
+}
+
+/// The slopes that join all cells smoothly, given a condition at each end. That is a tridiagonal system.
+std::vector<double> joined_slopes(const Chords& chords, Equation first, Equation last) {
+  std::vector<Equation> rows = {first};
+  for (std::size_t i = 1; i < chords.width.size(); ++i) rows.push_back(smooth_join(chords, i - 1, i));
   rows.push_back({last.after, last.own, 0, last.sum});
 
   for (std::size_t i = 1; i < rows.size(); ++i) {
@@ -50,6 +52,20 @@ std::vector<double> spline_slopes(const Chords& chords, Interpolation kind) {
   std::vector<double> slopes(rows.size());
   double next = 0;
   for (std::size_t i = rows.size(); i-- > 0;) slopes[i] = next = (rows[i].sum - rows[i].after * next) / rows[i].own;
+  return slopes;
+}
+
+/// Every slope depends linearly on the one slope s at both ends. So we solve for s = 0, and for the change that s = 1
+/// makes, and then choose the s that joins the last cell smoothly to the first.
+std::vector<double> periodic_slopes(const Chords& chords) {
+  const std::size_t last = chords.width.size() - 1;
+  std::vector<double> slopes = joined_slopes(chords, {0, 1, 0, 0}, {0, 1, 0, 0});
+  const Chords level{chords.width, std::vector<double>(last + 1)};
+  const std::vector<double> change = joined_slopes(level, {0, 1, 0, 1}, {0, 1, 0, 1});
+  const Equation join = smooth_join(chords, last, 0);
+  const double at_ends = (join.sum - join.before * slopes[last] - join.after * slopes[1]) /
+                         (join.own + join.before * change[last] + join.after * change[1]);
+  for (std::size_t i = 0; i < slopes.size(); ++i) slopes[i] += at_ends * change[i];
   return slopes;
 }
 
@@ -99,7 +115,9 @@ std::vector<double> curve_slopes(const Chords& chords, Interpolation kind) {
   if (chords.width.empty()) return {0};
   if (chords.width.size() == 1) return {chords.slope[0], chords.slope[0]};
   if (kind == Interpolation::pchip) return pchip_slopes(chords);
-  return kind == Interpolation::akima ? akima_slopes(chords) : spline_slopes(chords, kind);
+  if (kind == Interpolation::akima) return akima_slopes(chords);
+  if (kind == Interpolation::periodic) return periodic_slopes(chords);
+  return joined_slopes(chords, end_equation(chords, kind), end_equation(chords.reversed(), kind));
 }
 
 }  // namespace
@@ -108,13 +126,16 @@ std::vector<double> knot_slopes(std::span<const double> x, std::span<const doubl
   std::vector<double> slopes;
   Chords chords;
   for (std::size_t i = 0; i < x.size(); ++i) {
-    if (i + 1 < x.size() && x[i + 1] > x[i]) {
+    if (i + 1 < x.size() && x[i + 1] > x[i] && std::isfinite(y[i]) && std::isfinite(y[i + 1])) {
       chords.width.push_back(x[i + 1] - x[i]);
       chords.slope.push_back((y[i + 1] - y[i]) / chords.width.back());
       continue;
     }
-    const std::vector<double> curve = curve_slopes(chords, kind);
+    const bool is_whole = chords.width.size() + 1 == x.size();
+    const Interpolation own = kind == Interpolation::periodic && !is_whole ? Interpolation::natural : kind;
+    const std::vector<double> curve = curve_slopes(chords, own);
     slopes.insert(slopes.end(), curve.begin(), curve.end());
+    if (!std::isfinite(y[i])) slopes.back() = NAN;
     chords = {};
   }
   return slopes;

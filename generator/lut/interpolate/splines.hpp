@@ -8,7 +8,8 @@
 
 namespace warptab::lut {
 
-/// dy/dx at each knot, for natural, notaknot, pchip or akima. Each side of a jump is a curve of its own.
+/// dy/dx at each knot, for a cubic interpolation. Each side of a jump, or of a value that is not finite, is a curve of
+/// its own, and a periodic spline that is so broken has natural ends. A value that is not finite has the slope NaN.
 std::vector<double> knot_slopes(std::span<const double> x, std::span<const double> y, Interpolation kind);
 
 }  // namespace warptab::lut

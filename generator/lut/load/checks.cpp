@@ -61,9 +61,8 @@ void reverse_axis(SourceGrid& grid, std::size_t axis) {
   grid.replace_knots(axis, knots.gather(knots.size(), mirror), mirror);
 }
 
-void check_knots(const SourceAxis& axis, const Use& use) {
+void check_knots(const SourceAxis& axis, const Use& use, bool logarithmic) {
   const Scalar real = real_type(use);
-  const bool logarithmic = use.interpolation == Interpolation::logx || use.interpolation == Interpolation::loglog;
   for (std::size_t i = 0; i < axis.knots.size(); ++i) {
     const double knot = axis.at(i);
     const auto refuse = [&](std::string_view why) {
@@ -76,7 +75,7 @@ void check_knots(const SourceAxis& axis, const Use& use) {
       continue;
     }
     if (std::abs(knot) >= overflow_of(real)) refuse("which is too large for a float; set type = \"double\"");
-    if (logarithmic && knot <= 0) refuse("which has no logarithm; choose another interpolation, or remove the knot");
+    if (logarithmic && knot <= 0) refuse("which has no logarithm; choose a linear scale, or remove the knot");
     if (logarithmic && rounded(knot, real == Scalar::f64) == 0) refuse("which is 0 as a float; set type = \"double\"");
     if (i > 0 && knot != axis.at(i - 1) &&
         rounded(knot, real == Scalar::f64) == rounded(axis.at(i - 1), real == Scalar::f64)) {
@@ -105,14 +104,15 @@ std::string misfit(const Number& number, const Use& use) {
   if (is_integer(use.type)) {
     if (std::string why = misfit_as_integer(number, use.type); !why.empty()) return why;
   } else if (!std::isfinite(value)) {
-    if (exact || use.interpolation == Interpolation::nearest) return {};
+    if (!blends_values(use.interpolation) || (use.holes && std::isnan(value))) return {};
+    if (std::isnan(value)) return "which cannot be interpolated; correct it, or set holes = true to give NaN around it";
     return "which cannot be interpolated; correct it, or choose the interpolation nearest";
   } else if (std::abs(value) >= overflow_of(use.type)) {
     return fmt::format("which is too large for a {}; choose a wider type", name_of(use.type));
   }
-  if (use.interpolation == Interpolation::loglog && value <= underflow_of(use.type)) {
+  if (use.scales.outputs && blends_values(use.interpolation) && value != 0 && value <= underflow_of(use.type)) {
     return value > 0 ? fmt::format("which is 0 as a {}; choose a wider type", name_of(use.type))
-                     : "which has no logarithm; choose another interpolation, such as logx";
+                     : "which has no logarithm; choose a linear output_scale, or the interpolation logx";
   }
   if (!use.type_chosen && !(exact && is_integer(use.type)) && changes_integer(number, real_type(use))) {
     return fmt::format("which a {} would change; set type to an integer type, or to \"double\" to round it",
@@ -141,8 +141,12 @@ void orient_axes(SourceGrid& grid, const Use& use) {
     axis.require_finite();
     const bool descending = descends(axis);
     check_order(axis, descending);
-    if (axis.at(0) == axis.knots.back().real() && use.interpolation != Interpolation::index) {
-      fail(axis.where(0), "{} has only one knot, but an axis needs at least two", axis.name);
+    if (axis.knots.size() == 2 && axis.at(0) == axis.at(1)) {
+      fail(axis.where(1), "{} is {} again, and has no other knot; remove one of the two", axis.name, axis.at(1));
+    }
+    if (axis.knots.size() == 1 && grid.axes.size() == 1 && is_cubic(use.interpolation)) {
+      fail(axis.where(0), "{} has only one knot, but interpolation = \"{}\" needs at least two", axis.name,
+           name_of(use.interpolation));
     }
     if (descending) reverse_axis(grid, index);
   }
@@ -150,8 +154,8 @@ void orient_axes(SourceGrid& grid, const Use& use) {
 
 void check_numbers(const SourceGrid& grid, const Use& use) {
   const bool by_index = grid.bare && use.interpolation == Interpolation::index;
-  for (const SourceAxis& axis : grid.axes) {
-    if (!by_index) check_knots(axis, use);
+  for (std::size_t axis = 0; axis < grid.axes.size() && !by_index; ++axis) {
+    check_knots(grid.axes[axis], use, use.scales.axes[axis]);
   }
   for (std::size_t i = 0; i < grid.values.size(); ++i) {
     if (const std::string why = misfit(grid.values[i], use); !why.empty()) refuse_value(grid, i, why);

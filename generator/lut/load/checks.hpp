@@ -12,6 +12,9 @@ struct Use {
   /// A type that the user did not choose must lose no integer.
   bool type_chosen;
   Interpolation interpolation;
+  OutsideRules outside{};
+  LogScales scales;
+  bool holes = false;
 };
 
 /// Makes every axis ascend. Fails unless each rises or falls throughout, with no knot more than twice.

@@ -5,6 +5,7 @@
 
 #include "lut/load/checks.hpp"
 #include "lut/load/float_limits.hpp"
+#include "lut/load/prepare_axes.hpp"
 #include "lut/load/sources.hpp"
 
 namespace warptab::lut {
@@ -16,8 +17,8 @@ using read::Number;
 Use use_of(std::span<const SourceGrid> members, const LutOptions& options) {
   const SourceGrid& grid = members.front();
   const bool counted = grid.bare && !options.domain.given();
-  const Use use{options.type.value_or(grid.type.value_or(Scalar::f32)), options.type.given(),
-                options.interpolation.value_or(counted ? Interpolation::index : Interpolation::linear)};
+  Use use{options.type.value_or(grid.type.value_or(Scalar::f32)), options.type.given(),
+          options.interpolation.value_or(counted ? Interpolation::index : Interpolation::linear)};
   for (const SourceGrid& member : members) {
     if (use.type_chosen || member.type == grid.type) continue;
     fail(member.file->whole(), "this member's type is not the first member's; choose one with the key type");
@@ -34,6 +35,7 @@ Use use_of(std::span<const SourceGrid> members, const LutOptions& options) {
     fail(options.interpolation.where(), "tetrahedral interpolation needs a grid of 3 axes, but this one has {}",
          grid.axes.size());
   }
+  read_axis_keys(use, grid, options);
   return use;
 }
 
@@ -42,7 +44,7 @@ void close_period(SourceGrid& grid, std::size_t index, const LutOptions& options
   SourceAxis& axis = grid.axes[index];
   const std::size_t size = axis.knots.size();
   const double step = (axis.at(size - 1) - axis.at(0)) / (size - 1.0);
-  for (std::size_t i = 0; i < size; ++i) {
+  for (std::size_t i = 0; i < size && !options.domain.given(); ++i) {
     if (std::abs(axis.at(i) - axis.at(0) - i * step) <= std::abs(step) / 100) continue;
     fail(axis.where(i),
          "{} is not evenly spaced, so endpoint = false leaves its period unknown; add the knot that ends it",
@@ -71,7 +73,7 @@ void widen_default_type(std::span<SourceGrid> members, Use& use, const LutOption
   // An upload and a texture's filter both fix the type.
   if (use.type_chosen || use.type == Scalar::f64 || *options.upload || *options.filter == Filter::hardware) return;
   for (SourceGrid& member : members) {
-    const std::string problem = why_float_fails(member, use.interpolation, use.interpolation == Interpolation::loglog);
+    const std::string problem = why_float_fails(member, use.interpolation, use.scales.outputs);
     if (problem.empty()) continue;
     member.notes.push_back(fmt::format("took the type double, since float {}; the key type chooses", problem));
     use.type = Scalar::f64;
@@ -80,7 +82,12 @@ void widen_default_type(std::span<SourceGrid> members, Use& use, const LutOption
 }
 
 void apply_endpoint(SourceGrid& grid, const Use& use, const LutOptions& options) {
-  const bool wraps = *options.outside == Outside::wrap && use.interpolation != Interpolation::index;
+  const auto has_period = [&](std::size_t axis) {
+    if (use.interpolation == Interpolation::periodic) return is_periodic(use.outside, grid.axes.size(), axis);
+    return use.outside[axis] == Outside::wrap && use.interpolation != Interpolation::index;
+  };
+  bool wraps = false;
+  for (std::size_t axis = 0; axis < grid.axes.size(); ++axis) wraps = wraps || has_period(axis);
   if (!wraps && !options.domain.given())
     refuse_keys({&options.endpoint}, "a table that has no domain and does not wrap");
   if (wraps && grid.bare && !options.endpoint.given()) {
@@ -91,7 +98,7 @@ void apply_endpoint(SourceGrid& grid, const Use& use, const LutOptions& options)
   }
   if (!wraps || *options.endpoint != false) return;
   for (std::size_t axis = 0; axis < grid.axes.size(); ++axis) {
-    if (grid.axes[axis].knots.size() > 1) close_period(grid, axis, options);
+    if (has_period(axis) && grid.axes[axis].knots.size() > 1) close_period(grid, axis, options);
   }
 }
 
@@ -99,10 +106,21 @@ bool same_numbers(const read::Numbers& one, const read::Numbers& other) {
   return std::ranges::equal(one, other, {}, &Number::real, &Number::real);
 }
 
+/// Only members of one input may have their own knots.
+bool have_own_knots(std::span<const SourceGrid> members) {
+  const auto is_curve = [](const SourceGrid& member) { return member.axes.size() == 1; };
+  const auto differs = [&](const SourceGrid& member) {
+    return !same_numbers(member.axes[0].knots, members[0].axes[0].knots);
+  };
+  return std::ranges::all_of(members, is_curve) && std::ranges::any_of(members.subspan(1), differs);
+}
+
 void require_like_first(const SourceGrid& member, const SourceGrid& first) {
   const auto refuse = [&](Location where, std::string_view what) {
-    fail(where, "{} from the first member's, in '{}'\nnote: a family shares them; make this a table of its own", what,
-         first.file->path.string());
+    fail(where,
+         "{} from the first member's, in '{}'\nnote: a family shares its outputs, and its knots unless it has one "
+         "input; make this a table of its own",
+         what, first.file->path.string());
   };
   const Location file = member.file->whole();
   if (member.axes.size() != first.axes.size()) refuse(file, "the axes differ in number");
@@ -110,7 +128,7 @@ void require_like_first(const SourceGrid& member, const SourceGrid& first) {
   if (member.outputs != first.outputs && std::ranges::is_permutation(member.outputs, first.outputs)) {
     fail(file, "the columns are in another order than the first member's; name them with the key outputs");
   }
-  for (std::size_t index = 0; index < first.axes.size(); ++index) {
+  for (std::size_t index = 0; index < first.axes.size() && first.axes.size() > 1; ++index) {
     const SourceAxis& axis = member.axes[index];
     if (same_numbers(axis.knots, first.axes[index].knots)) continue;
     const auto differs =
@@ -124,6 +142,16 @@ void require_like_first(const SourceGrid& member, const SourceGrid& first) {
   if (!std::ranges::equal(member.shapers, first.shapers, same_curve)) refuse(file, "the 1-D curves differ");
 }
 
+void take_own_knots(Samples& samples, std::span<const SourceGrid> members) {
+  std::vector<double> ends;
+  for (const SourceGrid& member : members) {
+    std::vector<double>& knots = samples.member_knots.emplace_back();
+    for (const Number& knot : member.axes[0].knots) knots.push_back(knot.real());
+    ends.insert(ends.end(), {knots.front(), knots.back()});
+  }
+  samples.axes[0].knots = {std::ranges::min(ends), std::ranges::max(ends)};
+}
+
 Samples samples_of(std::span<SourceGrid> members, const Use& use) {
   const SourceGrid& first = members.front();
   Samples samples{.where = first.file->whole(),
@@ -133,7 +161,6 @@ Samples samples_of(std::span<SourceGrid> members, const Use& use) {
                   .interpolation = use.interpolation};
   std::vector<read::Numbers> values;
   for (SourceGrid& member : members) {
-    require_like_first(member, first);
     check_numbers(member, use);
     values.push_back(member.values);
     for (const std::string& note : member.notes) {
@@ -146,10 +173,14 @@ Samples samples_of(std::span<SourceGrid> members, const Use& use) {
     samples.axes.back().knots.reserve(axis.knots.size());
     std::ranges::transform(axis.knots, std::back_inserter(samples.axes.back().knots), &Number::real);
   }
+  if (have_own_knots(members)) take_own_knots(samples, members);
   // Curves that feed a lattice are stored as what it computes in.
   const Use linear{first.axes.empty() || use.type == Scalar::f64 ? use.type : Scalar::f32, use.type_chosen,
                    Interpolation::linear};
-  for (SourceGrid& shaper : members.front().shapers) samples.shapers.push_back(samples_of({&shaper, 1}, linear));
+  for (SourceGrid& shaper : members.front().shapers) {
+    orient_axes(shaper, linear);
+    samples.shapers.push_back(samples_of({&shaper, 1}, linear));
+  }
   return samples;
 }
 
@@ -159,19 +190,29 @@ Samples load_samples(const LutOptions& options, Inputs& inputs) {
   std::vector<SourceGrid> members = read_grids(options, inputs);
   Use use = use_of(members, options);
   for (SourceGrid& member : members) {
+    space_log_domain(member, use, options);
     apply_endpoint(member, use, options);
     orient_axes(member, use);
+    require_like_first(member, members.front());
+    check_period(member, use);
   }
+  const std::optional<Inverse> inverse = prepare_inverse(members, use, options);
   widen_default_type(members, use, options);
-  const bool goes_on = *options.outside == Outside::clamp || *options.outside == Outside::extrapolate;
   for (SourceGrid& member : members) {
-    for (std::size_t axis = 0; axis < member.axes.size() && goes_on && !*options.upload; ++axis)
-      extend_first_jump(member, axis);
+    for (std::size_t axis = 0; axis < member.axes.size() && !*options.upload; ++axis) {
+      const Outside rule = use.outside[axis];
+      if (rule == Outside::clamp || rule == Outside::extrapolate || rule == Outside::tangent)
+        extend_first_jump(member, axis);
+    }
   }
   Samples samples = samples_of(members, use);
   samples.family = members.size() > 1 || options.members.given();
   if (options.members.given()) samples.first_member = options.members->front();
-  samples.outside = *options.outside;
+  samples.outside = use.outside;
+  samples.scales = use.scales;
+  samples.holes = use.holes;
+  samples.inverse = inverse;
+  if (!samples.member_knots.empty() && *options.upload) refuse_keys({&options.upload}, "members with their own knots");
   return samples;
 }
 

@@ -2,11 +2,13 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "base/inputs.hpp"
-#include "manifest/lut_options.hpp"
+#include "lut/load/use.hpp"
 #include "read/number.hpp"
 
 namespace warptab::lut {
@@ -26,7 +28,7 @@ struct Samples {
   Location where;
   std::vector<Axis> axes;
   std::vector<std::string> outputs;
-  /// A family's members share their axes. They are numbered from `first_member`.
+  /// A family's members are numbered from `first_member`.
   bool family = false;
   std::size_t members = 1;
   std::size_t first_member = 0;
@@ -37,10 +39,24 @@ struct Samples {
   std::vector<Samples> shapers;
   Scalar type = Scalar::f32;
   Interpolation interpolation = Interpolation::linear;
-  Outside outside = Outside::clamp;
+  OutsideRules outside{};
+  LogScales scales;
+  /// Whether a value may be NaN although values are blended.
+  bool holes = false;
+  /// Empty if the members share their axes. Otherwise they have one input, and its axis holds only the least and the
+  /// greatest of these knots.
+  std::vector<std::vector<double>> member_knots;
+  /// The axes and the output are still those of the table that is inverted.
+  std::optional<Inverse> inverse;
   /// What was inferred, for the user.
   std::vector<std::string> notes;
 };
+
+/// How many records an axis with these knots has.
+inline std::size_t records_on(std::span<const double> knots, Interpolation interpolation) {
+  return interpolation == Interpolation::index ? static_cast<std::size_t>(knots.back() - knots.front()) + 1
+                                               : knots.size();
+}
 
 /// Reads the files that `source` names. A key that cannot apply to them is an error.
 Samples load_samples(const manifest::LutOptions& options, Inputs& inputs);

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <type_traits>
+#include <warptab/detail/lut/arrays.hpp>
 #include <warptab/detail/lut/view.hpp>
 #include <warptab/detail/sobol/buffer.hpp>
 
@@ -56,8 +57,7 @@ void fill_on_cpu(const sobol_view<u64>& table, value_kind kind, void* buffer, ra
                  cpu::options how);
 
 /// The arrays hold the table's own types.
-void evaluate_on_cpu(detail::lookup::view table, const void* inputs, void* outputs, u64 count, cpu::options how,
-                     i64 member);
+void evaluate_on_cpu(lookup::view table, const lookup::point_arrays& arrays, cpu::options how);
 
 }  // namespace detail
 
@@ -94,7 +94,37 @@ void fill_normal(const Table& table, Real* buffer, range points, buffer_layout l
 template <class Table>
 void evaluate(Table /*table*/, const typename Table::input_type* inputs, typename Table::value_type* outputs, u64 count,
               options how = {}, i64 member = Table::first_member) {
-  detail::evaluate_on_cpu(Table::host_view(), inputs, outputs, count, how, member);
+  detail::evaluate_on_cpu(Table::host_view(), {inputs, outputs, count, member}, how);
+}
+
+/// The same with a member for each point. One that the family lacks gives the nearest that it has.
+template <class Table>
+void evaluate(Table /*table*/, const int* members, const typename Table::input_type* inputs,
+              typename Table::value_type* outputs, u64 count, options how = {}) {
+  static_assert(detail::lookup::is_family<Table>, "warptab: only a family takes members");
+  detail::lookup::require_array(members, count, "members");
+  detail::evaluate_on_cpu(Table::host_view(), {inputs, outputs, count, Table::first_member, members}, how);
+}
+
+/// `evaluate`, which also writes to `gradients`: for each point and each of its outputs, the derivative by each input.
+template <class Table>
+void evaluate_with_gradient(Table /*table*/, const typename Table::real* inputs, typename Table::real* outputs,
+                            typename Table::real* gradients, u64 count, options how = {},
+                            i64 member = Table::first_member) {
+  static_assert(!detail::lookup::is_indexed<Table>, "warptab: a table that is only indexed has no gradient");
+  detail::lookup::require_array(gradients, count, "gradients");
+  detail::evaluate_on_cpu(Table::host_view(), {inputs, outputs, count, member, nullptr, gradients}, how);
+}
+
+template <class Table>
+void evaluate_with_gradient(Table /*table*/, const int* members, const typename Table::real* inputs,
+                            typename Table::real* outputs, typename Table::real* gradients, u64 count,
+                            options how = {}) {
+  static_assert(detail::lookup::is_family<Table> && !detail::lookup::is_indexed<Table>,
+                "warptab: only a family that is interpolated takes members and has gradients");
+  detail::lookup::require_array(members, count, "members");
+  detail::lookup::require_array(gradients, count, "gradients");
+  detail::evaluate_on_cpu(Table::host_view(), {inputs, outputs, count, Table::first_member, members, gradients}, how);
 }
 
 }  // namespace cpu

@@ -108,6 +108,29 @@ WARPTAB_HOST_DEVICE V power_of_two(V n) {
   return bits_as<Real>(bits_as<typename format::word>(field) << format::fraction_bits);
 }
 
+template <class Real>
+inline constexpr Real log2_of_e = static_cast<Real>(1.4426950408889634);
+
+/// exp(x) / 2^n, where n is the integer nearest to x / ln 2.
+template <class V>
+WARPTAB_HOST_DEVICE V reduced_exp(V x, V n) {
+  using namespace exact;
+  using Real = element_of<V>;
+  using format = real_format<Real>;
+  const V r_high = fma(n, V(-format::ln2_high), x);
+  const V r_low = mul(n, V(-format::ln2_low));
+  const V r = add(r_high, r_low);
+  // Taylor's series for (exp(r) - 1 - r) / r^2, with |r| at most ln(2) / 2.
+  V series = r;
+  if constexpr (is_same<Real, float>) {
+    series = fused_polynomial(r, 1.0 / 5040, 1.0 / 720, 1.0 / 120, 1.0 / 24, 1.0 / 6, 0.5);
+  } else {
+    series = fused_polynomial(r, 1.0 / 6227020800, 1.0 / 479001600, 1.0 / 39916800, 1.0 / 3628800, 1.0 / 362880,
+                              1.0 / 40320, 1.0 / 5040, 1.0 / 720, 1.0 / 120, 1.0 / 24, 1.0 / 6, 0.5);
+  }
+  return add(V(Real{1}), add(r_high, fma(mul(r, r), series, r_low)));
+}
+
 }  // namespace warptab::detail
 
 namespace warptab::exact {
@@ -140,22 +163,23 @@ WARPTAB_HOST_DEVICE V exp(V x) {
   using format = detail::real_format<Real>;
   x = select(less(x, V(format::exp_underflow)), V(format::exp_underflow), x);
   x = select(less(V(format::exp_overflow), x), V(format::exp_overflow), x);
-  const V n = detail::nearest_multiple(x, static_cast<Real>(1.4426950408889634));
-  const V r_high = fma(n, V(-format::ln2_high), x);
-  const V r_low = mul(n, V(-format::ln2_low));
-  const V r = add(r_high, r_low);
-  // Taylor's series for (exp(r) - 1 - r) / r^2, with |r| at most ln(2) / 2.
-  V series = r;
-  if constexpr (detail::is_same<Real, float>) {
-    series = detail::fused_polynomial(r, 1.0 / 5040, 1.0 / 720, 1.0 / 120, 1.0 / 24, 1.0 / 6, 0.5);
-  } else {
-    series = detail::fused_polynomial(r, 1.0 / 6227020800, 1.0 / 479001600, 1.0 / 39916800, 1.0 / 3628800, 1.0 / 362880,
-                                      1.0 / 40320, 1.0 / 5040, 1.0 / 720, 1.0 / 120, 1.0 / 24, 1.0 / 6, 0.5);
-  }
-  const V reduced = add(V(Real{1}), add(r_high, fma(mul(r, r), series, r_low)));
+  const V n = detail::nearest_multiple(x, detail::log2_of_e<Real>);
   // 2^n may lie outside the normal range, but its two halves do not.
   const V half = detail::nearest_multiple(n, Real{0.5});
-  return mul(mul(reduced, detail::power_of_two(half)), detail::power_of_two(sub(n, half)));
+  return mul(mul(detail::reduced_exp(x, n), detail::power_of_two(half)), detail::power_of_two(sub(n, half)));
+}
+
+/// The bits of exp(x) in fewer steps, for NaN or an x whose exponential is a normal number below half of the largest.
+template <class V>
+WARPTAB_HOST_DEVICE V exp_of_moderate(V x) {
+  using Real = element_of<V>;
+  using format = detail::real_format<Real>;
+  const V rounder(detail::integer_binade<Real> * 3 / 2);
+  // The low bits of the sum hold n, and the shift drops the others.
+  const V shifted = fma(x, V(detail::log2_of_e<Real>), rounder);
+  const auto power =
+      (bits_as<typename format::word>(shifted) << format::fraction_bits) + (format::bias << format::fraction_bits);
+  return mul(detail::reduced_exp(x, sub(shifted, rounder)), bits_as<Real>(power));
 }
 
 }  // namespace warptab::exact

@@ -27,6 +27,11 @@ module warptab
     integer(c_int) :: layout = 0, output = 0, scramble = 0
   end type
 
+  type, bind(c) :: warptab_lookups
+    integer(c_int64_t) :: count = 0, member = 0
+    type(c_ptr) :: members = c_null_ptr, inputs = c_null_ptr, outputs = c_null_ptr, gradients = c_null_ptr
+  end type
+
   ! A library's own function is declared as: procedure(warptab_finder), bind(c) :: NAME_find
   abstract interface
     integer(c_int) function warptab_finder(name, table) bind(c)
@@ -80,6 +85,20 @@ module warptab
       type(c_ptr), value :: table, inputs, outputs
       integer(c_int64_t), value :: member, count
       integer(c_int), value :: type, threads
+    end function
+
+    integer(c_int) function warptab_look_up(table, lookups, type, threads) bind(c)
+      import
+      type(c_ptr), value :: table
+      type(warptab_lookups), intent(in) :: lookups
+      integer(c_int), value :: type, threads
+    end function
+
+    integer(c_int) function warptab_look_up_cuda(table, lookups, type, stream) bind(c)
+      import
+      type(c_ptr), value :: table, stream
+      type(warptab_lookups), intent(in) :: lookups
+      integer(c_int), value :: type
     end function
 
     integer(c_int) function warptab_evaluate_cuda(table, member, type, inputs, outputs, count, stream) bind(c)

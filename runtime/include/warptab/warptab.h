@@ -91,12 +91,28 @@ WARPTAB_API warptab_status warptab_fill(const warptab_table* table, const warpta
 WARPTAB_API warptab_status warptab_evaluate(const warptab_table* table, int64_t member, warptab_type type,
                                             const void* inputs, void* outputs, uint64_t count, unsigned threads);
 
+/* What warptab_look_up reads and writes. Start from zeros. */
+typedef struct warptab_lookups {
+  uint64_t count;         /* The number of points. */
+  int64_t member;         /* The member of every point, if `members` is NULL. */
+  const int32_t* members; /* NULL, or each point's member. One that the family lacks gives the nearest that it has. */
+  const void* inputs;
+  void* outputs;
+  void* gradients; /* NULL, or room for each point's outputs' derivatives by each input, in that order. */
+} warptab_lookups;
+
+/* warptab_evaluate, with a member for each point, with gradients, or with both. */
+WARPTAB_API warptab_status warptab_look_up(const warptab_table* table, const warptab_lookups* lookups,
+                                           warptab_type type, unsigned threads);
+
 /* The same in device memory, queued on `stream`: a cudaStream_t, or NULL. They run on the GPU that holds the array
  * they write, and leave the thread's current device as it was. */
 WARPTAB_API warptab_status warptab_fill_cuda(const warptab_table* table, const warptab_points* points,
                                              warptab_type type, void* buffer, uint64_t size, void* stream);
 WARPTAB_API warptab_status warptab_evaluate_cuda(const warptab_table* table, int64_t member, warptab_type type,
                                                  const void* inputs, void* outputs, uint64_t count, void* stream);
+WARPTAB_API warptab_status warptab_look_up_cuda(const warptab_table* table, const warptab_lookups* lookups,
+                                                warptab_type type, void* stream);
 
 /* Fills as above, with a draw from `law` for each coordinate. The law is a table with the key `distribution`, and from
  * the same library. `type` must be its output_type, and points->output must be 0. To warptab_evaluate, a law is a table

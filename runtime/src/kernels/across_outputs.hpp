@@ -37,14 +37,15 @@ T lane_of(const lanes<T>& values, u64 lane) {
 template <class Real>
 detail::lookup::position<output_lanes<Real>> position_of_lane(const detail::lookup::position<lanes<Real>>& at,
                                                               u64 lane) {
-  static_assert(sizeof at == 2 * sizeof at.cell + 4 * sizeof at.t, "a member of position is missing below");
+  static_assert(sizeof at == 2 * sizeof at.cell + 5 * sizeof at.t, "a member of position is missing below");
   const auto real = [lane](const lanes<Real>& values) { return lane_of<Real>(values, lane); };
   return {lane_of<u32>(at.cell, lane),
           lane_of<u32>(at.next, lane),
           real(at.t),
           real(at.width),
           real(at.rate),
-          real(at.witness)};
+          real(at.witness),
+          real(at.beyond)};
 }
 
 /// Keeps a rare loop small, and free of calls, around which the compiler would spill the common path's registers.

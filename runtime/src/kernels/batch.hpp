@@ -15,16 +15,35 @@ inline constexpr u32 batch_points = 1024 / sizeof(Real);
 template <class Real>
 using positions = detail::lookup::position<lanes<Real>>[batch_points<Real> / width];
 
-/// Locates `count` inputs on one axis of a grid. It reads whole vectors.
+/// One input of a batch's points, and each point's member, counted from 0. Both arrays hold whole vectors.
 template <class Real>
-void locate(const detail::lookup::grid& records, int input, const void* data, const Real* x, u32 count,
+struct input_column {
+  const Real* x;
+  const u32* members;
+  u32 count;
+};
+
+/// Locates the inputs on one axis of a grid. Positions on the last axis include where their member's records start.
+template <class Real>
+void locate(const detail::lookup::grid& records, int input, const void* data, input_column<Real> column,
             positions<Real>& found);
+
+/// The members, counted from 0, of the `count` points from `first`, which are at most a vector's.
+[[gnu::always_inline]] inline lanes<u32> members_at(const lookup_job& job, u64 first, u32 count) {
+  using namespace exact;
+  const detail::lookup::shape& table = *job.table.shape;
+  if (job.members == nullptr) return job.member;
+  i32 padded[width] = {};
+  for (u32 lane = 0; count != width && lane < count; ++lane) padded[lane] = job.members[first + lane];
+  const lanes<i32> given = load(count == width ? job.members + first : padded);
+  const lanes<i32> least = static_cast<i32>(table.first_member);
+  return at_most(convert<u32>(select(given < least, least, given) - least), table.members - 1);
+}
 
 template <class Real>
 struct located_batch {
   const detail::lookup::grid& records;
   const void* data;
-  u32 member;
   /// For each axis.
   const positions<Real>* at;
   u32 count;
@@ -34,10 +53,14 @@ struct located_batch {
 template <class Real>
 using combiner = void (*)(const located_batch<Real>& points, Real* rows);
 
-/// Both serve every grid that is interpolated. The first has quicker loops for some.
+/// Both serve every grid that is interpolated and not inverted. The first has quicker loops for some.
 template <class Real>
 combiner<Real> combiner_for(const detail::lookup::grid& records);
 template <class Real>
-combiner<Real> any_combiner(const detail::lookup::grid& records);
+void combine_any(const located_batch<Real>& points, Real* rows);
+
+/// Serves every job, a vector of points at a time. Gradients and inverses have no batches.
+template <class Real>
+void look_up_vectors(const lookup_job& job);
 
 }  // namespace warptab::cpu::WARPTAB_TARGET

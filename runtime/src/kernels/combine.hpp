@@ -7,36 +7,38 @@
 
 namespace warptab::cpu::WARPTAB_TARGET {
 
-/// The core's interpolator, at positions that are already known.
+/// The core's interpolator, at positions that are already known. The grid has no special cases.
 template <detail::lookup::method Method, int Axes, class V, class Memory>
 struct located_cell {
   /// position_on(input) gives each position.
   template <class Position>
-  located_cell(const detail::lookup::grid& records, const Memory& memory, u32 member, Position position_on)
-      : around{records, memory, {}}, record(member * records.member_stride) {
+  located_cell(const detail::lookup::grid& of, const Memory& in, Position position_on) : records(of), memory(in) {
     static_for<Axes>([&](auto input) {
-      around.at[input] = position_on(input);
-      record = record + around.at[input].cell * records.axes[input].stride;
+      at[input] = position_on(input);
+      record = record + at[input].cell * records.axes[input].stride;
     });
   }
 
   /// The output whose numbers start at the number `first` of a record.
   V output(u32 first) const {
+    const detail::lookup::interpolator<V, Axes, Memory> around{records, memory, at};
     const V result = around.template combine<Method>(record, first, detail::lookup::no_derivative);
-    return around.template finished<Method>(result, detail::lookup::no_derivative);
+    return detail::lookup::finished<false>(records, at, Axes, result, detail::lookup::carries_nan_inputs<V>(records));
   }
 
-  detail::lookup::interpolator<V, Axes, Memory> around;
-  detail::lookup::index_of<V> record;
+  const detail::lookup::grid& records;
+  const Memory& memory;
+  detail::lookup::position<V> at[Axes];
+  detail::lookup::index_of<V> record = 0;
 };
 
 /// The cells of the vector of points that starts at `first`. `records` is the batch's grid, or a copy.
 template <detail::lookup::method Method, int Axes, class Real, class Memory>
 located_cell<Method, Axes, lanes<Real>, Memory> cells_at(const located_batch<Real>& points, u32 first,
                                                          const detail::lookup::grid& records, const Memory& memory) {
-  return {records, memory, points.member, [&](int input) -> auto& {return points.at[input][first / width];
-}
-};  // namespace warptab::cpu::WARPTAB_TARGET
+  using position = detail::lookup::position<lanes<Real>>;
+  const auto position_on = [&](int input) -> const position& { return points.at[input][first / width]; };
+  return {records, memory, position_on};
 }
 
 /// Writes output(0), output(1) and so on to the vector of rows that starts at `first`, of `count` in all.

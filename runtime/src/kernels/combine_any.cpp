@@ -1,4 +1,6 @@
-// Combines the records of any grid. Reading a number is a call here, so that all the interpolants together stay small.
+// Serves any grid. Reading a number is a call here, and so is each interpolant, so that together they stay small.
+#include <memory>
+
 #include "kernels/combine.hpp"
 
 namespace warptab::cpu::WARPTAB_TARGET {
@@ -34,16 +36,13 @@ inline constexpr bool warptab::detail::lookup::reads_reals<warptab::cpu::WARPTAB
 namespace warptab::cpu::WARPTAB_TARGET {
 namespace {
 
-template <class Real, class Kind>
-[[gnu::flatten]] void combine_any(const located_batch<Real>& points, Real* rows) {
-  const detail::lookup::grid& records = points.records;
-  const called_memory<Real> memory{points.data};
-  for (u32 i = 0; i < points.count; i += width) {
-    const auto cells = cells_at<Kind::method, Kind::axes>(points, i, records, memory);
-    write_outputs(rows, records.outputs, i, points.count, [&](int k) { return cells.output(k * records.terms); });
-  }
+template <class Real>
+using vector_steps =
+    detail::lookup::called_steps<lanes<Real>, gathering_memory<detail::lookup::features{}>, called_memory<Real>>;
+
+/// Under -O1 GCC leaves this out, and the caller's SSE code, libm's included, then runs ten times as slowly.
+void leave_vector_code() {
 #ifdef __AVX__
-  // Under -O1 GCC leaves this out, and the caller's SSE code, libm's included, then runs ten times as slowly.
   _mm256_zeroupper();
 #endif
 }
@@ -51,13 +50,48 @@ template <class Real, class Kind>
 }  // namespace
 
 template <class Real>
-combiner<Real> any_combiner(const detail::lookup::grid& records) {
-  combiner<Real> chosen = nullptr;
-  detail::lookup::with_kind(records, [&](auto kind) { chosen = combine_any<Real, decltype(kind)>; });
-  return chosen;
+[[gnu::flatten]] void combine_any(const located_batch<Real>& points, Real* rows) {
+  const detail::lookup::grid& records = points.records;
+  const vector_steps<Real> steps(records, points.data);
+  const bool carries_nan = detail::lookup::carries_nan_inputs<Real>(records);
+  for (u32 i = 0; i < points.count; i += width) {
+    detail::lookup::position<lanes<Real>> at[detail::lookup::max_axes];
+    lanes<u32> record = 0;
+    for (int input = 0; input < records.inputs; ++input) {
+      at[input] = points.at[input][i / width];
+      record = record + at[input].cell * records.axes[input].stride;
+    }
+    write_outputs(rows, records.outputs, i, points.count, [&](int output) {
+      const lanes<Real> y = steps.combine(at, record, output * records.terms, detail::lookup::no_derivative);
+      return detail::lookup::finished<true>(records, at, records.inputs, y, carries_nan);
+    });
+  }
+  leave_vector_code();
 }
 
-template combiner<float> any_combiner(const detail::lookup::grid&);
-template combiner<double> any_combiner(const detail::lookup::grid&);
+template <class Real>
+[[gnu::flatten]] void look_up_vectors(const lookup_job& job) {
+  const detail::lookup::shape& table = *job.table.shape;
+  const int by = job.gradients == nullptr ? detail::lookup::no_derivative : detail::lookup::whole_gradient;
+  const auto found = std::make_unique<lanes<Real>[]>(numbers_written(table, by));
+  for (u64 first = 0; first < job.count; first += width) {
+    const u32 count = job.count - first < width ? job.count - first : width;
+    lanes<Real> x[detail::lookup::max_axes];
+    load_columns(static_cast<const Real*>(job.inputs) + first * table.inputs, table.inputs, count, x);
+    detail::lookup::evaluate<lanes<Real>, vector_steps<Real>>(job.table, members_at(job, first, count), x, found.get(),
+                                                              by);
+    const auto write = [&](void* rows, int length, const lanes<Real>* columns) {
+      write_outputs(static_cast<Real*>(rows) + first * length, length, 0, count, [&](int k) { return columns[k]; });
+    };
+    write(job.outputs, table.outputs, found.get());
+    if (job.gradients != nullptr) write(job.gradients, table.outputs * table.inputs, found.get() + table.outputs);
+  }
+  leave_vector_code();
+}
+
+template void combine_any(const located_batch<float>&, float*);
+template void combine_any(const located_batch<double>&, double*);
+template void look_up_vectors<float>(const lookup_job&);
+template void look_up_vectors<double>(const lookup_job&);
 
 }  // namespace warptab::cpu::WARPTAB_TARGET

@@ -101,8 +101,7 @@ template <class Kind, class Real = typename Kind::Real>
   for (u32 first = 0; first < points.count; first += width) {
     for (u64 lane = 0, count = in_vector(points.count - first); lane < count; ++lane, rows += outputs) {
       const located_cell<Kind::method, Kind::axes, output_lanes<Real>, memory_type> cell(
-          records, memory, points.member,
-          [&](int input) { return position_of_lane<Real>(points.at[input][first / width], lane); });
+          records, memory, [&](int input) { return position_of_lane<Real>(points.at[input][first / width], lane); });
       u64 k = 0;
       do {
         store_before<Real>(cell.output(k * records.terms), rows + k, end);
@@ -133,6 +132,7 @@ combiner<Real> linear_combiner(const detail::lookup::grid& records) {
 /// Null if there is none.
 template <class Real>
 combiner<Real> common_combiner(const detail::lookup::grid& records) {
+  if (has_special_cases(records)) return nullptr;
   if (records.method == method::linear && !records.logarithmic) {
     if (records.inputs == 1) return linear_combiner<Real, 1>(records);
     if (records.inputs == 2) return linear_combiner<Real, 2>(records);
@@ -144,8 +144,8 @@ combiner<Real> common_combiner(const detail::lookup::grid& records) {
   using curve = grid_kind<Real, method::polynomial, 1>;
   using surface = grid_kind<Real, method::polynomial, 2>;
   using colours = grid_kind<Real, method::simplex, 3>;
-  if (is_of<power_law>(records) && records.outputs == 1) return by_gathers<power_law>;
-  if (is_of<sloped_power_law>(records) && records.outputs == 1) return by_gathers<sloped_power_law>;
+  if (is_of<power_law>(records) && records.values.width == records.terms) return by_gathers<power_law>;
+  if (is_of<sloped_power_law>(records) && records.values.width == records.terms) return by_gathers<sloped_power_law>;
   if (is_of<cubic>(records)) return by_whole_records<cubic>;
   if (is_of<curve>(records) && records.terms <= most_terms) return by_whole_records<curve>;
   if (is_of<surface>(records) && records.terms <= most_terms) return by_whole_records<surface>;
@@ -162,11 +162,11 @@ combiner<Real> common_combiner(const detail::lookup::grid& records) {
 namespace warptab::cpu::WARPTAB_TARGET {
 
 template <class Real>
-combiner<Real> combiner_for(const detail::lookup::grid& records) {
+combiner<Real> combiner_for([[maybe_unused]] const detail::lookup::grid& records) {
 #if WARPTAB_VECTORS
   if (const combiner<Real> found = common_combiner<Real>(records)) return found;
 #endif
-  return any_combiner<Real>(records);
+  return combine_any<Real>;
 }
 
 template combiner<float> combiner_for(const detail::lookup::grid&);

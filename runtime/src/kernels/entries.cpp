@@ -15,7 +15,8 @@ template <class T>
   const int* from = static_cast<const int*>(job.inputs);
   T* to = static_cast<T*>(job.outputs);
   for (u64 row = 0; row < job.count; ++row) {
-    detail::lookup::entry_finder found{shape.main, job.member * shape.main.member_stride};
+    const u32 member = job.members == nullptr ? job.member : locate_member(shape, job.members[row]);
+    detail::lookup::entry_finder found = find_entries(shape, detail::lookup::plain_memory{job.table.data}, member);
     for (int input = 0; input < shape.inputs; ++input) found.take(*from++);
     for (int output = 0; output < shape.outputs; ++output) {
       *to++ = found.entry<T>(detail::lookup::plain_memory{job.table.data}, output);
@@ -23,12 +24,17 @@ template <class T>
   }
 }
 
-/// Where each of `count` rows of indexes has its entries, in numbers. The compiler makes vectors of the inner loop.
-[[gnu::flatten, gnu::noinline]] void find_entries(const lookup_job& job, const int* rows, u64 count,
-                                                  u32* __restrict places) {
+/// Where each of `count` rows from `first` has its entries, in numbers. The compiler makes vectors of the inner loop.
+[[gnu::flatten, gnu::noinline]] void place_entries(const lookup_job& job, u64 first, u64 count,
+                                                   u32* __restrict places) {
   const detail::lookup::grid& records = job.table.shape->main;
   const i64 inputs = records.inputs;
-  std::fill_n(places, count, job.member * records.member_stride * records.values.width);
+  const int* rows = static_cast<const int*>(job.inputs) + first * inputs;
+  const u32 member_size = records.member_stride * records.values.width;
+  std::fill_n(places, count, job.member * member_size);
+  for (u64 i = 0; job.members != nullptr && i < count; ++i) {
+    places[i] = locate_member(*job.table.shape, job.members[first + i]) * member_size;
+  }
   for (int input = 0; input < inputs; ++input) {
     const u32 size = records.axes[input].records, stride = records.axes[input].stride * records.values.width;
     const bool wraps = records.axes[input].outside == detail::lookup::outside::wrap;
@@ -57,7 +63,7 @@ template <class T>
   alignas(64) u32 places[batch];
   for (u64 first = 0; first < job.count; first += batch) {
     const u64 count = std::min(batch, job.count - first);
-    find_entries(job, static_cast<const int*>(job.inputs) + first * shape.inputs, count, places);
+    place_entries(job, first, count, places);
     T* to = static_cast<T*>(job.outputs) + first * outputs;
     u64 i = 0;
     if constexpr (sizeof(T) >= 4 && has_quick_gathers) {
@@ -71,12 +77,13 @@ template <class T>
   }
 }
 
-/// Whether every index gives a stored entry, and counts from 0.
+/// Whether every index gives a stored entry, and counts from 0 to the same end in every member.
 bool only_copies(const detail::lookup::grid& records) {
   using detail::lookup::outside;
   for (int input = 0; input < records.inputs; ++input) {
     const detail::lookup::axis& along = records.axes[input];
-    if (along.low != 0 || (along.outside != outside::clamp && along.outside != outside::wrap)) return false;
+    if (along.low != 0 || along.extents.records != 0) return false;
+    if (along.outside != outside::clamp && along.outside != outside::wrap) return false;
   }
   return records.values.type != detail::lookup::scalar::f16;
 }

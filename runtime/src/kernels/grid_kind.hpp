@@ -16,9 +16,12 @@ struct grid_kind {
   static constexpr bool may_be_packed = Method == detail::lookup::method::polynomial && Layout == 0;
   static constexpr detail::lookup::features may{
       .types = only(scalar_of<Real>) | (may_be_packed ? only(detail::lookup::scalar::u32) : 0),
+      .spacings = ~only(detail::lookup::spacing::solved),
       .logarithms = Logarithmic,
       .gathered = Layout != 0,
       .separate_ends = Layout == 0,
+      .special_cases = false,
+      .own_knots = false,
       .degree = linear ? 0 : Layout};
 
   /// Calls visit(field, value) for each field of a grid whose value a loop assumes.
@@ -26,6 +29,7 @@ struct grid_kind {
   static void for_each_assumption(Grid& records, Visit visit) {
     visit(records.method, Method);
     visit(records.inputs, Axes);
+    visit(records.has_holes, false);
     visit(records.logarithmic, Logarithmic);
     visit(records.axes[Axes - 1].stride, 1U);
     if (!may_be_packed) visit(records.values.type, scalar_of<Real>);

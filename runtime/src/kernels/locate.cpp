@@ -11,34 +11,55 @@ using detail::lookup::spacing;
 /// A loop without `wraps` is only for clamped axes. It works on a copy of the axis, which no store can change.
 template <class Real, features May>
 [[gnu::flatten, gnu::noinline]] void locate_each(const detail::lookup::grid& records, int input, const void* data,
-                                                 const Real* x, u32 count, positions<Real>& found) {
-  const detail::lookup::axis along = records.axes[input];
-  const detail::lookup::outside rule = May.wraps ? along.outside : detail::lookup::outside::clamp;
-  const bool needs_width = records.method == detail::lookup::method::linear && !records.slopes;
+                                                 input_column<Real> column, positions<Real>& found) {
+  detail::lookup::axis along = records.axes[input];
+  if (!May.own_knots) {
+    along.index.lists = along.knots.width = 1;
+    along.knot_column = 0;
+  }
+  const detail::lookup::locating how{.rule = May.wraps ? along.outside : detail::lookup::outside::clamp,
+                                     .needs_width = needs_width(records)};
   const gathering_memory<May> memory{{data}};
-  for (u32 i = 0; i < count; i += width) {
-    found[i / width] = detail::lookup::locate_on(along, memory, load(x + i), rule, false, needs_width);
+  for (u32 i = 0; i < column.count; i += width) {
+    found[i / width] = detail::lookup::locate_on(along, memory, load(column.x + i), how, load(column.members + i));
   }
 }
 
-constexpr features clamped_with(u32 spacings) { return {.spacings = spacings, .logarithms = false, .wraps = false}; }
+constexpr features clamped_with(u32 spacings) {
+  return {.spacings = spacings, .logarithms = spacings == only(spacing::geometric), .wraps = false, .own_knots = false};
+}
+
+template <class Real>
+auto loop_for(const detail::lookup::axis& along) {
+  const auto any_axis = locate_each<Real, features{}>;
+  if constexpr (width > 1) {
+    if (along.outside != detail::lookup::outside::clamp || along.extents.records != 0) return any_axis;
+    if (along.spacing == spacing::geometric) return locate_each<Real, clamped_with(only(spacing::geometric))>;
+    if (along.logarithmic) return any_axis;
+    if (along.spacing == spacing::uniform) return locate_each<Real, clamped_with(only(spacing::uniform))>;
+    if (along.spacing == spacing::indexed) return locate_each<Real, clamped_with(only(spacing::indexed))>;
+    return locate_each<Real, clamped_with(~only(spacing::indexed))>;
+  } else {
+    return any_axis;
+  }
+}
 
 }  // namespace
 
 template <class Real>
-void locate(const detail::lookup::grid& records, int input, const void* data, const Real* x, u32 count,
+void locate(const detail::lookup::grid& records, int input, const void* data, input_column<Real> column,
             positions<Real>& found) {
-  const detail::lookup::axis& along = records.axes[input];
-  auto loop = locate_each<Real, features{}>;
-  if (width > 1 && along.outside == detail::lookup::outside::clamp && !along.logarithmic) {
-    loop = along.spacing == spacing::uniform   ? locate_each<Real, clamped_with(only(spacing::uniform))>
-           : along.spacing == spacing::indexed ? locate_each<Real, clamped_with(only(spacing::indexed))>
-                                               : locate_each<Real, clamped_with(~only(spacing::indexed))>;
+  loop_for<Real>(records.axes[input])(records, input, data, column, found);
+  const u32 member_stride = records.member_stride;
+  if (member_stride == 0 || input != records.inputs - 1) return;
+  for (u32 i = 0; i < column.count; i += width) {
+    const lanes<u32> start = load(column.members + i) * member_stride;
+    found[i / width].cell = found[i / width].cell + start;
+    found[i / width].next = found[i / width].next + start;
   }
-  loop(records, input, data, x, count, found);
 }
 
-template void locate(const detail::lookup::grid&, int, const void*, const float*, u32, positions<float>&);
-template void locate(const detail::lookup::grid&, int, const void*, const double*, u32, positions<double>&);
+template void locate(const detail::lookup::grid&, int, const void*, input_column<float>, positions<float>&);
+template void locate(const detail::lookup::grid&, int, const void*, input_column<double>, positions<double>&);
 
 }  // namespace warptab::cpu::WARPTAB_TARGET

@@ -14,17 +14,20 @@ class batch_lookup {
   explicit batch_lookup(const lookup_job& job) : job_(job), shape_(*job.table.shape) {}
 
   [[gnu::noinline, gnu::flatten]] void look_up(u64 first, u64 end) {
-    for (; first < end; first += batch_points<Real>) {
+    for (const u64 start = first; first < end; first += batch_points<Real>) {
+      const u32 count = std::min<u64>(end - first, batch_points<Real>);
+      for (u32 i = 0; (first == start || job_.members != nullptr) && i < count; i += width) {
+        store(members_at(job_, first + i, in_vector(count - i)), members_ + i);
+      }
       look_up_batch(static_cast<const Real*>(job_.inputs) + first * shape_.inputs,
-                    static_cast<Real*>(job_.outputs) + first * shape_.outputs,
-                    std::min<u64>(end - first, batch_points<Real>));
+                    static_cast<Real*>(job_.outputs) + first * shape_.outputs, count);
     }
   }
 
  private:
   void look_up_batch(const Real* inputs, Real* outputs, u32 count) {
     if (shape_.inputs == 1 && count % width == 0 && !shape_.shaped) {
-      return interpolate_grid(shape_.main, job_.member, inputs, outputs, count);
+      return interpolate_grid(shape_.main, inputs, outputs, count);
     }
     lanes<Real> x[detail::lookup::max_axes];
     for (u32 i = 0; i < count; i += width) {
@@ -32,9 +35,9 @@ class batch_lookup {
       for (int input = 0; input < shape_.inputs; ++input) store(x[input], column(input) + i);
     }
     for (int input = 0; shape_.shaped && input < shape_.inputs; ++input) {
-      interpolate_grid(shape_.shapers[input], 0, column(input), column(input), count);
+      interpolate_grid(shape_.shapers[input], column(input), column(input), count);
     }
-    if (shape_.main.inputs != 0) return interpolate_grid(shape_.main, job_.member, column(0), outputs, count);
+    if (shape_.main.inputs != 0) return interpolate_grid(shape_.main, column(0), outputs, count);
     for (u32 i = 0; i < count; i += width) {
       for (int output = 0; output < shape_.outputs; ++output) x[output] = load(column(output) + i);
       store_columns(x, shape_.outputs, outputs + i * shape_.outputs, shape_.outputs, in_vector(count - i));
@@ -42,12 +45,11 @@ class batch_lookup {
   }
 
   /// The columns of `x` are a batch apart.
-  [[gnu::noinline]] void interpolate_grid(const detail::lookup::grid& records, u32 member, const Real* x, Real* rows,
-                                          u32 count) {
+  [[gnu::noinline]] void interpolate_grid(const detail::lookup::grid& records, const Real* x, Real* rows, u32 count) {
     for (int input = 0; input < records.inputs; ++input) {
-      locate(records, input, job_.table.data, x + input * batch_points<Real>, count, at_[input]);
+      locate(records, input, job_.table.data, {x + input * batch_points<Real>, members_, count}, at_[input]);
     }
-    combiner_for<Real>(records)({records, job_.table.data, member, at_, count}, rows);
+    combiner_for<Real>(records)({records, job_.table.data, at_, count}, rows);
   }
 
   Real* column(int input) { return columns_ + input * batch_points<Real>; }
@@ -55,6 +57,7 @@ class batch_lookup {
   const lookup_job& job_;
   const detail::lookup::shape& shape_;
   alignas(64) Real columns_[detail::lookup::max_axes * batch_points<Real>];
+  alignas(64) u32 members_[batch_points<Real>];
   positions<Real> at_[detail::lookup::max_axes];
 };
 
@@ -74,18 +77,20 @@ struct even_line {
   }
 
   /// Takes whole vectors.
-  [[gnu::flatten, gnu::noinline]] static void look_up(const lookup_job& job, u64 first, u64 end) {
+  template <bool MemberForEachPoint>
+  [[gnu::flatten, gnu::noinline]] static void look_up(const lookup_job job, u64 first, u64 end) {
     detail::lookup::grid records = job.table.shape->main;
     assume<even_line>(records);
-    const u64 skipped = u64{job.member} * records.member_stride * records.values.width;
-    records.values.records = records.axes[0].records;
+    const u64 skipped = MemberForEachPoint ? 0 : u64{job.member} * records.member_stride * records.values.width;
+    if (!MemberForEachPoint) records.values.records = records.axes[0].records;
     const gathering_memory<line::may> memory{{static_cast<const Real*>(job.table.data) + skipped}};
     const Real* const inputs = static_cast<const Real*>(job.inputs);
     Real* const outputs = static_cast<Real*>(job.outputs);
     for (u64 i = first; i < end; i += width) {
       const lanes<Real> x = load(inputs + i);
+      const lanes<u32> members = MemberForEachPoint ? members_at(job, i, width) : lanes<u32>(0);
       lanes<Real> y;
-      detail::lookup::interpolate<detail::lookup::method::linear, 1>(records, memory, lanes<u32>(0), &x, &y,
+      detail::lookup::interpolate<detail::lookup::method::linear, 1>(records, memory, members, &x, &y,
                                                                      detail::lookup::no_derivative);
       store_in_sequence(y, outputs + i);
     }
@@ -95,6 +100,7 @@ struct even_line {
 template <class Real>
 void interpolate_in(const lookup_job& job) {
   const detail::lookup::shape& shape = *job.table.shape;
+  if (job.gradients != nullptr || shape.main.solved_axis != detail::lookup::no_axis) return look_up_vectors<Real>(job);
   batch_lookup<Real> batches(job);
   // The first few points go by themselves, so that the others' stores are aligned.
   u64 done = shape.outputs == 1 && job.count >= 4096 ? before_alignment(job.outputs, sizeof(Real)) : 0;
@@ -103,7 +109,8 @@ void interpolate_in(const lookup_job& job) {
     const auto take_lines = [&](auto line) {
       if (shape.shaped || !is_of<decltype(line)>(shape.main)) return;
       const u64 end = job.count - (job.count - done) % width;
-      line.look_up(job, done, end);
+      if (job.members != nullptr) line.template look_up<true>(job, done, end);
+      if (job.members == nullptr) line.template look_up<false>(job, done, end);
       done = end;
     };
     take_lines(even_line<Real, 1>{});

@@ -14,6 +14,7 @@ HWY_INLINE lanes<T> minimum(lanes<T> a, lanes<T> b) {
 }
 
 HWY_INLINE lanes<u32> at_most(lanes<u32> index, u32 most) { return minimum(index, lanes<u32>(most)); }
+HWY_INLINE lanes<u32> smaller(lanes<u32> a, lanes<u32> b) { return minimum(a, b); }
 
 template <class Word>
 HWY_INLINE lanes<Word> and_or(lanes<Word> bits, Word kept, Word added) {

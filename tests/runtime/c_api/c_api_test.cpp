@@ -103,6 +103,20 @@ TEST(CApi, LooksUpRowsOfOutputs) {
   EXPECT_EQ(y, (std::array<double, 4>{15, 3, 40, 1}));
 }
 
+TEST(CApi, LooksUpMembersAndGradients) {
+  const int members[] = {0, 1, 7};
+  const float x[] = {0.5, 2, 9};
+  std::array<float, 3> y;
+  std::array<float, 3> slopes;
+  warptab_lookups lookups{.count = 3, .members = members, .inputs = x, .outputs = y.data(), .gradients = slopes.data()};
+  ASSERT_EQ(warptab_look_up(table("family"), &lookups, WARPTAB_FLOAT, 1), WARPTAB_OK);
+  EXPECT_EQ(y, (std::array<float, 3>{15, 3, 7}));
+  EXPECT_EQ(slopes, (std::array<float, 3>{10, 2, 2}));
+  EXPECT_REFUSED(warptab_look_up(table("curve"), &lookups, WARPTAB_DOUBLE, 1), WARPTAB_INVALID_ARGUMENT, "no family");
+  lookups.gradients = y.data();
+  EXPECT_REFUSED(warptab_look_up(table("family"), &lookups, WARPTAB_FLOAT, 1), WARPTAB_INVALID_ARGUMENT, "overlap");
+}
+
 TEST(CApi, ABadFillWritesNothingAndSaysWhy) {
   std::array<u64, 16> buffer{};
   const auto fill = [&](const char* name, warptab_points points, warptab_type type = WARPTAB_DOUBLE) {

@@ -11,7 +11,7 @@
 namespace warptab::testing {
 namespace {
 
-enum class Knots { even, nearly_even, uneven, crowded };
+enum class Knots { even, nearly_even, uneven, crowded, geometric };
 
 /// Knots from 1 to about 3, and positive values.
 lut::Samples samples_of(Interpolation interpolation, int axes, Knots knots, std::size_t outputs = 1, int members = 1) {
@@ -24,7 +24,8 @@ lut::Samples samples_of(Interpolation interpolation, int axes, Knots knots, std:
     std::vector<double>& at = samples.axes.emplace_back().knots;
     for (int i = 0; i < count; ++i) {
       const double share = i / (count - 1.0);
-      const double places[] = {share, share + i % 2 * 1e-3 / count, (share + share * share) / 2, std::pow(share, 3.0)};
+      const double places[] = {share, share + i % 2 * 1e-3 / count, (share + share * share) / 2, std::pow(share, 3.0),
+                               (std::pow(3.0, share) - 1) / 2};
       at.push_back(interpolation == Interpolation::index ? i : 1 + 2 * places[static_cast<int>(knots)]);
     }
     values *= count;
@@ -61,11 +62,42 @@ class CpuEvaluate : public EveryTarget {
     const Fenced<Real> inputs(inputs_for<Real>(samples, count * table.shape().inputs));
     const std::vector<double> expected = table(std::vector<double>(inputs.begin(), inputs.end()), member);
     const Fenced<Real> outputs(expected.size());
-    detail::evaluate_on_cpu({&table.shape(), fenced_data(table).data()}, inputs.data(), outputs.data(), count,
-                            on_threads(threads), member);
+    detail::evaluate_on_cpu({&table.shape(), fenced_data(table).data()}, {inputs.data(), outputs.data(), count, member},
+                            on_threads(threads));
     for (std::size_t i = 0; i < expected.size(); ++i) {
       ASSERT_EQ(bits_of(outputs[i]), bits_of(static_cast<Real>(expected[i])))
           << "output " << i << " is " << outputs[i] << ", not " << expected[i];
+    }
+    check_members_and_gradients(table, inputs, std::min<u64>(count, 37));
+  }
+
+  /// A member for each point, some of which the family lacks, without gradients and then with them.
+  template <class Real>
+  static void check_members_and_gradients(const lut::Evaluator& table, const Fenced<Real>& inputs, u64 count) {
+    const lookup::shape& shape = table.shape();
+    const Fenced<int> members(count);
+    std::mt19937 random(2);
+    for (int& member : members) member = random() % 16 == 0 ? random() : shape.first_member + random() % shape.members;
+    const Fenced<Real> alone(count * shape.outputs);
+    const Fenced<Real> outputs(count * shape.outputs);
+    const Fenced<Real> gradients(count * shape.outputs * shape.inputs);
+    lookup::point_arrays arrays{inputs.data(), alone.data(), count, shape.first_member};
+    if (shape.family) arrays.members = members.data();
+    detail::evaluate_on_cpu({&shape, fenced_data(table).data()}, arrays, on_threads(1));
+    arrays.outputs = outputs.data();
+    arrays.gradients = gradients.data();
+    detail::evaluate_on_cpu({&shape, fenced_data(table).data()}, arrays, on_threads(1));
+    for (u64 i = 0; i < count; ++i) {
+      const std::vector<double> point(&inputs[i * shape.inputs], &inputs[i * shape.inputs] + shape.inputs);
+      const std::vector<double> expected = table(point, members[i], lookup::whole_gradient);
+      for (int k = 0; k < shape.outputs; ++k) {
+        ASSERT_EQ(bits_of(alone[i * shape.outputs + k]), bits_of(static_cast<Real>(expected[k]))) << "point " << i;
+        ASSERT_EQ(bits_of(outputs[i * shape.outputs + k]), bits_of(static_cast<Real>(expected[k]))) << "point " << i;
+      }
+      for (int k = 0, slopes = shape.outputs * shape.inputs; k < slopes; ++k) {
+        ASSERT_EQ(bits_of(gradients[i * slopes + k]), bits_of(static_cast<Real>(expected[shape.outputs + k])))
+            << "slope " << k << " of point " << i;
+      }
     }
   }
 
@@ -73,17 +105,17 @@ class CpuEvaluate : public EveryTarget {
     const lut::Form form = lut::exact_form(samples, type);
     for (const lut::Layout layout : {lut::Layout{}, {1, false, 1}, {2, true, 4}, {4, false, 16}}) {
       SCOPED_TRACE(::testing::Message() << form.method << ", " << form.inputs() << " inputs, type " << int(type)
-                                        << ", outside " << int(samples.outside) << ", gathered " << layout.gathered);
+                                        << ", outside " << int(samples.outside[0]) << ", gathered " << layout.gathered);
       (form.is_double ? check_as<double> : check_as<float>)(samples, lut::Evaluator(form, layout), count, threads);
     }
   }
 
   static void check_every_axis_and_rule(Interpolation interpolation, int axes) {
     using enum Outside;
-    for (const Knots knots : {Knots::even, Knots::nearly_even, Knots::uneven, Knots::crowded}) {
+    for (const Knots knots : {Knots::even, Knots::nearly_even, Knots::uneven, Knots::crowded, Knots::geometric}) {
       lut::Samples samples = samples_of(interpolation, axes, knots);
-      for (const Outside rule : {clamp, extrapolate, wrap, nan}) {
-        samples.outside = rule;
+      for (const Outside rule : {clamp, extrapolate, wrap, nan, zero, tangent}) {
+        samples.outside = lut::on_every_axis(rule);
         for (const Scalar type : {Scalar::f32, Scalar::f64}) check(samples, type, axes < 3 ? 301 : 75);
       }
     }
@@ -92,7 +124,7 @@ class CpuEvaluate : public EveryTarget {
 
 TEST_P(CpuEvaluate, EveryInterpolationOnOneAxis) {
   using enum Interpolation;
-  for (const Interpolation how : {linear, nearest, logx, loglog, natural, notaknot, pchip, akima}) {
+  for (const Interpolation how : {linear, nearest, previous, logx, loglog, natural, notaknot, pchip, akima}) {
     check_every_axis_and_rule(how, 1);
   }
 }
@@ -120,6 +152,65 @@ TEST_P(CpuEvaluate, FamiliesAndManyOutputs) {
       lut::Samples samples = samples_of(how, 1, Knots::even, outputs, 3);
       samples.first_member = 5;
       check(samples, Scalar::f32, 45);
+    }
+  }
+}
+
+TEST_P(CpuEvaluate, MembersWithTheirOwnKnots) {
+  using enum Interpolation;
+  for (const Interpolation how : {linear, loglog, previous, pchip}) {
+    for (const std::size_t outputs : {1, 5}) {
+      lut::Samples samples = samples_of(how, 1, Knots::uneven, outputs, 3);
+      // The three members have 150 records between them, as before.
+      for (const int count : {1, 109, 40}) {
+        std::vector<double>& knots = samples.member_knots.emplace_back();
+        for (int i = 0; i < count; ++i) knots.push_back(1.2 + 2 * std::pow(i / 100.0, 1.5));
+      }
+      for (const Outside rule : {Outside::clamp, Outside::wrap, Outside::tangent}) {
+        samples.outside = {rule};
+        for (const Scalar type : {Scalar::f32, Scalar::f64, Scalar::f16}) check(samples, type, 150);
+      }
+    }
+  }
+}
+
+/// Replaces each value by `changed(index, value)`.
+template <class Change>
+void change_values(lut::Samples& samples, Change changed) {
+  std::vector<read::Number> values;
+  for (const read::Number& value : samples.values)
+    values.push_back(read::Number::of_real(changed(values.size(), value.real()), 0));
+  samples.values = std::move(values);
+}
+
+TEST_P(CpuEvaluate, HolesAndZerosAmongLogarithms) {
+  for (const int axes : {1, 2}) {
+    for (const Interpolation how : {Interpolation::linear, Interpolation::natural}) {
+      lut::Samples samples = samples_of(how, axes, Knots::even);
+      samples.holes = true;
+      samples.scales.outputs = true;
+      change_values(samples, [](std::size_t i, double value) { return i % 23 == 7 ? NAN : i % 11 == 3 ? 0 : value; });
+      for (const Scalar type : {Scalar::f32, Scalar::f64}) check(samples, type);
+    }
+  }
+}
+
+TEST_P(CpuEvaluate, Inverses) {
+  for (const int axes : {1, 2}) {
+    for (const Interpolation how : {Interpolation::linear, Interpolation::loglog, Interpolation::natural}) {
+      for (const bool falling : {false, true}) {
+        lut::Samples samples = samples_of(how, axes, Knots::uneven, 1, 2);
+        const std::size_t length = samples.axes.back().knots.size();
+        change_values(samples, [&](std::size_t i, double value) {
+          const double share = (i % length + value / 200) / length;
+          return 1 + 2 * (falling ? 1 - share : share);
+        });
+        samples.inverse = lut::Inverse{samples.axes.size() - 1, falling};
+        for (const Outside rule : {Outside::clamp, Outside::nan, Outside::tangent}) {
+          samples.outside = lut::on_every_axis(rule);
+          for (const Scalar type : {Scalar::f32, Scalar::f64}) check(samples, type, 150);
+        }
+      }
     }
   }
 }
@@ -176,7 +267,7 @@ TEST_P(CpuEvaluate, InPlace) {
     const lut::Evaluator table(lut::exact_form(samples, Scalar::f64));
     std::vector<double> numbers = inputs_for<double>(samples, 4099 * axes);
     const std::vector<double> expected = table(numbers, 0);
-    detail::evaluate_on_cpu({&table.shape(), table.data()}, numbers.data(), numbers.data(), 4099, on_threads(1), 0);
+    detail::evaluate_on_cpu({&table.shape(), table.data()}, {numbers.data(), numbers.data(), 4099, 0}, on_threads(1));
     EXPECT_TRUE(std::ranges::equal(numbers, expected, {}, bits_of<double>, bits_of<double>));
   }
 }
@@ -188,7 +279,7 @@ TEST_P(CpuEvaluate, TheCallersRoundingAndTrapsChangeNothing) {
   const std::vector<double> expected = table(numbers, 0);
   std::fesetround(FE_UPWARD);
   feenableexcept(FE_INVALID);
-  detail::evaluate_on_cpu({&table.shape(), table.data()}, numbers.data(), numbers.data(), 300, on_threads(1), 0);
+  detail::evaluate_on_cpu({&table.shape(), table.data()}, {numbers.data(), numbers.data(), 300, 0}, on_threads(1));
   fedisableexcept(FE_INVALID);
   const volatile float tiny = 0x1p-30F;
   const volatile float sum = 1 + tiny;
@@ -201,7 +292,7 @@ TEST_P(CpuEvaluate, TheCallersRoundingAndTrapsChangeNothing) {
 template <class T>
 void check_entries(Scalar type, int axes, int outputs, Outside rule, cpu::options how) {
   lut::Samples samples = samples_of(Interpolation::index, axes, Knots::even, outputs, 2);
-  samples.outside = rule;
+  samples.outside = lut::on_every_axis(rule);
   const int entries = samples.values.size() / 2, count = 601;
   for (int i = 0; i < entries; ++i) samples.values[entries + i] = read::Number::of_integer(i - 60, 0);
   const lut::Evaluator table(lut::exact_form(samples, type));
@@ -209,7 +300,8 @@ void check_entries(Scalar type, int axes, int outputs, Outside rule, cpu::option
   std::mt19937 random(1);
   for (int& index : indexes) index = random() % 8 == 0 ? random() : random() % (axes == 1 ? 54 : 9) - 2;
   const Fenced<T> found(count * outputs);
-  detail::evaluate_on_cpu({&table.shape(), fenced_data(table).data()}, indexes.data(), found.data(), count, how, 1);
+  detail::evaluate_on_cpu({&table.shape(), fenced_data(table).data()}, {indexes.data(), found.data(), u64{count}, 1},
+                          how);
   for (int i = 0; i < count * outputs; ++i) {
     int record = 0;
     bool beyond = false;
@@ -249,7 +341,7 @@ TEST(CpuEvaluateErrors, ComeBeforeAnythingIsWritten) {
   std::vector<float> numbers(64, 2);
   const auto refusal = [&](const float* inputs, float* outputs, u64 count, i64 member = 0) {
     return error_of([&] {
-      detail::evaluate_on_cpu({&table.shape(), table.data()}, inputs, outputs, count, {}, member);
+      detail::evaluate_on_cpu({&table.shape(), table.data()}, {inputs, outputs, count, member}, {});
     });
   };
   EXPECT_CONTAINS(refusal(&numbers[0], &numbers[8], 4, 1), "no member 1");

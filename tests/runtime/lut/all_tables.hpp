@@ -33,12 +33,18 @@
 #include "filtered_box.cuh"
 #include "fitted.cuh"
 #include "floats.cuh"
+#include "geometric.cuh"
+#include "geometric_cells.cuh"
 #include "half.cuh"
 #include "half_plain.cuh"
 #include "half_shared.cuh"
 #include "linked.cuh"
 #include "longs.cuh"
 #include "narrow_warp.cuh"
+#include "own.cuh"
+#include "own_shared.cuh"
+#include "own_spline.cuh"
+#include "own_texture.cuh"
 #include "partly_staged.cuh"
 #include "plane.cuh"
 #include "plane_cells.cuh"
@@ -55,6 +61,8 @@
 #include "smooth.cuh"
 #include "smooth_double.cuh"
 #include "smooth_turns.cuh"
+#include "solved.cuh"
+#include "solved_spline.cuh"
 #include "spline.cuh"
 #include "spline_shared.cuh"
 #include "steps.cuh"
@@ -75,18 +83,18 @@ struct Twins {
 
 namespace twins {
 using namespace lookups;
-using All =
-    ::testing::Types<Twins<even>, Twins<even_constant, even>, Twins<even_texture, even>, Twins<even_warp, even>,
-                     Twins<even_copies, even>, Twins<even_alternating, even>, Twins<tight::two_layouts, even>,
-                     Twins<tight::narrow_warp, even>, Twins<row>, Twins<row_shared, row>, Twins<row_texture, row>,
-                     Twins<tight::partly_staged, row>, Twins<lookups::half>, Twins<half_shared, lookups::half>,
-                     Twins<uneven_shared, uneven>, Twins<tight::linked, uneven>, Twins<power>,
-                     Twins<power_shared, power>, Twins<rounded>, Twins<rounded_shared, rounded>,
-                     Twins<spline_shared, spline>, Twins<plane>, Twins<plane_cells, plane>, Twins<smooth>, Twins<steps>,
-                     Twins<colour>, Twins<box>, Twins<family>, Twins<fitted>, Twins<bytes>, Twins<bytes_warp, bytes>,
-                     Twins<half_plain, lookups::half>, Twins<row_turns, row>, Twins<uneven_cached, uneven>,
-                     Twins<box_turns, box>, Twins<box_staged_turns, box>, Twins<sawtooth>,
-                     Twins<smooth_turns, smooth_double>, Twins<longs>, Twins<floats>>;
+using All = ::testing::Types<
+    Twins<even>, Twins<even_constant, even>, Twins<even_texture, even>, Twins<even_warp, even>,
+    Twins<even_copies, even>, Twins<even_alternating, even>, Twins<tight::two_layouts, even>,
+    Twins<tight::narrow_warp, even>, Twins<row>, Twins<row_shared, row>, Twins<row_texture, row>,
+    Twins<tight::partly_staged, row>, Twins<lookups::half>, Twins<half_shared, lookups::half>,
+    Twins<uneven_shared, uneven>, Twins<tight::linked, uneven>, Twins<power>, Twins<power_shared, power>,
+    Twins<rounded>, Twins<rounded_shared, rounded>, Twins<spline_shared, spline>, Twins<plane>,
+    Twins<plane_cells, plane>, Twins<smooth>, Twins<steps>, Twins<colour>, Twins<box>, Twins<family>, Twins<fitted>,
+    Twins<bytes>, Twins<bytes_warp, bytes>, Twins<half_plain, lookups::half>, Twins<row_turns, row>,
+    Twins<uneven_cached, uneven>, Twins<box_turns, box>, Twins<box_staged_turns, box>, Twins<sawtooth>,
+    Twins<smooth_turns, smooth_double>, Twins<longs>, Twins<floats>, Twins<own_shared, own>, Twins<own_texture, own>,
+    Twins<own_spline>, Twins<geometric_cells, geometric>, Twins<solved>, Twins<solved_spline>>;
 }  // namespace twins
 
 template <class Table>
@@ -95,10 +103,20 @@ struct Probe {
   typename Table::input_type x[Table::inputs];
 };
 
+template <class Table, class... Listed>
+inline constexpr bool is_one_of = (detail::is_same<Table, Listed> || ...);
+
+/// A gradient takes nvcc seconds, so most tables give one derivative.
+template <class Table>
+inline constexpr int slopes_by = is_one_of<Table, lookups::even_alternating, lookups::plane, lookups::own_shared,
+                                           lookups::geometric_cells, lookups::solved>
+                                     ? detail::lookup::whole_gradient
+                                     : Table::inputs - 1;
+
 template <class Table>
 struct Answer {
   typename Table::results_type value;
-  typename Table::results_type slope;
+  decltype(Table{}.template numbers_at<slopes_by<Table>>(0, nullptr)) slope;
 };
 
 /// The calling thread's share of the probes.
@@ -108,8 +126,9 @@ WARPTAB_HOST_DEVICE void answer_all(const Accessor& table, const Probe<Table>* p
   for (u32 i = detail::thread_grid::block() * detail::thread_grid::block_size() + detail::thread_grid::thread();
        i < count; i += detail::thread_grid::blocks() * detail::thread_grid::block_size()) {
     const Probe<Table> probe = probes[i];
-    answers[i].value = table.at(probe.member, probe.x);
-    answers[i].slope = table.template at<Table::inputs - 1>(probe.member, probe.x);
+    // A twin's results have a type of their own.
+    answers[i].value = detail::bit_cast<typename Table::results_type>(table.at(probe.member, probe.x));
+    answers[i].slope = table.template numbers_at<slopes_by<Table>>(probe.member, probe.x);
   }
 }
 
@@ -159,7 +178,7 @@ void expect_same_bits(const std::vector<Probe<Table>>& probes, const std::vector
     // Bits are what is compared. NOLINTNEXTLINE(bugprone-suspicious-memory-comparison)
     ASSERT_EQ(std::memcmp(&answers[i], &expected[i], sizeof expected[i]), 0)
         << std::hexfloat << "at " << probes[i].x[0] << ": " << +answers[i].value[0] << " and slope "
-        << +answers[i].slope[0] << ", not " << +expected[i].value[0] << " and " << +expected[i].slope[0];
+        << +answers[i].slope.at[0] << ", not " << +expected[i].value[0] << " and " << +expected[i].slope.at[0];
   }
 }
 

@@ -39,7 +39,7 @@ struct warptab_table {
   warptab::detail::quantile::view (*law_view)();
   void (*draw_on_gpu)(const warptab::detail::fill_request& request, const warptab_table& law, void* stream);
   void (*fill_on_gpu)(const warptab::detail::fill_request& request, void* stream);
-  void (*evaluate_on_gpu)(const void* inputs, void* outputs, warptab::u64 count, warptab::i64 member, void* stream);
+  void (*evaluate_on_gpu)(const warptab::detail::lookup::point_arrays& arrays, void* stream);
 };
 
 namespace warptab::detail {
@@ -105,18 +105,24 @@ WARPTAB_HIDDEN void draw_from_c([[maybe_unused]] const fill_request& request, co
 }
 
 template <class Law>
-WARPTAB_HIDDEN void quantiles_from_c(const void* uniforms, void* draws, u64 count, i64 /*member*/, void* stream) {
+WARPTAB_HIDDEN void quantiles_from_c(const lookup::point_arrays& arrays, void* stream) {
   using real = typename Law::value_type;
-  const device_of owner(draws);
-  quantiles(Law{}, static_cast<const real*>(uniforms), static_cast<real*>(draws), count,
+  const device_of owner(arrays.outputs);
+  quantiles(Law{}, static_cast<const real*>(arrays.inputs), static_cast<real*>(arrays.outputs), arrays.count,
             static_cast<cudaStream_t>(stream));
 }
 
 template <class Table>
-WARPTAB_HIDDEN void evaluate_from_c(const void* inputs, void* outputs, u64 count, i64 member, void* stream) {
-  const device_of owner(outputs);
-  evaluate(Table{}, static_cast<const typename Table::input_type*>(inputs),
-           static_cast<typename Table::value_type*>(outputs), count, static_cast<cudaStream_t>(stream), member);
+WARPTAB_HIDDEN void evaluate_from_c(const lookup::point_arrays& arrays, void* handle) {
+  const device_of owner(arrays.outputs);
+  const auto stream = static_cast<cudaStream_t>(handle);
+  if constexpr (!detail::lookup::is_indexed<Table>) {
+    if (arrays.gradients != nullptr) return evaluate_arrays<Table, false, true>(arrays, stream);
+  }
+  if constexpr (detail::lookup::is_family<Table>) {
+    if (arrays.members != nullptr) return evaluate_arrays<Table, true, false>(arrays, stream);
+  }
+  evaluate_arrays<Table, false, false>(arrays, stream);
 }
 
 #endif

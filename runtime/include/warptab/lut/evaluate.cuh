@@ -45,7 +45,7 @@ __device__ __forceinline__ void store_batch(Batch* to, const Batch& numbers) {
 }
 
 /// An item is one batch of points, or else one of the points after the last batch.
-template <class Table>
+template <class Table, bool MemberForEachPoint>
 struct array_lookup {
   /// Memory reaches its speed only with 16 bytes a thread in flight.
   static constexpr int batch_points = Table::outputs * sizeof(typename Table::value_type) < 16 ? 4 : 1;
@@ -54,6 +54,7 @@ struct array_lookup {
   typename Table::value_type* outputs;
   u64 batches;
   i64 member;
+  const int* members;
 
   __device__ __forceinline__ void operator()(u64 item, const staged<Table>& table) const {
     if constexpr (batch_points > 1) {
@@ -67,16 +68,65 @@ struct array_lookup {
     using In = batch<typename Table::input_type, Points, Table::inputs>;
     using Out = batch<typename Table::value_type, Points, Table::outputs>;
     const In x = load_batch(reinterpret_cast<const In*>(inputs) + index);
+    batch<int, Points, 1> own{};
+    if constexpr (MemberForEachPoint) own = load_batch(reinterpret_cast<const decltype(own)*>(members) + index);
     Out y;
     WARPTAB_UNROLL
     for (int point = 0; point < Points; ++point) {
-      const auto found = table.at(member, x.at[point]);
+      const conditional<MemberForEachPoint, int, i64> which = MemberForEachPoint ? own.at[point][0] : member;
+      const auto found = table.at(which, x.at[point]);
       WARPTAB_UNROLL
       for (int output = 0; output < Table::outputs; ++output) y.at[point][output] = found[output];
     }
     store_batch(reinterpret_cast<Out*>(outputs) + index, y);
   }
 };
+
+/// An item is one point.
+template <class Table>
+struct gradient_lookup {
+  lookup::point_arrays arrays;
+
+  __device__ __forceinline__ void operator()(u64 item, const staged<Table>& table) const {
+    using Real = typename Table::real;
+    constexpr int slopes = Table::outputs * Table::inputs;
+    const auto x = load_batch(static_cast<const batch<Real, 1, Table::inputs>*>(arrays.inputs) + item);
+    const i64 member =
+        detail::lookup::is_family<Table> && arrays.members != nullptr ? arrays.members[item] : arrays.member;
+    const auto found = table.template numbers_at<lookup::whole_gradient>(member, x.at[0]);
+    WARPTAB_UNROLL
+    for (int k = 0; k < Table::outputs; ++k)
+      static_cast<Real*>(arrays.outputs)[item * Table::outputs + k] = found.at[k];
+    WARPTAB_UNROLL
+    for (int k = 0; k < slopes; ++k)
+      static_cast<Real*>(arrays.gradients)[item * slopes + k] = found.at[Table::outputs + k];
+  }
+};
+
+/// Checks a call and starts its kernel. Only the kernel that the two flags choose is compiled.
+template <class Table, bool MemberForEachPoint, bool Gradients>
+WARPTAB_HIDDEN void evaluate_arrays(const lookup::point_arrays& arrays, cudaStream_t stream) {
+  using T = typename Table::value_type;
+  const u64 count = arrays.count;
+  const auto* inputs = static_cast<const typename Table::input_type*>(arrays.inputs);
+  auto* outputs = static_cast<T*>(arrays.outputs);
+  lookup::check_arrays(*Table::host_view().shape, arrays);
+  if (count == 0) return;
+  check_device_array(inputs, count * Table::inputs, "inputs", stream);
+  check_device_array(outputs, count * Table::outputs, "outputs", stream);
+  if (MemberForEachPoint || arrays.members != nullptr) check_device_array(arrays.members, count, "members", stream);
+  if constexpr (Gradients) {
+    check_device_array(static_cast<T*>(arrays.gradients), count * Table::outputs * Table::inputs, "gradients", stream);
+    warptab::for_each<Table>(count, stream, gradient_lookup<Table>{arrays});
+  } else {
+    using body = array_lookup<Table, MemberForEachPoint>;
+    const u64 addresses =
+        reinterpret_cast<u64>(inputs) | reinterpret_cast<u64>(outputs) | reinterpret_cast<u64>(arrays.members);
+    const u64 batches = addresses % 16 == 0 ? count / body::batch_points : 0;
+    warptab::for_each<Table>(count - batches * (body::batch_points - 1), stream,
+                             body{inputs, outputs, batches, arrays.member, arrays.members});
+  }
+}
 
 }  // namespace detail
 
@@ -87,14 +137,33 @@ template <class Table>
 WARPTAB_HIDDEN void evaluate(Table /*table*/, const typename Table::input_type* inputs,
                              typename Table::value_type* outputs, u64 count, cudaStream_t stream = nullptr,
                              i64 member = Table::first_member) {
-  detail::lookup::check_arrays(*Table::host_view().shape, inputs, outputs, count, member);
-  if (count == 0) return;
-  detail::check_device_array(inputs, count * Table::inputs, "inputs", stream);
-  detail::check_device_array(outputs, count * Table::outputs, "outputs", stream);
-  using body = detail::array_lookup<Table>;
-  const bool aligned = (reinterpret_cast<u64>(inputs) | reinterpret_cast<u64>(outputs)) % 16 == 0;
-  const u64 batches = aligned ? count / body::batch_points : 0;
-  for_each<Table>(count - batches * (body::batch_points - 1), stream, body{inputs, outputs, batches, member});
+  detail::evaluate_arrays<Table, false, false>({inputs, outputs, count, member}, stream);
+}
+
+/// The same with a member for each point. One that the family lacks gives the nearest that it has.
+template <class Table>
+WARPTAB_HIDDEN void evaluate(Table /*table*/, const int* members, const typename Table::input_type* inputs,
+                             typename Table::value_type* outputs, u64 count, cudaStream_t stream = nullptr) {
+  static_assert(detail::lookup::is_family<Table>, "warptab: only a family takes members");
+  detail::evaluate_arrays<Table, true, false>({inputs, outputs, count, Table::first_member, members}, stream);
+}
+
+/// `evaluate`, which also writes to `gradients`: for each point and each of its outputs, the derivative by each input.
+template <class Table>
+WARPTAB_HIDDEN void evaluate_with_gradient(Table /*table*/, const typename Table::real* inputs,
+                                           typename Table::real* outputs, typename Table::real* gradients, u64 count,
+                                           cudaStream_t stream = nullptr, i64 member = Table::first_member) {
+  static_assert(!detail::lookup::is_indexed<Table>, "warptab: a table that is only indexed has no gradient");
+  detail::evaluate_arrays<Table, false, true>({inputs, outputs, count, member, nullptr, gradients}, stream);
+}
+
+template <class Table>
+WARPTAB_HIDDEN void evaluate_with_gradient(Table /*table*/, const int* members, const typename Table::real* inputs,
+                                           typename Table::real* outputs, typename Table::real* gradients, u64 count,
+                                           cudaStream_t stream = nullptr) {
+  static_assert(detail::lookup::is_family<Table> && !detail::lookup::is_indexed<Table>,
+                "warptab: only a family that is interpolated takes members and has gradients");
+  detail::evaluate_arrays<Table, true, true>({inputs, outputs, count, Table::first_member, members, gradients}, stream);
 }
 
 }  // namespace warptab

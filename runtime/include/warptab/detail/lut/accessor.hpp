@@ -2,50 +2,45 @@
 #pragma once
 
 #include <warptab/detail/lut/form.hpp>
-#include <warptab/detail/lut/interpolate.hpp>
+#include <warptab/detail/lut/lookup.hpp>
+#include <warptab/detail/lut/results.hpp>
+#include <warptab/detail/tuple.hpp>
 
 namespace warptab::detail::lookup {
 
-/// A table's outputs at one point, in the order that its header lists.
-template <class T, int Size>
-struct results {
-  using value_type = T;
-  static constexpr int size = Size;
-
-  T values[Size];
-
-  WARPTAB_HOST_DEVICE const T& operator[](int output) const { return values[output]; }
-};
-
 // The jobs that a source runs on the memory of its choice. See sources.hpp.
 
-template <class Results>
+template <class T, int Outputs>
 struct read_entries {
-  template <class Memory>
-  WARPTAB_HOST_DEVICE static Results run(const Memory& memory, u32 record, bool gives_nan) {
-    const entry_finder found{shape_of<typename Memory::form>().main, record, 0, gives_nan};
-    Results entry;
+  /// The member counts from 0.
+  template <class Memory, class... Integers>
+  WARPTAB_HOST_DEVICE static exact::record<T, Outputs> run(const Memory& memory, u32 member, Integers... indexes) {
+    entry_finder found = find_entries(shape_of<typename Memory::form>(), memory, member);
+    (found.take(indexes), ...);
+    exact::record<T, Outputs> entries;
     WARPTAB_UNROLL
-    for (int output = 0; output < Results::size; ++output) {
-      entry.values[output] = found.entry<typename Results::value_type>(memory, output);
-    }
-    return entry;
+    for (int output = 0; output < Outputs; ++output) entries.at[output] = found.entry<T>(memory, output);
+    return entries;
   }
 };
 
-template <class Results, int By>
+/// Gives the `Size` numbers that `interpolate` writes.
+template <class real, int Size, int By>
 struct interpolate_outputs {
-  using real = typename Results::value_type;
-
   template <class Memory>
-  WARPTAB_HOST_DEVICE static Results run(const Memory& memory, u32 member, const real* x) {
+  WARPTAB_HOST_DEVICE static exact::record<real, Size> run(const Memory& memory, u32 member, const real* x) {
     using Form = typename Memory::form;
-    Results found;
+    exact::record<real, Size> found;
     if constexpr (Form::describe().shaped) {
-      through_shapers(shape_of<Form>(), memory, x, found.values, By,
-                      [&](const real* shaped, real* y) { in_main_grid(memory, member, shaped, y); });
+      const auto on_shaper = [&](const grid& shaper, const real* input, real* y, int by) {
+        interpolate<method::linear, 1>(shaper, memory, 0, input, y, by);
+      };
+      const auto on_main = [&](const grid&, const real* shaped, real* y, int) {
+        in_main_grid(memory, member, shaped, y);
+      };
+      through_shapers(shape_of<Form>(), x, found.at, By, on_shaper, on_main);
     } else {
-      in_main_grid(memory, member, x, found.values);
+      in_main_grid(memory, member, x, found.at);
     }
     return found;
   }
@@ -78,8 +73,7 @@ struct interpolate_outputs {
     bool valid = true;
     WARPTAB_UNROLL
     for (int input = 0; input < inputs; ++input) {
-      const position<float> found =
-          locate_on(records.axes[input], memory, x[input], records.axes[input].outside, false, false);
+      const position<float> found = locate_on(records.axes[input], memory, x[input], {records.axes[input].outside});
       place[inputs - 1 - input] = exact::add(exact::add(static_cast<float>(found.cell), 0.5f), found.t);
       valid = valid && exact::is_number(found.t);
     }
@@ -89,15 +83,14 @@ struct interpolate_outputs {
                                        : tex3D<float4>(texture, place[0], place[1], place[2]);
     const float channels[] = {texel.x, texel.y, texel.z, texel.w};
     WARPTAB_UNROLL
-    for (int output = 0; output < Results::size; ++output)
-      y[output] = valid ? channels[output] : exact::canonical_nan<float>();
+    for (int output = 0; output < Size; ++output) y[output] = valid ? channels[output] : exact::canonical_nan<float>();
   }
 #endif
 };
 
 /// Looks values up. Calls take the member first if the table is a family, and then one number for each input: an
 /// integer for a table that is only indexed, and else any number, which is rounded to `real`. They give a
-/// `value_type`, or `results` of them if the table has several outputs.
+/// `value_type`, or `named_results` of them if the table has several outputs.
 ///
 /// No argument reads outside the table. A member that the family lacks gives the nearest that it has.
 template <class Form, class Source>
@@ -117,12 +110,12 @@ class accessor {
   using real = typename Form::real;
   using input_type = detail::conditional<indexed, int, real>;
   using value_type = typename Form::value_type;
-  using results_type = results<value_type, outputs>;
+  using results_type = named_results<typename Form::template by_output<value_type>, value_type, outputs>;
 
   accessor() = default;
   WARPTAB_HOST_DEVICE explicit accessor(const Source& source) : source_(source) {}
 
-  /// The ends of an input's domain.
+  /// The ends of an input's domain. Where members have their own knots, it spans all of theirs.
   WARPTAB_HOST_DEVICE static input_type low(int input) { return static_cast<input_type>(first_axis(input).low); }
   WARPTAB_HOST_DEVICE static input_type high(int input) { return static_cast<input_type>(first_axis(input).high); }
 
@@ -136,9 +129,9 @@ class accessor {
   WARPTAB_HOST_DEVICE auto operator[](Index first) const {
     static_assert(indexed, "warptab: a table that is interpolated is called as table(x), not table[x]");
     if constexpr (family) {
-      return subscripted<inputs>{*this, start_of(first)};
+      return subscripted<>{*this, member_from(first), {}};
     } else {
-      return subscripted<inputs>{*this, start_of(0U)}[first];
+      return subscripted<>{*this, 0, {}}[first];
     }
   }
 
@@ -150,17 +143,32 @@ class accessor {
     return called<Input>(arguments...);
   }
 
+  /// The value and its derivative by every input, from one search and one set of loads:
+  ///
+  ///   auto [energy, slope] = potential.with_gradient(r);
+  ///
+  /// With several inputs, the gradient has a derivative for each, and with several outputs, it has those for each
+  /// output. The numbers are those of the separate calls.
+  template <class... Arguments>
+  WARPTAB_HOST_DEVICE auto with_gradient(Arguments... arguments) const {
+    static_assert(!indexed, "a table that is only indexed has no gradient");
+    return called<whole_gradient>(arguments...);
+  }
+
   /// The same call for every table, for generic code. `member` is ignored where there is no family. With `By`,
   /// it gives the derivatives by that input.
   template <int By = no_derivative, class Member>
   WARPTAB_HOST_DEVICE results_type at(Member member, const input_type* x) const {
-    if constexpr (indexed) {
-      entry_finder found = start_of(member);
-      WARPTAB_UNROLL
-      for (int input = 0; input < inputs; ++input) found.take(x[input]);
-      return entries(found);
+    return bit_cast<results_type>(numbers_at<By>(member, x));
+  }
+
+  /// The numbers that `interpolate` writes, which for `whole_gradient` are more than the outputs.
+  template <int By, class Member, class... Taken>
+  WARPTAB_HOST_DEVICE auto numbers_at(Member member, const input_type* x, Taken... taken) const {
+    if constexpr (sizeof...(Taken) == inputs) {
+      return of_member<By>(member, taken...);
     } else {
-      return interpolated<By>(locate_member(shape_of<Form>(), member), x);
+      return numbers_at<By>(member, x, taken..., x[sizeof...(Taken)]);
     }
   }
 
@@ -186,61 +194,67 @@ class accessor {
     static_assert(sizeof...(Arguments) == inputs + (family ? 1 : 0),
                   "pass the member if the table is a family, and then one number for each input");
     if constexpr (family) {
-      return unwrapped(of_member<By>(arguments...));
+      return as_result<By>(of_member<By>(arguments...));
     } else {
-      return unwrapped(of_member<By>(0U, arguments...));
-    }
-  }
-
-  template <int By, class Member, class... Inputs>
-  WARPTAB_HOST_DEVICE results_type of_member(Member member, Inputs... x) const {
-    if constexpr (indexed) {
-      entry_finder found = start_of(member);
-      (found.take(x), ...);
-      return entries(found);
-    } else {
-      const real point[] = {to_real(x)...};
-      return interpolated<By>(locate_member(shape_of<Form>(), member), point);
+      return as_result<By>(of_member<By>(0U, arguments...));
     }
   }
 
   template <class Member>
-  WARPTAB_HOST_DEVICE static entry_finder start_of(Member member) {
-    const shape& table = shape_of<Form>();
-    return {table.main, locate_member(table, member) * table.main.member_stride};
+  WARPTAB_HOST_DEVICE static u32 member_from(Member member) {
+    return locate_member(shape_of<Form>(), member);
   }
 
-  WARPTAB_HOST_DEVICE results_type entries(const entry_finder& found) const {
-    return source_.template apply<read_entries<results_type>>(found.record, found.gives_nan);
-  }
-
-  template <int By>
-  WARPTAB_HOST_DEVICE results_type interpolated(u32 member, const real* x) const {
-    return source_.template apply<interpolate_outputs<results_type, By>>(member, x);
-  }
-
-  WARPTAB_HOST_DEVICE static auto unwrapped(const results_type& found) {
-    if constexpr (outputs == 1) {
-      return found.values[0];
+  template <int By, class Member, class... Inputs>
+  WARPTAB_HOST_DEVICE auto of_member(Member member, Inputs... x) const {
+    if constexpr (indexed) {
+      return entries(member_from(member), x...);
     } else {
-      return found;
+      const real point[] = {to_real(x)...};
+      constexpr int size = numbers_written(description, By);
+      return source_.template apply<interpolate_outputs<real, size, By>>(member_from(member), point);
     }
   }
 
-  /// What the first subscripts of a table give, while `Left` more are to come.
-  template <int Left>
+  template <class... Integers>
+  WARPTAB_HOST_DEVICE auto entries(u32 member, Integers... indexes) const {
+    return source_.template apply<read_entries<value_type, outputs>>(member, indexes...);
+  }
+
+  template <int By, int Size>
+  WARPTAB_HOST_DEVICE static auto as_result(const exact::record<value_type, Size>& numbers) {
+    if constexpr (Size == 1) {
+      return numbers.at[0];
+    } else if constexpr (By != whole_gradient) {
+      return bit_cast<results_type>(numbers);
+    } else {
+      using slopes = one_or_named<typename Form::template by_input<real>, real, inputs>;
+      using gradient = one_or_named<typename Form::template by_output<slopes>, slopes, outputs>;
+      return bit_cast<value_and_gradient<detail::conditional<outputs == 1, real, results_type>, gradient>>(numbers);
+    }
+  }
+
+  /// What the first subscripts of a table give, while more are to come.
+  template <class... Taken>
   struct subscripted {
     const accessor& table;
-    entry_finder found;
+    u32 member;
+    tuple<Taken...> taken;
 
     template <class Index>
     WARPTAB_HOST_DEVICE auto operator[](Index index) const {
-      entry_finder next = found;
-      next.take(index);
-      if constexpr (Left == 1) {
-        return unwrapped(table.entries(next));
+      return followed_by(index);
+    }
+
+    /// Unpacks `taken`, one more with each call.
+    template <class Index, class... Unpacked>
+    WARPTAB_HOST_DEVICE auto followed_by(Index index, Unpacked... unpacked) const {
+      if constexpr (sizeof...(Unpacked) < sizeof...(Taken)) {
+        return followed_by(index, unpacked..., taken.template get<sizeof...(Unpacked)>());
+      } else if constexpr (sizeof...(Taken) + 1 < inputs) {
+        return subscripted<Taken..., Index>{table, member, {{unpacked}..., {index}}};
       } else {
-        return subscripted<Left - 1>{table, next};
+        return as_result<no_derivative>(table.entries(member, unpacked..., index));
       }
     }
   };

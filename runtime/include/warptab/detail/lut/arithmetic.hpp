@@ -27,6 +27,17 @@ WARPTAB_HOST_DEVICE Index at_most(Index index, u32 most) {
   return select(index < Index(most), index, Index(most));
 }
 
+template <class Index>
+WARPTAB_HOST_DEVICE Index smaller(Index a, Index b) {
+  return select(a < b, a, b);
+}
+
+/// The whole part of x, which is above -1, but no more than `most`. NaN gives some number in that range.
+template <class V>
+WARPTAB_HOST_DEVICE lanes_of<V, u32> truncated(V x, u32 most) {
+  return at_most(convert<u32>(convert<i32>(select(less(V(0), x), x, V(0)))), most);
+}
+
 /// min(x, high), and NaN if x is.
 template <class V>
 WARPTAB_HOST_DEVICE V held_below(V x, V high) {
@@ -133,6 +144,8 @@ WARPTAB_HOST_DEVICE double saturated_fma(double a, double b, double c) {
 // clang-format off
 WARPTAB_HOST_DEVICE float saturated_fma(float a, float b, float c) { asm("fma.rn.sat.f32 %0, %0, %1, %2;" : "+f"(a) : "f"(b), "f"(c)); return a; }
 WARPTAB_HOST_DEVICE float unsigned_size(float x) { asm("abs.f32 %0, %0;" : "+f"(x)); return x; }
+WARPTAB_HOST_DEVICE u32 truncated(float x, u32) { return __float2uint_rz(x); }
+WARPTAB_HOST_DEVICE u32 truncated(double x, u32 most) { return ::min(__double2uint_rz(x), most); }
 WARPTAB_HOST_DEVICE u32 previous(u32 index) { return index - 1; }
 WARPTAB_HOST_DEVICE float from_half(u16 half) { float r; asm("cvt.f32.f16 %0, %1;" : "=f"(r) : "h"(half)); return r; }
 #if __CUDA_ARCH__ >= 800

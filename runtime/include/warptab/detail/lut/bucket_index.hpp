@@ -12,6 +12,9 @@
 // holds the cells 1 to 4, so its line is 1 + 4 (x - 1). At x = 1.6 that is 3.4, and the guess is cell 3, whose knot
 // 1.5 confirms it.
 //
+// Several lists of knots, such as those of a family's members, may share the buckets. A bucket then has a line for
+// each.
+//
 // A line is one word, with the height in its high bits and the slope in its low bits. The guess is the word plus the
 // slope times the whole place, shifted down. Multiplying by the whole place spares masking off the bucket's number.
 // That adds a constant for each bucket, which the generator has taken from the height beforehand, modulo 2^32.

@@ -8,6 +8,14 @@
 
 namespace warptab::detail::lookup {
 
+/// Whether a grid has holes, zeros among logarithms, or an outside rule that acts after interpolation.
+WARPTAB_CONSTEXPR bool has_special_cases(const grid& records) {
+  for (int input = 0; input < records.inputs; ++input) {
+    if (records.axes[input].outside == outside::zero || records.axes[input].outside == outside::tangent) return true;
+  }
+  return records.has_holes || records.has_zeros;
+}
+
 /// The default is everything, as a shape that is known only at run time needs.
 struct features {
   /// Sets of bits: one for each type of values, and for each spacing.
@@ -19,12 +27,17 @@ struct features {
   bool wraps = true;
   bool gathered = true;
   bool separate_ends = true;
+  /// See has_special_cases.
+  bool special_cases = true;
+  bool own_knots = true;
   /// How many arrays are not empty.
   int arrays = 0;
   /// The degree of the main grid's polynomials on every axis, or 0. nvcc unrolls Horner's rule only for a constant.
   int degree = 0;
   /// grid::term_bits again, four to a word, or zeros. nvcc does not fold an array that an unrolled loop indexes.
   u64 term_bits[max_packed_terms / 4] = {};
+  /// The main grid's, for the same reason.
+  int solved_axis = no_axis;
 
   WARPTAB_CONSTEXPR bool has(scalar type) const { return (types >> static_cast<u32>(type)) % 2 == 1; }
   WARPTAB_CONSTEXPR bool has(spacing kind) const { return (spacings >> static_cast<u32>(kind)) % 2 == 1; }
@@ -39,20 +52,25 @@ struct features {
     if (records.inputs == 0) return;
     types |= 1U << static_cast<u32>(records.values.type);
     (records.gathered != 0 ? gathered : separate_ends) = true;
+    logarithms = logarithms || records.logarithmic;
+    special_cases = special_cases || has_special_cases(records);
     add(records.values);
     for (int input = 0; input < records.inputs; ++input) {
       const axis& along = records.axes[input];
       spacings |= 1U << static_cast<u32>(along.spacing);
       wraps = wraps || along.outside == outside::wrap;
       logarithms = logarithms || along.logarithmic;
-      add(along.knots);
+      own_knots = own_knots || along.extents.records != 0;
+      if (along.knot_column == 0) add(along.knots);
       add(along.buckets);
+      add(along.extents);
     }
   }
 };
 
 WARPTAB_CONSTEXPR features features_in(const shape& table) {
-  features found{0, 0, 0, false, false, false, false};
+  features found{0, 0, 0, false, false, false, false, false, false};
+  found.solved_axis = table.main.solved_axis;
   found.add(table.main);
   found.degree = table.main.axes[0].degree;
   for (int input = 1; input < table.main.inputs; ++input) {

@@ -16,6 +16,12 @@ namespace warptab::detail::lookup {
 enum class staged_values { all, part, none };
 
 struct layout_defaults {
+  /// Structs with a field of type T for each output and for each input, where there are several. See results.hpp.
+  template <class T>
+  using by_output = void;
+  template <class T>
+  using by_input = void;
+
   /// NAME.cu holds the data, and `on_device()` finds it for the host.
   static constexpr bool linked = false;
   /// Kernels find the data by `in_device_memory()`.

@@ -57,6 +57,9 @@ WARPTAB_HOST_DEVICE exact::record<V, 2> as_reals([[maybe_unused]] scalar type, R
 }
 
 /// Combines the records around one point, an output at a time.
+///
+/// In a logarithmic table each method works on log(value / base), where the base is the cell's first value, and the
+/// result is the base times the exponential. Ratios keep the digits that the logarithm of a large value would lose.
 template <class V, int Axes, class Memory>
 struct interpolator {
   using Real = exact::element_of<V>;
@@ -67,7 +70,8 @@ struct interpolator {
 
   const grid& records;
   const Memory& memory;
-  position<V> at[Axes];
+  /// One for each axis.
+  const position<V>* at;
 
   /// From a record to its neighbour along an axis.
   WARPTAB_HOST_DEVICE Index step(int input) const {
@@ -111,52 +115,74 @@ struct interpolator {
     return by == no_derivative ? number(record, first) : V(0);
   }
 
-  /// The value at the start of a cell's edge along the last axis, and its slope. In a logarithmic table both are
-  /// of log(value / base).
-  WARPTAB_HOST_DEVICE Pair edge(Index record, u32 k, [[maybe_unused]] V base) const {
-    using namespace exact;
-    Pair ends = as_reals<V, Memory>(records.values.type, pair_loader<true>{*this, record, k});
-    if (records.slopes) return {{records.logarithmic ? V(0) : ends.at[0], ends.at[1]}};
+  /// What is interpolated in place of a value.
+  WARPTAB_HOST_DEVICE V on_output_scale(V value, [[maybe_unused]] V base, [[maybe_unused]] bool is_base) const {
     if constexpr (may.logarithms) {
-      WARPTAB_UNROLL
-      for (V& end : ends.at) end = records.logarithmic ? distance(base, end, true) : end;
+      if (records.logarithmic) return is_base ? V(0) : distance(base, value, true);
     }
-    return {{ends.at[0], slope_between(records.axes[Axes - 1], ends.at[0], ends.at[1], at[Axes - 1].width)}};
+    return value;
+  }
+
+  /// start + t slope. On the knot itself, a hole at the cell's other end does not count.
+  WARPTAB_HOST_DEVICE V advance(V t, V slope, V start) const {
+    using namespace exact;
+    if constexpr (may.special_cases) {
+      if (records.has_holes) return select(less_equal(unsigned_size(t), V(0)), start, fma(t, slope, start));
+    }
+    return fma(t, slope, start);
+  }
+
+  /// The value at the start of a cell's edge along the last axis, and its slope. A record of slopes holds just these,
+  /// but for the base in place of its logarithm, 0.
+  WARPTAB_HOST_DEVICE Pair edge(Index record, u32 k, V base, bool from_base) const {
+    const Pair ends = as_reals<V, Memory>(records.values.type, pair_loader<true>{*this, record, k});
+    if (records.slopes) return {{records.logarithmic && from_base ? V(0) : ends.at[0], ends.at[1]}};
+    const V start = on_output_scale(ends.at[0], base, from_base);
+    const V end = on_output_scale(ends.at[1], base, false);
+    return {{start, slope_between(records.axes[Axes - 1], start, end, at[Axes - 1].width)}};
   }
 
   template <int Input = 0>
-  WARPTAB_HOST_DEVICE V linear(Index record, u32 k, int by, V base) const {
+  WARPTAB_HOST_DEVICE V linear(Index record, u32 k, int by, V base, bool from_base = true) const {
     using namespace exact;
     Pair line{{base, base}};
     if constexpr (Input == Axes - 1) {
-      line = edge(record, k, base);
+      line = edge(record, k, base, from_base);
     } else {
       const bool gathered = Input >= Axes - records.gathered;
       WARPTAB_UNROLL
       for (u32 end = 0; end < 2; ++end) {
         const Index corner = gathered || end == 0 ? record : record + step(Input);
-        line.at[end] = linear<Input + 1>(corner, gathered ? k + (end << (Axes - 1 - Input)) : k, by, base);
+        const u32 first = gathered ? k + (end << (Axes - 1 - Input)) : k;
+        line.at[end] = linear<Input + 1>(corner, first, by, base, from_base && end == 0);
       }
       line.at[1] = sub(line.at[1], line.at[0]);
     }
-    return by == Input ? mul(line.at[1], at[Input].rate) : fma(at[Input].t, line.at[1], line.at[0]);
+    return by == Input ? mul(line.at[1], at[Input].rate) : advance(at[Input].t, line.at[1], line.at[0]);
   }
 
-  /// Logarithms are taken of ratios to the cell's first value, so that their size costs no digits.
-  WARPTAB_HOST_DEVICE V power_law(Index record, u32 first, int by) const {
+  /// Lines between the values themselves, for a cell of a logarithmic table that touches a zero. In any layout of
+  /// any method, an output's first number is the knot's value.
+  template <int Input = 0>
+  WARPTAB_HOST_DEVICE V straight(Index record, u32 first, int by) const {
     using namespace exact;
-    V result = number(record, first);
-    const V base = result;
-    WARPTAB_UNROLL
-    for (int factor = 0; factor < (by == no_derivative ? 1 : 2); ++factor) {
-      const V logarithm = linear(record, first, factor == 0 ? no_derivative : by, base);
-      result = mul(result, factor == 0 ? exp(logarithm) : logarithm);
+    if constexpr (Input == Axes) {
+      return number(record, first);
+    } else {
+      V ends[2];
+      WARPTAB_UNROLL
+      for (u32 end = 0; end < 2; ++end)
+        ends[end] = straight<Input + 1>(end == 0 ? record : record + step(Input), first, by);
+      const axis& along = records.axes[Input];
+      const V slope = slope_between(along, ends[0], ends[1], at[Input].width);
+      if (by == Input) return mul(slope, at[Input].rate);
+      return advance(along.outside == outside::tangent ? add(at[Input].t, at[Input].beyond) : at[Input].t, slope,
+                     ends[0]);
     }
-    return result;
   }
 
   /// Walks from the cell's first corner to its last, along the axes in the order of falling t.
-  WARPTAB_HOST_DEVICE V simplex(Index record, u32 first, int by) const {
+  WARPTAB_HOST_DEVICE V simplex(Index record, u32 first, int by, V base) const {
     using namespace exact;
     V t[Axes];
     V weight[Axes];
@@ -179,8 +205,8 @@ struct interpolator {
     WARPTAB_UNROLL_EVERYWHERE
     for (int corner = 0; corner <= Axes; ++corner) {
       if (corner != 0) record = record + steps[corner - 1];
-      const V value = number(record, first);
-      if (corner != 0) sum = fma(weight[corner - 1], sub(value, before), sum);
+      const V value = on_output_scale(number(record, first), base, corner == 0);
+      if (corner != 0) sum = advance(weight[corner - 1], sub(value, before), sum);
       if (corner == 0 && by == no_derivative) sum = value;
       before = value;
     }
@@ -191,31 +217,35 @@ struct interpolator {
   template <class Coefficient>
   WARPTAB_HOST_DEVICE V horner(int input, int degree, int by, Coefficient coefficient) const {
     using namespace exact;
+    const bool has_tangent = may.special_cases && records.axes[input].outside == outside::tangent;
     V value(0);
     V slope(0);
     WARPTAB_UNROLL
     for (int power = degree; power >= 0; --power) {
       const V term = coefficient(power);
-      if (by == input) slope = power == degree ? V(0) : fma(slope, at[input].t, value);
-      value = power == degree ? term : fma(value, at[input].t, term);
+      if (by == input || has_tangent) slope = power == degree ? V(0) : fma(slope, at[input].t, value);
+      value = power == degree ? term : advance(at[input].t, value, term);
     }
-    return by == input ? mul(slope, at[input].rate) : value;
+    if (by == input) return mul(slope, at[input].rate);
+    return has_tangent ? advance(at[input].beyond, slope, value) : value;
   }
 
-  /// The cubic with given values and slopes at both ends, along each axis in turn.
+  /// The cubic with given values and slopes at both ends, along each axis in turn. `term` has a bit for each axis so
+  /// far along which a slope is wanted.
   template <int Input = 0>
-  WARPTAB_HOST_DEVICE V hermite(Index record, u32 k, int by) const {
+  WARPTAB_HOST_DEVICE V hermite(Index record, u32 first, int by, V base, u32 term = 0) const {
     using namespace exact;
     if constexpr (Input == Axes) {
-      return memory.template read<Real, 1>(records.values, record, k).at[0];
+      const V stored = memory.template read<Real, 1>(records.values, record, first + term).at[0];
+      return term == 0 ? on_output_scale(stored, base, false) : stored;
     } else {
       V known[4];
       WARPTAB_UNROLL
       for (u32 i = 0; i < 4; ++i) {
-        known[i] = hermite<Input + 1>(i < 2 ? record : record + step(Input), k + (i % 2 << (Axes - 1 - Input)), by);
+        known[i] = hermite<Input + 1>(i < 2 ? record : record + step(Input), first, by, base, 2 * term + i % 2);
       }
       const axis& along = records.axes[Input];
-      if (along.spacing != spacing::uniform) {
+      if (along.knots.records != 0) {
         const V stretch = mul(at[Input].width, constant<V>(along.density));
         known[1] = mul(known[1], stretch);
         known[3] = mul(known[3], stretch);
@@ -261,6 +291,7 @@ struct interpolator {
           return detail::packed_coefficient<Real>(packed_words{*this, record, first}, words, term_bit(term));
         }
       }
+      if (may.logarithms && records.logarithmic && term == 0) return V(0);
       return memory.template read<Real, 1>(records.values, record, first + term).at[0];
     } else {
       const int degree = degree_of(Input);
@@ -269,122 +300,90 @@ struct interpolator {
     }
   }
 
-  /// Gives NaN for a NaN input, and one and the same NaN on every processor.
+  /// The interpolant on the output's scale.
   template <method Method>
-  WARPTAB_HOST_DEVICE V finished(V result, int by) const {
-    using namespace exact;
-    const bool carries_nan = sizeof(Real) == 4 && Method != method::nearest && by == no_derivative;
-#ifdef __CUDA_ARCH__
-    if (carries_nan) return result;
-#endif
-    auto valid = is_number(result);
-    WARPTAB_UNROLL
-    for (int input = 0; input < (carries_nan ? 0 : Axes); ++input) valid = valid && is_number(at[input].witness);
-    return select(valid, result, V(canonical_nan<Real>()));
+  WARPTAB_HOST_DEVICE V blend(Index record, u32 first, int by, [[maybe_unused]] V base) const {
+    if constexpr (Method == method::linear) {
+      return linear(record, first, by, base);
+    } else if constexpr (Method == method::simplex) {
+      return simplex(record, first, by, base);
+    } else if constexpr (Method == method::hermite) {
+      return hermite(record, first, by, base);
+    } else {
+      static_assert(Method == method::polynomial, "this method has no interpolant");
+      return polynomial(record, first, by);
+    }
   }
 
+  /// A logarithmic table's value. Its derivative is that times the derivative of the logarithm.
+  template <method Method>
+  WARPTAB_HOST_DEVICE V exponential(Index record, u32 first, int by) const {
+    using namespace exact;
+    const V base = number(record, first);
+    V result = base;
+    V logarithms(0);
+    WARPTAB_UNROLL
+    for (int factor = 0; factor < (by == no_derivative ? 1 : 2); ++factor) {
+      const V logarithm = blend<Method>(record, first, factor == 0 ? no_derivative : by, base);
+      logarithms = add(logarithms, logarithm);
+      result = mul(result, factor != 0               ? logarithm
+                           : records.moderate_ratios ? exp_of_moderate(logarithm)
+                                                     : exp(logarithm));
+    }
+    if constexpr (may.special_cases) {
+      // A zero leaves a logarithm infinite, or NaN.
+      const auto finite = less_equal(unsigned_size(logarithms), V(detail::real_format<Real>::largest));
+      if (records.has_zeros && any(!finite)) result = select(finite, result, straight(record, first, by));
+    }
+    return result;
+  }
+
+  /// The output whose numbers start at the number `first` of a record, or its derivative by the input `by`.
   template <method Method>
   WARPTAB_HOST_DEVICE V combine(Index record, u32 first, int by) const {
-    if constexpr (Method == method::nearest) return nearest(record, first, by);
-    if constexpr (Method == method::simplex) return simplex(record, first, by);
-    if constexpr (Method == method::hermite) return hermite(record, first, by);
-    if constexpr (Method == method::polynomial) return polynomial(record, first, by);
-    if constexpr (Method == method::linear) {
-      if constexpr (may.logarithms) {
-        if (records.logarithmic) return power_law(record, first, by);
+    if constexpr (Method == method::nearest) {
+      return nearest(record, first, by);
+    } else if constexpr (Method == method::previous) {
+      return by == no_derivative ? number(record, first) : V(0);
+    } else {
+      if constexpr (may.logarithms && (Method != method::polynomial || Axes == 1)) {
+        if (records.logarithmic) return exponential<Method>(record, first, by);
       }
-      return linear(record, first, by, V(0));
+      return blend<Method>(record, first, by, V(0));
     }
   }
 };
 
-/// Writes each output of one grid, or its derivative by the input `by`. `member` counts from 0 and is in range.
-template <method Method, int Axes, class V, class Memory>
-WARPTAB_HOST_DEVICE void interpolate(const grid& records, const Memory& memory, index_of<V> member, const V* inputs,
-                                     V* outputs, int by) {
-  static_assert(is_supported(Method, Axes), "is_supported() lacks this kind of grid, so libwarptab has no code for it");
-  interpolator<V, Axes, Memory> around{records, memory, {}};
-  index_of<V> record = member * records.member_stride;
-  WARPTAB_UNROLL
-  for (int input = 0; input < Axes; ++input) {
-    around.at[input] = locate_on(records.axes[input], memory, inputs[input], records.axes[input].outside, input == by,
-                                 Method == method::linear && !records.slopes);
-    record = record + around.at[input].cell * records.axes[input].stride;
-  }
-  WARPTAB_UNROLL
-  for (int output = 0; output < records.outputs; ++output) {
-    const V result = around.template combine<Method>(record, output * records.terms, by);
-    outputs[output] = around.template finished<Method>(result, by);
-  }
+/// Whether a NaN input makes its way into a grid's values by their arithmetic alone.
+template <class V>
+WARPTAB_HOST_DEVICE bool carries_nan_inputs(const grid& records) {
+  return sizeof(exact::element_of<V>) == 4 && records.method != method::nearest && records.method != method::previous;
 }
 
-/// A whole lookup, shapers included. `main(inputs, outputs)` interpolates the main grid.
-template <class V, class Memory, class Main>
-WARPTAB_HOST_DEVICE void through_shapers(const shape& table, const Memory& memory, const V* inputs, V* outputs, int by,
-                                         Main main) {
+/// Applies outside::zero, and gives NaN for a NaN input: one and the same NaN on every processor.
+template <bool SpecialCases, class V>
+WARPTAB_HOST_DEVICE V finished(const grid& records, const position<V>* at, int axes, V result, bool carries_nan) {
   using namespace exact;
-  V shaped[max_shapers + 1] = {};
-  // The last turn, if a derivative needs it, gives the inner factor of the chain rule.
-  WARPTAB_UNROLL
-  for (int turn = 0; turn < table.inputs + (by == no_derivative ? 0 : 1); ++turn) {
-    const int input = turn < table.inputs ? turn : by;
-    interpolate<method::linear, 1>(table.shapers[input], memory, index_of<V>(0), inputs + input, shaped + turn,
-                                   turn < table.inputs ? no_derivative : 0);
-  }
-  if (table.main.inputs != 0) main(shaped, outputs);
-  WARPTAB_UNROLL
-  for (int output = 0; output < table.outputs; ++output) {
-    if (table.main.inputs == 0) outputs[output] = by == no_derivative ? shaped[output] : V(by == output ? 1 : 0);
-    if (by == no_derivative) continue;
-    const V product = mul(outputs[output], shaped[table.inputs]);
-    outputs[output] = select(is_number(product), product, V(canonical_nan<element_of<V>>()));
-  }
-}
-
-/// A family's member as counted from 0. One that the family lacks gives the nearest that it has.
-template <class Integer>
-WARPTAB_HOST_DEVICE u32 locate_member(const shape& table, Integer member) {
-  const u32 held = locate_index(table.first_member + table.members, outside::clamp, member);
-  return held < table.first_member ? 0 : held - table.first_member;
-}
-
-/// Gathers the integer inputs of a table that is only indexed, one after another.
-struct entry_finder {
-  const grid& records;
-  u32 record;
-  int input = 0;
-  bool gives_nan = false;
-
-  template <class Integer>
-  WARPTAB_HOST_DEVICE void take(Integer index) {
-    const axis& along = records.axes[input++];
-    if (along.low == 0) return take_from_zero(along, index);
-    // An index this far out lies beyond any axis, and the subtraction cannot overflow.
-    constexpr i64 far = i64{1} << 62;
-    const bool is_negative = Integer(-1) < Integer(1) && static_cast<i64>(index) < 0;
-    const i64 wide = !is_negative && static_cast<u64>(index) > far ? far : static_cast<i64>(index);
-    take_from_zero(along, (wide < -far ? -far : wide) - static_cast<i64>(along.low));
-  }
-
-  template <class Integer>
-  WARPTAB_HOST_DEVICE void take_from_zero(const axis& along, Integer index) {
-    const u32 cell = locate_index(along.records, along.outside, index);
-    const bool beyond = static_cast<u64>(index) != cell;
-    gives_nan = gives_nan || (beyond && along.outside == outside::nan);
-    record += cell * along.stride;
-  }
-
-  /// T is the stored type, or float for a half.
-  template <class T, class Memory>
-  WARPTAB_HOST_DEVICE T entry(const Memory& memory, u32 output) const {
-    if constexpr (detail::is_same<T, float> || detail::is_same<T, double>) {
-      if (gives_nan) return exact::canonical_nan<T>();
-      if (records.values.type == scalar::f16) {
-        return exact::from_half(memory.template read<u16, 1>(records.values, record, output).at[0]);
-      }
+  if constexpr (SpecialCases) {
+    carries_nan = carries_nan && !records.has_holes;
+    WARPTAB_UNROLL
+    for (int input = 0; input < axes; ++input) {
+      if (records.axes[input].outside != outside::zero) continue;
+      result = select(less(V(0), unsigned_size(at[input].beyond)), V(0), result);
+      carries_nan = false;
     }
-    return memory.template read<T, 1>(records.values, record, output).at[0];
   }
-};
+#ifdef __CUDA_ARCH__
+  if (carries_nan) return result;
+#endif
+  auto valid = is_number(result);
+  WARPTAB_UNROLL
+  for (int input = 0; input < (carries_nan ? 0 : axes); ++input) {
+    // Taken apart from the &&, which would branch around it.
+    const auto was_number = is_number(at[input].witness);
+    valid = valid && was_number;
+  }
+  return select(valid, result, V(canonical_nan<element_of<V>>()));
+}
 
 }  // namespace warptab::detail::lookup

@@ -1,13 +1,13 @@
-// Finds an input on its axis.
+// Finds an input on its axis: its cell, and its place t within the cell.
 //
-// Here and in interpolate.hpp, V is a float, a double or a CPU vector of either, and a Memory gives a table's data:
+// Here and in the files that build on it, V is a float, a double or a CPU vector of either, and a Memory gives a
+// table's data:
 //   read<T, N>(array, record, first)      N consecutive numbers of one record, from its number `first`
 //   read_ends<T>(array, lower, upper, k)  number k of two records, which are neighbours or the same
 #pragma once
 
-#include <warptab/detail/lut/bucket_index.hpp>
-#include <warptab/detail/lut/features.hpp>
-#include <warptab/exact_math.hpp>
+#include <warptab/detail/lut/knot_search.hpp>
+#include <warptab/detail/lut/log_cells.hpp>
 
 namespace warptab::detail::lookup {
 
@@ -20,11 +20,38 @@ struct position {
   V t;
   /// The distance between the two records' knots, on an axis that has knots.
   V width;
-  /// dt/dx, if a derivative was asked for.
+  /// dt/dx, unless only the value was asked for.
   V rate;
   /// NaN if the input is, in doubles too.
   V witness;
+  /// Under outside::tangent, how much further than t the input lies. Under outside::zero, 0 only within the ends.
+  V beyond;
 };
+
+/// What an input is located for.
+enum class purpose {
+  value,
+  /// The slope is right unless the position is the top knot's own record, which is flat.
+  value_and_slope,
+  /// The position is always in a whole cell.
+  slope,
+};
+
+/// How one input is located, beside its axis.
+struct locating {
+  outside rule;
+  detail::lookup::purpose purpose = purpose::value;
+  /// False where the records have the cell's width worked into them.
+  bool needs_width = false;
+
+  WARPTAB_CONSTEXPR bool needs_rate() const { return purpose != purpose::value; }
+  /// Whether the table goes on past its ends.
+  WARPTAB_CONSTEXPR bool continues() const { return rule == outside::extrapolate || rule == outside::tangent; }
+};
+
+WARPTAB_CONSTEXPR bool needs_width(const grid& records) {
+  return (records.method == method::linear && !records.slopes) || records.has_zeros;
+}
 
 template <class V, bool MayBeLogarithmic = true>
 WARPTAB_HOST_DEVICE V distance(V from, V to, [[maybe_unused]] bool logarithmic) {
@@ -37,24 +64,45 @@ WARPTAB_HOST_DEVICE V distance(V from, V to, [[maybe_unused]] bool logarithmic) 
 
 /// x less a whole number of periods. A step is exact, but its quotient is not, so a far input takes several.
 template <class V>
-WARPTAB_HOST_DEVICE V wrapped(const axis& along, V x) {
+WARPTAB_HOST_DEVICE V wrapped(const extent<V>& ends, V x) {
   using namespace exact;
-  const V low = constant<V>(along.low);
-  const V high = constant<V>(along.high);
-  const V period = sub(high, low);
+  const V period = sub(ends.high, ends.low);
   constexpr int most_steps = 48;
   for (int step = 0; step < most_steps; ++step) {
-    const auto beyond = less(x, low) || less_equal(high, x);
+    const auto beyond = (less(x, ends.low) || less_equal(ends.high, x)) && less(V(0), period);
     if (!any(beyond)) break;
-    x = select(beyond, fma(-whole_below(div(sub(x, low), period)), period, x), x);
+    x = select(beyond, fma(-whole_below(div(sub(x, ends.low), period)), period, x), x);
   }
   return x;
 }
 
+/// The last record that a lookup may use. A slope, and a line that goes on past the top, need a whole cell.
 template <class V>
-WARPTAB_HOST_DEVICE V clamped(const axis& along, V x) {
+WARPTAB_HOST_DEVICE index_of<V> usable_cell(const extent<V>& ends, index_of<V> cell, V x, locating how) {
   using namespace exact;
-  return held_below(held_above(x, constant<V>(along.low)), constant<V>(along.high));
+  if (how.purpose == purpose::slope) return smaller(cell, ends.last_cell);
+  if (!how.continues()) return cell;
+  return select(less(ends.high, x), smaller(cell, ends.last_cell), cell);
+}
+
+/// Takes a position at an end of the axis further, by `excess` times `rate`.
+template <class V>
+WARPTAB_HOST_DEVICE void go_past_end(position<V>& found, V excess, V rate, outside rule) {
+  using namespace exact;
+  if (rule == outside::extrapolate) found.t = fma(excess, rate, found.t);
+  if (rule == outside::tangent) found.beyond = mul(excess, rate);
+}
+
+/// The position in a cell of an axis that has no knots. The top knot's record may give way to the cell before.
+template <class V>
+WARPTAB_HOST_DEVICE position<V> position_in(const axis& along, exact::whole_and_part<V> place, V x, locating how) {
+  using namespace exact;
+  // With one record the compiler can take the loads out of the caller's loop.
+  const index_of<V> cell =
+      along.records == 1 ? index_of<V>(0) : usable_cell(whole_extent<V>(along), place.whole, x, how);
+  V t = place.part;
+  if (how.purpose == purpose::slope || how.continues()) t = select(cell == place.whole, t, add(t, V(1)));
+  return {cell, at_most(cell + 1u, along.records - 1), t, V(1), V(1), x, V(0)};
 }
 
 /// How far along its axis x lies, from 0 to `top`. NaN gives a number in that range too.
@@ -71,6 +119,32 @@ template <class V>
 WARPTAB_HOST_DEVICE exact::whole_and_part<V> uniform_place(const axis& along, V x) {
   using namespace exact;
   return split_product(share_of_axis(along.even, x), constant<V>(along.even.cells), along.records - 1);
+}
+
+template <class V>
+WARPTAB_HOST_DEVICE position<V> locate_uniform(const axis& along, V x, locating how) {
+  using namespace exact;
+  whole_and_part<V> place = uniform_place(along, x);
+  if (along.absolute) place.part = share_of_axis(along.even, x);
+  if constexpr (sizeof(element_of<V>) == 4) place.part = with_nan_of(place.part, x);
+  position<V> found = position_in(along, place, x, how);
+  found.rate = constant<V>(along.absolute ? along.even.scale : along.density);
+  if (how.continues()) go_past_end(found, sub(x, clamped(whole_extent<V>(along), x)), found.rate, how.rule);
+  return found;
+}
+
+template <class V>
+WARPTAB_HOST_DEVICE position<V> locate_geometric(const axis& along, V x, locating how) {
+  using namespace exact;
+  const V inside = clamped(whole_extent<V>(along), x);
+  const V in_unit = constant<V>(along.geometric.in_unit);
+  position<V> found = position_in(along, log_place(along.geometric, inside, along.records - 1), x, how);
+  if (how.needs_rate()) found.rate = div(in_unit, how.continues() ? x : inside);
+  if (how.continues() && any(less(x, inside) || less(inside, x))) {
+    go_past_end(found, distance(inside, x, true), in_unit, how.rule);
+    found.witness = add(found.t, found.beyond);
+  }
+  return found;
 }
 
 template <class V>
@@ -98,181 +172,116 @@ WARPTAB_HOST_DEVICE index_of<V> piece_of(const binade_cells& binades, V distance
   return convert<u32>(detail::place_in_binade(distance, binades.split).piece) - binades.first_piece;
 }
 
-/// Searches the knots of one axis for the last that is not above an input.
-template <class V, class Memory>
-struct knot_search {
-  using Index = index_of<V>;
-
-  const axis& along;
-  const Memory& memory;
-  V inside;
-
-  /// A knot's number, which is never too low and seldom too high.
-  WARPTAB_HOST_DEVICE Index guess() const {
-    constexpr features may = features_of<Memory>::value;
-    if constexpr (may.has(spacing::indexed)) {
-      if (along.spacing == spacing::indexed) {
-        const Index place = place_of(along.index, inside);
-        const Index line = memory.template read<u32, 1>(along.buckets, place >> along.index.slope_bits, 0).at[0];
-        return cell_on_line(along.index, line, place);
-      }
-    }
-    if constexpr (may.has(spacing::guessed)) {
-      if (along.spacing == spacing::guessed) return uniform_place(along, inside).whole;
-    }
-    Index found(0);
-    if constexpr (may.has(spacing::searched)) {
-      WARPTAB_UNROLL
-      for (u32 left = along.knots.records - 1; left != 0; left >>= 1) found = advanced(found, Index((left + 1) >> 1));
-    }
-    return found;
-  }
-
-  /// Lowers a guess until it is right, and gives its knot.
-  WARPTAB_HOST_DEVICE V settle(Index& cell) const {
-    using namespace exact;
-    V knot = knot_at(cell);
-    const auto too_high = less(inside, knot);
-    if (along.spacing == spacing::searched || !any(too_high)) return knot;
-    cell = select(too_high, previous(cell), cell);
-    knot = knot_at(cell);
-    if (along.index.one_step || !any(less(inside, knot))) return knot;
-    cell = galloped(cell);
-    return knot_at(cell);
-  }
-
-  /// Goes down in doubling strides, and back up in halving ones.
-  WARPTAB_HOST_DEVICE Index galloped(Index cell) const {
-    using namespace exact;
-    Index stride(1);
-    for (;;) {
-      const auto too_high = less(inside, knot_at(cell)) && cell != 0u;
-      if (!any(too_high)) break;
-      cell = select(too_high, select(stride < cell, cell - stride, Index(0)), cell);
-      stride = select(too_high, stride + stride, stride);
-    }
-    for (stride = stride >> 2; any(stride != 0u); stride = stride >> 1) cell = advanced(cell, stride);
-    return cell;
-  }
-
-  WARPTAB_HOST_DEVICE V knot_at(Index cell) const {
-    return memory.template read<exact::element_of<V>, 1>(along.knots, cell, 0).at[0];
-  }
-
-  WARPTAB_HOST_DEVICE Index advanced(Index from, Index steps) const {
-    using namespace exact;
-    return select(less_equal(knot_at(from + steps), inside), from + steps, from);
-  }
-};
-
-/// The last record that a lookup may use. A slope, and a line that goes on past the top, need a whole cell.
 template <class V>
-WARPTAB_HOST_DEVICE index_of<V> usable_cell(const axis& along, index_of<V> cell, V x, outside rule, bool derivative) {
-  using namespace exact;
-  if (derivative) return at_most(cell, along.last_cell);
-  if (rule != outside::extrapolate) return cell;
-  return select(less(constant<V>(along.high), x), at_most(cell, along.last_cell), cell);
-}
-
-template <class V>
-WARPTAB_HOST_DEVICE position<V> locate_uniform(const axis& along, V x, outside rule, bool derivative) {
-  using namespace exact;
-  const auto place = uniform_place(along, x);
-  // With one record the compiler can take the loads out of the caller's loop.
-  const index_of<V> cell = along.records == 1 ? index_of<V>(0) : usable_cell(along, place.whole, x, rule, derivative);
-  const V rate = constant<V>(along.absolute ? along.even.scale : along.density);
-  V t = along.absolute ? share_of_axis(along.even, x) : place.part;
-  if constexpr (sizeof(element_of<V>) == 4) t = with_nan_of(t, x);
-  if (derivative || rule == outside::extrapolate) t = select(cell == place.whole, t, add(t, V(1)));
-  if (rule == outside::extrapolate) t = fma(sub(x, clamped(along, x)), rate, t);
-  return {cell, at_most(cell + 1u, along.records - 1), t, V(1), rate, x};
-}
-
-template <class V>
-WARPTAB_HOST_DEVICE position<V> locate_in_binades(const axis& along, V x, outside rule, bool derivative) {
+WARPTAB_HOST_DEVICE position<V> locate_in_binades(const axis& along, V x, locating how) {
   using namespace exact;
   using Real = element_of<V>;
   const binade_cells& binades = along.binades;
+  const V inside = clamped(whole_extent<V>(along), x);
   const auto above_fold = less(constant<V>(binades.fold), x);
-  const V positive =
-      binades.folded ? folded_distance(along, x, above_fold) : binade_distance(binades, clamped(along, x));
+  const V positive = binades.folded ? folded_distance(along, x, above_fold) : binade_distance(binades, inside);
   index_of<V> cell = piece_of(binades, positive);
   if (binades.folded) cell = select(above_fold, cell + binades.far_cells, cell);
   cell = at_most(cell, along.records - 1);
-  V t = positive;
-  V rate = constant<V>(binades.sign);
+
+  position<V> found{cell, cell, positive, V(1), constant<V>(binades.sign), x, V(0)};
   if (!along.absolute) {
-    t = detail::place_in_binade(positive, binades.split).t;
-    if constexpr (sizeof(Real) == 4) t = with_nan_of(t, x);
-    if (derivative || rule == outside::extrapolate) {
-      rate = div(rate, bits_as<Real>(detail::place_in_binade(positive, 0).piece << detail::mantissa_bits<Real>));
+    found.t = detail::place_in_binade(positive, binades.split).t;
+    if constexpr (sizeof(Real) == 4) found.t = with_nan_of(found.t, x);
+    if (how.needs_rate() || how.continues()) {
+      const V binade = bits_as<Real>(detail::place_in_binade(positive, 0).piece << detail::mantissa_bits<Real>);
+      found.rate = div(found.rate, binade);
     }
   }
-  if (binades.folded) rate = select(above_fold, -rate, rate);
-  if (rule == outside::extrapolate) t = fma(sub(x, clamped(along, x)), rate, t);
-  return {cell, cell, t, V(1), rate, x};
-}
-
-template <class V, class Memory>
-WARPTAB_HOST_DEVICE position<V> locate_among_knots(const axis& along, const Memory& memory, V x, outside rule,
-                                                   bool derivative, bool needs_width) {
-  using namespace exact;
-  constexpr bool logarithms = features_of<Memory>::value.logarithms;
-  const V inside = clamped(along, x);
-  const knot_search<V, Memory> search{along, memory, inside};
-  index_of<V> cell = search.guess();
-  if (along.records < along.knots.records) cell = at_most(cell, along.records - 1);
-  cell = usable_cell(along, cell, x, rule, derivative);
-  V knot = search.settle(cell);
-  if (rule != outside::extrapolate) x = inside;
-
-  position<V> found{cell, at_most(cell + 1u, along.knots.records - 1), x, V(1), V(1), x};
-  if (!along.absolute || needs_width) {
-    const V width = distance<V, logarithms>(knot, search.knot_at(found.next), along.logarithmic);
-    found.width = select(found.next == cell, V(1), width);
-  } else if (along.inward_cells != 0) {
-    knot = search.knot_at(select(cell < along.inward_cells, found.next, cell));
-  }
-  found.t = distance<V, logarithms>(knot, x, along.logarithmic);
-  if (!along.absolute) found.t = div(found.t, found.width);
-  if (derivative && !along.absolute) found.rate = div(found.rate, found.width);
-  if (derivative && along.logarithmic) found.rate = div(found.rate, x);
-  found.witness = found.t;
+  if (binades.folded) found.rate = select(above_fold, -found.rate, found.rate);
+  if (how.continues()) go_past_end(found, sub(x, inside), found.rate, how.rule);
   return found;
 }
 
-/// `needs_width` is false where the records have the cell's width worked into them.
+/// A knot's number, which is never too low and seldom too high.
 template <class V, class Memory>
-WARPTAB_HOST_DEVICE position<V> locate_on(const axis& along, const Memory& memory, V x, outside rule, bool derivative,
-                                          bool needs_width) {
-  using namespace exact;
+WARPTAB_HOST_DEVICE index_of<V> guessed_cell(const knot_search<V, Memory>& search, [[maybe_unused]] V x,
+                                             [[maybe_unused]] index_of<V> member) {
   constexpr features may = features_of<Memory>::value;
-  if constexpr (may.wraps) {
-    if (rule == outside::wrap) x = wrapped(along, x);
+  const axis& along = search.along;
+  if constexpr (may.has(spacing::indexed)) {
+    // The bucket does not depend on the member, so a loop over members at one input finds it once.
+    if (along.spacing == spacing::indexed) {
+      return indexed_guess(along, search.memory, clamped(whole_extent<V>(along), x), member);
+    }
   }
-  if (rule == outside::nan) {
-    const auto beyond = less(x, constant<V>(along.low)) || less(constant<V>(along.high), x);
-    x = select(beyond, V(canonical_nan<element_of<V>>()), x);
+  if constexpr (may.has(spacing::guessed)) {
+    if (along.spacing == spacing::guessed) return uniform_place(along, search.inside).whole;
   }
-  if constexpr (may.has(spacing::binades)) {
-    if (along.spacing == spacing::binades) return locate_in_binades(along, x, rule, derivative);
+  if constexpr (may.has(spacing::searched)) {
+    return search.bisected();
+  } else {
+    return index_of<V>(0);
   }
-  if constexpr (may.has(spacing::guessed) || may.has(spacing::indexed) || may.has(spacing::searched)) {
-    if (along.spacing != spacing::uniform) return locate_among_knots(along, memory, x, rule, derivative, needs_width);
-  }
-  return locate_uniform(along, x, rule, derivative);
 }
 
-/// The record of an integer on an axis of a table that is only indexed.
-template <class Integer>
-WARPTAB_HOST_DEVICE u32 locate_index(u32 records, outside rule, Integer index) {
-  static_assert(Integer(1) / 2 == 0, "an index or a member is an integer");
-  using Unsigned = detail::conditional<sizeof(Integer) <= 4, u32, u64>;
-  const auto magnitude = static_cast<Unsigned>(index);  // NOLINT(bugprone-signed-char-misuse): the sign must extend.
-  const bool negative = Integer(-1) < Integer(1) && static_cast<i64>(index) < 0;
-  if (rule == outside::wrap) return negative ? records - 1 - ~magnitude % records : magnitude % records;
-  if (negative) return 0;
-  return magnitude < records ? static_cast<u32>(magnitude) : records - 1;
+template <class V, class Memory>
+WARPTAB_HOST_DEVICE position<V> locate_among_knots(const axis& along, const Memory& memory, const extent<V>& ends,
+                                                   index_of<V> member, V x, locating how) {
+  using namespace exact;
+  constexpr bool logarithms = features_of<Memory>::value.logarithms;
+  const V inside = clamped(ends, x);
+  const knot_search<V, Memory> search{along, memory, ends.first, inside};
+  index_of<V> cell = guessed_cell(search, x, member);
+  if (along.records < along.knots.records) cell = at_most(cell, along.records - 1);
+  cell = usable_cell(ends, cell, x, how);
+  V knot = search.settle(cell);
+  const index_of<V> next = smaller(cell + 1u, ends.last_knot);
+
+  position<V> found{ends.first + cell, ends.first + next, x, V(1), V(1), x, V(0)};
+  if (!along.absolute || how.needs_width) {
+    found.width = select(next == cell, V(1), distance<V, logarithms>(knot, search.knot_at(next), along.logarithmic));
+  } else if (along.inward_cells != 0) {
+    knot = search.knot_at(select(cell < along.inward_cells, next, cell));
+  }
+  found.t = distance<V, logarithms>(knot, how.rule == outside::extrapolate ? x : inside, along.logarithmic);
+  if (!along.absolute) found.t = div(found.t, found.width);
+  found.witness = found.t;
+  if ((how.needs_rate() || how.rule == outside::tangent) && !along.absolute) found.rate = div(found.rate, found.width);
+  if (how.rule == outside::tangent) {
+    go_past_end(found, distance<V, logarithms>(inside, x, along.logarithmic), found.rate, how.rule);
+  }
+  if (how.needs_rate() && along.logarithmic) found.rate = div(found.rate, how.continues() ? x : inside);
+  return found;
+}
+
+template <class V, class Memory>
+WARPTAB_HOST_DEVICE position<V> locate_by_spacing(const axis& along, [[maybe_unused]] const Memory& memory,
+                                                  [[maybe_unused]] const extent<V>& ends,
+                                                  [[maybe_unused]] index_of<V> member, V x, locating how) {
+  constexpr features may = features_of<Memory>::value;
+  if constexpr (may.has(spacing::binades)) {
+    if (along.spacing == spacing::binades) return locate_in_binades(along, x, how);
+  }
+  if constexpr (may.logarithms && may.has(spacing::geometric)) {
+    if (along.spacing == spacing::geometric) return locate_geometric(along, x, how);
+  }
+  if constexpr (may.has(spacing::guessed) || may.has(spacing::indexed) || may.has(spacing::searched)) {
+    if (along.spacing != spacing::uniform) return locate_among_knots(along, memory, ends, member, x, how);
+  }
+  return locate_uniform(along, x, how);
+}
+
+/// `member` counts from 0 and is in range.
+template <class V, class Memory>
+WARPTAB_HOST_DEVICE position<V> locate_on(const axis& along, const Memory& memory, V x, locating how,
+                                          index_of<V> member = index_of<V>(0)) {
+  using namespace exact;
+  const extent<V> ends = extent_of<V>(along, memory, member);
+  if constexpr (features_of<Memory>::value.wraps) {
+    if (how.rule == outside::wrap) x = wrapped(ends, x);
+  }
+  if (how.rule == outside::nan) {
+    x = select(less(x, ends.low) || less(ends.high, x), V(canonical_nan<element_of<V>>()), x);
+  }
+  position<V> found = locate_by_spacing(along, memory, ends, member, x, how);
+  if (how.rule == outside::zero) found.beyond = sub(x, clamped(ends, x));
+  return found;
 }
 
 }  // namespace warptab::detail::lookup

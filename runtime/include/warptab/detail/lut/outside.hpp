@@ -3,6 +3,13 @@
 
 namespace warptab::detail::lookup {
 
-enum class outside { clamp, extrapolate, wrap, nan };
+enum class outside {
+  clamp,        ///< The input moves to the nearer end.
+  extrapolate,  ///< The end cell goes on.
+  wrap,         ///< The input moves by whole periods.
+  nan,
+  zero,
+  tangent,  ///< A straight line goes on from the end. A table of lines has `extrapolate` for this.
+};
 
 }  // namespace warptab::detail::lookup

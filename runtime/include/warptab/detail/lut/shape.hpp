@@ -23,20 +23,29 @@ inline constexpr int max_packed_terms = 16;
 inline constexpr u32 bank_row_bytes = 128;
 /// In place of an axis: asks for the value, not for a derivative.
 inline constexpr int no_derivative = -1;
+/// In place of an axis: asks for the value and the derivative by every input.
+inline constexpr int whole_gradient = -2;
+inline constexpr int no_axis = -1;
+/// A record of axis::extents holds the fields of an `extent` in their order, each in a word as wide as a real, and a
+/// word of padding.
+inline constexpr u32 extent_words = 6;
 
 /// How an axis finds an input's cell, and the place t within it.
 enum class spacing {
-  uniform,   ///< By arithmetic alone. t runs from 0 to 1.
-  binades,   ///< From the leading bits of a float, so that cells grow with the distance from a point.
-  guessed,   ///< Nearly uniform knots: arithmetic guesses the cell, and its knot settles it.
-  indexed,   ///< Any knots: the leading bits of a float name a bucket, and a line through its knots is the guess.
-  searched,  ///< Any knots: by bisection.
+  uniform,    ///< By arithmetic alone. t runs from 0 to 1.
+  geometric,  ///< The same for knots that are even in the logarithm.
+  binades,    ///< From the leading bits of a float, so that cells grow with the distance from a point.
+  guessed,    ///< Nearly uniform knots: arithmetic guesses the cell, and its knot settles it.
+  indexed,    ///< Any knots: the leading bits of a float name a bucket, and a line through its knots is the guess.
+  searched,   ///< Any knots: by bisection.
+  solved,     ///< The input is one of the grid's outputs, and the result lies on this axis. See inverse.hpp.
 };
 
 /// How records become a result, and what a record holds for each output.
 enum class method {
   index,       ///< The entry. Inputs are integers.
   nearest,     ///< The value at a knot.
+  previous,    ///< The value at a knot, which holds until the next.
   linear,      ///< The value at a knot; see grid::gathered.
   simplex,     ///< The value at a knot. On three axes this is tetrahedral interpolation.
   hermite,     ///< The value at a knot and its 2^axes - 1 mixed derivatives, each by an axis's mean cell.
@@ -80,6 +89,17 @@ struct even_cells {
   double cells = 1;
 };
 
+/// Finds an input among cells that are equal in the logarithm. log_cells.hpp explains it.
+struct log_cells {
+  /// The bottom of the axis is 2^first_binade m, and first_rest is log m.
+  int first_binade = 0;
+  double first_rest = 0;
+  /// Cells in a unit of the logarithm, and in a binade. The latter is the sum of two numbers.
+  double in_unit = 1;
+  double in_binade = 0;
+  double in_binade_error = 0;
+};
+
 /// Finds an input by the leading bits of its distance from a point, d = sign x + offset. Each binade of d, the
 /// numbers from one power of two to the next, is cut into 2^split equal pieces.
 struct binade_cells {
@@ -112,6 +132,8 @@ struct bucket_index {
   /// Whether a search may end once it has stepped back from its guess, which is never two cells too high. A GPU then
   /// needs no branch, but every warp pays for the step, so this is set only where most warps would take it.
   bool one_step = false;
+  /// The lists of knots that share the buckets.
+  u32 lists = 1;
 };
 
 struct axis {
@@ -131,13 +153,19 @@ struct axis {
 
   /// For spacing::uniform and spacing::guessed.
   even_cells even;
+  /// For spacing::geometric.
+  log_cells geometric;
   /// For spacing::binades.
   binade_cells binades;
-  /// For spacing::indexed, with a line for each bucket.
+  /// For spacing::indexed and spacing::solved, with a line for each bucket.
   bucket_index index;
   array buckets;
   /// Empty where arithmetic alone finds the cell.
   array knots;
+  /// If not 0, `knots` is the grid's own array of values, and this number of each record is its knot.
+  u32 knot_column = 0;
+  /// Empty, or for each member of a family the part of this axis that is its own.
+  array extents;
 
   /// Whether t is not scaled to its cell. With knots it is then the distance from the cell's knot, which spares a load
   /// and a division. In even cells it is u, and in binades d, which spares two steps.
@@ -157,6 +185,15 @@ struct interpolant {
   u32 terms = 1;
   /// Whether logarithms of the values are interpolated.
   bool logarithmic = false;
+  /// Logarithmic: whether exact::exp_of_moderate serves every lookup.
+  bool moderate_ratios = false;
+  /// Logarithmic: whether a value is 0. The cells that touch it are interpolated without the values' logarithms.
+  bool has_zeros = false;
+  /// Whether a value is NaN, although values are blended.
+  bool has_holes = false;
+  /// For an inverse: the axis whose spacing is `solved`, and whether the output falls along it.
+  int solved_axis = no_axis;
+  bool falling = false;
 };
 
 /// Records on one to four axes, for each member of a family.
@@ -201,8 +238,10 @@ WARPTAB_HOST_DEVICE void for_each_array(Shape& table, Visit visit) {
     auto& records = part == 0 ? table.main : table.shapers[part - 1];
     visit(records.values);
     WARPTAB_UNROLL
-    for (int i = 0; i < 2 * records.inputs; ++i) {
-      visit(i % 2 == 0 ? records.axes[i / 2].knots : records.axes[i / 2].buckets);
+    for (int i = 0; i < 3 * records.inputs; ++i) {
+      auto& along = records.axes[i / 3];
+      if (i % 3 == 0 && along.knot_column != 0) continue;
+      visit(i % 3 == 0 ? along.knots : i % 3 == 1 ? along.buckets : along.extents);
     }
   }
 }

@@ -1,7 +1,7 @@
 // A table whose shape is known only at run time, as the command line and libwarptab see every table.
 #pragma once
 
-#include <warptab/detail/lut/interpolate.hpp>
+#include <warptab/detail/lut/lookup.hpp>
 
 namespace warptab::detail::lookup {
 
@@ -66,6 +66,8 @@ WARPTAB_HOST_DEVICE void with_kind(const grid& records, Run run) {
       return with_axes<method::index, 0>(records.inputs, run);
     case method::nearest:
       return with_axes<method::nearest>(records.inputs, run);
+    case method::previous:
+      return with_axes<method::previous>(records.inputs, run);
     case method::linear:
       return with_axes<method::linear>(records.inputs, run);
     case method::simplex:
@@ -81,21 +83,63 @@ WARPTAB_HOST_DEVICE void with_kind(const grid& records, Run run) {
 #pragma GCC diagnostic pop
 #endif
 
-/// One lookup in a table that is interpolated. V's lanes are doubles just if the shape says so.
-template <class V>
-WARPTAB_HOST_DEVICE void evaluate(view table, index_of<V> member, const V* inputs, V* outputs, int by = no_derivative) {
-  const plain_memory memory{table.data};
-  const grid& records = table.shape->main;
-  const auto main = [&](const V* x, V* y) {
-    with_kind(records, [&](auto which) {
-      interpolate<decltype(which)::method, decltype(which)::axes>(records, memory, member, x, y, by);
-    });
-  };
-  if (table.shape->shaped) {
-    through_shapers(*table.shape, memory, inputs, outputs, by, main);
-  } else {
-    main(inputs, outputs);
+/// One output of a grid of some kind, or its derivative. See interpolator::combine.
+template <class V, class Memory>
+using combiner_of = V (*)(const grid& records, const Memory& memory, const position<V>* at, index_of<V> record,
+                          u32 first, int by);
+
+/// The steps for a grid that is data. They are calls, so that each is compiled once.
+template <class V, class Memory, class ValueMemory = Memory>
+struct called_steps {
+  using memory_type = Memory;
+  static constexpr int most_axes = max_axes;
+
+  called_steps(const grid& of, const void* data) : records(of), memory{data}, values{data} {
+    with_kind(records, [&](auto which) { combiner = combine_as<decltype(which)>; });
   }
+
+  int axes() const { return records.inputs; }
+  int solved_axis() const { return records.solved_axis; }
+
+  [[gnu::noinline, gnu::flatten]] position<V> locate(int input, index_of<V> member, V x, purpose wanted) const {
+    const axis& along = records.axes[input];
+    return locate_on(along, memory, x, {along.outside, wanted, needs_width(records)}, member);
+  }
+
+  V combine(const position<V>* at, index_of<V> record, u32 first, int by) const {
+    return combiner(records, values, at, record, first, by);
+  }
+
+  template <class Kind>
+  [[gnu::flatten]] static V combine_as(const grid& records, const ValueMemory& values, const position<V>* at,
+                                       index_of<V> record, u32 first, int by) {
+    return interpolator<V, Kind::axes, ValueMemory>{records, values, at}.template combine<Kind::method>(record, first,
+                                                                                                        by);
+  }
+
+  const grid& records;
+  /// The knots and indexes are read through the first, and the records through the second.
+  Memory memory;
+  ValueMemory values;
+  combiner_of<V, ValueMemory> combiner = nullptr;
+};
+
+/// `interpolate`, for a grid that is data.
+template <class V, class Steps>
+[[gnu::noinline, gnu::flatten]] void evaluate_grid(const grid& records, const void* data, index_of<V> member,
+                                                   const V* inputs, V* outputs, int by) {
+  const Steps steps(records, data);
+  grid_lookup<V, Steps>(steps, member, inputs).write(outputs, by);
+}
+
+/// One lookup in a table that is interpolated. V's lanes are doubles just if the shape says so.
+template <class V, class Steps = called_steps<V, plain_memory>>
+void evaluate(view table, index_of<V> member, const V* inputs, V* outputs, int by = no_derivative) {
+  const auto on_grid = [&](const grid& records, const V* x, V* y, int wanted) {
+    evaluate_grid<V, Steps>(records, table.data, member, x, y, wanted);
+  };
+  if (!table.shape->shaped) return on_grid(table.shape->main, inputs, outputs, by);
+  through_shapers(*table.shape, inputs, outputs, by, on_grid, on_grid);
 }
 
 }  // namespace warptab::detail::lookup
