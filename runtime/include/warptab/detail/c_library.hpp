@@ -75,7 +75,7 @@ WARPTAB_HIDDEN void with_requested_table(const fill_request& request, const Use&
   // No other table can have been seeded, and these kernels take long to compile.
   if constexpr (is_like_scipy(Table::descriptor::convention)) {
     using seeded = seeded_words<typename Table::word_type>;
-    if (request.seeded != nullptr) return use(*static_cast<const seeded*>(request.seeded));
+    if (request.seeded != nullptr) return use(seeded_table<Table>{*static_cast<const seeded*>(request.seeded)});
   }
   use(Table::scrambled(request.chosen.kind, request.chosen.seed));
 }
