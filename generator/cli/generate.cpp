@@ -98,7 +98,7 @@ int generate(Arguments& arguments) {
   return 0;
 }
 
-const Registration registration({
+const Registration generate_command({
     .name = "generate",
     .help = "Write NAME.cuh and NAME.cu for each table of a manifest",
     .example = "warptab generate tables.toml -o generated",

@@ -60,7 +60,7 @@ int eval(Arguments& arguments) {
   return 0;
 }
 
-const Registration registration({
+const Registration lut_eval_command({
     .name = "lut eval",
     .help = "Print a table's outputs as CSV, with the bits of its generated header",
     .example = "warptab lut eval gamma.csv --interpolation pchip --at queries.csv",

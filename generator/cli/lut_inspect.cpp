@@ -36,7 +36,7 @@ int inspect(Arguments& arguments) {
   return 0;
 }
 
-const Registration registration({
+const Registration lut_inspect_command({
     .name = "lut inspect",
     .help = "Show a table's axes, size and measured error",
     .example = "warptab lut inspect gamma.csv --html gamma.html",

@@ -57,7 +57,7 @@ int print_schema(Arguments& /*arguments*/) {
   return 0;
 }
 
-const Registration registration({
+const Registration schema_command({
     .name = "schema",
     .help = "Print the manifest's JSON schema",
     .example = "warptab schema > warptab.schema.json",

@@ -7,7 +7,7 @@
 namespace warptab::cli {
 namespace {
 
-int run(Arguments& arguments) {
+int export_matrix(Arguments& arguments) {
   const sobol::Table table =
       sobol::load_table_with_defaults(arguments.table<manifest::SobolOptions>(), arguments.inputs);
   for (const std::string& inferred : table.inferred) note(inferred);
@@ -19,12 +19,12 @@ int run(Arguments& arguments) {
   return 0;
 }
 
-const Registration command({
+const Registration sobol_export_command({
     .name = "sobol export",
     .help = "Print the left-aligned generating matrices as CSV, one dimension a line",
     .example = "warptab sobol export old/sobol.c --symbol directions",
     .options = {{"SOURCE", "table file, built-in table or manifest", Option::Kind::required}},
-    .run = run,
+    .run = export_matrix,
     .keys = manifest::Scope::sobol_table,
 });
 

@@ -29,7 +29,7 @@ manifest::SobolOptions other_table(Arguments& arguments, const std::filesystem::
   return options;
 }
 
-int run(Arguments& arguments) {
+int inspect_sobol(Arguments& arguments) {
   const std::string source = *arguments.text("SOURCE");
   const std::optional<std::string> other = arguments.text("--against");
   sobol::Reading reading = soundest_reading(arguments);
@@ -43,7 +43,7 @@ int run(Arguments& arguments) {
   return other && audit.differs() ? 1 : 0;
 }
 
-const Registration command({
+const Registration sobol_inspect_command({
     .name = "sobol inspect",
     .help = "Name a table or the nearest known one, and explain each difference",
     .example = "warptab sobol inspect old/sobol.c --html report.html",
@@ -51,7 +51,7 @@ const Registration command({
                 {"--against", "compare with this table instead; exit status 1 if they differ"},
                 {"--json", "print the report as JSON, with every finding", Option::Kind::flag},
                 {"--html", "also write the report to this file, as one self-contained page"}},
-    .run = run,
+    .run = inspect_sobol,
     .keys = manifest::Scope::sobol_table,
 });
 

@@ -82,7 +82,7 @@ int recover(Arguments& arguments) {
   return 0;
 }
 
-const Registration registration({
+const Registration sobol_recover_command({
     .name = "sobol recover",
     .help = "Rebuild a table and its conventions from an old program's output",
     .example = "warptab sobol recover old/points.csv --far old/far.csv -o paths.toml",

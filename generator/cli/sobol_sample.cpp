@@ -50,7 +50,7 @@ int sample(Arguments& arguments) {
   return 0;
 }
 
-const Registration registration({
+const Registration sobol_sample_command({
     .name = "sobol sample",
     .help = "Print points as CSV, one a line",
     .example = "warptab sobol sample joe-kuo --dimensions 4 --count 8 --like curand --output float",

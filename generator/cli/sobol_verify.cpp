@@ -12,7 +12,7 @@ int verify(Arguments& arguments) {
   return 0;
 }
 
-const Registration registration({
+const Registration sobol_verify_command({
     .name = "sobol verify",
     .help = "Compare a table with an old program's output, at the precision it was printed in",
     .example = "warptab sobol verify old/sobol.c old/points.csv --first-index 1",

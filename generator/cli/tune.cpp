@@ -113,7 +113,7 @@ int tune(Arguments& arguments) {
   return 0;
 }
 
-const Registration registration({
+const Registration tune_command({
     .name = "tune",
     .help = "Compile and time every storage on this GPU, and record the winners in a lock file",
     .example = "warptab tune tables.toml --table gamma --queries inputs.csv --html report.html",

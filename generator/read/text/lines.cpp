@@ -7,9 +7,7 @@
 namespace warptab::read {
 namespace {
 
-constexpr std::size_t npos = std::string_view::npos;
-
-bool is_one_of(char letter, std::string_view letters) { return letters.find(letter) != npos; }
+bool is_one_of(char letter, std::string_view letters) { return letters.find(letter) != std::string_view::npos; }
 
 /// These stand where a number should, and must not hide the rest of their row.
 bool is_spreadsheet_error(std::string_view text) {
@@ -19,7 +17,7 @@ bool is_spreadsheet_error(std::string_view text) {
   }
   // A column that is too narrow shows as ####.
   const std::size_t end = text.substr(0, 32).find_first_not_of('#');
-  return end >= 3 && end != npos && end + 1 < text.size() && is_one_of(text[end], ",;\t") &&
+  return end >= 3 && end != std::string_view::npos && end + 1 < text.size() && is_one_of(text[end], ",;\t") &&
          (is_digit(text[end + 1]) || text[end + 1] == '-');
 }
 
@@ -49,12 +47,13 @@ std::size_t find_comment(std::string_view line) {
     const bool mark = letter == '#' || letter == '!' || letter == '%' || letter == '/';
     if (mark && !quoted && starts_comment(line, at)) return at;
   }
-  return npos;
+  return std::string_view::npos;
 }
 
 bool is_decoration(std::string_view text) {
   if (text.starts_with("```")) return true;
-  return text.find_first_not_of("-=_+|: \t") == npos && (text.find("---") != npos || text.find("===") != npos);
+  return text.find_first_not_of("-=_+|: \t") == std::string_view::npos &&
+         (text.find("---") != std::string_view::npos || text.find("===") != std::string_view::npos);
 }
 
 /// Whether the line ends in a digit and has no mark of a comment, as nearly all do.
@@ -65,9 +64,9 @@ bool is_plain(std::string_view line) {
 
 /// Where the quotation that opens at `begin` closes, if one opens there and closes.
 std::size_t closing_quote(std::string_view text, std::size_t begin) {
-  if (begin >= text.size() || text[begin] != '"') return npos;
+  if (begin >= text.size() || text[begin] != '"') return std::string_view::npos;
   std::size_t end = text.find('"', begin + 1);
-  while (end != npos && text.substr(end).starts_with("\"\"")) end = text.find('"', end + 2);
+  while (end != std::string_view::npos && text.substr(end).starts_with("\"\"")) end = text.find('"', end + 2);
   return end;
 }
 
@@ -87,7 +86,7 @@ void add_cell(const SourceFile& file, const Cell& cell, Cells& cells) {
 /// Fortran's E format leaves no blank before a minus: 0.15E+01-0.25E+02. Gives the first number's length, or 0.
 std::size_t touching_number(std::string_view word) {
   const std::size_t minus = word.find('-', std::min(word.find_first_of("EeDd"), word.size()) + 2);
-  const bool touches = minus != npos && word.find_first_of("EeDd", minus) != npos;
+  const bool touches = minus != std::string_view::npos && word.find_first_of("EeDd", minus) != std::string_view::npos;
   return touches && parse_numeral(word.substr(0, minus)).kind == Number::Kind::real ? minus : 0;
 }
 
@@ -108,7 +107,7 @@ void add_words(const SourceFile& file, std::string_view text, Notation notation,
       continue;
     }
     const std::size_t quote = closing_quote(text, begin);
-    const std::size_t end = find_blank(text, quote == npos ? begin : quote);
+    const std::size_t end = find_blank(text, quote == std::string_view::npos ? begin : quote);
     add_word(file, text.substr(begin, end - begin), notation, cells);
     begin = end;
   }
@@ -117,7 +116,8 @@ void add_words(const SourceFile& file, std::string_view text, Notation notation,
 void add_field(const SourceFile& file, std::string_view field, Dialect dialect, Cells& cells) {
   const Cell whole = make_cell(file, trim_blanks(field), dialect.notation);
   // Among tabs, "1 234" is two numbers.
-  if (whole.value.kind == Number::Kind::text || (dialect.delimiter == '\t' && whole.text.find(' ') != npos)) {
+  if (whole.value.kind == Number::Kind::text ||
+      (dialect.delimiter == '\t' && whole.text.find(' ') != std::string_view::npos)) {
     const auto first = std::ssize(cells);
     add_words(file, whole.text, dialect.notation, cells);
     const auto fits = [&](const Cell& word) {
@@ -132,7 +132,8 @@ void add_field(const SourceFile& file, std::string_view field, Dialect dialect, 
 void add_fields(const SourceFile& file, std::string_view text, Dialect dialect, Cells& cells) {
   for (std::size_t begin = 0; begin < text.size();) {
     const std::size_t quote = closing_quote(text, text.find_first_not_of(' ', begin));
-    const std::size_t end = std::min(text.find(dialect.delimiter, quote == npos ? begin : quote), text.size());
+    const std::size_t end =
+        std::min(text.find(dialect.delimiter, quote == std::string_view::npos ? begin : quote), text.size());
     add_field(file, text.substr(begin, end - begin), dialect, cells);
     begin = end + 1;
   }
@@ -149,7 +150,7 @@ Line line_of(const SourceFile& file, std::uint32_t number) {
   const std::size_t words = std::min(text.find_first_not_of("\"#!%/", mark), text.size());
   const std::string_view content = text.substr(0, mark);
   const std::string_view trimmed = trim_blanks(content);
-  return {number, content.substr(0, trimmed.empty() || is_decoration(trimmed) ? 0 : npos),
+  return {number, content.substr(0, trimmed.empty() || is_decoration(trimmed) ? 0 : std::string_view::npos),
           trim_blanks(text.substr(words))};
 }
 
