@@ -161,6 +161,30 @@ struct interpolator {
     return by == Input ? mul(line.at[1], at[Input].rate) : advance(at[Input].t, line.at[1], line.at[0]);
   }
 
+  /// What `linear` gives for the value and then for the derivative by each input, in one pass. Values are not
+  /// logarithms.
+  template <int Input = 0>
+  WARPTAB_HOST_DEVICE exact::record<V, 1 + Axes> linear_with_gradient(Index record, u32 k) const {
+    using namespace exact;
+    exact::record<V, 1 + Axes> found{};
+    Pair line{};
+    if constexpr (Input == Axes - 1) {
+      line = edge(record, k, V(0), false);
+    } else {
+      const bool gathered = Input >= Axes - records.gathered;
+      const auto near = linear_with_gradient<Input + 1>(record, k);
+      const auto far = linear_with_gradient<Input + 1>(gathered ? record : record + step(Input),
+                                                       gathered ? k + (1U << (Axes - 1 - Input)) : k);
+      line = {{near.at[0], sub(far.at[0], near.at[0])}};
+      WARPTAB_UNROLL_EVERYWHERE
+      for (int i = Input + 2; i <= Axes; ++i)
+        found.at[i] = advance(at[Input].t, sub(far.at[i], near.at[i]), near.at[i]);
+    }
+    found.at[0] = advance(at[Input].t, line.at[1], line.at[0]);
+    found.at[1 + Input] = mul(line.at[1], at[Input].rate);
+    return found;
+  }
+
   /// Lines between the values themselves, for a cell of a logarithmic table that touches a zero. In any layout of
   /// any method, an output's first number is the knot's value.
   template <int Input = 0>

@@ -5,8 +5,10 @@
 //   axes(), solved_axis()             the grid's, as constants where they can be
 //   locate(input, member, x, purpose) a position
 //   combine(at, record, first, by)    one output or its derivative, from a position on each axis
-// A header's steps are inlined, and its compiler makes one load of all that are alike. So a value and its gradient,
-// which are combined from the same positions, share their loads. For a shape that is data the steps are calls.
+//   with_gradient(at, record, first)  if `has_one_pass`: one output and all of its derivatives
+// A header's steps are inlined, and its compiler makes one load of all that are alike, unless they are conditional, as
+// the ends of a line often are. So a value and its gradient share their loads, lines by their one pass and the others
+// by being combined from the same positions. For a shape that is data the steps are calls.
 #pragma once
 
 #include <warptab/detail/lut/entries.hpp>
@@ -40,10 +42,10 @@ class grid_lookup {
     for (int input = 0; input < steps_.axes(); ++input) {
       if (looks_back_from_top(input)) look_back_from_top(at_[input], records_.axes[input]);
     }
-    write_outputs(no_derivative, outputs, 1);
+    write_value_and_slopes(outputs);
     WARPTAB_UNROLL
     for (int input = 0; input < steps_.axes(); ++input) {
-      write_slopes(input, outputs + records_.outputs + input, steps_.axes());
+      correct_slopes_at_top(input, outputs + records_.outputs + input, steps_.axes());
     }
   }
 
@@ -52,15 +54,42 @@ class grid_lookup {
     at_[input] = steps_.locate(input, member_, inputs_[input], wanted);
   }
 
-  WARPTAB_HOST_DEVICE void write_outputs(int by, V* outputs, int stride) const {
+  WARPTAB_HOST_DEVICE Index first_record() const {
     Index record = member_ * records_.member_stride;
     WARPTAB_UNROLL
     for (int input = 0; input < steps_.axes(); ++input) record = record + at_[input].cell * records_.axes[input].stride;
-    const bool carries_nan = by == no_derivative && carries_nan_inputs<V>(records_);
+    return record;
+  }
+
+  WARPTAB_HOST_DEVICE V finished_output(V result, int by) const {
+    if (clears_zero_sign_) result = exact::add(result, V(0));
+    return finish(result, by == no_derivative && carries_nan_inputs<V>(records_));
+  }
+
+  WARPTAB_HOST_DEVICE void write_outputs(int by, V* outputs, int stride) const {
+    const Index record = first_record();
     WARPTAB_UNROLL
     for (int output = 0; output < records_.outputs; ++output) {
-      const V result = steps_.combine(at_, record, output * records_.terms, by);
-      outputs[output * stride] = finish(clears_zero_sign_ ? exact::add(result, V(0)) : result, carries_nan);
+      outputs[output * stride] = finished_output(steps_.combine(at_, record, output * records_.terms, by), by);
+    }
+  }
+
+  WARPTAB_HOST_DEVICE void write_value_and_slopes(V* outputs) const {
+    V* const slopes = outputs + records_.outputs;
+    if constexpr (Steps::has_one_pass) {
+      WARPTAB_UNROLL
+      for (int output = 0; output < records_.outputs; ++output) {
+        const auto found = steps_.with_gradient(at_, first_record(), output * records_.terms);
+        outputs[output] = finished_output(found.at[0], no_derivative);
+        WARPTAB_UNROLL
+        for (int input = 0; input < steps_.axes(); ++input) {
+          slopes[output * steps_.axes() + input] = finished_output(found.at[1 + input], input);
+        }
+      }
+    } else {
+      write_outputs(no_derivative, outputs, 1);
+      WARPTAB_UNROLL
+      for (int input = 0; input < steps_.axes(); ++input) write_outputs(input, slopes + input, steps_.axes());
     }
   }
 
@@ -82,10 +111,9 @@ class grid_lookup {
     found.rate = select(on_top, -found.rate, found.rate);
   }
 
-  /// The derivatives by an input that was located for its value.
-  WARPTAB_HOST_DEVICE void write_slopes(int input, V* slopes, int stride) {
+  /// For the derivatives by an input that was located for its value.
+  WARPTAB_HOST_DEVICE void correct_slopes_at_top(int input, V* slopes, int stride) {
     using namespace exact;
-    write_outputs(input, slopes, stride);
     const axis& along = records_.axes[input];
     const position<V> for_value = at_[input];
     if (along.last_cell + 1 == along.records || looks_back_from_top(input)) return;
@@ -109,7 +137,10 @@ class grid_lookup {
     for (int input = 0; input < steps_.axes(); ++input) {
       if (by != whole_gradient && by != input) continue;
       V of_output(-1);
-      if (input != solved) write_slopes(input, &of_output, 1);
+      if (input != solved) {
+        write_outputs(input, &of_output, 1);
+        correct_slopes_at_top(input, &of_output, 1);
+      }
       *outputs++ = finish(mul(-of_output, found.slope), false);
     }
   }
@@ -133,6 +164,7 @@ struct inlined_steps {
   static_assert(is_supported(Method, Axes), "is_supported() lacks this kind of grid, so libwarptab has no code for it");
   using memory_type = Memory;
   static constexpr int most_axes = Axes;
+  static constexpr bool has_one_pass = Method == method::linear && !features_of<Memory>::value.logarithms;
 
   const grid& records;
   const Memory& memory;
@@ -152,6 +184,10 @@ struct inlined_steps {
   WARPTAB_HOST_DEVICE V combine(const position<V>* at, index_of<V> record, u32 first, int by) const {
     return interpolator<V, Axes, Memory>{records, memory, at}.template combine<Method>(record, first, by);
   }
+
+  WARPTAB_HOST_DEVICE auto with_gradient(const position<V>* at, index_of<V> record, u32 first) const {
+    return interpolator<V, Axes, Memory>{records, memory, at}.linear_with_gradient(record, first);
+  }
 };
 
 /// Writes each output of one grid, or its derivative by the input `by`. With `whole_gradient` it writes the outputs,
@@ -164,8 +200,8 @@ WARPTAB_HOST_DEVICE void interpolate(const grid& records, const Memory& memory, 
   grid_lookup<V, Steps>(steps, member, inputs).write(outputs, by);
 }
 
-/// A lookup in a table that has shapers. `on_grid(records, inputs, outputs, by)` interpolates one grid of it: first
-/// each shaper, with `on_shaper`, and then the main grid, with `on_main`.
+/// A lookup in a table that has shapers. `on_shaper` and `on_main` each interpolate one of its grids, and take
+/// (records, inputs, outputs, by).
 template <class V, class OnShaper, class OnMain>
 WARPTAB_HOST_DEVICE void through_shapers(const shape& table, const V* inputs, V* outputs, int by, OnShaper on_shaper,
                                          OnMain on_main) {

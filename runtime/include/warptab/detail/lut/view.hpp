@@ -93,6 +93,7 @@ template <class V, class Memory, class ValueMemory = Memory>
 struct called_steps {
   using memory_type = Memory;
   static constexpr int most_axes = max_axes;
+  static constexpr bool has_one_pass = false;
 
   called_steps(const grid& of, const void* data) : records(of), memory{data}, values{data} {
     with_kind(records, [&](auto which) { combiner = combine_as<decltype(which)>; });
