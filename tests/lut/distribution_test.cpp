@@ -284,6 +284,19 @@ TEST_F(SampledLaw, EachOutcomeOfWeightsGetsExactlyItsWords) {
   }
 }
 
+TEST_F(SampledLaw, ASingleColumnOfWeightsCountsFromZero) {
+  const Distribution law = distribution_of("weights", file("1\n5\n0\n2\n"));
+  EXPECT_EQ(law(0.1), 0);
+  EXPECT_EQ(law(0.75), 1);
+  EXPECT_EQ(law(0.76), 3);
+}
+
+TEST_F(SampledLaw, AHistogramIsADensityThatHoldsItsLastValue) {
+  Keys keys = file("x,count\n0,1\n1,3\n2,0\n");
+  keys.emplace_back("interpolation", "previous");
+  expect_law("density", {"x < 1 ? x / 4 : (3 * x - 2) / 4", "x < 1 ? 1 - x / 4 : 3 * (2 - x) / 4"}, keys);
+}
+
 TEST(DiscreteLaw, NamedLawsAreExactOutToTheLastWord) {
   const std::pair<std::string, std::string> laws[] = {
       {"poisson(3.5)", "x < 0 ? 0 : gamma_q(x + 1, 3.5)"},

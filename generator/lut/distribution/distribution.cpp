@@ -104,11 +104,10 @@ Law own_law(LawContent content, const manifest::LutOptions& options, Inputs& inp
     fail(options.distribution.where(), "distribution = \"{}\" needs a 'source' or a 'formula' that holds it",
          name_of(content));
   }
-  refuse_keys(
-      {&options.storage, &options.storage_layout, &options.access, &options.filter, &options.upload, &options.expect,
-       &options.expect_far, &options.outside, &options.scale, &options.output_scale, &options.holes, &options.inverse,
-       &options.spacing, &options.degree, &options.continuous, &options.measure, &options.relative_tolerance},
-      "a distribution");
+  refuse_keys({&options.storage, &options.storage_layout, &options.access, &options.filter, &options.upload,
+               &options.expect, &options.expect_far, &options.outside, &options.holes, &options.inverse,
+               &options.spacing, &options.degree, &options.continuous, &options.measure, &options.relative_tolerance},
+              "a distribution");
   return law_of_samples(content, options, inputs, notes);
 }
 

@@ -33,7 +33,7 @@ Law density_of_formula(const LutOptions& options, Inputs& inputs) {
 
 /// The law is that of the variable, given that it lies in the domain.
 Law cdf_of_formula(const LutOptions& options, Inputs& inputs) {
-  const Target target = formula_target(options, doubles, {.absolute = 0x1p-80}, inputs);
+  const Target target = formula_to_invert(options, inputs);
   const RisingFunction cdf = as_rising_function(target);
   if (const std::optional<double> x = cdf.first_fall()) {
     fail(target.where, "the CDF falls after {}, and it must never fall", target.place({*x}));

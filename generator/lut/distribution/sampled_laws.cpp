@@ -16,8 +16,9 @@ class SampledCurve {
  public:
   explicit SampledCurve(const Samples& samples) : knots_(samples.axes.front().knots) {
     std::ranges::transform(samples.values, std::back_inserter(values_), &read::Number::real);
-    const Form form = exact_form(samples, Scalar::f64);
-    if (form.main.method != lookup::method::linear || is_logarithmic(samples)) interpolate_.emplace(form);
+    const bool is_straight =
+        samples.interpolation == Interpolation::linear && !samples.scales.axes[0] && !samples.scales.outputs;
+    if (!is_straight) interpolate_.emplace(exact_form(samples, Scalar::f64));
   }
 
   /// A straight line is computed here with all the digits of a Wide, which a tail needs where the line reaches zero.
@@ -37,10 +38,6 @@ class SampledCurve {
   }
 
  private:
-  static bool is_logarithmic(const Samples& samples) {
-    return samples.interpolation == Interpolation::logx || samples.interpolation == Interpolation::loglog;
-  }
-
   std::vector<double> knots_;
   std::vector<double> values_;
   std::optional<Evaluator> interpolate_;
@@ -100,7 +97,10 @@ Law weights_of_samples(const Samples& samples) {
   const double greatest = std::ranges::max(samples.values, {}, &read::Number::real).real();
   DiscreteLaw law;
   for (std::size_t i = 0; i < samples.values.size(); ++i) {
-    law.push_back({samples.axes.front().knots[i], std::ldexp(samples.values[i].real(), -std::ilogb(greatest))});
+    const std::vector<double>& knots = samples.axes.front().knots;
+    const double outcome =
+        samples.interpolation == Interpolation::index ? knots.front() + static_cast<double>(i) : knots[i];
+    law.push_back({outcome, std::ldexp(samples.values[i].real(), -std::ilogb(greatest))});
   }
   return law;
 }
@@ -132,7 +132,7 @@ void check_samples_of_law(const Samples& samples, LawContent content) {
 Law law_of_samples(LawContent content, const manifest::LutOptions& options, Inputs& inputs,
                    std::vector<std::string>& notes) {
   refuse_keys({&options.variables, &options.constants}, "a table that has no formula");
-  if (content == LawContent::weights) refuse_keys({&options.interpolation}, "weights");
+  if (content == LawContent::weights) refuse_keys({&options.interpolation, &options.output_scale}, "weights");
   // The table's type is that of its results. The samples keep all their digits.
   manifest::LutOptions reading = options;
   reading.type.set("double");

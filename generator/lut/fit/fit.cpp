@@ -3,6 +3,7 @@
 #include "lut/fit/best_fit.hpp"
 #include "lut/fit/default_type.hpp"
 #include "lut/fit/formula_target.hpp"
+#include "lut/fit/inverse_target.hpp"
 #include "lut/fit/measure.hpp"
 #include "lut/fit/sampled_target.hpp"
 #include "lut/fit/zero_curves.hpp"
@@ -42,10 +43,32 @@ FitOptions read_options(const LutOptions& options, std::size_t axes) {
   return fit;
 }
 
-Target typed_target(const LutOptions& options, Inputs& inputs) {
-  const Tolerance tolerance = read_tolerance(options);
-  const auto target_in = [&](Precision precision) { return formula_target(options, precision, tolerance, inputs); };
+Target typed_target(const LutOptions& options, const std::function<Target(Precision)>& target_in) {
   return options.type.given() ? target_in(given_precision(options, "a formula")) : in_default_type(target_in);
+}
+
+/// What a formula's table must follow, and the name of its output.
+struct FormulaGoal {
+  Target target;
+  std::string output;
+};
+
+FormulaGoal goal_of_formula(const LutOptions& options, Inputs& inputs) {
+  const Tolerance tolerance = read_tolerance(options);
+  if (!options.inverse.given()) {
+    const auto target_in = [&](Precision precision) { return formula_target(options, precision, tolerance, inputs); };
+    return {typed_target(options, target_in), options.name};
+  }
+  if (options.domain->size() > 2) {
+    fail(options.inverse.where(),
+         "only a formula of one variable can be inverted\nnote: a sampled grid can be inverted along one axis");
+  }
+  const Target formula = formula_to_invert(options, inputs);
+  const std::array variables = {formula.axes.front().name};
+  const std::string& variable = variables.at(inverse_input(options, variables));
+  const std::string value = variable == "y" ? "value" : "y";
+  const auto target_in = [&](Precision precision) { return inverse_target(formula, value, precision, tolerance); };
+  return {typed_target(options, target_in), variable};
 }
 
 /// Why the table is kept as it is, or nothing if it can be refitted.
@@ -80,12 +103,12 @@ MeasuredError error_of_samples(Form form, const Target& target, Coverage coverag
 Table fit_formula(const LutOptions& options, Inputs& inputs) {
   refuse_keys({&options.source, &options.symbol, &options.header, &options.delimiter, &options.decimal, &options.layout,
                &options.inputs, &options.outputs, &options.axes, &options.blocks, &options.members,
-               &options.interpolation, &options.scale, &options.output_scale, &options.holes, &options.inverse},
+               &options.interpolation, &options.scale, &options.output_scale, &options.holes},
               "a formula");
   if (!has_tolerance(options)) {
     fail(options.formula.where(), "a formula needs a 'tolerance' or a 'relative_tolerance', such as 1e-6");
   }
-  const Target target = typed_target(options, inputs);
+  const auto [target, output] = goal_of_formula(options, inputs);
   const FitOptions fit = read_options(options, target.axes.size());
   refuse_zero_curves(target, tolerance_place(options));
 
@@ -93,7 +116,7 @@ Table fit_formula(const LutOptions& options, Inputs& inputs) {
   blank.main.outside = outside_rules(options, target.axes.size());
   std::optional<Form> form = best_fit(target, fit, blank);
   if (!form) refuse_tolerance(target, fit, tolerance_place(options));
-  Table table{.output_names = {options.name}, .forms = {std::move(*form)}, .notes = target.notes};
+  Table table{.output_names = {output}, .forms = {std::move(*form)}, .notes = target.notes};
   for (const Range& range : target.axes) table.input_names.push_back(range.name);
   return table;
 }

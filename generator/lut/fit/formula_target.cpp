@@ -235,4 +235,8 @@ Target formula_target(const manifest::LutOptions& options, Precision precision, 
   return target;
 }
 
+Target formula_to_invert(const manifest::LutOptions& options, Inputs& inputs) {
+  return formula_target(options, doubles, {.absolute = 0x1p-80}, inputs);
+}
+
 }  // namespace warptab::lut

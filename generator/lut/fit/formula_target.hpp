@@ -13,4 +13,7 @@ std::vector<Wide> read_domain(const manifest::LutOptions& options, Precision pre
 /// Reads `formula` and `domain`. A removable gap gets its limit. A pole or any other NaN is refused, by its place.
 Target formula_target(const manifest::LutOptions& options, Precision precision, Tolerance tolerance, Inputs& inputs);
 
+/// The same in double, for a search among its values. No tolerance applies to those, so it keeps all their digits.
+Target formula_to_invert(const manifest::LutOptions& options, Inputs& inputs);
+
 }  // namespace warptab::lut

@@ -8,7 +8,7 @@ namespace warptab::lut {
 namespace {
 
 /// The variable at which the function reaches y, with the uncertainty that the function's own gives it.
-Estimate root_of(const RisingFunction& function, double y) {
+Estimate root_of(const RisingFunction& function, Wide y) {
   const Wide x = function.inverse(y);
   const double reach = std::max(std::abs(x.high) * 0x1p-40, (function.high() - function.low()) * 0x1p-50);
   const Estimate before = function(std::max(x.high - reach, function.low()));
@@ -62,7 +62,9 @@ Target inverse_target(const Target& formula, std::string input, Precision precis
   Target target{"the formula's inverse", formula.where, precision, tolerance};
   target.axes = {range_of_values(formula, at_breaks, precision)};
   target.axes.front().name = std::move(input);
-  target.at = [rising, sign](std::size_t, const Point& y) { return root_of(*rising, y[0] * sign); };
+  // The least step up takes the search past a flat stretch of a rising formula.
+  const double step = sign > 0 ? std::numeric_limits<double>::denorm_min() : 0;
+  target.at = [=](std::size_t, const Point& y) { return root_of(*rising, exact_sum(y[0] * sign, step)); };
   target.notes = formula.notes;
   return target;
 }
