@@ -1,5 +1,5 @@
 # The same tables as the GPU's benchmark has.
-set(script "${CMAKE_CURRENT_SOURCE_DIR}/../lut_gpu/make_tables.py")
+set(script "${PROJECT_SOURCE_DIR}/benchmarks/lut_gpu/make_tables.py")
 set(data "${CMAKE_CURRENT_BINARY_DIR}/tables")
 _warptab_find_python()
 execute_process(COMMAND "${WARPTAB_PYTHON}" "${script}" "${data}" COMMAND_ERROR_IS_FATAL ANY)
