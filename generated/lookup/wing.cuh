@@ -22,29 +22,37 @@ namespace warptab_data_wing {
 
 namespace lookup = ::warptab::detail::lookup;
 
-// The names of the inputs, kept from any macros that are spelled alike.
+// The names of the inputs, kept from any macros that are spelled alike. NVRTC cannot set a macro aside.
+#ifndef __CUDACC_RTC__
 #pragma push_macro("speed")
 #undef speed
 #pragma push_macro("angle")
 #undef angle
+#endif
 template <class warptab_number>
 struct warptab_inputs {
   warptab_number speed, angle;
 };
+#ifndef __CUDACC_RTC__
 #pragma pop_macro("speed")
 #pragma pop_macro("angle")
+#endif
 
-// The names of the outputs, kept from any macros that are spelled alike.
+// The names of the outputs, kept from any macros that are spelled alike. NVRTC cannot set a macro aside.
+#ifndef __CUDACC_RTC__
 #pragma push_macro("lift")
 #undef lift
 #pragma push_macro("drag")
 #undef drag
+#endif
 template <class warptab_number>
 struct warptab_outputs {
   warptab_number lift, drag;
 };
+#ifndef __CUDACC_RTC__
 #pragma pop_macro("lift")
 #pragma pop_macro("drag")
+#endif
 
 struct plain_index0_0625 : lookup::layout_defaults {
   using layout = plain_index0_0625;

@@ -29,6 +29,9 @@ struct view {
   const void* data;
 };
 
+// The rest is host code.
+#ifndef __CUDACC_RTC__
+
 template <method Method, int Axes>
 struct kind {
   static constexpr detail::lookup::method method = Method;
@@ -36,14 +39,10 @@ struct kind {
 };
 
 template <method Method, int Axes = max_axes, class Run>
-WARPTAB_HOST_DEVICE void with_axes(int axes, [[maybe_unused]] Run& run) {
+void with_axes(int axes, [[maybe_unused]] Run& run) {
   if constexpr (Axes == 0) {
     // The generator and every header refuse such a grid, so this shape is damaged.
-#ifdef __CUDA_ARCH__
-    __trap();
-#else
     __builtin_trap();
-#endif
   } else {
     if constexpr (is_supported(Method, Axes)) {
       if (axes == Axes) return run(kind<Method, Axes>{});
@@ -53,14 +52,12 @@ WARPTAB_HOST_DEVICE void with_axes(int axes, [[maybe_unused]] Run& run) {
 }
 
 // A method that this switch lacks stops the build.
-#ifndef __CUDACC_RTC__
 #pragma GCC diagnostic push
 #pragma GCC diagnostic error "-Wswitch"
-#endif
 
 /// Calls `run(kind<Method, Axes>{})` for a grid that is interpolated, so that a loop can be compiled for each kind.
 template <class Run>
-WARPTAB_HOST_DEVICE void with_kind(const grid& records, Run run) {
+void with_kind(const grid& records, Run run) {
   switch (records.method) {
     case method::index:
       return with_axes<method::index, 0>(records.inputs, run);
@@ -79,9 +76,7 @@ WARPTAB_HOST_DEVICE void with_kind(const grid& records, Run run) {
   }
 }
 
-#ifndef __CUDACC_RTC__
 #pragma GCC diagnostic pop
-#endif
 
 /// One output of a grid of some kind, or its derivative. See interpolator::combine.
 template <class V, class Memory>
@@ -142,5 +137,7 @@ void evaluate(view table, index_of<V> member, const V* inputs, V* outputs, int b
   if (!table.shape->shaped) return on_grid(table.shape->main, inputs, outputs, by);
   through_shapers(*table.shape, inputs, outputs, by, on_grid, on_grid);
 }
+
+#endif
 
 }  // namespace warptab::detail::lookup
