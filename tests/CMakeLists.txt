@@ -22,10 +22,10 @@ function(warptab_test name folder)
   add_executable(test_${name} ${sources})
   target_link_libraries(test_${name} PRIVATE test_support ${arg_LINK})
   set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${WARPTAB_BIN}")
-  warptab_combine_folders(test_${name})
   # A test of the runtime is optimised, as a user's program is, since the runtime is mostly headers. The other tests
-  # spend their time in libraries or child processes.
+  # spend their time in libraries or child processes, and are built as quickly as possible.
   if(NOT CMAKE_CURRENT_SOURCE_DIR MATCHES "/tests/runtime/")
+    warptab_combine_folders(test_${name})
     target_compile_options(test_${name} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-O0>")
   endif()
   set(label cpu)
