@@ -64,6 +64,10 @@ TEST_F(Streams, VerifyReadsPointsAsPeopleSaveThem) {
     const Outcome outcome = verify(text);
     EXPECT_EQ(outcome.status, 0) << outcome.err;
   }
+  EXPECT_EQ(verify("x,y,z,note\n0,0,0,start\n0.5,0.5,0.5,middle\n").status, 0);
+  const char* const numbered = "0,1,2\n0.0,0.0,0.0\n0.5,0.5,0.5\n";
+  EXPECT_CONTAINS(verify(numbered).err, "set header = true");
+  EXPECT_EQ(verify(numbered, "--header true").status, 0);
   // Position 22369621 as Python prints a float, with fewer digits than its neighbour in the file.
   scratch.write("far.csv", "22369621,0.99999994\n1023,0.0009765625\n1025,0.50146484\n259,0.25585938\n");
   EXPECT_EQ(verify("0\n0.5\n", "--far far.csv --output float").status, 0);

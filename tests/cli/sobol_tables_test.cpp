@@ -50,6 +50,41 @@ TEST_F(SobolTables, ATableMayStandInAContainer) {
   EXPECT_EQ(scratch.run("warptab sobol export t.npz").out, expected);
 }
 
+TEST_F(SobolTables, MatricesAreReadAsPythonLibrariesWriteThem) {
+  const std::string expected = scratch.run("warptab sobol export old.txt | tee v.csv").out;
+  scratch.write("save.py",
+                "import h5py, numpy, pandas, scipy.io\n"
+                "v = numpy.loadtxt('v.csv', delimiter=',', dtype='u8')\n"
+                "with h5py.File('t.h5', 'w') as file: file['group/v'] = v\n"
+                "scipy.io.savemat('t.mat', {'v': v.astype(float)})\n"
+                "pandas.DataFrame(v).to_excel('t.xlsx')\n"
+                "pandas.DataFrame(v).to_csv('t.csv')\n"
+                "numpy.savetxt('t.txt', v)\n");
+  if (scratch.run("\"${WARPTAB_PYTHON:-python3}\" save.py").status != 0) GTEST_SKIP() << "a Python package is missing";
+  for (const std::string name : {"t.h5", "t.mat", "t.xlsx", "t.csv", "t.txt"}) {
+    EXPECT_EQ(scratch.run("warptab sobol export " + name).out, expected) << name;
+  }
+}
+
+TEST_F(SobolTables, EachLanguageAndFormatGivesTheSameMatrices) {
+  const std::map<std::string, std::string> files = {
+      {"t.cu", "__constant__ __align__(16) unsigned v[3][4] = {8, 4, 2, 1, 8, 12, 10, 15, 8, 12, 6, 9};"},
+      {"t.hpp",
+       "constexpr std::array<std::array<int, 4>, 3> v = {{{{8, 4, 2, 1}}, {{8, 12, 10, 15}}, {{8, 12, 6, 9}}}};"},
+      {"t.comp", "const uint V[12] = uint[](8u, 4u, 2u, 1u, 8u, 12u, 10u, 15u, 8u, 12u, 6u, 9u);"},
+      {"t.f90",
+       "module t\ninteger, parameter :: v(3, 4) = reshape([8, 8, 8, 4, 12, 12, 2, 10, 6, 1, 15, 9], [3, 4])\nend "
+       "module\n"},
+      {"t.m", "V = [8 4 2 1; 8 12 ...\n 10 15; 8 12 6 9];\n"},
+      {"t.py", "V = [(8, 4, 2, 1), (8, 0xc, 10, 15), (8, 12, 6, 9)]\n"},
+      {"t.txt", "# soboljk\n2 1 0 1\n3 2 1 1 3\n"}};
+  for (const auto& [name, text] : files) {
+    scratch.write(name, text);
+    const Outcome outcome = scratch.run("warptab sobol export --bits 4 " + name);
+    EXPECT_EQ(outcome.out, "8,4,2,1\n8,12,10,15\n8,12,6,9\n") << name << ": " << outcome.err;
+  }
+}
+
 TEST_F(SobolTables, LinesAndShapeReachATableInALargerFile) {
   scratch.write("log.txt", "run 7 of 9\n8 4 2 1 8 12\n10 15 8 12 6 9\n3 points written\n");
   EXPECT_EQ(scratch.run("warptab sobol export log.txt --lines 2-3 --shape 3,4").out, "8,4,2,1\n8,12,10,15\n8,12,6,9\n");

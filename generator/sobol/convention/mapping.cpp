@@ -13,7 +13,6 @@ namespace {
 
 using read::Expression;
 using Kind = Expression::Kind;
-using enum mapping::operation;
 
 constexpr std::uint64_t exact_in_double = std::uint64_t{1} << 53;
 constexpr std::string_view grammar =
@@ -95,6 +94,7 @@ class Compiler {
   }
 
  private:
+  using enum mapping::operation;
   enum class Held { word, narrow, wide };
 
   void follow(const Expression& e) {

@@ -64,6 +64,15 @@ const SourceFile& undressed(const SourceFile& source, bool far, Inputs& inputs) 
   return text == source.text ? source : inputs.literal(source.path.string(), std::move(text));
 }
 
+/// A last column without any number holds remarks.
+void drop_remarks(TextTable& text) {
+  const auto has_remark = [&](const TextTable::Row& row) {
+    return row.end - row.begin > 1 && text.cells[row.end - 1].kind == Number::Kind::text;
+  };
+  if (text.rows.size() < 2 || !std::ranges::all_of(text.rows, has_remark)) return;
+  for (TextTable::Row& row : text.rows) --row.end;
+}
+
 void check_rows(const TextTable& text, std::size_t length) {
   for (std::size_t r = 0; r < text.rows.size(); ++r) {
     for (const Number& cell : text.row(r)) {
@@ -130,6 +139,7 @@ void Stream::load(const KeyValue& name, bool far, const manifest::SobolOptions& 
   TextTable& text = file.text;
   if (text.rows.empty()) fail(source.whole(), "this holds no points; print one point a line");
   notes_.insert(notes_.end(), text.notes.begin(), text.notes.end());
+  drop_remarks(text);
   const std::size_t length = usual_width(text);
   check_rows(text, length);
 

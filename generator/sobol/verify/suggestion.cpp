@@ -64,6 +64,14 @@ std::vector<KeySettings> other_readings(const SobolOptions& options) {
   return all;
 }
 
+/// As pandas names the columns of an array.
+bool starts_with_column_numbers(const Stream& stream) {
+  for (std::size_t d = 0; d < stream.dimensions(); ++d) {
+    if (stream.number(0, d) != static_cast<double>(d)) return false;
+  }
+  return stream.dimensions() > 1;
+}
+
 std::vector<KeySettings> known_tables() {
   std::vector<KeySettings> all;
   for (const BuiltIn& table : built_ins) all.push_back({{"source", std::string(table.name)}});
@@ -76,6 +84,7 @@ std::vector<KeySettings> known_tables() {
 
 std::string suggestion(std::span<const Reading> readings, const Stream& stream, const SobolOptions& options,
                        Inputs& inputs) {
+  if (starts_with_column_numbers(stream)) return "if the first line numbers the columns, set header = true";
   const Suggester suggester(stream, inputs);
   std::optional<std::string> keys;
   for (const Reading& reading : readings) {
