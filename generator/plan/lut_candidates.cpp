@@ -119,6 +119,8 @@ LutPlacement LutPlacer::placed(const std::shared_ptr<const LutData>& data, Stora
   // pays in a long array, but not where it overflows the cache, whose misses keep the banks busy.
   const bool is_long = data->leading().values.records > 2048;
   if (is_long && (data->shape.inputs == 1 || data->bytes <= gpu_.cache_beside(0))) placement.group_words = 4;
+  // Warps in different members of a family that overflows the cache run fastest with one plain load for each end.
+  if (form_.family && data->bytes > gpu_.cache_beside(0)) placement.group_words = 1;
   if (storage != Storage::shared) return placement;
   placement.staged = lut::stage(data->arrays, staging, shared_room(manifest_, gpu_, blocks));
   placement.alternates = gains_by_alternating(placement);

@@ -293,6 +293,8 @@ class Estimate {
       bank_cycles_ += reads.records * reads.chunks * bank_passes(reads, 1) * crowding;
       tag_cycles_ += reads.records * reads.chunks * tag_passes(lines, reads.active);
       instructions_ += reads.records * reads.chunks / 4;
+      // A 64-bit address takes a wide multiply-add, which a lookup by index has no arithmetic to hide.
+      if (shape_.main.method == method::index) instructions_ += 1.5;
     }
 
     const double run = reads.paired ? 2 * record : record;

@@ -154,6 +154,8 @@ std::vector<lut::Staging> stagings(const LutData& data) {
   const lookup::array& values = data.shape.main.values;
   std::vector<lut::Staging> of_values;
   for (const std::uint32_t copies : copy_counts) {
+    // A copy of a byte takes a whole word, which leaves fewer records in a row of the banks. A few copies lose by that.
+    if (values.chunk_bytes() < 4 && copies > 1 && copies < 16) continue;
     for (const std::uint32_t turns : possible_turns(data)) {
       const bool fits_row = copies * turns * values.chunk_bytes() <= lookup::bank_row_bytes;
       if (fits_row) of_values.push_back({.copies = copies, .turns = turns});

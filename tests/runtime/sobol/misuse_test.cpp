@@ -38,6 +38,8 @@ TEST(Misuse, AConstantDimensionPastTheLast) {
   expect_one_error("static_for<8>([](auto d) { Paths::uniform<float>(0, d); })", "past the table's last");
 }
 
+TEST(Misuse, ATypeThatIsNoTableAmongAKernelsTables) { expect_one_error("tables<int> held", "list generated tables"); }
+
 TEST(Misuse, UniformsOrNormalsOfAnIntegerType) {
   expect_one_error("Paths::uniform<int>(0, 0)", "float or double");
   expect_one_error("for_each_point<Paths>(9, [](auto point) { point.template normal<int>(0); })", "float or double");

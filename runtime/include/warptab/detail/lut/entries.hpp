@@ -16,6 +16,10 @@ template <class Integer>
 WARPTAB_HOST_DEVICE u32 locate_index(u32 records, outside rule, Integer index) {
   using Unsigned = detail::conditional<sizeof(Integer) <= 4, u32, u64>;
   const auto magnitude = static_cast<Unsigned>(index);  // NOLINT(bugprone-signed-char-misuse): the sign must extend.
+#ifndef __CUDA_ARCH__
+  // On a CPU, one branch that is always taken costs less than the clamps.
+  if (__builtin_expect_with_probability(magnitude < records, 1, 1.0)) return static_cast<u32>(magnitude);
+#endif
   if (rule == outside::wrap) return is_negative(index) ? records - 1 - ~magnitude % records : magnitude % records;
   if (is_negative(index)) return 0;
   return magnitude < records ? static_cast<u32>(magnitude) : records - 1;

@@ -121,9 +121,36 @@ WARPTAB_HOST_DEVICE exact::whole_and_part<V> uniform_place(const axis& along, V 
   return split_product(share_of_axis(along.even, x), constant<V>(along.even.cells), along.records - 1);
 }
 
+#ifndef __CUDA_ARCH__
+/// A short cut for one float on a CPU, where branches are cheap and clamps and conversions are not. It guesses the cell
+/// by rounding, and holds only if the rest then lies in [0, 1) and the cell inside the axis. The guess is then the
+/// exact floor, so `place` is what uniform_place gives.
+WARPTAB_HOST_DEVICE bool placed_inside(const axis& along, float x, exact::whole_and_part<float>& place) {
+  using namespace exact;
+  // Adding this leaves an integer below 2^22 in the low bits.
+  constexpr float shift = 0x1.8p23F;
+  const even_cells& even = along.even;
+  const auto cells = static_cast<float>(even.cells);
+  const float moved = even.origin != 0 ? sub(x, static_cast<float>(even.origin)) : x;
+  const float u = fma(moved, static_cast<float>(even.scale), static_cast<float>(even.offset));
+  const float shifted = rounded(add(fma(u, cells, -0.5F), shift));
+  place = {bit_cast<u32>(shifted) - bit_cast<u32>(shift), fma(u, cells, sub(shift, shifted))};
+  const u32 inner_cells = at_most(at_most(static_cast<u32>(even.cells * even.top), along.records - 1), 1U << 22);
+  return __builtin_expect(place.whole < inner_cells && bit_cast<u32>(place.part) < bit_cast<u32>(1.0F), 1);
+}
+#endif
+
 template <class V>
 WARPTAB_HOST_DEVICE position<V> locate_uniform(const axis& along, V x, locating how) {
   using namespace exact;
+#ifndef __CUDA_ARCH__
+  if constexpr (is_same<V, float>) {
+    whole_and_part<float> inside{};
+    if (!how.needs_rate() && !how.continues() && !along.absolute && placed_inside(along, x, inside)) {
+      return {inside.whole, inside.whole + 1, inside.part, 1, constant<float>(along.density), x, 0};
+    }
+  }
+#endif
   whole_and_part<V> place = uniform_place(along, x);
   if (along.absolute) place.part = share_of_axis(along.even, x);
   if constexpr (sizeof(element_of<V>) == 4) place.part = with_nan_of(place.part, x);
