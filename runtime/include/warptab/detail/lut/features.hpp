@@ -34,6 +34,8 @@ struct features {
   int arrays = 0;
   /// The degree of the main grid's polynomials on every axis, or 0. nvcc unrolls Horner's rule only for a constant.
   int degree = 0;
+  /// The outputs of a table without shapers, or 0. If nvcc learns this late, it leaves the results in local memory.
+  int outputs = 0;
   /// grid::term_bits again, four to a word, or zeros. nvcc does not fold an array that an unrolled loop indexes.
   u64 term_bits[max_packed_terms / 4] = {};
   /// The main grid's, for the same reason.
@@ -72,6 +74,7 @@ WARPTAB_CONSTEXPR features features_in(const shape& table) {
   features found{0, 0, 0, false, false, false, false, false, false};
   found.solved_axis = table.main.solved_axis;
   found.add(table.main);
+  found.outputs = table.shaped ? 0 : table.main.outputs;
   found.degree = table.main.axes[0].degree;
   for (int input = 1; input < table.main.inputs; ++input) {
     if (table.main.axes[input].degree != found.degree) found.degree = 0;

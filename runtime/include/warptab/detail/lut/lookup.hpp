@@ -66,10 +66,15 @@ class grid_lookup {
     return finish(result, by == no_derivative && carries_nan_inputs<V>(records_));
   }
 
+  WARPTAB_HOST_DEVICE int output_count() const {
+    constexpr int known = may.outputs;
+    return known != 0 ? known : records_.outputs;
+  }
+
   WARPTAB_HOST_DEVICE void write_outputs(int by, V* outputs, int stride) const {
     const Index record = first_record();
     WARPTAB_UNROLL
-    for (int output = 0; output < records_.outputs; ++output) {
+    for (int output = 0; output < output_count(); ++output) {
       outputs[output * stride] = finished_output(steps_.combine(at_, record, output * records_.terms, by), by);
     }
   }
@@ -78,7 +83,7 @@ class grid_lookup {
     V* const slopes = outputs + records_.outputs;
     if constexpr (Steps::has_one_pass) {
       WARPTAB_UNROLL
-      for (int output = 0; output < records_.outputs; ++output) {
+      for (int output = 0; output < output_count(); ++output) {
         const auto found = steps_.with_gradient(at_, first_record(), output * records_.terms);
         outputs[output] = finished_output(found.at[0], no_derivative);
         WARPTAB_UNROLL
