@@ -45,7 +45,7 @@ TEST(LaunchPlan, ManyShortBlocksStageNothingUnlessAsked) {
 }
 
 TEST(LaunchPlan, TablesShareTheRoomBeforeAnyGetsCopies) {
-  EXPECT_EQ(staged_bytes(std::vector<Costs>(10, curve)), Bytes(10, 8192));
+  EXPECT_EQ(staged_bytes(std::vector<Costs>(27, curve)), Bytes(27, 8192));
 }
 
 TEST(LaunchPlan, TheKernelsOwnMemoryAndTheBudgetComeFirst) {
