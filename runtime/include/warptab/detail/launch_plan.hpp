@@ -61,7 +61,10 @@ class launch_planner {
     for (int table = 0; table < count_; ++table) wanted += totals_of(table, tables_[table].count - 1).shared_bytes;
     for (u32 blocks = shape.resident; blocks != 0; --blocks) {
       const double room = room_for_tables(blocks);
-      keep_if_best(shape, fill(shape, room));
+      keep_if_best(shape, filled(shape, room, start(false)));
+      // Staging a few of many tables takes the cache from the rest, so no single step may lead to staging them all.
+      const totals all_staged = start(true);
+      if (all_staged.shared_bytes <= room) keep_if_best(shape, filled(shape, room, all_staged));
       if (room >= wanted) break;
     }
   }
@@ -122,13 +125,21 @@ class launch_planner {
     return work_.warp_items * (lookups + waiting) + blocks * staging;
   }
 
-  /// Sets every table's `tried`.
-  totals fill(block_shape shape, double room) {
+  /// Sets every table's `tried` to its first option, or with `staged` to the smallest that needs no cache, if any.
+  totals start(bool staged) {
     totals sum;
     for (int table = 0; table < count_; ++table) {
-      tables_[table].tried = 0;
-      sum = sum.plus(totals_of(table, 0));
+      table_options& options = tables_[table];
+      options.tried = 0;
+      for (int option = options.count - 1; staged && option >= 0; --option) {
+        if (options.at[option].cached_bytes == 0) options.tried = option;
+      }
+      sum = sum.plus(totals_of(table, options.tried));
     }
+    return sum;
+  }
+
+  totals filled(block_shape shape, double room, totals sum) {
     while (improve(shape, room, sum)) {
     }
     return sum;
