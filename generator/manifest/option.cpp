@@ -70,16 +70,18 @@ Key::Key(Options& owner, std::string_view name, std::string_view help, Syntax sy
 }
 
 void Key::set(std::vector<KeyValue> values, Location where) {
-  if (values.empty()) fail(where, "{} is an empty list", name);
+  if (values.empty() && !may_be_empty) fail(where, "{} is an empty list", name);
   if (values.size() > 1 && !list) fail(values[1].where, "{} takes one value, not a list", name);
   for (KeyValue& value : values) normalise(*this, value);
   values_ = std::move(values);
+  given_ = true;
   convert();
 }
 
 void Key::set(std::string_view flag) {
   if (!list) return set({KeyValue{std::string(flag)}});
   std::vector<KeyValue> values;
+  if (flag.empty() && may_be_empty) return set(values);
   for (std::size_t begin = 0; begin <= flag.size();) {
     const std::size_t end = std::min(flag.find(',', begin), flag.size());
     values.push_back({std::string(trim_blanks(flag.substr(begin, end - begin)))});

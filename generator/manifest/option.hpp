@@ -58,11 +58,13 @@ class Key {
   Range range;
   /// Takes one value or a list. Nested lists are read in order, as one list.
   bool list;
+  /// An empty list says something, and counts as given.
+  bool may_be_empty = false;
 
-  bool given() const { return !values_.empty(); }
+  bool given() const { return given_; }
   const std::vector<KeyValue>& values() const { return values_; }
   /// Where the first value stands, or the table itself when the key was not given.
-  Location where() const { return given() ? values_.front().where : table_; }
+  Location where() const { return values_.empty() ? table_ : values_.front().where; }
 
   /// Checks the values and replaces any earlier ones. `where` is the key's own place.
   void set(std::vector<KeyValue> values, Location where = {});
@@ -128,6 +130,7 @@ class Key {
 
  private:
   Location table_;
+  bool given_ = false;
   std::vector<KeyValue> values_;
 };
 

@@ -54,7 +54,15 @@ struct TableOptions : Options {
                              "lines of a text file that hold the table, such as 6-8 or 6-; default: all"};
   ListOption<std::uint64_t> shape{*this, "shape", "extents of a flat array, slowest first", Range{1, limits::entries}};
 
+  Option<read::SourceLanguage> language{*this, "language", "language of the source; default: from the name's ending"};
+  ListOption<KeyValue> defines{*this, "defines", "all macros of the old compiler's command line: NAME or NAME=VALUE"};
+  ListOption<KeyValue> include_dirs{*this, "include_dirs", "folders with headers, searched after the file's own"};
+  Option<bool> as_written{*this, "as_written", "take an array's initial values, whatever else the code does", false};
+  Option<bool> run{*this, "run", "run the C, C++ or Python source, and take the array as it then stands", false};
+  Option<KeyValue> setup{*this, "setup", "statement that run executes first, such as init()"};
+
   read::TextOptions text_options() const;
+  read::SourceOptions source_options() const;
 
  protected:
   TableOptions(Scope scope, std::string name, Location where);

@@ -17,7 +17,7 @@ struct Array {
   /// With its namespaces, as in "legacy::qmc::kDirections".
   std::string name;
   Location declared;
-  /// The file that the numbers' offsets refer to.
+  /// The file that the numbers' offsets refer to. Null for an array in code that an unsettled macro leaves out.
   const SourceFile* file = nullptr;
   /// The declared element type; the values have been converted to it, as a compiler would.
   std::optional<Scalar> type;
@@ -37,10 +37,10 @@ struct Array {
   /// Why the array cannot be evaluated. It is thrown only when this array is the one wanted.
   /// Such an array has no values, and a shape only if its declaration gives one.
   std::optional<Error> problem;
-  /// Where code changes the array at run time, as a recurrence extends starting values. `values` are those before it.
-  std::optional<Location> changed;
-  /// Where the array is given to code of another file, which could change it.
-  std::optional<Location> handed_over;
+  /// Why the program may use other values than these, which are the array's initial ones.
+  std::optional<Error> change;
+  /// Only loops may change it, as the recurrence does that extends Sobol starting values.
+  bool is_only_extended = false;
 
   bool ragged() const { return !row_ends.empty(); }
   std::size_t rows() const { return shape.empty() ? 0 : shape.front(); }
@@ -49,13 +49,13 @@ struct Array {
     const std::size_t begin = index == 0 ? 0 : row_ends[index - 1];
     return std::span(values).subspan(begin, row_ends[index] - begin);
   }
-  /// For every use but as a recurrence's starting values: refuses an array that the program goes on to change.
+  /// For every use but as a recurrence's starting values: refuses an array that the program may change.
   void require_unchanged() const {
-    if (!changed) return;
-    fail(*changed,
-         "'{}' is changed here at run time, and warptab never runs code\n"
-         "note: have the program print the finished table, and read that",
-         name);
+    if (change) throw Error(*change);
+  }
+  /// The same for Sobol starting values, which a loop may extend.
+  void require_starting_values() const {
+    if (!is_only_extended) require_unchanged();
   }
   Location where(const Number& number) const {
     return number.kind == Number::Kind::unset ? declared : file->at(number.offset);

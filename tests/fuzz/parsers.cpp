@@ -22,9 +22,10 @@ namespace {
 constexpr std::string_view names =
     "formula.txt mapping.txt manifest.toml lock.toml stream.csv far.csv queries.csv dshift.txt lmscramble.txt "
     "source.cpp source.f source.f90 source.m source.py sobol.c sobol.py sobol.txt sobol.col sobol.bin sobol.npy "
-    "lut.csv lut.npy lut.cube lut.c";
-/// No key that names a file is among them.
+    "lut.csv lut.npy lut.cube lut.json lut.c";
+/// No key that names a file, or runs code, is among them.
 constexpr std::string_view keys =
+    "defines language as_written lines shape transposed "
     "symbol header delimiter decimal dimensions first_dimension bits columns values identity recurrence stored_by "
     "fields surplus layout inputs outputs axes blocks members domain endpoint interpolation outside type constants";
 
@@ -59,7 +60,7 @@ bool parse_text(const std::filesystem::path& path, const std::string& text, Keys
     const auto bits = static_cast<int>(options.sobol.bits.value_or(32));
     for (const bool for_float : {false, true}) sobol::compile_mapping({text, {}, {}}, bits, for_float, inputs);
   } else if (reader == "source") {
-    read::read_source(inputs.literal(path.string(), text), inputs);
+    read::read_source(inputs.literal(path.string(), text), inputs, options.sobol.source_options());
   } else if (reader == "queries") {
     parse_queries(inputs.literal(path.string(), text));
   } else if (reader == "dshift") {

@@ -76,9 +76,8 @@ TEST(CSource, ReadsRowsOfStructsAndPointers) {
   EXPECT_EQ(cpp("struct R { const char* name; int a; std::vector<int> m; int f() const { return a; } };\n"
                 "R t[] = {{\"x\", 0, {1}}, {\"y\", 1, {1, 3}}};"),
             "0 1 | 1 1 3");
-  EXPECT_EQ(c("int a[] = {1}, b[] = {1, 3}; int *t[] = {a, &b[0], (int[]){5}};\nvoid f(void) { b[1] = 7; }"),
-            "1 | 1 7 | 5");
-  EXPECT_EQ(c("struct {int n, t[2];} all = {2, {1, 3}};\nvoid f(void) { all.t[1] = 5; }"), "1 5");
+  EXPECT_EQ(c("int a[] = {1}, b[] = {1, 3}; int *t[] = {a, &b[0], (int[]){5}};"), "1 | 1 3 | 5");
+  EXPECT_EQ(c("struct {int n, t[2];} all = {2, {1, 3}};"), "1 3");
   EXPECT_CONTAINS(cpp("struct R { R(int x, int y) : a(y), b(x) {} int a, b; }; R t[] = {{1, 2}};"), "constructor");
 }
 
@@ -119,37 +118,6 @@ TEST(CSource, TroubleElsewhereDoesNotStopTheWantedArray) {
   EXPECT_CONTAINS(c("real t[] = {1, 0.1};"), "the type 'real' is not known");
 }
 
-TEST(CSource, ConstantAssignmentsArePartOfTheTable) {
-  EXPECT_EQ(c("int t[2][2] = {{1, 2}, {3, 4}}; void f(void) { t[0][1] = 9, t[1][0] ^= 1; t[1][1]++; }"), "1 9 | 2 5");
-  EXPECT_EQ(c("int t[2] = {1, 2}; void f(int *t) { t[0] = 5; } void g(void) { int t[2]; t[1] = 0; }"), "1 2");
-  EXPECT_EQ(c("void f(int n) { static int t[3]; if (!ready) { memset(t, 0, 12);\n"
-              "  for (i = 0; i < n; i++) t[i] = 0;\n t[0] = 1; t[1] = 3; } }"),
-            "1 3 0");
-}
-
-TEST(CSource, AnAssignmentThatDependsOnTheRunIsAProblem) {
-  const auto after = [](const std::string& code) { return cpp("int t[2] = {1, 2}; void f(int x) {\n" + code + "}"); };
-  EXPECT_CONTAINS(after("if (x) t[1] = 5;"), "a.cpp:2:8: error: whether this assignment to 't' takes place");
-  EXPECT_CONTAINS(after("if (x) {} else if (y) {} else { t[1] = 5; }"), "decided at run time");
-  EXPECT_CONTAINS(after("switch (x) { case 1: t[1] = 5; }"), "decided at run time");
-  EXPECT_CONTAINS(after("if (!x) return; t[1] = 5;"), "decided at run time");
-  EXPECT_CONTAINS(after("t[1] = x;"), "'x' is not a constant");
-  EXPECT_CONTAINS(after("t[x] = 1;"), "'x' is not a constant");
-  EXPECT_CONTAINS(after("t[2] = 1;"), "outside the array");
-  EXPECT_CONTAINS(after("x && (t[0] = 3);"), "does not follow");
-  EXPECT_CONTAINS(after("std::swap(t[0], t[1]);"), "does not follow");
-  EXPECT_CONTAINS(after("t[0] = 3; } void g() { t[0] = 4;"), "two functions set this entry");
-}
-
-TEST(CSource, ALoopLeavesTheStartingValuesAndMarksThemChanged) {
-  const auto after = [](const std::string& code) { return cpp("int t[2] = {1, 2}; void f(int x) {" + code + "}"); };
-  EXPECT_EQ(after("for (int i = 0; i < 2; ++i) if (x) t[i] <<= 1; else t[i] = t[i - 1];"), "1 2 *");
-  EXPECT_EQ(after("for (auto& word : t) word += 7;"), "1 2 *");
-  EXPECT_EQ(after("int* p = t; while (x--) *p++ = 0;"), "1 2 *");
-  EXPECT_EQ(after("} void fix(int n, int* p) { while (n--) p[n] = 0; } void g() { fix(1, t);"), "1 2 *");
-  EXPECT_EQ(after("int* p = t; for (int i = 0; t[i] == 1; ++i) x ^= *p++ * t[i]; use(*t); memcpy(y, t, 8);"), "1 2");
-}
-
 TEST(CPreprocessor, ExpandsMacrosAsTheStandardSays) {
   EXPECT_EQ(c("#define CAT(a, b) a##b\n#define HEX(x) CAT(0x, x)\n#define TWICE(x) x, \\\n x\n#define N 1 + 2\n"
               "#define ALL(first, ...) first, ##__VA_ARGS__\n#define F TWICE\n"
@@ -159,7 +127,8 @@ TEST(CPreprocessor, ExpandsMacrosAsTheStandardSays) {
 }
 
 TEST(CPreprocessor, FollowsConditionals) {
-  EXPECT_EQ(c("#define A 2\nint t[] = {\n#if defined(B) || A << 40 == 0\n1, don't\n#elif defined A && !UNSET\n"
+  EXPECT_EQ(c("#undef B\n#undef UNSET\n#define A 2\nint t[] = {\n#if defined(B) || A << 40 == 0\n1, don't\n#elif "
+              "defined A && !UNSET\n"
               "# ifndef A\n2,\n# else\n3,\n# endif\n#else\n4,\n#endif\n#undef A\n#ifdef A\n5\n#endif\n};"),
             "3");
   EXPECT_EQ(c("// \\\nint t[] = {1};\n/* int t[] = {2};\n#if 0 */ char s[] = \"t[] = {3}\"; int t[] = {4};"), "4");
@@ -173,8 +142,9 @@ TEST(CPreprocessor, HasTheMacrosOfTheCompilerAndTheSystem) {
   }
   const std::string own_pi = "#ifndef M_PI\n#define M_PI 3.14\n#endif\ndouble t[] = {M_PI};";
   EXPECT_EQ(c(own_pi), "3.14");
+  EXPECT_EQ(c("#include \"all.h\"\ndouble t[] = {M_LN2};"), "0.6931471805599453");
   EXPECT_EQ(c("#include <math.h>\n" + own_pi), "3.141592653589793");
-  EXPECT_CONTAINS(c("int t[] = {1,\n#if __has_include(<a.h>)\n2\n#endif\n};"), "cannot be decided");
+  EXPECT_CONTAINS(c("int t[] = {1,\n#if __has_include(<a.h>)\n2\n#endif\n};"), "which headers the old compiler had");
 }
 
 TEST(CSource, TakesNoTypeOrNameForANearOne) {
@@ -192,7 +162,7 @@ TEST(CPreprocessor, ReadsHeadersBesideTheFile) {
   Inputs inputs;
   const SourceFile& file = inputs.text(
       scratch.write("a.c", "#include <stdio.h>\n#include \"sizes.h\"\nint t[N] = {\n#include \"rows.inc\"\n};"));
-  const auto arrays = read::read_source(file, inputs);
+  const auto arrays = read::read_source(file, inputs, {});
   EXPECT_EQ(spelled(arrays.at(0)), "1 2 3 0");
   EXPECT_CONTAINS(arrays[0].where(arrays[0].values[2]).text(), "rows.inc:2:1");
   EXPECT_EQ(inputs.paths().size(), 3U);
@@ -201,9 +171,9 @@ TEST(CPreprocessor, ReadsHeadersBesideTheFile) {
 TEST(CPreprocessor, AMissingHeaderMattersOnlyWhereItIsNeeded) {
   const std::string start = "#include \"absent.h\"\n";
   EXPECT_EQ(c(start + "#if LEVEL > 1\nint u[] = {1};\n#endif\nint t[] = {1, 2};"), "1 2");
-  EXPECT_CONTAINS(c(start + "int t[N] = {1, 2};"), "the header \"absent.h\" was not found");
-  EXPECT_CONTAINS(c(start + "int t[] = {1,\n#if LEVEL > 1\n2,\n#endif\n};"), "cannot be decided");
-  EXPECT_CONTAINS(c("int t[] = {1,\n" + start + "};"), "cannot find \"absent.h\"");
+  EXPECT_CONTAINS(c(start + "int t[N] = {1, 2};"), "\"absent.h\" was not found; name its folder in include_dirs");
+  EXPECT_CONTAINS(c(start + "int t[] = {1,\n#if LEVEL > 1\n2,\n#endif\n};"), "the macro 'LEVEL'");
+  EXPECT_CONTAINS(c("int t[] = {1,\n" + start + "};"), "the table needs the text of this file");
 }
 
 TEST(CSource, ReadsBackAnyMatrixInAnySpelling) {

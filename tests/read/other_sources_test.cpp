@@ -43,8 +43,8 @@ TEST(FortranSource, ReadsConstructorsAndReshape) {
 TEST(FortranSource, RealsHaveTheKindOfTheirLiteral) {
   EXPECT_EQ(f90("integer, parameter :: dp = kind(1d0)\nreal(dp) :: t(3)\ndata t /0.1, 0.1d0, 0.1_dp/"),
             "0.10000000149011612 0.1 0.1");
-  EXPECT_EQ(f77("      IMPLICIT DOUBLE PRECISION (A-H,O-Z)\n      DIMENSION T(2)\n      DATA T/1.D-1,1.5E 02/\n"),
-            "0.1 150");
+  EXPECT_EQ(f77("      IMPLICIT DOUBLE PRECISION (A-H,O-Z)\n      DIMENSION T(3)\n      DATA T/1.D-1,1.5E 02,2. D0/\n"),
+            "0.1 150 2");
   EXPECT_CONTAINS(f90("real t(1)\ndata t /z'3f800000'/"), "a real that is given by its bits");
   EXPECT_CONTAINS(f90("real :: t(2) = [1.0, real(z'3f800000')]"), "cannot evaluate this call of 'real'");
   EXPECT_CONTAINS(f90("use kinds\nreal(wp) :: t(2) = [1.0, 2.0]"), "'wp' is not defined");
@@ -59,21 +59,22 @@ TEST(FortranSource, FollowsAssignmentsToSections) {
   EXPECT_EQ(f90("integer, allocatable :: t(:,:)\nallocate(t(2,0:2))\nt = 0\nt(:,0) = 1\nt(2,2:1:-1) = [5, 3]"),
             "1 0 0 | 1 3 5");
   EXPECT_CONTAINS(f90("integer t(3)\nt(1:3) = [1, 2]"), "assigns 2 numbers to 3 entries");
-  EXPECT_CONTAINS(f90("integer :: t(2) = [1, 2]\nif (fix) t(2) = 5"), "decided at run time");
-  EXPECT_CONTAINS(f90("integer :: t(2) = [1, 2]\nif (ok) go to 9\nt(2) = 5\n9 continue"), "decided at run time");
-  EXPECT_EQ(f90("integer :: t(2) = [1, 2]\ndo 9 i = 1, 2\n9 t(i) = 2 * t(i)\nt(1) = 7"), "7 2 *");
 }
 
 TEST(FortranSource, FollowsCommonBlocksModulesAndIncludes) {
-  EXPECT_EQ(f90("subroutine fix\ninteger t(2)\ncommon /c/ t\nt(2) = 9\nend\n"
-                "block data\ncommon /c/ t(2)\ninteger t\ndata t /1, 2/"),
-            "1 9");
+  EXPECT_EQ(f90("block data\ncommon /c/ t(2)\ninteger t\ndata t /1, 2/"), "1 2");
   const Scratch scratch;
   scratch.write("Sizes.inc", "integer, parameter :: n = 2\n");
   EXPECT_EQ(values_in(scratch / "a.f90",
                       "module m\ninclude 'Sizes.inc'\nend module\n"
                       "pure integer(4) function f()\nuse m\ninteger :: T(n) = 7\nend function\n"),
             "7 7");
+}
+
+TEST(FortranSource, KeepsLowerBounds) {
+  Inputs inputs;
+  const auto arrays = read::read_source(inputs.literal("a.f90", "real :: t(-2:-1, 1) = 7\nend\n"), inputs, {});
+  EXPECT_EQ(arrays.at(0).lower_bounds, (std::vector<std::int64_t>{-2, 1}));
 }
 
 TEST(MatlabSource, BlanksSeparateElementsAndLinesSeparateRows) {
@@ -91,9 +92,6 @@ TEST(MatlabSource, ReshapesAndJoinsColumnsFirst) {
 
 TEST(MatlabSource, AssignmentsGrowTheArray) {
   EXPECT_EQ(matlab("t(1:2,1) = 1; t(2,2:3) = [3 5]'; t(end+1,:) = [7 8 9];"), "1 0 0 | 1 3 5 | 7 8 9");
-  EXPECT_CONTAINS(matlab("t = [1 2];\nif fix t(2) = 5; end"), "decided at run time");
-  EXPECT_CONTAINS(matlab("if a, t = [1 2]; else, t = [3 4]; end"), "decided at run time");
-  EXPECT_EQ(matlab("t = [1 2];\nfor i = 1:2\n t(i) = 2 * t(i);\nend\nt(1) = 7;"), "7 2 *");
 }
 
 TEST(AppendedRows, AreNotCopiedForEachRow) {
@@ -130,21 +128,9 @@ TEST(PythonSource, StoresNumbersInTheArraysOwnType) {
   EXPECT_EQ(python("t = np.array([200], np.uint8) + np.array([200])"), "400");
   EXPECT_EQ(python("t = np.array([0.1], np.float32) * np.array([3.0])"), "0.30000000447034836");
   EXPECT_CONTAINS(python("t = [1, 3 > 2 > 1]"), "a chain of comparisons");
-  EXPECT_CONTAINS(python("r = [0, 0]\nt = [r, r]\nt[0][0] = 5"), "changes them all");
   EXPECT_EQ(python("t = np.array([1], np.float32)\nt += np.array([0.1])"), "1.100000023841858");
   EXPECT_EQ(python("t = jnp.array([0.1, 1])"), "0.10000000149011612 1");
   EXPECT_EQ(python("t = torch.zeros(1)\nt[0] = 0.1"), "0.10000000149011612");
-}
-
-TEST(PythonSource, FollowsBlocksByIndentation) {
-  EXPECT_EQ(python("class C:\n  t = [1, 2]\n  def f(self, t):\n    t[0] = 9\n    self.t[1] = 5\n"), "1 5");
-  EXPECT_EQ(python("t = [1, 2]\ndef f(i):\n  p = t[i]\n  p >>= 1\n  for t in x: pass\n  t = 0\n"), "1 2");
-  EXPECT_EQ(python("t = [[1], [2]]\nfor row in t:\n  row[0] += 1\nt[0][0] = 7\n"), "7 | 2 *");
-  EXPECT_CONTAINS(python("t = [1, 2]\nif fix: t[1] = 5"), "decided at run time");
-  EXPECT_CONTAINS(python("t = [1, 2]\nt[0], t[1] = t[1], t[0]"), "does not follow");
-  EXPECT_CONTAINS(python("t = [1, 2]\nt.reverse()"), "does not follow");
-  EXPECT_CONTAINS(python("t = [[1, 2]] * 2\nt[0][0] = 5"), "changes them all");
-  EXPECT_CONTAINS(python("n = 1\nif x:\n  n = 2\nt = [1, n]"), "'n' is not a constant");
 }
 
 TEST(SourceLimits, RefusesHugeArraysByName) {

@@ -11,8 +11,8 @@
 
 namespace warptab::testing {
 
-/// "1 2 | 3 4", with a bar between rows a star after an array that is changed at run time, and a question mark after
-/// one that is given to code of another file.
+/// "1 2 | 3 4", with a bar between rows. A star follows an array that only loops may change, and a question mark one
+/// that other code may change.
 inline std::string spelled(const read::Array& array) {
   std::string text;
   const bool flat = array.shape.size() == 1 && !array.ragged();
@@ -23,14 +23,16 @@ inline std::string spelled(const read::Array& array) {
       text += real ? fmt::format("{} ", number.real()) : fmt::format("{} ", number.integer());
     }
   }
-  return text.substr(0, text.size() - 1) + (array.changed ? " *" : "") + (array.handed_over ? " ?" : "");
+  return text.substr(0, text.size() - 1) + (!array.change ? "" : array.is_only_extended ? " *" : " ?");
 }
 
 /// The values of the array `symbol` in a file with that name and text, or else the error.
-inline std::string values_in(const std::filesystem::path& name, const std::string& text, const char* symbol = "t") {
+inline std::string values_in(const std::filesystem::path& name, const std::string& text, const char* symbol = "t",
+                             read::SourceOptions options = {}) {
   Inputs inputs;
+  options.symbols = {symbol};
   try {
-    const auto arrays = read::read_source(inputs.literal(name.string(), text), inputs);
+    const auto arrays = read::read_source(inputs.literal(name.string(), text), inputs, options);
     return spelled(read::find_array(arrays, symbol, {}));
   } catch (const Error& error) {
     return error.what();

@@ -109,7 +109,7 @@ class SourceReader {
   bool holds_arrays(const KeyValue& source) const {
     // Keys that name lines reach into any text, such as Octave's or JSON.
     const bool by_lines = options_.lines.given() || options_.axes.given();
-    return read::is_source_code(source.path()) || (!by_lines && read::is_container(source.path()));
+    return read::is_source_code(source, code_options_) || (!by_lines && read::is_container(source.path()));
   }
 
   void refuse_text_keys(std::string_view subject) const {
@@ -179,7 +179,7 @@ class SourceReader {
   }
 
   Datasets arrays(const KeyValue& source, std::uint64_t member) {
-    const bool is_code = read::is_source_code(source.path());
+    const bool is_code = read::is_source_code(source, code_options_);
     refuse_text_keys(is_code ? "source code" : "a file of arrays");
     if (options_.axis_files.given()) refuse_keys({&options_.outputs}, "arrays of values");
     const bool fresh = source.path() != std::exchange(path_, source.path());
@@ -189,27 +189,38 @@ class SourceReader {
     return chosen;
   }
 
+  bool members_share_file() const {
+    return options_.source->size() == 1 && !varies(options_.source->front()) &&
+           std::ranges::any_of(*options_.symbol, varies);
+  }
+
+  /// The symbols of this member or, where members share a file, of all.
+  std::vector<KeyValue> symbols_in_file(std::uint64_t member) const {
+    if (!members_share_file()) return symbols(member);
+    if (members_.count > limits::dimensions) fail(options_.members.where(), "a file cannot hold so many members");
+    std::vector<KeyValue> all;
+    for (std::uint64_t index = 0; index < members_.count; ++index) {
+      std::ranges::copy(symbols(members_.first + index), std::back_inserter(all));
+    }
+    return all;
+  }
+
   /// Python is slow to start, so where members share a file, the first fetches the arrays of all.
   Datasets arrays_of_container(const KeyValue& source, std::uint64_t member, bool fresh) {
     if (!options_.symbol.given()) return {only_array(read::read_container(source, {}, inputs_))};
-    const bool shared = options_.source->size() == 1 && !varies(options_.source->front()) &&
-                        std::ranges::any_of(*options_.symbol, varies);
-    if (!shared) return read::read_container(source, symbols(member), inputs_);
-    if (fresh) {
-      if (members_.count > limits::dimensions) fail(options_.members.where(), "a file cannot hold so many members");
-      std::vector<KeyValue> all;
-      for (std::uint64_t index = 0; index < members_.count; ++index) {
-        std::ranges::copy(symbols(members_.first + index), std::back_inserter(all));
-      }
-      datasets_ = read::read_container(source, all, inputs_);
-    }
+    if (!members_share_file()) return read::read_container(source, symbols(member), inputs_);
+    if (fresh) datasets_ = read::read_container(source, symbols_in_file(member), inputs_);
     const auto first =
         datasets_.begin() + static_cast<std::ptrdiff_t>(member - members_.first) * std::ssize(*options_.symbol);
     return {first, first + std::ssize(*options_.symbol)};
   }
 
   Datasets arrays_of_code(const KeyValue& source, std::uint64_t member, bool fresh) {
-    if (fresh) arrays_ = read::read_source(inputs_.text(source.path(), source.where), inputs_);
+    if (fresh) {
+      code_options_.symbols.clear();
+      for (const KeyValue& name : symbols_in_file(member)) code_options_.symbols.push_back(name.text);
+      arrays_ = read::read_source(inputs_.text(source.path(), source.where), inputs_, code_options_);
+    }
     std::vector<KeyValue> names = symbols(member);
     if (names.empty()) {
       if (arrays_.empty()) fail(source.where, "'{}' gives values to no array of numbers", source.path().string());
@@ -222,13 +233,13 @@ class SourceReader {
     notes_.clear();
     for (const KeyValue& name : names) {
       const read::Array& array = read::find_array(arrays_, name.text, name.where);
-      read::note_hand_over(array, options_.expect.given(), notes_);
       chosen.push_back(read::to_dataset(array));
     }
     return chosen;
   }
 
   const manifest::LutOptions& options_;
+  read::SourceOptions code_options_ = options_.source_options();
   MemberRange members_;
   Inputs& inputs_;
   /// About the file that was read last.

@@ -1,7 +1,6 @@
-// Arrays in source code. The code is read, never run.
+// Arrays in source code. The code is only read, unless the key `run` is set.
 #pragma once
 
-#include <filesystem>
 #include <span>
 #include <string>
 #include <string_view>
@@ -13,18 +12,16 @@
 
 namespace warptab::read {
 
-/// Whether the name's ending is that of C, C++, CUDA, GLSL, Fortran, MATLAB or Python.
-bool is_source_code(const std::filesystem::path& path);
+/// Whether the key `language`, or else the name's ending, says C, C++, CUDA, a shader, Fortran, MATLAB or Python.
+/// Refuses the ending of a language that warptab does not read.
+bool is_source_code(const KeyValue& source, const SourceOptions& options);
 
 /// Every numeric array that the file gives values to, in order. Files that it includes are read through `inputs`.
-std::vector<Array> read_source(const SourceFile& file, Inputs& inputs);
+std::vector<Array> read_source(const SourceFile& file, Inputs& inputs, const SourceOptions& options);
 
 /// The array that `symbol` names, with or without its namespaces. Throws the array's problem if it has one, and
 /// lists the arrays if there is no such array.
 const Array& find_array(std::span<const Array> arrays, std::string_view symbol, Location asked);
-
-/// Adds a note if code that the reader cannot see is given the array, unless `expect` checks the table.
-void note_hand_over(const Array& array, bool has_expected_output, std::vector<std::string>& notes);
 
 /// "dirs[8][32]"
 std::string describe(const Array& array);

@@ -148,7 +148,6 @@ std::vector<Reading> read_whole_matrices(std::span<const MatrixLayout> layouts, 
   for (const MatrixLayout& layout : layouts) {
     try {
       for (Reading& reading : read_either_way(layout, options)) {
-        read::note_hand_over(array, options.expect.given(), reading.notes);
         add_layout_choices(reading, layout, layouts);
         readings.push_back(std::move(reading));
       }

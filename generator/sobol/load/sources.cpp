@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/file_kind.hpp"
 #include "read/containers/containers.hpp"
 #include "read/containers/python_formats.hpp"
@@ -74,7 +76,9 @@ std::vector<read::Array> sheet_arrays(const KeyValue& source, const SobolOptions
   return arrays;
 }
 
-bool is_program(const KeyValue& source, const SobolOptions&) { return read::is_source_code(source.path()); }
+bool is_program(const KeyValue& source, const SobolOptions& options) {
+  return read::is_source_code(source, options.source_options());
+}
 
 std::vector<read::Array> arrays_of(const KeyValue& source, const SobolOptions& options, Inputs& inputs) {
   const bool program = is_program(source, options);
@@ -83,7 +87,7 @@ std::vector<read::Array> arrays_of(const KeyValue& source, const SobolOptions& o
         read_text_array(read::keep_lines(inputs.text(source.path(), source.where), *options.lines, inputs), options)};
   }
   refuse_lines(source, options);
-  if (program) return read::read_source(inputs.text(source.path(), source.where), inputs);
+  if (program) return read::read_source(inputs.text(source.path(), source.where), inputs, options.source_options());
   return read::is_workbook(source.path()) ? sheet_arrays(source, options, inputs)
                                           : container_arrays(source, options, inputs);
 }

@@ -143,11 +143,11 @@ void require_polynomials(const StartsLayout& layout, std::size_t polynomials, co
 }
 
 std::vector<Reading> read_layout(const StartsLayout& layout, const SobolOptions& options) {
+  layout.arrays[0]->require_starting_values();
   for (const read::Array* array : std::span(layout.arrays).subspan(1)) array->require_unchanged();
   std::vector<Entry> all = layout.entries(SIZE_MAX);
   require_polynomials(layout, all.size(), options);
   Reading common{.notes = {describe(layout, all)}, .declared = layout.arrays[0]->declared};
-  for (const read::Array* array : layout.arrays) read::note_hand_over(*array, options.expect.given(), common.notes);
   check_numbering(all, options, common.notes);
   const bool stand_in =
       layout.lead != Lead::identity && opens_with_stand_in(all) && *options.identity == Identity::automatic;

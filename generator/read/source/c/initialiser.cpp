@@ -73,7 +73,7 @@ const CType& Initialiser::read(const CType& declared) {
     const Token token = tokens_.peek(ahead);
     if (token.is(";")) break;
     const bool number = token.kind == Token::Kind::number && !token.is("0");
-    has_numbers_ = has_numbers_ || number || token.painted || token.doubtful || (ahead == 7 && token.opens());
+    has_numbers_ = has_numbers_ || number || token.painted || token.doubt != nullptr || (ahead == 7 && token.opens());
   }
   if (type->problem) throw Error(*type->problem);
   if (!type->is_aggregate()) fail(where, "the type '{}' is not known{}", type->name, tokens_.missing_header_note());
@@ -100,7 +100,6 @@ std::size_t Initialiser::braces(const CType& type, Value& leaves, std::size_t fi
     plain_numbers(path.back(), leaves);
     count = std::max(count, path[0].index);
     const Token next = tokens_.peek();
-    tokens_.require_certain(next);
     if (next.is(closer)) break;
     if (next.is("[") || next.is(".")) designate(path);
     for (; path.size() > 1 && path.back().is_full(); ++path.back().index) path.pop_back();
@@ -113,7 +112,6 @@ std::size_t Initialiser::braces(const CType& type, Value& leaves, std::size_t fi
     extent_of(path.back().position() + 1, next.where());
     element(path, leaves);
     ++path.back().index;
-    tokens_.require_certain(tokens_.peek());
     if (!tokens_.accept(",") && !tokens_.peek().is(closer)) tokens_.unexpected(fmt::format("',' or '{}'", closer));
   }
   tokens_.take();
@@ -192,12 +190,7 @@ void Initialiser::element(std::vector<Cursor>& path, Value& leaves) {
     if (text || copy_named_array(type, leaves, path.back().position())) return;
     path.push_back({&type, path.back().position(), 0});
   }
-  const std::size_t parts = parts_.size();
   object(path.back().element(), leaves, path.back().position());
-  const auto in_record =
-      std::ranges::find(path.rbegin(), path.rend(), Kind::record, [](const Cursor& at) { return at.type->kind; });
-  if (parts_.size() > parts && in_record != path.rend())
-    parts_.back().member = in_record->type->members[in_record->index].symbol;
 }
 
 void Initialiser::object(const CType& type, Value& leaves, std::size_t position) {
@@ -287,14 +280,12 @@ Initialiser::Part Initialiser::pointee() {
   return {array, {}};
 }
 
-bool Initialiser::points() const {
-  return std::ranges::any_of(parts_, [](const Part& part) { return part.array != nullptr; });
-}
-
-void Initialiser::for_each_pointee(const std::function<void(Symbol&, Symbol*)>& visit) const {
+std::vector<Symbol*> Initialiser::pointees() const {
+  std::vector<Symbol*> arrays;
   for (const Part& part : parts_) {
-    if (part.array != nullptr) visit(*part.array, part.member);
+    if (part.array != nullptr) arrays.push_back(part.array);
   }
+  return arrays;
 }
 
 void Initialiser::flatten(std::span<const Number> leaves, std::vector<Number>& row, Symbol& owner) {
@@ -307,7 +298,7 @@ void Initialiser::flatten(std::span<const Number> leaves, std::vector<Number>& r
     flatten(part.leaves.entries, row, owner);
     if (part.array == nullptr) continue;
     if (part.array->problem) throw Error(*part.array->problem);
-    if (!part.array->value) fail(part.array->declared, "'{}' gets its values in another file", part.array->name);
+    if (!part.array->value) fail(part.array->declared, "'{}' gets its values elsewhere", part.array->name);
     const Value& value = *part.array->value;
     program_.evaluator.spend(value.size(), owner.declared);
     if (file_ == nullptr) file_ = value.where.file;
@@ -316,8 +307,6 @@ void Initialiser::flatten(std::span<const Number> leaves, std::vector<Number>& r
       if (value.where.file != file_) row.back().offset = Location::whole_file;
     }
     owner.parts.push_back(part.array->scope + part.array->name);
-    if (!owner.changed) owner.changed = part.array->changed;
-    if (!owner.handed_over) owner.handed_over = part.array->handed_over;
   }
 }
 

@@ -1,7 +1,6 @@
 // Brace initialisers, with C's rules for omitted braces, designators and zero fill.
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <vector>
 
@@ -22,10 +21,8 @@ class Initialiser {
   const CType& read(const CType& declared);
   /// Whether the initialiser spelled any number but 0, even if reading it then failed.
   bool has_numbers() const { return has_numbers_; }
-  /// Whether it points to other arrays, whose values are final only at the end of the file.
-  bool points() const;
-  /// Calls `visit` with each array that it points to, and the struct's member that does so or null.
-  void for_each_pointee(const std::function<void(Symbol&, Symbol*)>& visit) const;
+  /// The arrays that it points to.
+  std::vector<Symbol*> pointees() const;
   /// The array of that type whose leaves start at `first`. Notes in `owner` the arrays that it points to.
   Value take(const CType& type, std::size_t first, Symbol& owner);
 
@@ -34,8 +31,6 @@ class Initialiser {
   struct Part {
     Symbol* array = nullptr;
     Value leaves;
-    /// The struct's member that points to the array, if it is one.
-    Symbol* member = nullptr;
   };
   /// The next element to fill of an aggregate whose leaves start at `first`.
   struct Cursor {

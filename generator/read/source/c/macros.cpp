@@ -4,11 +4,11 @@
 
 #include "base/limits.hpp"
 #include "read/source/c/preprocessor.hpp"
-#include "read/source/code/syntax.hpp"
+#include "read/source/code/program.hpp"
 
 namespace warptab::read::code {
 
-void Preprocessor::define(const Line& line) {
+void Preprocessor::define(const Line& line, const Error* doubt) {
   Macro& macro = definitions_.emplace_back();
   auto token = line.begin() + 2;
   macro.is_function = token != line.end() && token->is("(") && !token->after_space;
@@ -21,7 +21,7 @@ void Preprocessor::define(const Line& line) {
     if (token != line.end()) ++token;
   }
   macro.body.assign(token, line.end());
-  for (Token& each : macro.body) each.doubtful = in_doubt();
+  for (Token& each : macro.body) each.doubt = doubt;
   macros_[line[1].text] = &macro;
 }
 
@@ -39,7 +39,13 @@ Token Preprocessor::unexpanded() {
 Token Preprocessor::expanded() {
   for (;;) {
     Token name = unexpanded();
-    const auto found = name.is_name() && !name.painted ? macros_.find(name.text) : macros_.end();
+    if (!name.is_name() || name.painted) return name;
+    // Fortran's text is in lower case, but a macro's name must match as it is written.
+    const std::string_view spelling = language_ == Language::c ? name.text : spelling_of(name.text, name.where());
+    const auto known = macro_doubts_.find(spelling);
+    if (known == macro_doubts_.end()) return name;
+    if (known->second != nullptr) name.doubt = known->second;
+    const auto found = macros_.find(spelling);
     if (found == macros_.end()) return name;
     Macro& macro = *found->second;
     name.painted = macro.is_expanding;
@@ -48,6 +54,7 @@ Token Preprocessor::expanded() {
     const auto given = macro.is_function ? arguments(macro, name) : std::vector<Line>();
     if (!given) return name;
     Line body = substitute(macro, name, *given);
+    if (body.empty() && name.doubt != nullptr) gap_ = Token{.doubt = name.doubt};
     macro.is_expanding = true;
     expansions_.push_back({std::move(body), &macro});
   }
@@ -103,7 +110,7 @@ void Preprocessor::paste(Line& result, const Line& right, const Token& name) {
   spend(joined.text.size() / 8 + right[0].text.size() / 8, name);
   joined.text = keep(std::string(joined.text).append(right[0].text));
   joined.painted = false;
-  joined.doubtful = joined.doubtful || right[0].doubtful;
+  if (joined.doubt == nullptr) joined.doubt = right[0].doubt;
   if (joined.text[0] == '.' && is_digit(joined.text[1])) joined.kind = Token::Kind::number;
   result.insert(result.end(), right.begin() + 1, right.end());
 }
@@ -125,7 +132,6 @@ Preprocessor::Line Preprocessor::substitute(const Macro& macro, const Token& nam
       // A plain constant, or a header's macro, is best found where it is used.
       if (body.size() == 1 || body[i].file != name.file)
         std::tie(piece[0].file, piece[0].offset) = std::tie(name.file, name.offset);
-      piece[0].doubtful = piece[0].doubtful || name.doubtful;
     } else {
       piece = arguments[parameter - macro.parameters.begin()];
       if (!pasted && !quoted && !(i + 1 < body.size() && body[i + 1].is("##"))) piece = expand_all(std::move(piece));
@@ -148,6 +154,7 @@ Preprocessor::Line Preprocessor::substitute(const Macro& macro, const Token& nam
     }
     result.insert(result.end(), piece.begin(), piece.end());
   }
+  for (Token& token : result) token.doubt = token.doubt != nullptr ? token.doubt : name.doubt;
   return result;
 }
 

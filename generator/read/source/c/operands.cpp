@@ -11,10 +11,11 @@ bool Types::starts_cast() {
 }
 
 Node Types::cast(const CType& type, Node operand) {
+  if (type.problem) throw Error(*type.problem);
   if (type.kind == CType::Kind::pointer) return operand;
   if (type.kind != CType::Kind::scalar) fail(operand.where, "warptab does not know the type of this cast");
   if (type.name == "long double")
-    fail(operand.where, "warptab does not compute in long double\nnote: write the value out");
+    fail(operand.where, "warptab does not compute in long double{}", run_note(Language::c));
   const Token negation{"!", operand.where.file, operand.where.offset};
   if (type.name == "bool")
     operand = Node(Node::Kind::unary, negation).add(Node(Node::Kind::unary, negation).add(std::move(operand)));
@@ -36,14 +37,14 @@ Node Types::size_of() {
     for (; type != nullptr && subscripts > 0; --subscripts) type = type->unwrapped().element;
   }
   if (bracketed) tokens_.expect(")");
-  if (type == nullptr || !type->bytes || type->problem) fail(size.where, "this size is not known");
+  if (type != nullptr && type->problem) throw Error(*type->problem);
+  if (type == nullptr || !type->bytes) fail(size.where, "this size is not known");
   size.text = tokens_.keep(fmt::format("{}ul", *type->bytes));
   return size;
 }
 
 std::optional<Node> Types::operand() {
   const Token first = tokens_.peek();
-  tokens_.require_certain(first);
   if (first.kind == Token::Kind::number) return std::nullopt;
   if (starts_cast()) {
     tokens_.take();
@@ -60,6 +61,13 @@ std::optional<Node> Types::operand() {
   const bool named_cast = tokens_.accept("static_cast");
   if (!named_cast && !starts_type()) {
     const std::string_view name = take_name();
+    // A header that is missing may be what includes <math.h>.
+    const std::string_view macros = system_header("math.h");
+    const std::size_t macro = name.starts_with("M_") ? macros.find(fmt::format(" {} ", name)) : std::string_view::npos;
+    if (macro != std::string_view::npos && program_.scopes.find(name) == nullptr) {
+      const std::string_view digits = macros.substr(macro + name.size() + 2);
+      return Node(Node::Kind::number, {digits.substr(0, digits.find('\n')), first.file, first.offset});
+    }
     const bool is_global = first.is("::") && program_.scopes.find_at(name, 0) != nullptr;
     return Node(Node::Kind::name,
                 {is_global ? tokens_.keep(fmt::format("::{}", name)) : name, first.file, first.offset});

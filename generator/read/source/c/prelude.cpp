@@ -22,6 +22,26 @@ WARPTAB_VECTORS(float, float2, float3, float4) WARPTAB_VECTORS(double, double2, 
 WARPTAB_VECTORS(int, int2, int3, int4) WARPTAB_VECTORS(unsigned, uint2, uint3, uint4)
 WARPTAB_VECTORS(float, vec2, vec3, vec4) WARPTAB_VECTORS(int, ivec2, ivec3, ivec4)
 WARPTAB_VECTORS(unsigned, uvec2, uvec3, uvec4)
+void memcpy(void*, const void*); void memmove(void*, const void*); void memcmp(const void*, const void*);
+void fwrite(const void*); void cudaMemcpy(void*, const void*); void cudaMemcpyAsync(void*, const void*);
+void cudaMemcpyToSymbol(void*, const void*); void cudaMemcpyToSymbolAsync(void*, const void*);
+void hipMemcpy(void*, const void*); void __ldg(const void*); void copy(const void*, const void*);
+void copy_n(const void*); void accumulate(const void*, const void*); void size(const void*); void ssize(const void*);
+void cbegin(const void*); void cend(const void*); void _countof(const void*); void ARRAY_SIZE(const void*);
+void swap(int&, int&); void exchange(int&); void ref(int&); void tie(int&, int&, int&, int&, int&, int&);
+#undef _WIN32
+#undef _WIN64
+#undef _MSC_VER
+#undef __APPLE__
+#undef __BIG_ENDIAN__
+#undef __LITTLE_ENDIAN__
+#undef __aarch64__
+#undef __arm__
+#undef __i386__
+#define __SSE__ 1
+#define __SSE2__ 1
+#define __SIZEOF_INT128__ 16
+#define __CHAR_BIT__ 8
 #define __STDC__ 1
 #define __GNUC__ 12
 #define __linux__ 1
@@ -122,9 +142,11 @@ std::string_view system_header(std::string_view name) {
   return among(name, "endian.h sys/param.h sys/types.h") ? byte_order : "";
 }
 
-std::string c_prelude(const std::filesystem::path& path) {
+std::string prelude(Language language, const std::filesystem::path& path) {
+  if (language == Language::fortran) return "#define __GFORTRAN__ 1\n";
   const std::string ending = path.extension().string();
   std::string prelude(common);
+  if (ending == ".c") prelude += "#undef __cplusplus\n#define __STDC_VERSION__ 201710L\n";
   if (among(ending, ".C .cc .cp .cpp .cxx .c++ .hh .hpp .hxx .h++ .ipp .tpp .tcc .cu .cuh .hip")) {
     prelude += "#define __cplusplus 201703L\n";
   }

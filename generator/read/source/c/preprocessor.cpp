@@ -1,67 +1,82 @@
-// Files, directives and conditionals.
+// Files and directives.
 #include "read/source/c/preprocessor.hpp"
 
 #include <algorithm>
 #include <utility>
 
 #include "base/limits.hpp"
-#include "read/source/code/program.hpp"
+#include "read/source/fortran/source_form.hpp"
 
 namespace warptab::read::code {
 namespace {
 
-class TokenList final : public Tokens {
- public:
-  TokenList(std::vector<Token> tokens, const Token& near)
-      : tokens_(std::move(tokens)), end_{"", near.file, near.offset} {}
-
- private:
-  Token fetch() override { return next_ < tokens_.size() ? tokens_[next_++] : end_; }
-
-  std::vector<Token> tokens_;
-  Token end_;
-  std::size_t next_ = 0;
-};
-
-Token number_at(Token token, std::string_view digits) {
-  token.kind = Token::Kind::number;
-  token.text = digits;
-  return token;
-}
-
-/// The header beside the file. A library names its own headers from its root, as in <lib/random/sobol.hpp>.
-std::optional<std::filesystem::path> find_header(const std::filesystem::path& file, const std::filesystem::path& name) {
+std::optional<std::filesystem::path> find_header(const std::filesystem::path& file, const std::filesystem::path& name,
+                                                 const std::vector<std::filesystem::path>& include_dirs) {
   std::error_code ignored;
   const std::filesystem::path folder = file.parent_path();
-  if (is_regular_file(folder / name, ignored)) return (folder / name).lexically_normal();
-  const bool own =
-      name.stem() == file.stem() || absolute(file, ignored).parent_path().filename() == name.parent_path().filename();
-  if (own && is_regular_file(folder / name.filename(), ignored)) return (folder / name.filename()).lexically_normal();
-  return std::nullopt;
+  std::vector<std::filesystem::path> places{folder / name};
+  for (const std::filesystem::path& directory : include_dirs) places.push_back(directory / name);
+  // A library names the headers beside a file from its root, as in <lib/random/sobol.hpp>.
+  if (name.stem() == file.stem() || absolute(file, ignored).parent_path().filename() == name.parent_path().filename()) {
+    places.push_back(folder / name.filename());
+  }
+  const auto found = std::ranges::find_if(places, [&](const auto& path) { return is_regular_file(path, ignored); });
+  return found == places.end() ? std::nullopt : std::optional(found->lexically_normal());
+}
+
+/// The key `defines` as directives.
+std::string directives_for(const std::vector<std::string>& defines) {
+  std::string text;
+  for (const std::string& define : defines) {
+    const std::size_t equals = define.find('=');
+    const std::string value = equals == std::string::npos ? "1" : define.substr(equals + 1);
+    text += fmt::format("#define {} {}\n", define.substr(0, equals), value);
+  }
+  return text;
 }
 
 }  // namespace
 
-Preprocessor::Preprocessor(const SourceFile& file, Inputs& inputs) : inputs_(inputs) {
+Preprocessor::Preprocessor(Language language, const SourceFile& file, Inputs& inputs, const SourceOptions& options)
+    : language_(language), inputs_(inputs), options_(options) {
+  is_fixed_form_ = language == Language::fortran && is_fixed_form(file);
   headers_[file.path.lexically_normal()] = &file;
-  enter(file, file.whole());
-  enter(inputs.literal("<built-in>", c_prelude(file.path)), file.whole());
+  enter(file, language, file.whole());
+  if (options.defines) enter(inputs.literal("<defines>", directives_for(*options.defines)), Language::c, file.whole());
+  enter(inputs.literal("<built-in>", prelude(language, file.path)), Language::c, file.whole());
+  start_recording();
 }
 
-void Preprocessor::enter(const SourceFile& file, Location where) {
+void Preprocessor::enter(const SourceFile& file, Language language, Location where) {
   if (open_files_.size() > limits::nesting) {
-    fail(where, "#include passes the nesting limit of {} levels\nnote: does '{}' include itself, with no guard?",
+    fail(where, "this include passes the nesting limit of {} levels\nnote: does '{}' include itself, with no guard?",
          limits::nesting, file.path.filename().string());
   }
-  count_included(bytes_read_, file, where);
-  open_files_.push_back(&lexers_.emplace_back(Language::c, file));
+  constexpr std::size_t least_cost = 16384;
+  bytes_read_ += std::max(file.text.size(), least_cost);
+  if (bytes_read_ > limits::file_bytes + 2 * least_cost) {
+    fail(where, "with what it includes, this file passes the file size limit of {}", byte_size(limits::file_bytes));
+  }
+  open_files_.push_back(language == Language::c
+                            ? &lexers_.emplace_back(language, file)
+                            : &lexers_.emplace_back(language, file, joined_statements(file.text, is_fixed_form_)));
   at_line_start_ = true;
 }
 
 Token Preprocessor::fetch() {
   if (failure_) throw Error(*failure_);
   try {
-    return expanded();
+    Token token = expanded();
+    if (gap_ && token.kind != Token::Kind::newline) {
+      // After `unsigned` the gap would change the type that follows.
+      const bool changes_type = among(gap_->text, "unsigned signed short long char int float double");
+      token.follows_gap = token.doubt == nullptr && !changes_type;
+      if (token.doubt == nullptr) token.doubt = gap_->doubt;
+      gap_.reset();
+    }
+    const bool has_capitals = language_ == Language::fortran && token.text != lower_ascii(token.text);
+    if (has_capitals) token.text = keep(lower_ascii(token.text));
+    return token;
   } catch (const Error& error) {
     failure_ = error;
     throw;
@@ -69,170 +84,91 @@ Token Preprocessor::fetch() {
 }
 
 std::optional<Token> Preprocessor::fetch_listed_number() {
-  const bool plain = expansions_.empty() && !at_line_start_ && !in_doubt() && !after_doubt_ && !failure_;
+  const bool plain =
+      expansions_.empty() && !at_line_start_ && conditionals_.back().doubt == nullptr && !gap_ && !failure_;
   return plain ? open_files_.back()->fetch_listed_number() : std::nullopt;
 }
 
 Token Preprocessor::from_file() {
+  const bool fortran = language_ == Language::fortran;
   for (;;) {
-    Token token = open_files_.back()->fetch();
+    Token token = open_files_.back()->take();
     const bool starts_line = std::exchange(at_line_start_, token.ends_line());
+    const Conditional& branch = conditionals_.back();
     if (token.at_end()) {
       if (open_files_.size() == 1) return token;
       open_files_.pop_back();
-    } else if (starts_line && token.is("#")) {
-      Line line;
-      while (!(token = open_files_.back()->fetch()).ends_line()) line.push_back(token);
-      at_line_start_ = true;
-      if (!line.empty()) directive(line);
-    } else if (!token.ends_line() && is_active()) {
-      token.doubtful = std::exchange(after_doubt_, false) || in_doubt();
+      token.kind = Token::Kind::newline;
+    }
+    if (token.is("#") && (starts_line || fortran)) {
+      const std::size_t open_files = open_files_.size();
+      if (const Line line = directive_line(token); !line.empty()) directive(line);
+      if (fortran && open_files_.size() > open_files) return {"", token.file, token.offset, Token::Kind::newline};
+    } else if (token.ends_line()) {
+      if (fortran && branch.is_active) return token;
+      if (fortran && branch.is_possible) left_out_.add(token);
+    } else if (!branch.is_active) {
+      token.doubt = branch.doubt;
+      if (branch.is_possible) left_out_.add(gap_.emplace(token));
+    } else if (fortran && starts_line && token.is("include") && open_files_.back()->peek().text.size() > 2) {
+      const Token name = open_files_.back()->take();
+      include(name, std::string_view(name.file->text).substr(name.offset, name.text.size()));
+    } else {
+      token.doubt = branch.doubt;
       return token;
-    } else if (!token.ends_line() && is_left_open()) {
-      left_out_.add(token);
     }
   }
+}
+
+/// The tokens after the '#'. Fortran's text holds that mark alone, and the line is read from the file as C.
+Preprocessor::Line Preprocessor::directive_line(const Token& mark) {
+  Lexer* lexer = open_files_.back();
+  if (lexer->language() == Language::fortran) {
+    const std::string& text = mark.file->text;
+    const std::size_t start = mark.offset + 1;
+    lexer = &lexers_.emplace_back(Language::c, *mark.file, text.substr(start, text.find('\n', start) - start), start);
+  }
+  Line line;
+  for (Token token = lexer->take(); !token.ends_line(); token = lexer->take()) line.push_back(token);
+  at_line_start_ = true;
+  return line;
 }
 
 void Preprocessor::directive(const Line& line) {
   const Token& name = line[0];
   if (among(name.text, "if ifdef ifndef elif elifdef elifndef else endif")) return conditional(line);
-  if (!is_active() || line.size() < 2) return;
-  if (name.is("define")) define(line);
-  // What follows "#ifndef X, #define X" is a header's body, and only the value of X stays in doubt.
-  if (name.is("define") && in_doubt() && conditionals_.back().absent == line[1].text) {
-    conditionals_.back().is_doubtful = false;
-  }
-  if (name.is("undef")) {
-    macros_.erase(line[1].text);
-    undefined_.insert(line[1].text);
-  }
-  if (name.is("include")) include(line);
+  const Conditional& branch = conditionals_.back();
+  if (!branch.is_possible || line.size() < 2) return;
+  if (among(name.text, "define undef")) return define_or_undefine(line);
+  if (name.is("include") && !branch.is_active) gap_ = Token{.doubt = branch.doubt};
+  if (!branch.is_active) return;
   if (name.is("pragma") && line[1].is("once")) read_once_.insert(name.file->path.lexically_normal());
-}
-
-void Preprocessor::conditional(const Line& line) {
-  const Token& name = line[0];
-  if (name.text.starts_with("if")) {
-    if (conditionals_.size() >= limits::nesting)
-      fail(name.where(), "#if passes the nesting limit of {} levels", limits::nesting);
-    const bool is_off = line.size() == 2 && line[1].is("0");
-    const bool is_open = !is_active() && is_left_open() && !is_off;
-    conditionals_.push_back({false, !is_active(), in_doubt(), {}, is_open});
-  }
-  if (conditionals_.empty()) fail(name.where(), "#{} has no #if before it", name.text);
-  if (name.is("endif")) {
-    after_doubt_ = after_doubt_ || in_doubt();
-    conditionals_.pop_back();
-    return;
-  }
-  const bool active = !conditionals_.back().is_settled && (name.is("else") || holds(line));
-  conditionals_.back().is_active = active;
-  conditionals_.back().is_settled = conditionals_.back().is_settled || active;
-}
-
-/// A build's command line, or a missing header, may define any name that is not the compiler's. Returns whether such a
-/// header leaves this one in doubt.
-bool Preprocessor::note_unset(const Token& name) {
-  if (name.text.starts_with('_') || undefined_.contains(name.text)) return false;
-  conditionals_.back().is_open = true;
-  return !missing_header_note_.empty();
-}
-
-bool Preprocessor::is_defined(const Token& name) {
-  if (macros_.contains(name.text)) return true;
-  if (!note_unset(name)) return false;
-  doubt_ = Error(name.where(), fmt::format("a missing header may define '{0}', so this condition cannot be decided{1}, "
-                                           "or write #define {0} or #undef {0} above",
-                                           name.text, missing_header_note_));
-  if (!in_doubt()) conditionals_.back().absent = name.text;
-  conditionals_.back().is_doubtful = true;
-  return false;
-}
-
-bool Preprocessor::holds(const Line& line) {
-  const Token& name = line[0];
-  if (name.text.ends_with("def")) {
-    return (line.size() > 1 && is_defined(line[1])) != name.text.ends_with("ndef");
-  }
-  Line condition;
-  for (std::size_t i = 1; i < line.size(); ++i) {
-    const std::size_t bracket = i + 1 < line.size() && line[i + 1].is("(") ? 1 : 0;
-    if (line[i].is("defined") && i + 1 + bracket < line.size()) {
-      condition.push_back(number_at(line[i], is_defined(line[i + 1 + bracket]) ? "1" : "0"));
-      i += 1 + 2 * bracket;
-    } else {
-      condition.push_back(line[i]);
-    }
-  }
-  condition = expand_all(std::move(condition));
-  try {
-    TokenList tokens(without_names(condition), name);
-    const Node node = Parser(Language::c, tokens).expression();
-    if (!tokens.peek().at_end()) tokens.unexpected("the end of the condition");
-    const Scopes no_names;
-    return Evaluator(Language::c, no_names).integer(node) != 0;
-  } catch (const Error& error) {
-    doubt_ = error;
-    conditionals_.back().is_doubtful = conditionals_.back().is_open = true;
-    return false;
-  }
-}
-
-/// In a condition every integer has 64 bits, and a name that is no macro is 0.
-Preprocessor::Line Preprocessor::without_names(const Line& line) {
-  Line numbers;
-  for (std::size_t i = 0; i < line.size(); ++i) {
-    const Token& token = line[i];
-    require_certain(token);
-    if (token.kind == Token::Kind::number && token.text.find_first_of("lL") == std::string_view::npos) {
-      numbers.push_back(number_at(token, keep(std::string(token.text) + "l")));
-    } else if (token.is_name()) {
-      if (token.is("__has_include"))
-        fail(token.where(), "which headers a build has is not known, so this condition cannot be decided");
-      if (note_unset(token)) {
-        fail(token.where(), "'{}' is not defined, so this condition cannot be decided{}", token.text,
-             missing_header_note_);
-      }
-      numbers.push_back(number_at(token, "0l"));
-      // As in __has_attribute(aligned).
-      if (i + 1 < line.size() && line[i + 1].is("(")) {
-        while (i < line.size() && !line[i].is(")")) ++i;
-      }
-    } else {
-      numbers.push_back(token);
-    }
-  }
-  return numbers;
-}
-
-void Preprocessor::include(const Line& line) {
+  if (!name.is("include")) return;
   const Line operand(line.begin() + 1, line.end());
   std::string spelling;
   for (const Token& token : line[1].is_name() ? expand_all(operand) : operand) spelling += token.text;
-  if (spelling.size() < 3) return;
-  const std::string name = spelling.substr(1, spelling.size() - 2);
-  const auto path = find_header(line[0].file->path, name);
-  if (!path && !system_header(name).empty()) {
+  if (spelling.size() > 2) include(line[1], spelling);
+}
+
+/// `spelling` is the file's name with its quotes or angle brackets.
+void Preprocessor::include(const Token& operand, std::string_view spelling) {
+  const std::string name(spelling.substr(1, spelling.size() - 2));
+  if (const auto path = find_header(operand.file->path, name, options_.include_dirs)) {
+    if (read_once_.contains(*path)) return;
+    const SourceFile*& header = headers_[*path];
+    if (header == nullptr) header = &inputs_.text(*path, operand.where());
+    return enter(*header, language_, operand.where());
+  }
+  if (const std::string_view macros = system_header(name); !macros.empty()) {
     const SourceFile*& header = headers_[spelling];
-    if (header == nullptr)
-      enter(*(header = &inputs_.literal("<built-in>", std::string(system_header(name)))), line[1].where());
+    if (header == nullptr) enter(*(header = &inputs_.literal("<built-in>", std::string(macros))), Language::c, {});
     return;
   }
-  if (!path) {
-    const bool own = spelling[0] == '"' || name.find('/') != std::string::npos;
-    if (own && missing_header_note_.empty() && !name.starts_with("sys/")) {
-      missing_header_note_ = fmt::format("\nnote: the header {} was not found; put it beside this file", spelling);
-    }
-    // It may hold part of an initialiser, which the next token then shows.
-    doubt_ = Error(line[1].where(), fmt::format("cannot find {} beside this file", spelling));
-    after_doubt_ = true;
-    return;
-  }
-  if (read_once_.contains(*path)) return;
-  const SourceFile*& header = headers_[*path];
-  if (header == nullptr) header = &inputs_.text(*path, line[1].where());
-  enter(*header, line[1].where());
+  const std::string note = fmt::format("\nnote: {} was not found; name its folder in include_dirs", spelling);
+  const bool is_own = spelling[0] != '<' || (name.find('/') != std::string::npos && !name.starts_with("sys/"));
+  if (is_own && missing_header_note_.empty()) missing_header_note_ = note;
+  // It may hold part of an initialiser, which the next token then shows.
+  gap_ = Token{.doubt = &doubts_.emplace_back(operand.where(), "the table needs the text of this file" + note)};
 }
 
 }  // namespace warptab::read::code

@@ -1,4 +1,16 @@
-// The C preprocessor, as a stream of tokens.
+// The C preprocessor, as a stream of tokens. Fortran uses it too.
+//
+// A macro that neither the files nor the key `defines` define or undefine is unsettled: the old compiler's command line
+// may have had it. A condition that depends on one is read as if it were undefined, but the tokens of that branch carry
+// a doubt, and so does whatever the branch defines. Only a table that is made of such tokens is refused. In
+//
+//   #ifdef WIDE
+//   typedef double real;
+//   #else
+//   typedef float real;
+//   #endif
+//
+// the second typedef has a doubt that names WIDE, and the first is kept aside as code that was left out.
 #pragma once
 
 #include <deque>
@@ -11,23 +23,20 @@
 #include <utility>
 #include <vector>
 
-#include "read/source/code/lexer.hpp"
+#include "read/options.hpp"
+#include "read/source/code/syntax.hpp"
 
 namespace warptab::read::code {
 
-/// Reads the headers that lie beside the file. Others are left out, and a prelude stands in for the standard ones.
+/// Headers that are not found are left out, and a prelude stands in for the standard ones.
 /// An error here ends the whole reading: every later call throws it again.
 class Preprocessor final : public Tokens {
  public:
-  Preprocessor(const SourceFile& file, Inputs& inputs);
+  Preprocessor(Language language, const SourceFile& file, Inputs& inputs, const SourceOptions& options);
 
-  /// Refuses a token that depends on an #if which could not be decided.
-  void require_certain(const Token& token) const {
-    if (token.doubtful && doubt_) throw Error(*doubt_);
-  }
   /// A note that names the first of the program's own headers that was not found; or nothing.
   const std::string& missing_header_note() const { return missing_header_note_; }
-  /// The code passed over since the last call, in branches that a macro from outside the file could have chosen.
+  /// The code passed over since the last call, in branches that an unsettled macro could have chosen.
   std::vector<Token> take_left_out() { return std::exchange(left_out_, {}).tokens; }
   /// Keeps made-up text for as long as the tokens live.
   std::string_view keep(std::string text) { return kept_.emplace_back(std::move(text)); }
@@ -48,14 +57,21 @@ class Preprocessor final : public Tokens {
     Macro* macro = nullptr;
     std::size_t next = 0;
   };
+  /// One #if with its #elif and #else branches.
   struct Conditional {
-    bool is_active = false;
-    bool is_settled = false;
-    bool is_doubtful = false;
-    /// The macro, if any, whose absence alone is in doubt.
-    std::string_view absent{};
-    /// A macro that the file neither defines nor undefines has had a say in it.
-    bool is_open = false;
+    /// The present branch is read; it is compiled under some choice of the unsettled macros.
+    bool is_active = true;
+    bool is_possible = true;
+    /// No later branch is read; none is compiled under any choice.
+    bool has_been_active = false;
+    bool is_closed = false;
+    const Error* doubt = nullptr;
+    /// X in `#ifndef X`, which is an include guard or a default if `#define X` follows.
+    std::string_view absent_macro{};
+  };
+  struct Truth {
+    bool holds;
+    const Error* doubt;
   };
 
   Token fetch() override;
@@ -69,50 +85,55 @@ class Preprocessor final : public Tokens {
   Line substitute(const Macro& macro, const Token& name, const std::vector<Line>& arguments);
   void paste(Line& result, const Line& right, const Token& name);
   void spend(std::size_t tokens, const Token& name);
-  void define(const Line& line);
+  void define(const Line& line, const Error* doubt);
+
+  // conditions.cpp
+  void conditional(const Line& line);
+  void define_or_undefine(const Line& line);
+  Truth truth_of(const Line& line);
+  Line with_numbers_for_names(const Line& line);
+  Token number_for(const Token& name, bool is_defined);
+  const Error* doubt_in(const Node& condition, const std::map<const char*, const Error*>& doubts);
 
   // preprocessor.cpp
   Token from_file();
+  Line directive_line(const Token& mark);
   void directive(const Line& line);
-  void conditional(const Line& line);
-  bool holds(const Line& line);
-  bool is_defined(const Token& name);
-  bool note_unset(const Token& name);
-  /// Whether another build could compile the code that is being passed over.
-  bool is_left_open() const { return conditionals_.back().is_open; }
-  Line without_names(const Line& line);
-  void include(const Line& line);
-  void enter(const SourceFile& file, Location where);
-  bool is_active() const { return conditionals_.empty() || conditionals_.back().is_active; }
-  bool in_doubt() const { return !conditionals_.empty() && conditionals_.back().is_doubtful; }
+  void include(const Token& operand, std::string_view spelling);
+  void enter(const SourceFile& file, Language language, Location where);
 
+  Language language_;
   Inputs& inputs_;
+  const SourceOptions& options_;
   std::deque<Lexer> lexers_;
   std::vector<Lexer*> open_files_;
   std::map<std::filesystem::path, const SourceFile*> headers_;
   std::set<std::filesystem::path> read_once_;
   std::uint64_t bytes_read_ = 0;
   bool at_line_start_ = true;
-  std::vector<Conditional> conditionals_;
+  bool is_fixed_form_ = false;
+  /// The first stands for the file itself.
+  std::vector<Conditional> conditionals_{1};
 
   std::deque<Macro> definitions_;
   std::unordered_map<std::string_view, Macro*> macros_;
-  std::set<std::string_view> undefined_;
+  /// Each name that a directive defines or undefines, with the doubt about whether that directive is compiled.
+  std::unordered_map<std::string_view, const Error*> macro_doubts_;
   std::vector<Expansion> expansions_;
   std::uint64_t tokens_made_ = 0;
   int argument_depth_ = 0;
   std::deque<std::string> kept_;
 
   std::string missing_header_note_;
-  std::optional<Error> doubt_;
-  /// An undecided #if has just ended, and may have left something out before the next token.
-  bool after_doubt_ = false;
+  std::deque<Error> doubts_;
+  /// Stands for what may have been left out before the next token.
+  std::optional<Token> gap_;
   std::optional<Error> failure_;
   Excerpt left_out_;
 };
 
-/// What the standard headers and the compiler define, for a file with that name.
-std::string c_prelude(const std::filesystem::path& path);
+/// What the compiler and the standard headers define, for a file with that name.
+std::string prelude(Language language, const std::filesystem::path& path);
 /// The macros of a system header that a program may otherwise define for itself; or nothing.
 std::string_view system_header(std::string_view name);
 

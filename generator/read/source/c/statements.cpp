@@ -1,32 +1,56 @@
 // The front end for C, C++, CUDA, OpenCL, GLSL and HLSL: blocks, declarations and assignments.
 #include <algorithm>
+#include <map>
 #include <utility>
 
 #include "read/source/c/variables.hpp"
+#include "read/source/code/front_ends.hpp"
 
 namespace warptab::read::code {
 namespace {
 
 using Kind = CType::Kind;
 
-class Reader {
+class CReader {
  public:
-  Reader(const SourceFile& file, Inputs& inputs, Program& program)
-      : tokens_(file, inputs),
+  CReader(const SourceFile& file, Inputs& inputs, const SourceOptions& options, Program& program)
+      : tokens_(Language::c, file, inputs, options),
         program_(program),
         scopes_(program.scopes),
-        types_(tokens_, program, [this](CType& record) { members(record); }),
-        writes_(tokens_, types_, program) {}
+        types_(tokens_, program, [this](CType& record) { members(record); }) {}
 
   void read() {
     while (!tokens_.peek().at_end()) statement();
-    writes_.scan_left_out();
-    variables_.finish();
+    note_mentions();
+    for (const auto& [signature, function] : functions_) {
+      for (std::size_t position = 0; position < function.parameters.size(); ++position) {
+        const Symbol& parameter = *function.parameters[position];
+        program_.mentions.declare_parameter(function.name, std::to_string(position), parameter);
+        if (function.is_method)
+          program_.mentions.declare_parameter("." + function.name, std::to_string(position), parameter);
+      }
+    }
+    program_.mentions.settle();
   }
 
  private:
   /// What ends a block: a brace, one statement, one statement and perhaps an else, or the next case.
   enum class End : std::uint8_t { brace, statement, branch, label, members };
+
+  struct Function {
+    std::string name;
+    bool is_method = false;
+    std::vector<Symbol*> parameters{};
+  };
+
+  /// Looks at the tokens taken since the last call. That must happen while their names are still in scope.
+  void note_mentions() {
+    const auto result = results_.find(scopes_.block().function);
+    note_c_mentions(tokens_.take_record(), result == results_.end() ? nullptr : &result->second, program_);
+    std::vector<Token> left_out = tokens_.take_left_out();
+    note_left_out_declarations(left_out, program_);
+    note_c_mentions(std::move(left_out), nullptr, program_);
+  }
 
   void open(Scopes::Kind kind, End end, std::string_view name = {}) {
     scopes_.open(kind, tokens_.peek().where(), name);
@@ -34,6 +58,7 @@ class Reader {
   }
 
   void close() {
+    note_mentions();
     scopes_.close();
     ends_.pop_back();
   }
@@ -56,6 +81,7 @@ class Reader {
     const std::size_t level = ends_.size();
     ends_.push_back(End::members);
     while (!tokens_.peek().at_end() && !(ends_.size() == level + 1 && tokens_.accept("}"))) statement();
+    note_mentions();
     ends_.resize(level);
     record_ = outer;
   }
@@ -64,7 +90,7 @@ class Reader {
     if (program_.evaluator.unknown_name_note.empty())
       program_.evaluator.unknown_name_note = tokens_.missing_header_note();
     tokens_.peek();
-    writes_.scan_left_out();
+    note_mentions();
     if (block_boundary() || (scopes_.in_function() && control()) || preamble()) return;
     const int depth = tokens_.depth();
     const std::size_t level = scopes_.level();
@@ -80,7 +106,7 @@ class Reader {
       // Code that warptab does not follow is passed over. An array in it has recorded its own problem.
       if (scopes_.level() != level) throw;
     }
-    writes_.scan(depth);
+    skip_statement(depth);
     if (tokens_.peek().is("{") && scopes_.in_function()) {
       // The body of a macro such as FOR_EACH(i).
       open(Scopes::Kind::loop, End::statement);
@@ -90,6 +116,21 @@ class Reader {
     } else if (tokens_.peek().closes() && !tokens_.peek().is("}")) {
       tokens_.take();
     }
+  }
+
+  /// Takes the rest of a statement that began with `depth` brackets open, up to its semicolon or its body.
+  void skip_statement(int depth) {
+    const bool is_lambda = tokens_.peek().is("[");
+    for (Token last, next = tokens_.peek(); !next.at_end(); last = tokens_.take(), next = tokens_.peek()) {
+      const bool starts_body = next.is("{") && last.is(")") && !is_lambda;
+      if (tokens_.depth() <= depth && (next.is(";") || next.closes() || starts_body)) return;
+    }
+  }
+
+  /// Takes tokens up to the next comma of the list in which `depth` brackets are open, or up to its end.
+  void skip_item(int depth) {
+    tokens_.close_to(depth);
+    while (!among(tokens_.peek().text, ", ;") && !tokens_.peek().closes() && !tokens_.peek().at_end()) tokens_.skip();
   }
 
   bool block_boundary() {
@@ -111,8 +152,7 @@ class Reader {
 
   bool control() {
     const Token word = tokens_.peek();
-    if (word.is("return")) scopes_.note_return();
-    if (word.is("goto")) program_.jumps.jump(tokens_.peek(1).text);
+    if (among(word.text, "return goto")) scopes_.note_jump();
     if (among(word.text, "case default")) {
       while (!tokens_.accept(":") && !among(tokens_.peek().text, "; { }") && !tokens_.peek().at_end()) tokens_.skip();
       if (innermost_is(End::label)) close();
@@ -138,9 +178,9 @@ class Reader {
       if (may_declare && starts_declaration()) declaration();
     } catch (const CutShort&) {
       throw;
-    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the rest is scanned like any other code.
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the rest is searched for mentions like any other code.
     }
-    writes_.scan_to_close(depth - 1);
+    tokens_.close_to(depth - 1);
   }
 
   /// What may stand before a declaration, or around several.
@@ -162,7 +202,8 @@ class Reader {
     } else if (word.is("inline") && next.is("namespace")) {
       tokens_.take();
     } else if (next.is(":") && !among(word.text, "enum struct class")) {
-      program_.jumps.label(tokens_.take().text);
+      if (scopes_.in_function()) scopes_.note_label();
+      tokens_.take();
       tokens_.take();
     } else {
       return false;
@@ -181,31 +222,26 @@ class Reader {
            (types_.starts_type() && !next.is("("));
   }
 
+  /// Reads the assignments to entries of arrays that a statement starts with.
   void assignments() {
     do {
-      Symbol* symbol = writes_.assigned_array();
-      if (symbol == nullptr) return;
-      assignment(*symbol);
+      std::size_t after = 0;
+      const Symbol* symbol = scopes_.find(types_.peek_name(after));
+      if (symbol == nullptr || !symbol->is_fixed || symbol->type->holds_pointers ||
+          !among(tokens_.peek(after).text, "[ ."))
+        return;
+      const std::size_t recorded = tokens_.recorded();
+      const std::size_t mark = tokens_.doubt_mark();
+      const Node target = types_.parser().postfix();
+      if (const auto operation = assignment_operation(tokens_.peek())) {
+        tokens_.take();
+        program_.assign({target, *operation, recorded, mark}, types_.parser());
+      } else if (among(tokens_.peek().text, "++ --")) {
+        const Token step = tokens_.take();
+        const Node one(Node::Kind::number, {"1", step.file, step.offset});
+        program_.assign({target, step.text.substr(1), recorded, mark}, one, false, tokens_);
+      }
     } while (tokens_.accept(","));
-  }
-
-  void assignment(Symbol& symbol) {
-    const Location where = tokens_.peek().where();
-    Node target;
-    try {
-      tokens_.require_certain(tokens_.peek(1));
-      target = types_.parser().postfix();
-    } catch (const Error&) {
-      // A subscript such as [k++], or code under an undecided #if.
-      return program_.disturb(symbol, where);
-    }
-    if (const auto operation = assignment_operation(tokens_.peek())) {
-      tokens_.take();
-      program_.assign(target, *operation, types_.parser());
-    } else {
-      const Token step = tokens_.take();
-      program_.assign(target, step.text.substr(1), Node(Node::Kind::number, {"1", step.file, step.offset}), false);
-    }
   }
 
   /// Returns whether the statement is over, as it is where a function's body or a macro call's successor begins.
@@ -222,38 +258,21 @@ class Reader {
     do {
       if (tokens_.peek().is("(") && !among(tokens_.peek(1).text, "* &") && innermost_is(End::members)) {
         // A constructor may store its arguments in any order.
-        record_->problem = Error(tokens_.peek().where(), "this struct has a constructor, and warptab never runs code");
-        return function({tokens_.peek(), record_->name, &types_.unknown()}, false);
+        record_->problem =
+            Error(tokens_.peek().where(), "this struct has a constructor, which warptab does not evaluate");
+        return function({tokens_.peek(), record_->name, &types_.unknown()}, {});
       }
-      if (among(tokens_.peek().text, "& &&") && tokens_.peek(1).is("[")) return bindings(depth, specifiers);
       const Declarator declarator = types_.declarator(base);
       if (!declarator.is_bracketed && !scopes_.in_function() && tokens_.peek().is("(") && !tokens_.peek(1).is("{"))
-        return function(declarator, specifiers.is_const);
+        return function(declarator, specifiers);
       if (starts_lambda()) return lambda(declarator);
       while (tokens_.peek().is_name()) {
         tokens_.take();
         if (tokens_.peek().is("(")) tokens_.skip();
       }
-      writes_.scan_declarator(depth, declare(declarator, specifiers));
+      declare(declarator, specifiers);
+      skip_item(depth);
     } while (tokens_.accept(","));
-    return false;
-  }
-
-  /// In auto& [x, y] = row, each name stands for the row.
-  bool bindings(int depth, const Specifiers& specifiers) {
-    tokens_.take();
-    Symbol* first = nullptr;
-    for (tokens_.take(); tokens_.peek().is_name(); tokens_.accept(",")) {
-      const Token name = tokens_.take();
-      Symbol& symbol = scopes_.declare(name.text, name.where(), scopes_.level());
-      symbol.type = &types_.pointer_to(types_.unknown());
-      symbol.is_reference = true;
-      symbol.is_read_only = specifiers.is_const;
-      if (first == nullptr) first = &symbol;
-      program_.aliases.link(symbol, *first);
-    }
-    tokens_.expect("]");
-    writes_.scan_declarator(depth, first);
     return false;
   }
 
@@ -264,29 +283,85 @@ class Reader {
     return tokens_.peek(ahead).is("]") && tokens_.peek(ahead + 1).is("(");
   }
 
-  /// A lambda with a name is a function that may or may not be called.
+  /// A lambda with a name is read as a function.
   bool lambda(const Declarator& declarator) {
     tokens_.take();
     tokens_.skip();
-    open(Scopes::Kind::condition, End::statement);
-    return function(declarator, false);
+    return function({declarator.first, declarator.name, &types_.unknown()}, {});
   }
 
-  bool function(const Declarator& declarator, bool is_const) {
+  /// Says how a variable, a parameter or a function's result takes an array or an entry that it is given.
+  static void describe(Symbol& symbol, const Declarator& declarator, const Specifiers& specifiers) {
+    const CType& type = *declarator.type;
+    const bool copies = type.kind == Kind::scalar || type.kind == Kind::vector || type.kind == Kind::record;
+    const bool points = type.kind == Kind::pointer || type.kind == Kind::array;
+    symbol.type = &type;
+    symbol.is_reference = declarator.is_reference;
+    // A const struct, span or typedef of a pointer may still be written through.
+    const CType* target = &type;
+    while (target->kind == Kind::pointer || target->kind == Kind::array) target = target->element;
+    const bool points_to_const =
+        points && specifiers.is_const && &type != specifiers.type && !target->name.ends_with("span");
+    symbol.only_reads = (copies || points_to_const) && !target->holds_pointers;
+  }
+
+  /// Takes a parameter list and declares the parameters. Returns their types as text, which tells overloads apart.
+  std::string parameters(Function& function) {
+    const std::size_t recorded = tokens_.recorded();
+    const int depth = tokens_.depth() + 1;
+    for (bool has_more = tokens_.accept("(") && !tokens_.accept(")"); has_more; has_more = tokens_.take().is(",")) {
+      Declarator declarator{tokens_.peek(), "", &types_.unknown()};
+      Specifiers specifiers;
+      const bool is_output = among(tokens_.peek().text, "out inout") && tokens_.peek(1).is_name();
+      try {
+        specifiers = types_.specifiers();
+        declarator = types_.declarator(specifiers.type != nullptr ? *specifiers.type : types_.unknown(), true);
+      } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a pointer to a function, or a macro's argument.
+      }
+      if (is_output) declarator = {declarator.first, declarator.name, &types_.pointer_to(*declarator.type), true};
+      Symbol& symbol = scopes_.declare(declarator.name, declarator.first.where(), scopes_.level());
+      describe(symbol, declarator, specifiers);
+      function.parameters.push_back(&symbol);
+      skip_item(depth);
+    }
+    return tokens_.spelling_since(recorded);
+  }
+
+  bool function(const Declarator& declarator, const Specifiers& specifiers) {
+    const std::size_t qualifier = declarator.name.rfind(':') + 1;
+    Function function{std::string(declarator.name.substr(qualifier)), record_ != nullptr || qualifier > 0};
     open(Scopes::Kind::function, End::brace, declarator.name);
+    if (declarator.name == "main") scopes_.mark_main_program();
     types_.declare_template_parameters();
-    writes_.signature(declarator, is_const);
+    const std::string signature = scopes_.block().scope + parameters(function);
+
+    const bool has_body = skip_to_body();
+    if (has_body) {
+      // What the caller does with the result is not followed.
+      Symbol& result = results_[scopes_.block().function];
+      describe(result, declarator, specifiers);
+      result.is_shared = true;
+      if (!function.is_method) program_.evaluator.own_functions.insert(function.name);
+      functions_.insert_or_assign(signature, std::move(function));
+      return true;
+    }
+    for (Symbol* parameter : function.parameters) parameter->is_shared = true;
+    functions_.emplace(signature, std::move(function));
+    close();
+    return tokens_.peek().is_name();
+  }
+
+  /// Takes what follows a function's parameters, up to and including the brace of its body if it has one.
+  bool skip_to_body() {
     bool initialises_members = false;
     for (Token last = tokens_.peek(); !tokens_.peek().at_end() && !among(tokens_.peek().text, "; = }");
          tokens_.skip()) {
       const Token next = tokens_.peek();
       if (next.is("{") && !(initialises_members && last.is_name())) {
-        writes_.begin_body(declarator.name);
         tokens_.take();
         return true;
       }
       initialises_members = initialises_members || next.is(":");
-      if (initialises_members && next.is_name() && tokens_.peek(1).opens()) writes_.scan_member();
       // What looked like a function was a macro of a missing header, and a declaration follows it.
       const bool trails = initialises_members || last.is("->") || next.is("mutable") ||
                           (next.is("const") && !tokens_.peek(1).is_name());
@@ -295,57 +370,66 @@ class Reader {
         break;
       if (!last.is("->")) last = next;
     }
-    close();
-    return tokens_.peek().is_name();
+    return false;
   }
 
-  /// Returns the variable, if it is one.
-  Symbol* declare(const Declarator& declarator, const Specifiers& specifiers) {
+  void declare(const Declarator& declarator, const Specifiers& specifiers) {
     const std::string_view name = declarator.name;
     const Token& first = declarator.first;
     const CType& type = *declarator.type;
     if (specifiers.is_typedef) {
-      types_.name_type(name, first.where(), first.doubtful ? types_.unknown() : type);
-      return nullptr;
+      // A fallback for a type of the standard library, such as uint32_t, is taken to agree with it.
+      if (first.doubt != nullptr && name.ends_with("_t") && types_.find_type(name) != nullptr) return;
+      return types_.name_type(name, first.where(), types_.with_doubt(type, first.follows_gap ? nullptr : first.doubt));
     }
     const bool is_member = innermost_is(End::members) && !specifiers.is_static;
     if (is_member) {
       record_->add_member(name, type, first.where());
       if (tokens_.peek().is(":")) record_->problem = Error(first.where(), "warptab does not read bit-fields");
     }
+    const std::size_t doubt_mark = tokens_.doubt_mark();
     const bool initialised = tokens_.accept("=") || among(tokens_.peek().text, "{ (");
     const bool repeats = specifiers.is_extern ||
                          (!scopes_.in_function() && scopes_.find_at(name, scopes_.level()) != nullptr) ||
                          name.find(':') != std::string_view::npos;
     Symbol* earlier = repeats ? scopes_.find(name) : nullptr;
-    if (!initialised && earlier != nullptr) return earlier;
+    if (!initialised && earlier != nullptr) return;
 
     Symbol& symbol = scopes_.declare(name, first.where(), scopes_.level());
-    symbol.type = &type;
+    describe(symbol, declarator, specifiers);
     symbol.is_fixed = true;
     symbol.is_constant = specifiers.is_const && type.kind != Kind::pointer;
-    symbol.is_read_only = specifiers.is_const;
-    symbol.is_reference = declarator.is_reference;
-    symbol.is_local = scopes_.in_function() && !specifiers.is_static;
-    if (is_member) record_->members.back().symbol = &symbol;
+    symbol.is_static = specifiers.is_static;
+    symbol.is_member = innermost_is(End::members) || name.find(':') != std::string_view::npos;
     // The functions above have used it by its declaration.
-    if (earlier != nullptr && !earlier->is_type) program_.aliases.link(*earlier, symbol);
-    variables_.give_value(symbol, first, initialised);
-    return &symbol;
+    if (earlier != nullptr && earlier->is_fixed && !symbol.is_constant) {
+      program_.mentions.share(*earlier, symbol);
+      // With an initialiser here, their assignments turn out to be changes.
+      for (Mention& mention : earlier->mentions) {
+        if (mention.kind == Mention::Kind::initialises) mention.kind = Mention::Kind::writes;
+      }
+      if (earlier->writer != 0) earlier->is_table = false;
+    }
+    variables_.give_value(symbol, first, initialised, doubt_mark);
   }
 
   Preprocessor tokens_;
   Program& program_;
   Scopes& scopes_;
   Types types_;
-  Writes writes_;
-  Variables variables_{tokens_, types_, writes_, program_};
+  Variables variables_{tokens_, types_, program_};
   std::vector<End> ends_;
   CType* record_ = nullptr;
+  /// By name and parameter types, so that a definition takes the place of its prototype.
+  std::map<std::string, Function> functions_;
+  /// What each function returns, by the number of its block.
+  std::map<int, Symbol> results_;
 };
 
 }  // namespace
 
-void read_c(const SourceFile& file, Inputs& inputs, Program& program) { Reader(file, inputs, program).read(); }
+void read_c(const SourceFile& file, Inputs& inputs, const SourceOptions& options, Program& program) {
+  CReader(file, inputs, options, program).read();
+}
 
 }  // namespace warptab::read::code

@@ -74,6 +74,12 @@ const CType& Types::scalar(Scalar scalar) {
   return *(known = &type);
 }
 
+const CType& Types::with_doubt(const CType& type, const Error* doubt) {
+  if (doubt == nullptr) return type;
+  types_.emplace_back(type).problem = *doubt;
+  return types_.back();
+}
+
 const CType& Types::pointer_to(const CType& element) {
   CType& type = make(Kind::pointer);
   type.element = &element;
@@ -193,6 +199,8 @@ Specifiers Types::specifiers() {
     if (peek_name(after).empty() || word.is("operator")) break;
     const Token next = tokens_.peek(after);
     const bool known = found.type != nullptr && found.type->kind != Kind::unknown;
+    const std::size_t mark = tokens_.doubt_mark();
+    const auto certain = [&](const CType& type) { return &with_doubt(type, tokens_.doubt_since(mark)); };
     if (among(word.text, const_words) || among(word.text, other_words)) {
       tokens_.take();
       found.is_const = found.is_const || among(word.text, const_words);
@@ -204,17 +212,17 @@ Specifiers Types::specifiers() {
       tokens_.take();
       found.is_const = true;
     } else if (among(word.text, type_words)) {
-      found.type = &keyword_type();
+      found.type = certain(keyword_type());
     } else if (among(word.text, "struct class union enum")) {
       found.type = word.is("enum") ? &enumeration() : &record();
     } else if (!known &&
                (starts_type() ? !(next.is("(") && found.type != nullptr) : next.is("<") || found.type == nullptr)) {
       if (next.is("(") && !starts_type()) break;
-      found.type = &named_type();
+      found.type = certain(named_type());
     } else if ((next.is_name() && !(known && among(next.text, attributes))) || next.is("*") || next.is("&")) {
       // Of several unknown words, such as __constant__ or EXPORT, the last is the type, unless another is known.
       const CType& type = named_type();
-      if (!known) found.type = &type;
+      if (!known) found.type = certain(type);
     } else {
       break;
     }
@@ -259,6 +267,8 @@ const CType& Types::named_type() {
   if (known != nullptr) return *known;
   CType& type = make(Kind::unknown);
   type.name = name;
+  const auto& left_out = program_.evaluator.left_out_names;
+  if (const auto declared = left_out.find(name); declared != left_out.end()) type.problem = declared->second;
   return type;
 }
 
@@ -296,6 +306,7 @@ const CType& Types::pointers(const CType& type) {
 const CType& Types::extents(const CType& type) {
   skip_attributes();
   if (angle_closed_ || !tokens_.peek().is("[")) return type;
+  const std::size_t mark = tokens_.doubt_mark();
   const Location where = tokens_.take().where();
   const Nesting nesting(depth_, where);
   if (tokens_.accept("]")) return array_of(extents(type), {}, where);
@@ -304,6 +315,7 @@ const CType& Types::extents(const CType& type) {
   try {
     count = parser_.expression();
     tokens_.expect("]");
+    if (const Error* doubt = tokens_.doubt_since(mark)) throw Error(*doubt);
   } catch (const Error& error) {
     tokens_.close_to(depth - 1);
     array_of(extents(type), 1, where);

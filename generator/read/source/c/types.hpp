@@ -22,8 +22,6 @@ struct CType {
     const CType* type;
     /// How many leaves come before it.
     std::size_t first;
-    /// Stands for this member of every object.
-    Symbol* symbol = nullptr;
   };
 
   Kind kind = Kind::unknown;
@@ -105,12 +103,14 @@ class Types {
 
   const CType& array_of(const CType& element, std::optional<std::size_t> count, Location where);
   const CType& pointer_to(const CType& type);
+  /// The type, with the doubt as its problem if there is one.
+  const CType& with_doubt(const CType& type, const Error* doubt);
+  const CType* find_type(std::string_view name) const;
   const CType& unknown() const { return types_.front(); }
 
  private:
   CType& make(CType::Kind kind);
   const CType& scalar(Scalar scalar);
-  const CType* find_type(std::string_view name) const;
   /// The name being declared, without any template arguments in it.
   std::string_view declarator_name();
   const CType& keyword_type();

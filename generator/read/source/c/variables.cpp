@@ -4,7 +4,7 @@ namespace warptab::read::code {
 
 using Kind = CType::Kind;
 
-void Variables::give_value(Symbol& symbol, const Token& name, bool initialised) {
+void Variables::give_value(Symbol& symbol, const Token& name, bool initialised, std::size_t doubt_mark) {
   const CType& type = *symbol.type;
   const bool listed = among(tokens_.peek().text, "{ (") || types_.starts_aggregate_type();
   const bool single = type.kind == Kind::scalar || type.kind == Kind::deduced || type.kind == Kind::unknown;
@@ -12,22 +12,24 @@ void Variables::give_value(Symbol& symbol, const Token& name, bool initialised) 
     symbol.value = zeros_of(type, name.where());
   if (!initialised || type.kind == Kind::pointer) {
     symbol.problem = type.problem;
+    if (name.doubt != nullptr && !name.follows_gap) symbol.problem = *name.doubt;
   } else if (listed &&
              (!single || types_.starts_aggregate_type() || (type.kind == Kind::unknown && tokens_.peek(2).is(",")))) {
-    initialise(symbol, name);
+    initialise(symbol, name, doubt_mark);
   } else if (single && symbol.is_constant) {
-    constant(symbol, name);
+    constant(symbol, name, doubt_mark);
   }
 }
 
-void Variables::constant(Symbol& symbol, const Token& name) {
-  if (program_.scopes.in_function()) writes_.scan_value();
+void Variables::constant(Symbol& symbol, const Token& name, std::size_t doubt_mark) {
   try {
-    tokens_.require_certain(name);
+    name.require_certain();
+    if (symbol.type->problem) throw Error(*symbol.type->problem);
     const bool braced = tokens_.accept("{");
     const Node node = types_.parser().expression();
     if (braced) tokens_.expect("}");
     if (!among(tokens_.peek().text, ", ;")) tokens_.unexpected("';'");
+    tokens_.require_certain_since(doubt_mark);
     Constant value = program_.evaluator.evaluate(node).only();
     if (symbol.type->kind == Kind::scalar) value = symbol.type->stored(value, node.where);
     if (symbol.type->kind == Kind::unknown && value.is_real)
@@ -38,52 +40,45 @@ void Variables::constant(Symbol& symbol, const Token& name) {
   }
 }
 
-void Variables::initialise(Symbol& symbol, const Token& name) {
+void Variables::initialise(Symbol& symbol, const Token& name, std::size_t doubt_mark) {
   const int depth = tokens_.depth();
+  const std::size_t recorded = tokens_.recorded();
   Initialiser initialiser(tokens_, types_, program_);
-  bool waits = false;
   try {
     const CType& type = initialiser.read(*symbol.type);
-    tokens_.require_certain(name);
+    name.require_certain();
+    tokens_.require_certain_since(doubt_mark);
     const CType* declared = std::exchange(symbol.type, &type);
-    if (type.unwrapped().kind == Kind::record) {
-      split(symbol, initialiser);
-    } else if (initialiser.points()) {
-      symbol.is_table = initialiser.has_numbers();
-      waits = true;
-    } else {
-      program_.define(symbol, initialiser.take(type, 0, symbol));
-      if (declared->kind == Kind::vector) symbol.type = declared;
+    if (type.unwrapped().kind == Kind::record) return split(symbol, initialiser);
+    program_.define(symbol, initialiser.take(type, 0, symbol));
+    if (declared->kind == Kind::vector) symbol.type = declared;
+    for (Symbol* row : initialiser.pointees()) {
+      if (row->is_constant) continue;
+      symbol.is_constant = false;
+      program_.mentions.share(symbol, *row);
     }
+    tokens_.excuse_all(recorded);
   } catch (const Error& error) {
-    Program::spoil(symbol, error, initialiser.has_numbers());
-    if (!writes_.scan_to_close(depth, &symbol)) throw CutShort(symbol.name, symbol.declared);
+    // Where a macro is unsettled, the list that was read may not be one that any compiler sees.
+    const Error* doubt = tokens_.doubt_since(doubt_mark);
+    if (doubt == nullptr) doubt = tokens_.peek().doubt;
+    Program::set_problem(symbol, doubt != nullptr ? *doubt : error, initialiser.has_numbers());
+    if (!tokens_.close_to(depth)) throw CutShort(symbol.name, symbol.declared);
   }
-  initialiser.for_each_pointee(
-      [&](Symbol& array, Symbol* member) { writes_.store(member != nullptr ? *member : symbol, array); });
-  if (waits) pointer_tables_.emplace_back(&symbol, std::move(initialiser));
 }
 
 /// Each array in a single struct is a table of its own, named as in "tables.first".
-void Variables::split(const Symbol& object, Initialiser& initialiser) {
+void Variables::split(Symbol& object, Initialiser& initialiser) {
   for (const CType::Member& member : object.type->members) {
     if (member.type->unwrapped().kind != Kind::array) continue;
     Symbol& symbol = program_.scopes.declare(fmt::format("{}.{}", object.name, member.name), object.declared,
                                              program_.scopes.level());
     symbol.is_fixed = true;
-    symbol.is_read_only = object.is_read_only;
+    symbol.type = member.type;
+    symbol.is_constant = object.is_constant;
+    symbol.is_static = object.is_static;
+    program_.mentions.share(object, symbol);
     program_.define(symbol, initialiser.take(*member.type, member.first, symbol));
-  }
-}
-
-void Variables::finish() {
-  program_.aliases.settle();
-  for (auto& [symbol, initialiser] : pointer_tables_) {
-    try {
-      symbol->value = initialiser.take(*symbol->type, 0, *symbol);
-    } catch (const Error& error) {
-      Program::spoil(*symbol, error, true);
-    }
   }
 }
 

@@ -24,8 +24,8 @@ Integer wrapped(Integer value, Scalar type) {
   return is_unsigned(type) || low < span / 2 ? low : low - span;
 }
 
-[[noreturn]] void refuse(std::string_view operation, Location where) {
-  fail(where, "warptab cannot evaluate '{}' exactly on these operands\nnote: write the value out", operation);
+[[noreturn]] void refuse_operands(Language language, std::string_view operation, Location where) {
+  fail(where, "warptab cannot evaluate '{}' exactly on these operands{}", operation, run_note(language));
 }
 
 [[noreturn]] void overflow(Location where) { fail(where, "this arithmetic overflows its type"); }
@@ -40,22 +40,22 @@ Integer integer_power(Integer base, Integer exponent, Location where) {
 }
 
 /// Only powers that no library rounds, so that the result is the same everywhere.
-double real_power(double base, double exponent, Location where) {
+double real_power(Language language, double base, double exponent, Location where) {
   const double power = std::pow(base, exponent);
   int ignored = 0;
   const bool binary = std::frexp(std::abs(base), &ignored) == 0.5;
   const bool small_integer = base == std::trunc(base) && exponent >= 0 && std::abs(power) < exact_in_double;
-  if (exponent != std::trunc(exponent) || !(binary || small_integer)) refuse("**", where);
+  if (exponent != std::trunc(exponent) || !(binary || small_integer)) refuse_operands(language, "**", where);
   return power;
 }
 
-double real_result(std::string_view operation, double left, double right, Location where) {
+double real_result(Language language, std::string_view operation, double left, double right, Location where) {
   if (operation == "+") return left + right;
   if (operation == "-") return left - right;
   if (operation == "*") return left * right;
   if (operation == "/") return left / right;
-  if (operation == "**") return real_power(left, right, where);
-  refuse(operation, where);
+  if (operation == "**") return real_power(language, left, right, where);
+  refuse_operands(language, operation, where);
 }
 
 Integer quotient(Language language, std::string_view operation, Integer left, Integer right, Location where) {
@@ -192,7 +192,7 @@ Constant apply(Language language, std::string_view operation, const Constant& op
     return apply(language, "==", operand, Constant::of_integer(0), where);
   }
   if (operand.is_real) {
-    if (operation == "~") refuse(operation, where);
+    if (operation == "~") refuse_operands(language, operation, where);
     Constant result = operand;
     if (operation == "-") result.real = -operand.real;
     return result;
@@ -204,11 +204,11 @@ Constant apply(Language language, std::string_view operation, const Constant& op
 Constant apply(Language language, std::string_view operation, const Constant& left, const Constant& right,
                Location where) {
   if (operation == "<<" || operation == ">>") {
-    if (left.is_real || right.is_real) refuse(operation, where);
+    if (left.is_real || right.is_real) refuse_operands(language, operation, where);
     return shifted(language, operation, left, right.whole, where);
   }
   if (left.is_extended || right.is_extended)
-    fail(where, "warptab does not compute in long double\nnote: write the value out");
+    fail(where, "warptab does not compute in long double{}", run_note(language));
   std::optional<Scalar> type = common_type(language, left.type, right.type);
   const bool compiled = language == Language::c || language == Language::fortran;
   const bool converts = type && (compiled || is_floating(*type));
@@ -221,10 +221,10 @@ Constant apply(Language language, std::string_view operation, const Constant& le
   const bool fraction = operation == "**" && b.whole < 0;
   if (a.is_real || b.is_real || (!compiled && (operation == "/" || fraction))) {
     if (language == Language::python && type && !is_floating(*type)) type = Scalar::f64;
-    const Constant result = Constant::of_real(real_result(operation, a.as_real(), b.as_real(), where));
+    const Constant result = Constant::of_real(real_result(language, operation, a.as_real(), b.as_real(), where));
     return type ? stored_as(language, result, *type, where) : result;
   }
-  if (fraction) refuse(operation, where);
+  if (fraction) refuse_operands(language, operation, where);
   if (operation == "*" && type == Scalar::u64 && compiled)
     return typed(language, low_product(a.whole, b.whole), type, where);
   const Constant result = typed(language, integer_result(language, operation, a.whole, b.whole, where), type, where);

@@ -30,6 +30,13 @@ struct Constant {
   Number as_number(Location where) const;
 };
 
+/// The note that ends an error about code which warptab does not evaluate.
+inline std::string_view run_note(Language language) {
+  return language == Language::c || language == Language::python
+             ? "\nnote: set run = true to run the code, or write the values out"
+             : "\nnote: write the values out, or have the program print the table and read that";
+}
+
 inline bool is_floating(Scalar type) { return type <= Scalar::f16; }
 int width_of(Scalar type);
 /// "uint32" or "float64", as NumPy has it.

@@ -40,6 +40,18 @@ Value as_matrix(Value value) {
 
 }  // namespace
 
+const Node& root_of(const Node& node) {
+  const bool wraps = node.kind == Kind::index || node.kind == Kind::call || node.kind == Kind::member;
+  return wraps ? root_of(node.operands[0]) : node;
+}
+
+bool Evaluator::is_from_library(std::string_view name) {
+  const Symbol* symbol = scopes_.find(name);
+  if (own_functions.contains(name) || (symbol != nullptr && !symbol->is_member)) return false;
+  if (!library_names.contains(name)) library_names.emplace(name);
+  return true;
+}
+
 void Evaluator::spend(std::size_t entries, Location where) {
   spent_ += entries;
   if (spent_ > 2 * limits::entries) {
@@ -137,20 +149,23 @@ Value Evaluator::variable(const Node& node) {
     return binding->second.is_single() ? Value(binding->second.single, node.where) : binding->second;
   }
   const Reference named = reference(node);
-  const Symbol* symbol = find(named);
+  Symbol* symbol = find(named);
   if (symbol == nullptr) {
     if (node.kind == Kind::call || (node.kind == Kind::member && node.text == "T")) return call_function(*this, node);
-    if (const auto constant = library_constant(language_, named.name); constant && named.subscripts.empty()) {
-      return {*constant, node.where};
+    const std::optional<Constant> constant = library_constant(language_, named.name);
+    if (constant && named.subscripts.empty() && is_from_library(root_of(node).text)) return {*constant, node.where};
+    if (named.name.empty()) fail(node.where, "warptab cannot evaluate this{}", run_note(language_));
+    if (const auto left_out = left_out_names.find(named.name); left_out != left_out_names.end()) {
+      throw Error(left_out->second);
     }
-    if (named.name.empty()) fail(node.where, "warptab cannot evaluate this\nnote: write the value out");
     fail(named.where, "'{}' is not defined, so its value is not known{}", named.name, unknown_name_note);
   }
   if (symbol->problem) throw Error(*symbol->problem);
-  if (!symbol->value || symbol->changed || !scopes_.is_current(*symbol) ||
-      (language_ == Language::c && !symbol->is_constant)) {
-    fail(named.where, "'{}' is not a constant here, and warptab never runs code\nnote: write the value out",
-         named.name);
+  if (!symbol->value || !scopes_.is_current(*symbol) || (language_ == Language::c && !symbol->is_constant)) {
+    fail(named.where, "'{}' is not a constant here{}", named.name, run_note(language_));
+  }
+  if (!symbol->is_constant && (variables_read.empty() || variables_read.back() != symbol)) {
+    variables_read.push_back(symbol);
   }
   if (!named.subscripts.empty()) return select(*symbol->value, slices(*symbol, named), named.where);
   spend(symbol->value->entries.size(), node.where);

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <functional>
+#include <map>
+#include <set>
 #include <span>
 #include <string>
 #include <utility>
@@ -43,6 +45,16 @@ class Evaluator {
   /// first, first + step and so on, up to and including last.
   Value sequence(Integer first, Integer last, Integer step, Location where);
 
+  /// Whether the name means the library's function, module or constant here, and not one of the program's own.
+  bool is_from_library(std::string_view name);
+
+  /// The variables, other than constants, that have been read since this was last cleared.
+  std::vector<Symbol*> variables_read;
+  /// The names that have been taken for the library's, and those of the functions that the file defines.
+  std::set<std::string, std::less<>> library_names;
+  std::set<std::string, std::less<>> own_functions;
+  /// The names declared in code that an unsettled macro leaves out, each with the error that says so.
+  std::map<std::string, Error, std::less<>> left_out_names;
   /// A note for errors about unknown names.
   std::string unknown_name_note;
 
@@ -67,6 +79,8 @@ class Evaluator {
   std::size_t spent_ = 0;
 };
 
+/// The variable under all subscripts, members and calls.
+const Node& root_of(const Node& node);
 /// Evaluates a call of one of the few library functions that tables are written with.
 Value call_function(Evaluator& evaluator, const Node& call);
 /// Whether the node names NumPy, or a module like it.

@@ -57,7 +57,7 @@ class Call {
     return {Constant::of_integer(result, typed ? std::optional(Scalar::i32) : std::nullopt), where};
   }
   [[noreturn]] void refuse() const {
-    fail(where, "warptab cannot evaluate this call of '{}', and never runs code\nnote: write the values out", name);
+    fail(where, "warptab cannot evaluate this call of '{}'{}", name, run_note(language()));
   }
 
   Evaluator& evaluator;
@@ -360,7 +360,9 @@ Value call_function(Evaluator& evaluator, const Node& node) {
   const Call call(evaluator, node);
   const auto language = static_cast<std::size_t>(evaluator.language()) - static_cast<std::size_t>(Language::c);
   for (const Function& function : functions) {
-    if (among(call.name, function.names[language])) return function.evaluate(call);
+    if (!among(call.name, function.names[language])) continue;
+    const bool is_method = call.callee.kind == Kind::member && !is_module(call.callee.operands[0]);
+    if (is_method || evaluator.is_from_library(root_of(call.callee).text)) return function.evaluate(call);
   }
   call.refuse();
 }
@@ -374,11 +376,8 @@ std::optional<Constant> library_constant(Language language, std::string_view nam
     if (among(name, "int64 real64 c_int64_t c_long c_long_long c_double")) return Constant::of_integer(8);
     return std::nullopt;
   }
-  const bool c = language == Language::c;
-  if (among(name, "M_PI pi np.pi numpy.pi math.pi")) {
-    return Constant::of_real(std::numbers::pi, c ? std::optional(Scalar::f64) : std::nullopt);
-  }
-  const std::optional<Scalar> type = c ? std::optional(Scalar::f32) : std::nullopt;
+  if (among(name, "pi np.pi numpy.pi math.pi") && language != Language::c) return Constant::of_real(std::numbers::pi);
+  const std::optional<Scalar> type = language == Language::c ? std::optional(Scalar::f32) : std::nullopt;
   if (among(name, "INFINITY Inf inf np.inf numpy.inf math.inf")) return Constant::of_real(infinity, type);
   if (among(name, "NAN NaN nan np.nan numpy.nan math.nan")) return Constant::of_real(std::nan(""), type);
   return std::nullopt;

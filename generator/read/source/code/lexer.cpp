@@ -28,11 +28,20 @@ std::string_view long_symbols(Language language) {
 
 }  // namespace
 
+std::optional<std::string_view> assignment_operation(const Token& token) {
+  if (token.kind != Token::Kind::symbol || token.text.back() != '=' || among(token.text, "== != ~= <= >= :="))
+    return {};
+  return token.text.substr(0, token.text.size() - 1);
+}
+
 void Excerpt::add(const Token& token) {
   constexpr std::size_t longest_run = 32;
   since_name = token.is_name() ? 0 : since_name + 1;
-  const bool listed = token.kind == Token::Kind::number || token.is(",") || token.is("-");
-  if (since_name < longest_run || !listed) tokens.push_back(token);
+  if (since_name > longest_run) {
+    if (token.kind == Token::Kind::number || token.is(",") || token.is("-")) return;
+    if (token.closes() && tokens.size() > longest_run && tokens.back().opens()) return tokens.pop_back();
+  }
+  tokens.push_back(token);
 }
 
 Token Tokens::take() {
@@ -42,7 +51,34 @@ Token Tokens::take() {
     next_ = 0;
   }
   depth_ += static_cast<int>(token.opens()) - static_cast<int>(token.closes());
+  if (record_) record_->add(token);
+  if (token.doubt != nullptr) {
+    last_doubt_ = token.doubt;
+    ++doubts_taken_;
+  }
   return token;
+}
+
+void Tokens::excuse_name(std::size_t from) {
+  std::vector<Token>& tokens = record_->tokens;
+  for (; from < tokens.size() && (tokens[from].is_name() || among(tokens[from].text, ". ::")); ++from) {
+    tokens[from].is_excused = true;
+  }
+}
+
+void Tokens::excuse_all(std::size_t from) {
+  for (; from < recorded(); ++from) record_->tokens[from].is_excused = true;
+}
+
+std::string Tokens::spelling_since(std::size_t from) const {
+  std::string text;
+  for (; from < recorded(); ++from) text.append(record_->tokens[from].is_excused ? "" : record_->tokens[from].text);
+  return text;
+}
+
+void Tokens::require_certain_since(std::size_t mark) {
+  if (const Error* doubt = doubt_since(mark)) throw Error(*doubt);
+  if (peek().doubt != nullptr) throw Error(*peek().doubt);
 }
 
 void Tokens::look_ahead(std::size_t ahead) {

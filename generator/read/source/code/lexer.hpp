@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "base/ascii.hpp"
@@ -27,17 +28,28 @@ struct Token {
   bool after_space = false;
   /// A macro's name met inside that macro's own expansion, which C never expands.
   bool painted = false;
-  /// It is here, or follows its predecessor, only if an #if that could not be decided went one way.
-  bool doubtful = false;
+  /// The statement declares or initialises this name here, so it is no mention.
+  bool is_excused = false;
+  /// The token itself is certain, and `doubt` is about code that may stand before it.
+  bool follows_gap = false;
+  /// Set if the token is here only because an #if on an unsettled macro went one way. The error names that macro.
+  const Error* doubt = nullptr;
 
   Location where() const { return {file, offset}; }
   bool is(std::string_view spelling) const { return text == spelling; }
   bool is_name() const { return kind == Kind::name; }
+  /// Refuses a token that another choice of macros would remove.
+  void require_certain() const {
+    if (doubt != nullptr && !follows_gap) throw Error(*doubt);
+  }
   bool at_end() const { return kind == Kind::end; }
   bool ends_line() const { return kind == Kind::end || kind == Kind::newline; }
   bool opens() const { return text.size() == 1 && (text[0] == '(' || text[0] == '[' || text[0] == '{'); }
   bool closes() const { return text.size() == 1 && (text[0] == ')' || text[0] == ']' || text[0] == '}'); }
 };
+
+/// Whether the token assigns, and if so with which operation: "" for =, "+" for += and so on.
+std::optional<std::string_view> assignment_operation(const Token& token);
 
 /// Tokens kept for a later look at the names among them. It leaves out most of a long list of numbers.
 struct Excerpt {
@@ -79,6 +91,24 @@ class Tokens {
   /// Takes one token or, if that opens a bracket, everything up to its partner.
   void skip();
 
+  /// From now on, keeps the tokens that are taken until `take_record` hands them over.
+  void start_recording() { record_.emplace(); }
+  std::vector<Token> take_record() { return std::exchange(*record_, {}).tokens; }
+  /// The place in the record of the next token to be taken.
+  std::size_t recorded() const { return record_->tokens.size(); }
+  /// Excuses the name, which may be qualified, that starts at this place of the record.
+  void excuse_name(std::size_t from);
+  void excuse_all(std::size_t from);
+  /// The recorded tokens from that place on, without those that are excused.
+  std::string spelling_since(std::size_t from) const;
+
+  /// Starts a stretch of tokens for `doubt_since`. What may have been left out before the stretch is no part of it.
+  std::size_t doubt_mark() { return doubts_taken_ + (peek().follows_gap ? 1 : 0); }
+  /// Why the tokens taken since the mark depend on an unsettled macro, or null.
+  const Error* doubt_since(std::size_t mark) const { return doubts_taken_ > mark ? last_doubt_ : nullptr; }
+  /// Throws that error, or the one for code left out before the next token.
+  void require_certain_since(std::size_t mark);
+
  private:
   virtual Token fetch() = 0;
   virtual std::optional<Token> fetch_listed_number() { return std::nullopt; }
@@ -87,6 +117,9 @@ class Tokens {
   std::vector<Token> ahead_;
   std::size_t next_ = 0;
   int depth_ = 0;
+  std::optional<Excerpt> record_;
+  std::size_t doubts_taken_ = 0;
+  const Error* last_doubt_ = nullptr;
 };
 
 /// Stands in a lexer's text for each byte that joins two lines, so that offsets stay those of the file.
@@ -99,11 +132,11 @@ class Lexer final : public Tokens {
   /// `text` stands for the bytes of the file from `start` on.
   Lexer(Language language, const SourceFile& file, std::string text, std::uint32_t start = 0);
 
-  /// The next token, for a reader that needs no look-ahead.
-  Token fetch() override;
+  Language language() const { return language_; }
   std::optional<Token> fetch_listed_number() override;
 
  private:
+  Token fetch() override;
   char at(std::size_t index) const { return index < text_.size() ? text_[index] : '\0'; }
   bool looking_at(std::string_view text) const { return text_.substr(next_).starts_with(text); }
   void skip_past(std::string_view closer);

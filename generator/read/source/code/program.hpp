@@ -1,86 +1,69 @@
-// What a file's statements do to its arrays. Each language's front end reports its statements here.
+// The values that a file's statements give to its arrays. Each language's front end reports its assignments here.
 //
-// An array's table is what constant assignments give it, in the order of the file. They must all lie under the same
-// conditions, such as one `if (!initialised)`: a value that only some runs would see is a problem. A loop or a
-// computed subscript only marks the array as changed, since a recurrence extends its starting values that way.
+// A table is initialised by its initialiser and by the constant assignments that follow in the same straight line of
+// code. If it has no initialiser, that line is the one with its first assignment, which may lie in a function or under
+// a condition such as `if (!ready)`. Any other assignment leaves the values alone, and is a mention: see mentions.hpp.
 #pragma once
 
-#include <set>
 #include <string_view>
 #include <vector>
 
 #include "read/array.hpp"
-#include "read/source/code/aliases.hpp"
+#include "read/options.hpp"
 #include "read/source/code/evaluator.hpp"
-#include "read/source/code/jumps.hpp"
+#include "read/source/code/mentions.hpp"
 
 namespace warptab::read::code {
 
 class Program {
  public:
-  explicit Program(Language language) : evaluator(language, scopes), aliases(language, scopes) {}
+  explicit Program(Language language) : evaluator(language, scopes), mentions(language, scopes) {}
 
-  /// Reads the value of `target = value` or, with an operation, of `target += value` and the like.
-  void assign(const Node& target, std::string_view operation, Parser& parser);
+  /// The left side of `target = value` or, with an operation, of `target += value` and the like.
+  struct Target {
+    const Node& node;
+    std::string_view operation;
+    /// Where it starts in the tokens' record, and their doubt mark there.
+    std::size_t recorded;
+    std::size_t doubt_mark;
+  };
+
+  /// Reads the value, and assigns it. Excuses the names that it has accounted for.
+  void assign(const Target& target, Parser& parser);
   /// The same for a value already parsed. `has_numbers` says that it spells out a list of numbers.
-  void assign(const Node& target, std::string_view operation, const Node& value, bool has_numbers);
+  void assign(const Target& target, const Node& value, bool has_numbers, Tokens& tokens);
   /// Gives a symbol all of its value.
   void define(Symbol& symbol, Value value);
-  /// Notes that the symbol changes in a way that is not followed. In a loop that is a change, and elsewhere a problem.
-  void disturb(Symbol& symbol, Location where);
-  /// The same for the variables in the target of an assignment.
-  void disturb(const Node& target);
-  /// Notes the arrays that the calls in an expression are given. Not for C.
-  void note_calls(const Node& node);
-  /// Before a call of one of `runners`, such as exec: each statement in its text may set the variable that it starts
-  /// with.
-  void note_code_in_string(Tokens& tokens, std::string_view runners);
-  /// Python: notes that the name stands for the arrays in the value, or holds them, and has no copy of its own.
-  void share(Symbol& name, const Node& value, bool as_element = false);
-  void share(Symbol& name, Symbol& array, bool as_element);
-  /// Python: notes that the function's result may be the array itself.
-  void note_return(std::string_view function, const Node& value);
+  /// Makes the symbol a table, if it is none yet, that the code here initialises.
+  void claim(Symbol& symbol);
+  /// Python and MATLAB: the name gets a value that is not evaluated. Returns its symbol.
+  Symbol& rebind(const Token& name);
   /// Records why the symbol has no value, unless it has a reason already.
-  static void spoil(Symbol& symbol, const Error& error, bool has_numbers);
+  static void set_problem(Symbol& symbol, const Error& error, bool has_numbers);
 
-  /// The tables, once the whole file is read.
-  std::vector<Array> arrays();
+  /// The tables, once the whole file is read and its mentions are settled.
+  std::vector<Array> arrays(const SourceOptions& options);
 
   Scopes scopes;
   Evaluator evaluator;
-  Aliases aliases;
-  Jumps jumps{scopes};
-  /// Python: the names imported from the program's other files, and "*" if that may be any.
-  std::set<std::string_view> foreign_names;
+  Mentions mentions;
+  /// The arrays declared in code that an unsettled macro leaves out.
+  std::vector<std::string> left_out_arrays;
 
  private:
   struct Assignment;
 
-  Symbol* resolve(const Reference& target, bool replaces);
+  Symbol* resolve(const Reference& target);
   void replace(Symbol& symbol, const Assignment& assignment);
   bool append(Symbol& symbol, const Assignment& assignment);
   void patch(Symbol& symbol, const Assignment& assignment);
   void store(Symbol& symbol, std::span<const Slice> slices, Value value, const Assignment& assignment);
-  bool is_conditional(const Symbol& symbol) const;
-  void claim(Symbol& symbol, Location where);
-  Array finish(Symbol& symbol);
-
-  // calls.cpp
-  Symbol& result_of(std::string_view function);
-  Symbol* viewed_array(const Node& node);
-  void write_held(const Symbol& container, Location where);
-  bool gives_array(const Node& argument, const Symbol& array) const;
-  bool is_foreign(const Node& call) const;
-  void note_argument(const Node& call, std::size_t position);
+  void note_initialisation(Symbol& symbol, const Assignment& assignment, Moment defined_before);
+  void note_write(Symbol& symbol, const Assignment& assignment, const Error* error);
+  Array finish(Symbol& symbol, const SourceOptions& options);
 
   int chained_ = 0;
 };
-
-/// The variable under all subscripts, members and calls.
-const Node& root_of(const Node& node);
-
-/// Whether the token assigns, and if so with which operation: "" for =, "+" for += and so on.
-std::optional<std::string_view> assignment_operation(const Token& token);
 
 /// The file ends inside an array. Unlike a problem with one array, this ends the reading.
 class CutShort : public Error {
@@ -88,16 +71,7 @@ class CutShort : public Error {
   CutShort(std::string_view name, Location where);
 };
 
-/// Adds a file to the bytes read so far, and refuses includes that multiply without bound.
-void count_included(std::uint64_t& bytes_read, const SourceFile& file, Location where);
-
 /// A Fortran name as the file spells it at `where`; the lexer has it in lower case.
-std::string spelling_of(std::string_view name, Location where);
-
-// The front ends.
-void read_c(const SourceFile& file, Inputs& inputs, Program& program);
-void read_fortran(const SourceFile& file, Inputs& inputs, Program& program);
-void read_matlab(const SourceFile& file, Inputs& inputs, Program& program);
-void read_python(const SourceFile& file, Inputs& inputs, Program& program);
+std::string_view spelling_of(std::string_view name, Location where);
 
 }  // namespace warptab::read::code

@@ -20,12 +20,15 @@ void Scopes::open(Kind kind, Location where, std::string_view name) {
   // A statement and its braces may take a block each.
   if (level() >= 2 * limits::nesting) fail(where, "this passes the nesting limit of {} levels", limits::nesting);
   const Block& outer = block();
-  Block inner{kind, outer.scope, outer.function, outer.guard, outer.branch, outer.loop, {}};
+  Block inner{kind, outer.scope, outer.function, outer.line_of_code, outer.branch, outer.loop, outer.runs_once, {}};
   if (!name.empty()) inner.scope.append(name).append("::");
   const int id = ++blocks_opened_;
-  if (kind == Kind::function) inner.function = inner.branch = id;
-  if (kind == Kind::condition || kind == Kind::loop) inner.guard = inner.branch = id;
+  if (kind != Kind::space && kind != Kind::plain) inner.line_of_code = inner.branch = id;
   if (kind == Kind::loop) inner.loop = id;
+  if (kind == Kind::function) {
+    inner.function = id;
+    inner.runs_once = false;
+  }
   blocks_.push_back(std::move(inner));
 }
 
@@ -39,8 +42,13 @@ void Scopes::close() {
   blocks_.pop_back();
 }
 
-void Scopes::note_return() {
-  if (block().guard != blocks_[unit_level()].guard) returned_ = block().function;
+void Scopes::note_jump() {
+  for (std::size_t at = unit_level(); at <= level(); ++at) blocks_[at].line_of_code = ++blocks_opened_;
+}
+
+void Scopes::note_label() {
+  note_jump();
+  for (std::size_t at = unit_level(); at <= level(); ++at) blocks_[at].branch = blocks_[at].line_of_code;
 }
 
 std::size_t Scopes::unit_level() const {
@@ -66,11 +74,18 @@ Symbol& Scopes::declare(std::string_view name, Location where, std::size_t level
   symbol.name = last;
   symbol.scope = blocks_[level].scope + std::string(qualifier);
   symbol.declared = where;
+  symbol.defined = {blocks_[level].function, blocks_[level].branch};
   bind(symbol, symbol.scope, level);
   return symbol;
 }
 
-void Scopes::share(Symbol& symbol) { bind(symbol, block().scope, level()); }
+void Scopes::make_visible(Symbol& symbol) { bind(symbol, block().scope, unit_level()); }
+
+void Scopes::use_global(const Token& name) {
+  Symbol* symbol = find_at(name.text, 0);
+  if (symbol == nullptr) symbol = &declare(name.text, name.where(), 0);
+  if (in_function()) make_visible(*symbol);
+}
 
 Symbol* Scopes::find(std::string_view name) const {
   if (name.starts_with("::")) return find_at(name.substr(2), 0);
@@ -110,7 +125,7 @@ bool Scopes::is_open(int branch) const { return std::ranges::count(blocks_, bran
 bool Scopes::is_current(const Symbol& symbol) const {
   if (symbol.is_constant) return true;
   // A loop that began after the assignment may hold another, further down.
-  return symbol.loop == block().loop && is_open(symbol.branch);
+  return symbol.loop == block().loop && is_open(symbol.defined.branch);
 }
 
 }  // namespace warptab::read::code

@@ -13,6 +13,54 @@
 namespace warptab::read::code {
 
 struct CType;
+struct Symbol;
+
+/// A place in the order of the file. A number other than `time` stands for one block, and 0 for none.
+struct Moment {
+  int function = 0;
+  /// The innermost block that might not run. A block's number is above those of the blocks around it.
+  int branch = 0;
+  int time = 0;
+};
+
+/// A place that names a variable, other than its declaration or a plain read.
+struct Mention {
+  enum class Kind : std::uint8_t {
+    initialises,  ///< A constant assignment that has become part of its value.
+    writes,       ///< Any other assignment, or code that is not understood.
+    uses,         ///< It, or a part of it, goes somewhere.
+  };
+  /// Values of `subscripts` for a front end that knows the types: an address or a reference, and a single number.
+  static constexpr int by_address = -1;
+  static constexpr int all_subscripts = 1000;
+
+  Kind kind;
+  Location where;
+  Moment moment;
+  bool in_loop = false;
+  /// It gives the name another array to stand for, and leaves the present one alone.
+  bool rebinds = false;
+  /// How many subscripts follow the name. With fewer than the array has, a row or all of it is used.
+  int subscripts = 0;
+  /// Where the use goes, if that is known: to a variable, or to an argument of a call.
+  const Symbol* receiver = nullptr;
+  std::string argument{};
+  /// The language's library has a function of that name, which only reads.
+  bool library_only_reads = false;
+  /// The unsettled macro that decides whether this code is compiled.
+  const Error* doubt = nullptr;
+  /// The variable that is named there, if it is another.
+  const Symbol* origin = nullptr;
+};
+
+/// The mention that keeps a table from being read.
+struct Change {
+  Location where;
+  const Symbol* origin = nullptr;
+  /// It is in a loop, as are any others.
+  bool in_loop = false;
+  std::optional<Error> doubt{};
+};
 
 struct Symbol {
   std::string name;
@@ -21,49 +69,43 @@ struct Symbol {
   Location declared;
   /// Empty while it is not known.
   std::optional<Value> value;
-  /// Why the value is not known, or is not to be trusted.
+  /// Why the value is not known.
   std::optional<Error> problem;
-  /// Where the code first changes it in a way that depends on the run.
-  std::optional<Location> changed;
-  /// Where it is first given to code that is not seen.
-  std::optional<Location> handed_over;
 
   /// The code gives it a table's values, or tries to.
   bool is_table = false;
   bool is_constant = false;
   /// Its declaration fixed its shape and type, as in C and Fortran.
   bool is_fixed = false;
-  /// The innermost condition or loop around the code that gave it its values.
-  int guard = 0;
-  /// The last function to assign to its entries.
-  int writer = 0;
-  /// The innermost block that might not run, and the innermost loop, around its last assignment.
-  int branch = 0;
-  int loop = 0;
-  /// The arrays that it points into, or is another name for.
-  std::vector<Symbol*> targets;
-  /// Those that it may still stand for once the block in which it got its targets is closed.
-  std::vector<Symbol*> former_targets;
-  int rebound_in = 0;
-  /// Python: the arrays that it holds as a list or a dictionary.
-  std::vector<Symbol*> held;
-  /// Its declaration forbids writes through it, as that of a pointer to const does.
-  bool is_read_only = false;
-  /// To assign to all of it is to write to its target, as with a C++ reference or a Fortran dummy argument.
+  /// It keeps its values from one call of its function to the next.
+  bool is_static = false;
+  /// It is part of a class, a struct or a derived type.
+  bool is_member = false;
+  /// Another name, or code that is not seen, has the same storage.
+  bool is_shared = false;
+  /// An entry that it is given is not copied, as with a C++ reference or a Fortran dummy argument.
   bool is_reference = false;
-  /// For a parameter: stands for the whole tables that calls give, which Python's `a *= 2` changes in place.
-  Symbol* whole_argument = nullptr;
-  /// The first write to it in a loop, and the first outside one, under any of its names.
-  std::optional<Location> looped;
-  std::optional<Location> patched;
+  /// Its declaration says that it copies or only reads what it is given.
+  bool only_reads = false;
 
+  /// When it was declared or last got a whole new value, and the innermost loop there.
+  Moment defined;
+  int loop = 0;
+  /// The function that initialises the table, and the straight line of code in which it does so.
+  int writer = 0;
+  int line_of_code = 0;
+  std::vector<Mention> mentions;
+  /// Where a constant assignment that is no part of its initialisation first sets one entry.
+  std::optional<Location> patched;
+  std::optional<Change> change;
+
+  /// Python: how many subscripts it takes to reach something that cannot change, if the value's shape does not tell.
+  std::optional<int> rank;
   /// Fortran: each subscript's lower bound.
   std::vector<Integer> lower_bounds;
   /// C: its type or, if `is_type`, the type that it names.
   const CType* type = nullptr;
   bool is_type = false;
-  /// C: only one function can use it, so the order of the file is the order of its uses.
-  bool is_local = false;
   /// C: the arrays that its pointers point to.
   std::vector<std::string> parts;
 };
@@ -78,9 +120,12 @@ class Scopes {
     Kind kind = Kind::space;
     std::string scope;
     int function = 0;
-    int guard = 0;
+    /// Statements with the same number run one after the other, or not at all.
+    int line_of_code = 0;
     int branch = 0;
     int loop = 0;
+    /// It lies in no function but the main program.
+    bool runs_once = true;
     std::vector<Symbol*> locals;
   };
 
@@ -88,9 +133,14 @@ class Scopes {
   /// Does nothing when only the file's own block is open.
   void close();
   const Block& block() const { return blocks_.back(); }
-  /// Notes a return statement. What follows one that is under a condition may not run.
-  void note_return();
-  bool may_have_returned() const { return returned_ != 0 && returned_ == block().function; }
+  /// Says that the function just opened is the main program.
+  void mark_main_program() { blocks_.back().runs_once = true; }
+  /// Notes a `return` or a `goto`, after which code may not run although the code before it has.
+  void note_jump();
+  /// Notes a label, which a jump may reach with other values in the variables.
+  void note_label();
+  /// Each call gives a later time.
+  Moment now() { return {block().function, block().branch, ++clock_}; }
   /// 0 at the level of the file.
   std::size_t level() const { return blocks_.size() - 1; }
   /// The level of the innermost function or space.
@@ -101,8 +151,10 @@ class Scopes {
 
   /// A new symbol of the block at `level`. `name` may be qualified.
   Symbol& declare(std::string_view name, Location where, std::size_t level);
-  /// Makes an earlier symbol visible in the innermost block too.
-  void share(Symbol& symbol);
+  /// Makes an earlier symbol visible in the innermost function too.
+  void make_visible(Symbol& symbol);
+  /// The same for the file's variable of that name, which is declared if need be: Python's and MATLAB's `global`.
+  void use_global(const Token& name);
   /// The symbol that the name, which may be qualified, means here; or null.
   Symbol* find(std::string_view name) const;
   /// The same, if the block at `level` has it.
@@ -124,7 +176,7 @@ class Scopes {
 
   std::vector<Block> blocks_{1};
   int blocks_opened_ = 0;
-  int returned_ = 0;
+  int clock_ = 0;
   std::deque<Symbol> symbols_;
   std::unordered_map<std::string_view, std::vector<Binding>> visible_;
 };

@@ -6,11 +6,11 @@ namespace {
 
 using Kind = Node::Kind;
 
-void spoil_all(const Node& object, const Error& error, Program& program) {
+void set_problems(const Node& object, const Error& error, Program& program) {
   if (object.kind == Kind::loop) {
-    for (const Node& item : std::span(object.operands).subspan(1)) spoil_all(item, error, program);
+    for (const Node& item : std::span(object.operands).subspan(1)) set_problems(item, error, program);
   } else if (Symbol* symbol = program.evaluator.find(program.evaluator.reference(object))) {
-    Program::spoil(*symbol, error, symbol->is_fixed && (symbol->value || symbol->problem));
+    Program::set_problem(*symbol, error, symbol->is_fixed && (symbol->value || symbol->problem));
   }
 }
 
@@ -39,13 +39,15 @@ void Declarations::data(Parser& parser) {
 
 void Declarations::data_set(const std::vector<Node>& objects, Parser& parser) {
   Tokens& tokens = parser.tokens();
+  const std::size_t mark = tokens.doubt_mark();
   tokens.expect("/");
   try {
     std::vector<Slot> slots;
     for (const Node& object : objects) add_slots(object, slots);
     fill(slots, tokens);
   } catch (const Error& error) {
-    for (const Node& object : objects) spoil_all(object, error, program_);
+    const Error* doubt = tokens.doubt_since(mark);
+    for (const Node& object : objects) set_problems(object, doubt != nullptr ? *doubt : error, program_);
     while (!tokens.peek().ends_line() && !tokens.peek().is("/")) tokens.take();
     if (tokens.peek().at_end())
       throw CutShort(objects[0].operands.empty() ? objects[0].text : "DATA", objects[0].where);
@@ -65,6 +67,11 @@ void Declarations::add_slots(const Node& object, std::vector<Slot>& slots) {
   if (symbol != nullptr && symbol->problem) throw Error(*symbol->problem);
   if (symbol == nullptr || !symbol->value || symbol->value->is_single()) return slots.push_back({nullptr, 0});
 
+  if (named_.empty() || named_.back() != symbol) {
+    named_.push_back(symbol);
+    symbol->is_static = true;
+    program_.mentions.add(*symbol, Mention::Kind::initialises, {"", object.where.file, object.where.offset});
+  }
   const std::vector<Slice> slices = evaluator.slices(*symbol, reference);
   const std::vector<std::size_t> indices = selection(*symbol->value, slices, true);
   evaluator.spend(indices.size(), object.where);
@@ -92,17 +99,15 @@ void Declarations::fill(std::span<const Slot> slots, Tokens& tokens) {
         fail(where, "compilers differ on a real that is given by its bits\nnote: write it as a decimal number");
       }
       if (array.entries.empty()) array.where = where;
-      if (!symbol->patched) symbol->patched = where;
       const Location place = where.file == array.where.file ? where : where.file->whole();
       const Number number =
           stored_as(Language::fortran, value, array.type.value_or(Scalar::i64), where).as_number(place);
-      // DATA takes effect before any assignment, wherever it stands. Compilers differ on which of two DATA values wins.
-      if (!array.number(index).is_number()) {
-        array.set(index, number);
-      } else if (symbol->writer == 0 && array.number(index).real() != number.real()) {
+      // Compilers differ on which of two DATA values wins.
+      if (array.number(index).is_number() && array.number(index).real() != number.real()) {
         fail(where, "this entry of '{}' already has another value", symbol->name);
       }
-      symbol->is_table = symbol->is_table || !value.is_zero();
+      array.set(index, number);
+      if (!value.is_zero()) program_.claim(*symbol);
     }
     filled += repeats;
   } while (tokens.accept(","));

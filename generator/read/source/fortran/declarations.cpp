@@ -28,12 +28,31 @@ Node entity_of(Parser& parser) {
 }  // namespace
 
 void Declarations::begin_unit() {
+  implicit_doubt_.reset();
   for (char letter = 'a'; letter <= 'z'; ++letter) {
     implicit_[letter - 'a'] = letter >= 'i' && letter <= 'n' ? Scalar::i32 : Scalar::f32;
   }
 }
 
 bool Declarations::read(Parser& parser) {
+  Tokens& tokens = parser.tokens();
+  const std::size_t recorded = tokens.recorded();
+  const std::size_t mark = tokens.doubt_mark();
+  const bool is_implicit = tokens.peek().is("implicit") && !tokens.peek(1).is("none");
+  named_.clear();
+  if (!read_any(parser)) return false;
+  tokens.excuse_all(recorded);
+  if (const Error* doubt = tokens.doubt_since(mark)) {
+    if (is_implicit) doubt_implicit_types(*doubt);
+    for (Symbol* symbol : named_) {
+      symbol->problem = *doubt;
+      symbol->is_fixed = true;
+    }
+  }
+  return true;
+}
+
+bool Declarations::read_any(Parser& parser) {
   Tokens& tokens = parser.tokens();
   if (among(tokens.peek().text, "integer real double doubleprecision byte logical character complex") ||
       (among(tokens.peek().text, "type class") && tokens.peek(1).is("("))) {
@@ -52,6 +71,8 @@ bool Declarations::read(Parser& parser) {
     allocate(parser);
   } else if (tokens.accept("data")) {
     data(parser);
+  } else if (among(tokens.peek().text, "save public private protected target allocatable optional intent import")) {
+    while (!tokens.peek().ends_line() && !tokens.peek().is(";")) tokens.take();
   } else {
     return false;
   }
@@ -96,8 +117,11 @@ Symbol& Declarations::local(const Node& entity) {
   Symbol* symbol = scopes.find_at(name.text, scopes.level());
   // A COMMON variable that an earlier unit declared keeps that declaration, and this one goes to a stand-in.
   if (symbol != nullptr && symbol->scope != scopes.block().scope) return stand_in_ = Symbol();
-  if (symbol != nullptr && variables_.contains(symbol)) return *symbol;
   if (symbol == nullptr) symbol = &scopes.declare(name.text, name.where, scopes.level());
+  named_.push_back(symbol);
+  if (variables_.contains(symbol)) return *symbol;
+  symbol->problem = implicit_doubt_;
+  variables_[symbol].has_implicit_doubt = implicit_doubt_.has_value();
   const auto letter = static_cast<std::size_t>(name.text[0] - 'a');
   variables_[symbol].type = letter < implicit_.size() ? implicit_[letter] : std::nullopt;
   refresh(*symbol);
@@ -143,9 +167,9 @@ void Declarations::dimension(Symbol& symbol, const Node& entity) {
 
 void Declarations::initialise(Symbol& symbol, const Node& entity, Parser& parser, bool constant) {
   if (&symbol == &stand_in_) return;
-  program_.assign(name_in(entity), "", parser);
+  program_.assign({name_in(entity), "", parser.tokens().recorded(), parser.tokens().doubt_mark()}, parser);
   symbol.is_constant = constant;
-  symbol.writer = 0;
+  symbol.is_static = true;
 }
 
 void Declarations::typed_entities(Parser& parser) {
@@ -153,15 +177,13 @@ void Declarations::typed_entities(Parser& parser) {
   unknown_kind_.reset();
   const std::optional<Scalar> type = type_specifier(parser, false);
   bool constant = false;
-  bool by_value = false;
-  bool intent_in = false;
+  bool only_reads = false;
   Node shared_bounds;
   while (tokens.accept(",")) {
     Node attribute = entity_of(parser);
     constant = constant || attribute.text == "parameter";
-    by_value = by_value || attribute.text == "value";
-    intent_in = intent_in ||
-                (attribute.text == "intent" && attribute.operands.size() == 2 && attribute.operands[1].text == "in");
+    only_reads = only_reads || attribute.text == "value" ||
+                 (attribute.text == "intent" && attribute.operands.size() == 2 && attribute.operands[1].text == "in");
     if (attribute.text == "dimension") shared_bounds = std::move(attribute);
   }
   tokens.accept("::");
@@ -169,9 +191,8 @@ void Declarations::typed_entities(Parser& parser) {
     const Node entity = entity_of(parser);
     Symbol& symbol = local(entity);
     variables_[&symbol].type = type;
-    if (by_value || intent_in) {
-      for (Symbol* argument : std::exchange(symbol.targets, {})) argument->is_read_only = true;
-    }
+    if (std::exchange(variables_[&symbol].has_implicit_doubt, false)) symbol.problem.reset();
+    symbol.only_reads = only_reads;
     refresh(symbol);
     dimension(symbol, entity.kind == Kind::call ? entity : shared_bounds);
     if (unknown_kind_) {
@@ -179,10 +200,8 @@ void Declarations::typed_entities(Parser& parser) {
       symbol.is_fixed = true;
     }
     if (tokens.accept("=")) initialise(symbol, entity, parser, constant);
-    if (Symbol* target = tokens.accept("=>") ? program_.scopes.find(tokens.peek().text) : nullptr) {
-      program_.aliases.point(symbol, *target);
-      symbol.is_reference = true;
-    }
+    if (tokens.accept("*")) tokens.skip();
+    if (tokens.accept("=>")) parser.postfix();
     if (tokens.peek().is("/")) data_set({name_in(entity)}, parser);
   } while (tokens.accept(","));
 }
@@ -198,46 +217,34 @@ void Declarations::entities(Parser& parser) {
 void Declarations::common(Parser& parser) {
   Tokens& tokens = parser.tokens();
   std::string_view block;
-  std::vector<Symbol*> members;
   for (; !tokens.peek().ends_line(); tokens.accept(",")) {
     if (tokens.accept("/")) {
-      join_common(block, std::exchange(members, {}));
       block = tokens.peek().is_name() ? tokens.take().text : "";
       tokens.expect("/");
     }
     const Node entity = entity_of(parser);
     Symbol& symbol = local(entity);
     dimension(symbol, entity);
-    if (&symbol != &stand_in_) members.push_back(&symbol);
+    symbol.is_static = true;
+    if (&symbol != &stand_in_) join_common(block, symbol);
   }
-  join_common(block, std::move(members));
 }
 
-/// A member that has its name from an earlier unit is that variable. One with a new name overlaps the member in its
-/// place or, if the block is divided otherwise, any member that this list does not name.
-void Declarations::join_common(std::string_view block, std::vector<Symbol*> members) {
-  const auto named = [](const std::vector<Symbol*>& list, const Symbol& like) {
-    const auto found = std::ranges::find(list, like.name, &Symbol::name);
-    return found == list.end() ? nullptr : *found;
-  };
-  std::vector<std::vector<Symbol*>>& lists = common_[block];
-  bool is_new = false;
-  for (std::size_t place = 0; place < members.size(); ++place) {
-    Symbol& member = *members[place];
-    const auto known = std::ranges::find_if(lists, [&](const auto& list) { return named(list, member) != nullptr; });
-    is_new = is_new || known == lists.end();
-    if (known != lists.end() && named(*known, member)->is_fixed) program_.scopes.share(*named(*known, member));
-    if (known != lists.end()) continue;
-    // All of a block's names meet in those of the first unit to have it.
-    for (const std::vector<Symbol*>& list : lists) {
-      if (list[0]->scope != lists[0][0]->scope || list[0]->scope == member.scope) break;
-      for (std::size_t other = 0; other < list.size(); ++other) {
-        const bool overlaps = list.size() == members.size() ? other == place : named(members, *list[other]) == nullptr;
-        if (overlaps) program_.aliases.overlap(member, *list[other]);
-      }
-    }
+/// While a unit lists the same names as the first unit to have the block, they are the same variables. From the first
+/// name that differs on, each member may overlap any of the rest.
+void Declarations::join_common(std::string_view name, Symbol& member) {
+  CommonBlock& block = common_[name];
+  if (block.members.empty() || block.members[0]->scope == member.scope) return block.members.push_back(&member);
+  if (block.unit != member.scope) block = {std::move(block.members), member.scope};
+  const std::size_t place = std::min(block.listed, block.members.size() - 1);
+  Symbol& first = *block.members[place];
+  if (block.agrees && first.name != member.name) {
+    block.agrees = false;
+    for (Symbol* later : std::span(block.members).subspan(place)) program_.mentions.share(first, *later);
   }
-  if (is_new) lists.push_back(std::move(members));
+  if (block.agrees) ++block.listed;
+  if (block.agrees && first.is_fixed) return program_.scopes.make_visible(first);
+  program_.mentions.share(member, first);
 }
 
 void Declarations::parameters(Parser& parser) {
@@ -273,7 +280,7 @@ void Declarations::equivalence(Tokens& tokens) {
     if (!token.is_name() || tokens.depth() != depth + 1) continue;
     Symbol& symbol = local({Kind::name, token});
     Symbol* variable = &symbol == &stand_in_ ? program_.scopes.find(token.text) : &symbol;
-    for (Symbol* other : group) program_.aliases.overlap(*variable, *other);
+    for (Symbol* other : group) program_.mentions.share(*variable, *other);
     group.push_back(variable);
   }
 }
@@ -284,7 +291,9 @@ void Declarations::allocate(Parser& parser) {
     const Node entity = entity_of(parser);
     Symbol* symbol = program_.scopes.find(entity.text);
     if (symbol != nullptr && variables_[symbol].is_deferred) dimension(*symbol, entity);
-  } while (parser.tokens().accept(","));
+  } while (parser.tokens().accept(",") && !parser.tokens().peek(1).is("="));
+  // SOURCE gives the array values, which makes the statement a mention.
+  if (among(parser.tokens().peek().text, "source mold")) parser.tokens().unexpected("')'");
 }
 
 }  // namespace warptab::read::code

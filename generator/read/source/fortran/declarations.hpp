@@ -19,6 +19,8 @@ class Declarations {
   bool read(Parser& parser);
   /// A program unit begins, with the default implicit types.
   void begin_unit();
+  /// Says that an unsettled macro decides the implicit types.
+  void doubt_implicit_types(const Error& doubt) { implicit_doubt_ = doubt; }
 
  private:
   /// What is declared of a variable, in any number of statements.
@@ -28,6 +30,15 @@ class Declarations {
     Shape shape;
     /// Its first assignment, or an ALLOCATE, gives its shape.
     bool is_deferred = false;
+    bool has_implicit_doubt = false;
+  };
+  struct CommonBlock {
+    /// As the first unit to have the block lists them.
+    std::vector<Symbol*> members;
+    /// The unit that is listing them now, how many it has listed, and whether all of those had the same names.
+    std::string unit;
+    std::size_t listed = 0;
+    bool agrees = true;
   };
   /// One entry that a DATA statement fills.
   struct Slot {
@@ -35,11 +46,12 @@ class Declarations {
     std::size_t index;
   };
 
+  bool read_any(Parser& parser);
   std::optional<Scalar> type_specifier(Parser& parser, bool in_implicit);
   void typed_entities(Parser& parser);
   void entities(Parser& parser);
   void common(Parser& parser);
-  void join_common(std::string_view block, std::vector<Symbol*> members);
+  void join_common(std::string_view block, Symbol& member);
   void parameters(Parser& parser);
   void implicit(Parser& parser);
   void equivalence(Tokens& tokens);
@@ -57,8 +69,10 @@ class Declarations {
 
   Program& program_;
   std::map<const Symbol*, Variable> variables_;
-  /// Each COMMON block's members, as each statement so far has listed them.
-  std::map<std::string_view, std::vector<std::vector<Symbol*>>> common_;
+  std::map<std::string_view, CommonBlock> common_;
+  /// The variables that the present statement declares or gives values to.
+  std::vector<Symbol*> named_;
+  std::optional<Error> implicit_doubt_;
   std::array<std::optional<Scalar>, 26> implicit_;
   /// Why the kind of the current declaration is not known.
   std::optional<Error> unknown_kind_;

@@ -47,7 +47,6 @@ Code free_line(std::string_view line) {
 
 Code fixed_line(std::string_view line, bool long_lines) {
   if (line.empty() || std::string_view("cd*!").find(line[0]) != none) return {};
-  if (line[0] == '#') return {0, line.size()};
   // A tab stands for the label's columns, and a digit after it marks a continuation.
   const std::size_t tab = line.substr(0, label_columns).find('\t');
   const bool tab_digit = tab != none && tab + 1 < line.size() && line[tab + 1] > '0' && line[tab + 1] <= '9';
@@ -75,7 +74,7 @@ void for_each_line(std::string_view text, Visit visit) {
 bool has_long_lines(std::string_view text) {
   bool found = false;
   for_each_line(text, [&](std::size_t /*start*/, std::string_view line) {
-    if (found || line.size() <= card_columns) return;
+    if (found || line.size() <= card_columns || line[0] == '#') return;
     const std::size_t end = fixed_line(line, true).end;
     found =
         end > card_columns && (line.substr(0, end).find_first_of(",()=", card_columns) != none || line[end - 1] == '/');
@@ -83,7 +82,7 @@ bool has_long_lines(std::string_view text) {
   return found;
 }
 
-/// Blanks mean nothing in fixed form, so 1 000 000 and 1.5E 02 are numbers.
+/// Blanks mean nothing in fixed form, so 1 000 000, 1.5E 02 and 0. D0 are numbers.
 void join_digits(std::string& text) {
   const auto is_gap = [](char c) { return c == ' ' || c == splice; };
   const auto in_number = [](char c) { return is_digit(c) || c == '.'; };
@@ -93,13 +92,29 @@ void join_digits(std::string& text) {
       const bool exponent = (gap[-1] == 'e' || gap[-1] == 'd') && in_number(gap[-2]);
       if (is_digit(gap[-1]) || (gap[-1] == '.' && is_digit(gap[-2])) || exponent) std::fill(gap, after, splice);
     }
+    const auto mantissa = std::find_if_not(std::make_reverse_iterator(gap), text.rend(), is_digit);
+    const bool has_exponent = text.end() - after > 1 && (*after == 'e' || *after == 'd') &&
+                              (is_digit(after[1]) || after[1] == '+' || after[1] == '-');
+    const bool has_point = text.rend() - mantissa > 1 && *mantissa == '.' && !is_letter(mantissa[1]);
+    if (has_exponent && has_point) std::fill(gap, after, splice);
     gap = after;
   }
 }
 
 }  // namespace
 
-bool is_fixed_form(const std::filesystem::path& path) { return among(ending_of(path), ".f .for .ftn .f77 .fpp"); }
+bool is_fixed_form(const SourceFile& file) {
+  const std::string ending = ending_of(file.path);
+  if (among(ending, ".f .for .ftn .f77 .fpp")) return true;
+  bool fits = !among(ending, ".f90 .f95 .f03 .f08 .f18");
+  for_each_line(file.text, [&](std::size_t /*start*/, std::string_view line) {
+    const std::size_t length = code_length(line, 0);
+    if (length == 0 || std::string_view("cCdD*#\t").find(line[0]) != none) return;
+    const bool has_label_field = line.find_first_not_of(" 0123456789\t") >= label_columns - 1;
+    fits = fits && has_label_field && (line[length - 1] != '&' || length > card_columns);
+  });
+  return fits;
+}
 
 std::string joined_statements(const std::string& text, bool fixed_form) {
   const std::string lower = lower_ascii(text);
@@ -107,6 +122,11 @@ std::string joined_statements(const std::string& text, bool fixed_form) {
   std::string joined(lower.size(), ' ');
   Code last;
   for_each_line(lower, [&](std::size_t start, std::string_view line) {
+    if (line.starts_with('#') || (!fixed_form && line.substr(0, line.find_first_not_of(' ') + 1).ends_with('#'))) {
+      joined[start + line.find('#')] = '#';
+      last.open_ended = false;
+      return;
+    }
     Code code = fixed_form ? fixed_line(line, long_lines) : free_line(line);
     if (code.begin == code.end && !code.continues_last && !code.continued) return;
     code.end = std::min(code.end, line.size());
