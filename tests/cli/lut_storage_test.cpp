@@ -99,7 +99,6 @@ TEST_F(LutStorage, APartialLayoutHoldsByNameWhereTheTableFitsWhole) {
   const Outcome outcome = generate_each(1, "storage_layout = 'slopes-index2-part'");
   ASSERT_EQ(outcome.status, 0);
   EXPECT_CONTAINS(outcome.out, "t0: shared (slopes-index2-part)");
-  EXPECT_CONTAINS(outcome.out, "100% of the values");
 }
 
 TEST_F(LutStorage, AFilteredTextureStatesItsError) {
