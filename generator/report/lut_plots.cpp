@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include <numeric>
 
 #include "lut/queries.hpp"
 #include "report/lut_report.hpp"
@@ -53,8 +54,20 @@ class Plotter {
     return outputs;
   }
 
+  /// The samples hold only the ends of an axis that is read by index.
+  std::span<const double> indexes(std::size_t input) const {
+    const std::vector<double>& ends = table_.samples->axes[input].knots;
+    std::vector<double>& all = indexes_[input];
+    if (all.empty()) {
+      all.resize(static_cast<std::size_t>(ends.back() - ends.front()) + 1);
+      std::iota(all.begin(), all.end(), ends.front());
+    }
+    return all;
+  }
+
   std::span<const double> knots(std::size_t input) const {
     if (!table_.samples || form_.input_axis(input).spacing == lookup::spacing::solved) return {};
+    if (evaluate_.is_indexed()) return indexes(input);
     return (table_.samples->shapers.empty() ? table_.samples->axes[input] : table_.samples->shapers[input].axes[0])
         .knots;
   }
@@ -236,6 +249,7 @@ class Plotter {
   const lut::Table& table_;
   const lut::Form& form_;
   lut::Evaluator evaluate_;
+  mutable std::array<std::vector<double>, lookup::max_axes> indexes_;
 };
 
 }  // namespace

@@ -59,7 +59,12 @@ void add_axes(json& report, const lut::Table& table, const lut::Form& form) {
     }
     return;
   }
-  for (const lut::Axis& axis : table.samples->axes) report["axes"].push_back(sampled_input(axis));
+  for (const lut::Axis& axis : table.samples->axes) {
+    report["axes"].push_back(sampled_input(axis));
+    if (table.samples->interpolation != Interpolation::index) continue;
+    const auto entries = static_cast<std::size_t>(axis.knots.back() - axis.knots.front()) + 1;
+    report["axes"].back().update({{"knots", entries}, {"jumps", json::array()}});
+  }
   if (!table.samples->member_knots.empty()) {
     report["axes"][0].update({{"knots", form.input_axis(0).records}, {"spacing", "each member's own"}});
   }

@@ -104,6 +104,16 @@ TEST_F(LutEval, RefusesALyingNpyHeaderUnderACapOnMemoryAndTime) {
   }
 }
 
+TEST_F(LutEval, NeedsLessThanEightTimesTheMemoryOfAnArrayOfBytes) {
+  for (const auto& [shape, query] :
+       {std::pair("(8388608,)", "7"), std::pair("(4096, 2048)", "0.5,0.5 --domain 0,1,1,0")}) {
+    scratch_.write("t.npy", npy_file("'|u1'", shape, std::string(1 << 23, 9)));
+    const Outcome outcome = scratch_.run(
+        std::string("ulimit -d 65536; at() { echo $1 | warptab lut eval t.npy --at - $2 $3; }; at ") + query);
+    EXPECT_EQ(outcome.out, "9\n") << outcome.err;
+  }
+}
+
 TEST_F(LutEval, RefusesTooMuchTextUnderACapOnMemoryAndTime) {
   for (const auto& [making, reason] : {std::pair("truncate -s 256M t.csv", "file size limit of 256 MiB"),
                                        std::pair("yes 1,2,3,4,5,6,7,8 | head -c 129M >t.csv", "of 67108864 entries")}) {

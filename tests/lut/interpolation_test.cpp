@@ -30,7 +30,8 @@ Form form_of(const Spec& spec) {
   Samples samples{
       .outputs = {"y"}, .type = spec.type, .interpolation = spec.interpolation, .outside = on_every_axis(spec.outside)};
   for (const Numbers& knots : spec.axes) samples.axes.push_back({"x", knots});
-  for (const double value : spec.values) samples.values.push_back(read::Number::of_real(value, 0));
+  samples.values = {spec.values.size(),
+                    [values = spec.values](std::size_t i) { return read::Number::of_real(values[i], 0); }};
   return exact_form(samples, spec.type);
 }
 

@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <numeric>
 #include <random>
 #include <sstream>
 
@@ -12,6 +13,13 @@
 
 namespace warptab::lut {
 namespace {
+
+std::vector<double> all_knots(const Samples& samples, const Axis& axis) {
+  if (samples.interpolation != Interpolation::index) return axis.knots;
+  std::vector<double> indexes(axis.knots.back() - axis.knots.front() + 1);
+  std::iota(indexes.begin(), indexes.end(), axis.knots.front());
+  return indexes;
+}
 
 class Sampling : public ::testing::Test {
  protected:
@@ -31,7 +39,7 @@ class Sampling : public ::testing::Test {
   std::string of_file(const std::string& sources, const std::string& keys = "") try {
     const Samples samples = load(sources, keys);
     std::vector<std::string> axes;
-    for (const Axis& axis : samples.axes) axes.push_back(fmt::to_string(fmt::join(axis.knots, " ")));
+    for (const Axis& axis : samples.axes) axes.push_back(fmt::to_string(fmt::join(all_knots(samples, axis), " ")));
     std::string text = fmt::format("{} :", fmt::join(axes, " | "));
     for (const read::Number& value : samples.values) text += fmt::format(" {}", value.real());
     return text;
@@ -125,6 +133,11 @@ TEST_F(Sampling, ReadsAMatrixWhateverItsCorner) {
   EXPECT_CONTAINS(of("x,1,2,3.O\n1,0,0,0\n2,0,0,0\n"), "t.csv:1:7: error: '3.O' is not a number");
   EXPECT_CONTAINS(of("x,1,2\n1,0,0\n2,0\n3,0,0\n"), "t.csv:3:4: error: this cell is empty");
   EXPECT_CONTAINS(of("x,1,2\n1,0,0\n2,0,0,0\n3,0,0\n"), "t.csv:3:7: error: this value has no knot above it");
+}
+
+TEST_F(Sampling, TakesEmptyCellsForHolesWhereThoseAreAllowed) {
+  EXPECT_EQ(of("x,y\n0,1\n1,\n2,3\n", "holes=true"), "0 1 2 : 1 nan 3");
+  EXPECT_EQ(of(",5,6\n1,,2\n2,3,4\n4,5,\n", "holes=true"), "1 2 4 | 5 6 : nan 2 3 4 5 nan");
 }
 
 TEST_F(Sampling, ReadsAMatrixBehindEmptyColumns) {
@@ -463,7 +476,7 @@ TEST_F(Sampling, ADamagedFileGivesAWholeGridOrAnError) {
     std::size_t size = samples.axes.empty() ? 0 : samples.outputs.size();
     for (const Axis& axis : samples.axes) {
       ASSERT_TRUE(std::ranges::is_sorted(axis.knots)) << seed.text;
-      size *= axis.knots.size();
+      size *= all_knots(samples, axis).size();
     }
     ASSERT_EQ(samples.values.size(), size) << seed.text;
     ASSERT_TRUE(std::ranges::all_of(samples.values, &read::Number::is_number)) << seed.text;

@@ -19,7 +19,9 @@ Reals reals(const std::vector<Number>& numbers) {
   return values;
 }
 
-std::vector<Number> npy_numbers(const std::string& bytes) { return read_npy(SourceFile{"a.npy", bytes, {}}).values; }
+std::vector<Number> npy_numbers(const std::string& bytes) {
+  return read_npy(SourceFile{"a.npy", bytes, {}}, bytes).values.to_vector();
+}
 Reals npy_values(const std::string& bytes) { return reals(npy_numbers(bytes)); }
 std::string npy_error(const std::string& bytes) {
   return error_of([&] { npy_numbers(bytes); });

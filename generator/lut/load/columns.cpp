@@ -105,8 +105,8 @@ SourceGrid grid_of_columns(const TextTable& table, const manifest::LutOptions& o
   const bool long_form = inputs.size() > 1 || *options.layout == FileLayout::long_form;
   if (!long_form) grid.axes.push_back(axis_of(table, inputs.front()));
   for (const std::size_t column : outputs) grid.outputs.push_back(column_name(table, column));
-  refuse_empty_cells(table, outputs);
-  grid.values = numbers_in(table, outputs);
+  if (!*options.holes) refuse_empty_cells(table, outputs);
+  grid.values = numbers_in(table, outputs, *options.holes);
   if (long_form) fill_long_form(grid, table, inputs);
 
   if (!options.inputs.given() && (inputs.size() + outputs.size() > 2 || !table.names.empty())) {

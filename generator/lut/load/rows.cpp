@@ -66,7 +66,9 @@ SourceGrid grid_of_matrix(TextTable& table, const manifest::LutOptions& options)
   }
   SourceAxis down{axis_name(0), numbers_in(table, Columns{0}), table.file};
   SourceAxis across{axis_name(1), std::move(top_knots), table.file};
-  read::Numbers values = numbers_in(table, column_range(1, width));
+  // Between blanks, a missing cell moves those after it.
+  const bool holes = *options.holes && table.dialect.delimiter != ' ';
+  read::Numbers values = numbers_in(table, column_range(1, width), holes);
   const bool transposed = options.transposed.value_or(false);
   if (transposed) std::swap(down.name, across.name);
   if (const std::size_t slash = corner.find('\\');

@@ -167,9 +167,13 @@ Samples samples_of(std::span<SourceGrid> members, const Use& use) {
       if (std::ranges::count(samples.notes, note) == 0) samples.notes.push_back(note);
     }
   }
-  samples.values = read::concatenate(std::move(values)).to_vector();
+  samples.values = read::concatenate(std::move(values));
   for (const SourceAxis& axis : first.axes) {
     samples.axes.push_back({axis.name, {}, axis.named});
+    if (use.interpolation == Interpolation::index) {
+      samples.axes.back().knots = {axis.at(0), axis.knots.back().real()};
+      continue;
+    }
     samples.axes.back().knots.reserve(axis.knots.size());
     std::ranges::transform(axis.knots, std::back_inserter(samples.axes.back().knots), &Number::real);
   }

@@ -9,14 +9,14 @@
 
 #include "base/inputs.hpp"
 #include "lut/load/use.hpp"
-#include "read/number.hpp"
+#include "read/numbers.hpp"
 
 namespace warptab::lut {
 
 struct Axis {
   std::string name;
   /// Ascending, and not yet rounded to the table's type. A knot that stands twice is a jump.
-  /// For Interpolation::index they are 0, 1, 2 and so on.
+  /// An axis that is read by index may be very long, so it has only its first and last index here.
   std::vector<double> knots;
   /// Whether the name is the source's own, so that a file of queries may use it.
   bool named = false;
@@ -33,7 +33,7 @@ struct Samples {
   std::size_t members = 1;
   std::size_t first_member = 0;
   /// [member][first axis]...[last axis][output]
-  std::vector<read::Number> values;
+  read::Numbers values;
   /// Empty, or one linear, clamped, one-output table for each input, applied to that input first. A 1-D .cube
   /// file has these alone, and no axes or values: its outputs are the shapers' own.
   std::vector<Samples> shapers;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 namespace warptab::lut {
@@ -90,11 +91,15 @@ bool all_integers(std::span<const read::Number> cells) {
   return std::ranges::all_of(cells, [](const read::Number& cell) { return cell.kind == read::Number::Kind::integer; });
 }
 
-std::vector<read::Number> numbers_in(const read::TextTable& table, std::span<const std::size_t> columns) {
+std::vector<read::Number> numbers_in(const read::TextTable& table, std::span<const std::size_t> columns, bool holes) {
   std::vector<read::Number> numbers;
   numbers.reserve(table.rows.size() * columns.size());
   for (std::size_t row = 0; row < table.rows.size(); ++row) {
-    for (const std::size_t column : columns) numbers.push_back(table.number(table.cell(row, column)));
+    for (const std::size_t column : columns) {
+      const read::Number cell = table.cell(row, column);
+      const bool is_hole = holes && cell.kind == read::Number::Kind::unset;
+      numbers.push_back(is_hole ? read::Number::of_real(NAN, cell.offset) : table.number(cell));
+    }
   }
   return numbers;
 }

@@ -31,8 +31,9 @@ std::vector<Content> column_contents(const read::TextTable& table);
 /// Whether the cells are all written as integers.
 bool all_integers(std::span<const read::Number> cells);
 
-/// The numbers in these columns, row by row.
-std::vector<read::Number> numbers_in(const read::TextTable& table, std::span<const std::size_t> columns);
+/// The numbers in these columns, row by row. With `holes` an empty cell is NaN, which is how pandas writes it.
+std::vector<read::Number> numbers_in(const read::TextTable& table, std::span<const std::size_t> columns,
+                                     bool holes = false);
 
 /// A column as knots, which must be finite.
 SourceAxis axis_of(const read::TextTable& table, std::size_t column);

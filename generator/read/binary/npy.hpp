@@ -15,6 +15,4 @@ bool is_npy(const std::filesystem::path& path);
 /// 64 bits, in either byte order and in C or Fortran order.
 Dataset read_npy(const SourceFile& file, std::string_view bytes);
 
-inline Array read_npy(const SourceFile& file) { return to_array(read_npy(file, file.text)); }
-
 }  // namespace warptab::read

@@ -203,7 +203,9 @@ TextTable read_text(const SourceFile& file, const TextOptions& options) {
     has_plain_number.resize(std::max(has_plain_number.size(), cells.size()));
     for (std::size_t column = 0; column < cells.size(); ++column) {
       const Exponent exponent = exponent_of(cells[column].value, cells[column].text);
-      if (exponent == Exponent::none) has_plain_number[column] = true;
+      // Integers in the first row may be a size or column numbers.
+      const bool may_be_header = table.rows.size() == 1 && cells[column].value.kind == Number::Kind::integer;
+      if (exponent == Exponent::none && !may_be_header) has_plain_number[column] = true;
       letter_missing = letter_missing || exponent == Exponent::without_letter;
     }
   }

@@ -30,7 +30,9 @@ lut::Samples samples_of(Interpolation interpolation, int axes, Knots knots, std:
     }
     values *= count;
   }
-  for (std::size_t i = 0; i < values; ++i) samples.values.push_back(read::Number::of_integer(1 + random() % 100, 0));
+  std::vector<read::Number> numbers(values);
+  for (read::Number& number : numbers) number = read::Number::of_integer(1 + random() % 100, 0);
+  samples.values = std::move(numbers);
   return samples;
 }
 
@@ -111,7 +113,7 @@ class CpuEvaluate : public EveryTarget {
   }
 
   static void check_every_axis_and_rule(Interpolation interpolation, int axes) {
-    using enum Outside;
+    using enum lookup::outside;
     for (const Knots knots : {Knots::even, Knots::nearly_even, Knots::uneven, Knots::crowded, Knots::geometric}) {
       lut::Samples samples = samples_of(interpolation, axes, knots);
       for (const Outside rule : {clamp, extrapolate, wrap, nan, zero, tangent}) {
@@ -319,7 +321,7 @@ void check_entries(Scalar type, int axes, int outputs, Outside rule, cpu::option
 }
 
 TEST_P(CpuEvaluate, IndexesGiveTheirEntries) {
-  using enum Outside;
+  using enum lookup::outside;
   for (const int axes : {1, 2}) {
     for (const int outputs : {1, 3}) {
       for (const Outside rule : {clamp, wrap}) {
