@@ -1,5 +1,6 @@
 // A lookup table as the JSON that templates/lut.cuh.j2 and lut.cu.j2 arrange.
 #include <fmt/format.h>
+#include <xxhash.h>
 
 #include <algorithm>
 #include <array>
@@ -100,6 +101,8 @@ std::string layout_identifier(const plan::LutData& data) {
 json data_model(const lut::Form& form, const plan::LutPlan::Data& held, bool in_constant) {
   // Beyond this, nobody reads the numbers, and compilers read a string several times as fast.
   constexpr std::size_t most_listed_bytes = 128 << 10;
+  // Even as a string, each MiB costs nvcc about a second and 100 MB.
+  constexpr std::size_t most_string_bytes = 4 << 20;
   const lookup::shape& shape = held.data->shape;
   const std::vector<std::byte> data = lut::lay_out(form, shape);
   const std::string real = form.is_double ? "double" : "float";
@@ -111,7 +114,14 @@ json data_model(const lut::Form& form, const plan::LutPlan::Data& held, bool in_
                 {"shape", shape_parts(shape)},
                 {"arrays", json::array()},
                 {"packed", nullptr},
-                {"linked", nullptr}};
+                {"linked", nullptr},
+                {"embedded", nullptr}};
+  if (held.linked && data.size() > most_string_bytes) {
+    model["linked"] = {{"bytes", data.size()}, {"size", byte_size(data.size())}};
+    model["embedded"] = {{"data", std::string(reinterpret_cast<const char*>(data.data()), data.size())},
+                         {"checksum", fmt::format("{:016x}", XXH3_64bits(data.data(), data.size()))}};
+    return model;
+  }
   if (held.linked || data.size() > most_listed_bytes) {
     // The literal has a closing zero.
     model[held.linked ? "linked" : "packed"] = {

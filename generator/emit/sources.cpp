@@ -51,6 +51,28 @@ Group table_group(const plan::Project& project, const Order& order) {
   return {kind_of_table(keys), {"cuh", "cu"}, order.folder / options.name, std::move(context)};
 }
 
+/// Moves the data that a table's model embeds into the file NAME.cu.bin, and leaves its offset there in the model.
+std::optional<File> take_embedded_data(Group& group, const manifest::Manifest& manifest) {
+  // The signature gets a fixed room, so that NAME.cu does not depend on its length. Its zeros tell git that the file is
+  // binary.
+  constexpr std::size_t signature_room = 8192;
+  if (group.kind != "lut") return std::nullopt;
+  std::optional<File> file;
+  for (json& form : group.context["table"]["forms"]) {
+    json& embedded = form["embedded"];
+    if (embedded.is_null()) continue;
+    if (!file) {
+      const fs::path path = fs::path(group.stem).replace_extension("cu.bin");
+      file = File{path, signature(manifest, path) + '\n'};
+      file->text.resize(signature_room);
+    }
+    embedded["offset"] = file->text.size();
+    file->text += embedded["data"].get_ref<const std::string&>();
+    embedded.erase("data");
+  }
+  return file;
+}
+
 Group library_group(const manifest::Manifest& manifest, const CLibrary& library) {
   manifest::check_identifier(library.name, "C library", {});
   json context = {{"library", library.name}, {"tables", json::array()}};
@@ -72,7 +94,9 @@ Sources render_sources(const plan::Project& project, std::span<const Order> orde
   const std::string manifest_name = comment_text(manifest.path.filename().string());
   Sources sources;
   json jobs = json::array();
+  std::vector<File> binary_files;
   const auto add = [&](Group group) {
+    if (std::optional<File> file = take_embedded_data(group, manifest)) binary_files.push_back(std::move(*file));
     json& job = jobs.emplace_back();
     job["context"] = std::move(group.context);
     job["context"]["namespace"] = manifest.name_space;
@@ -93,6 +117,7 @@ Sources render_sources(const plan::Project& project, std::span<const Order> orde
   for (std::size_t i = 0; i < sources.files.size(); ++i) {
     sources.files[i].text += std::exchange(rendered.texts.at(i), {});
   }
+  for (File& file : binary_files) sources.files.push_back(std::move(file));
   sources.templates = std::move(rendered.dependencies);
   return sources;
 }
