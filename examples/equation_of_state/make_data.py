@@ -9,7 +9,7 @@ TEMPERATURES = [1e3 * 10 ** (i / 32) for i in range(97)]  # K
 
 def energy(density: float, temperature: float) -> float:
     """In J/kg. Saha's equation gives the share of the atoms that are ionised."""
-    saha = 4e-6 * temperature**1.5 * math.exp(-157800 / temperature) / density
+    saha = 4e-6 * math.pow(temperature, 1.5) * math.exp(-157800 / temperature) / density
     ionised = 2 * saha / (saha + math.sqrt(saha * saha + 4 * saha))
     return 12400 * (1 + ionised) * temperature + 1.3e9 * ionised
 
