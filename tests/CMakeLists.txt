@@ -1,8 +1,8 @@
 include(GoogleTest)
 
-add_library(test_support STATIC support/support.cpp ../generator/base/temporary_folder.cpp)
-target_include_directories(test_support PUBLIC . PRIVATE ../generator)
-target_link_libraries(test_support PUBLIC GTest::gtest_main GTest::gmock warptab::core)
+add_library(test_support STATIC support/support.cpp)
+target_include_directories(test_support PUBLIC .)
+target_link_libraries(test_support PUBLIC GTest::gtest_main GTest::gmock warptab::core PRIVATE warptab_base)
 
 # A test program that links this runs kernel bodies on the CPU.
 add_library(cpu_warp STATIC support/cpu_warp.cpp)

@@ -1,4 +1,5 @@
 // The key `run`, with the machine's own compilers and Python.
+#include <algorithm>
 #include <cstdlib>
 
 #include "source_support.hpp"

@@ -62,7 +62,8 @@ class grid_lookup {
   }
 
   WARPTAB_HOST_DEVICE V finished_output(V result, int by) const {
-    if (clears_zero_sign_) result = exact::add(result, V(0));
+    using exact::add;
+    if (clears_zero_sign_) result = add(result, V(0));
     return finish(result, by == no_derivative && carries_nan_inputs<V>(records_));
   }
 
