@@ -31,6 +31,8 @@ namespace cpu {
 /// The same on the calling thread, in the order of i. `body` is a plain lambda, or a functor that serves both sides.
 template <class... Table, class Body>
 void for_each(std::size_t count, Body body) {
+  // A type that is no table stops here.
+  static_assert(((sizeof(typename detail::staging<Table>::view) != 0) && ...));
   for (std::size_t i = 0; i < count; ++i) body(i, Table{}...);
 }
 

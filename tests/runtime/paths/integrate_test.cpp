@@ -72,6 +72,11 @@ TEST(Integrate, TakesSeveralOutputsAndOtherTables) {
   EXPECT_NEAR(second.mean, 1, 2e-3);
 }
 
+TEST(Values, NumbersOfSeveralTypesKeepAllTheirDigits) {
+  EXPECT_EQ((values{1, 0.1}[1]), 0.1);
+  EXPECT_EQ((values{0.5f, 0.1}[1]), 0.1);
+}
+
 TEST(Integrate, WithoutAScrambleThereIsOneReplicateAndNoError) {
   const auto [mean, error] = cpu::integrate<Points, scrambled_by<scramble::none>>(
       16, 1, 0, [](auto point) { return point.uniform(2) < 0.25f; });

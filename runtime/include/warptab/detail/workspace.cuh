@@ -14,6 +14,7 @@ namespace warptab::detail {
 class WARPTAB_HIDDEN workspace {
  public:
   workspace(u64 bytes, cudaStream_t stream) : stream_(stream) {
+    const outside_capture relaxed;
     const unsigned long long context = current_context();
     const std::lock_guard<std::mutex> lock(guard_);
     for (auto spare = idle_.begin(); spare != idle_.end(); ++spare) {
@@ -21,7 +22,6 @@ class WARPTAB_HIDDEN workspace {
       own_.splice(own_.end(), idle_, spare);
       return;
     }
-    const outside_capture relaxed;
     block made{context, 64 << 10, nullptr, nullptr};
     while (made.bytes < bytes) made.bytes *= 2;
     check_cuda(cudaMalloc(&made.device, made.bytes), "allocate device memory");

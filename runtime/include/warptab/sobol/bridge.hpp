@@ -190,11 +190,11 @@ struct bridge_view {
       Real value;
     } known[detail::max_bridge_levels + 1];
     int top = 0;
-    known[0] = {{dates, dates, 0, 0}, exact::mul(weights[dates - 1].deviation, Real{normal(0)})};
+    known[0] = {{dates, dates, 0, 0}, exact::mul(weights[dates - 1].deviation, static_cast<Real>(normal(0)))};
     detail::bridge_span span{0, dates - 1, 1, 0};
     for (Real left = 0; top >= 0; span = known[top--].following) {
       for (; !span.empty(); span = span.left(), ++top) {
-        const Real z{normal(span.dimension(dates))};
+        const auto z = static_cast<Real>(normal(span.dimension(dates)));
         known[top + 1] = {span.right(), detail::bridge_value(weights[span.date()], left, known[top].value, z)};
       }
       left = known[top].value;
@@ -277,7 +277,7 @@ class brownian_bridge {
       // A point's own check of the dimension then goes, and the factors' normals can overlap.
       __builtin_assume(static_cast<u32>(dimension) < dimensions);
 #endif
-      const Real z{normal(dimension)};
+      const auto z = static_cast<Real>(normal(dimension));
       value[factor] = detail::bridge_value(weights, left[factor], right[factor], z);
     }
   }
@@ -287,7 +287,7 @@ class brownian_bridge {
   template <int Input, int Factor = 0, class Normal>
   WARPTAB_HOST_DEVICE void set_known_date(factors& value, const factors& left, const factors& right,
                                           Normal& normal) const {
-    const Real z{normal(constant<factor_dimension(Order, Factor, Factors, Input, Dates)>{})};
+    const auto z = static_cast<Real>(normal(constant<factor_dimension(Order, Factor, Factors, Input, Dates)>{}));
     value[Factor] = detail::bridge_value(weights_[Input], left[Factor], right[Factor], z);
     if constexpr (Factor + 1 < Factors) set_known_date<Input, Factor + 1>(value, left, right, normal);
   }

@@ -67,7 +67,7 @@ class shuffled_point {
 }  // namespace detail
 
 /// One sample of one pixel, on the host or the device. `Table` has the dimensions of one bounce, such as paths<4>.
-/// It supplies the direction numbers and the mapping; its order, first index and own scramble play no part.
+/// It supplies the direction numbers and the mapping; its order and first index play no part.
 template <class Table>
 class pixel_sampler : detail::expect_sobol<Table> {
  public:

@@ -16,7 +16,8 @@ struct values {
   WARPTAB_HOST_DEVICE static constexpr int size() { return Size; }
 };
 
-template <class First, class... Rest>
-values(First, Rest...) -> values<First, 1 + sizeof...(Rest)>;
+/// Numbers of several types get the type of their sum, so `values{hit ? 1 : 0, price}` cuts nothing off the price.
+template <class... Number>
+values(Number...) -> values<decltype((Number{} + ...)), sizeof...(Number)>;
 
 }  // namespace warptab
