@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cfloat>
 #include <cmath>
 
@@ -130,9 +131,9 @@ class Comparison {
             std::min(slope * inputs_[input].slack(row.inputs[input]), most_from_inputs / std::pow(10, more_digits));
       }
       from_inputs += slope * 2 * epsilon() * std::max(std::abs(x), x - axis.low);
-      for (const double side : {-1, 1}) {
+      for (const double knot : knots_around(row.member, input, x)) {
         std::vector<Number> near(row.inputs.begin(), row.inputs.end());
-        near[input] = Number::of_real(std::clamp(x + side * cell_width(row.member, input, x), axis.low, axis.high), 0);
+        near[input] = Number::of_real(std::clamp(knot, axis.low, axis.high), 0);
         size = std::max(size, std::abs(answer(evaluate_, {row.member, near})[output].real()));
       }
     }
@@ -140,20 +141,28 @@ class Comparison {
            (stored_rounding() + operations * epsilon()) * std::max(size, least_size_);
   }
 
-  /// 0 where the table has no cells of its own along this input.
-  double cell_width(std::int64_t member, std::size_t input, double x) const {
+  /// The nearest knots below and above x. Both are x where the table has no cells of its own along this input.
+  std::array<double, 2> knots_around(std::int64_t member, std::size_t input, double x) const {
     const GridAxis& axis = form_.shapers.empty() ? form_.main.axes[input] : form_.shapers[input].axes[0];
-    const lookup::spacing spacing = axis.shape.spacing;
-    if (spacing == lookup::spacing::uniform) return 1 / axis.shape.density;
-    if (spacing == lookup::spacing::geometric) return x * -std::expm1(-1 / axis.shape.density);
-    if (spacing == lookup::spacing::solved) return 0;
+    const lookup::axis& shape = axis.shape;
+    if (shape.spacing == lookup::spacing::uniform) {
+      const double place = (x - shape.low) * shape.density;
+      return {shape.low + (std::ceil(place) - 1) / shape.density, shape.low + (std::floor(place) + 1) / shape.density};
+    }
+    if (shape.spacing == lookup::spacing::geometric) {
+      const double step = (std::log(shape.high) - std::log(shape.low)) / (shape.records - 1);
+      const double place = (std::log(x) - std::log(shape.low)) / step;
+      return {x * std::exp((std::ceil(place) - 1 - place) * step),
+              x * std::exp((std::floor(place) + 1 - place) * step)};
+    }
+    if (shape.spacing == lookup::spacing::solved) return {x, x};
     std::span<const double> knots = axis.knots;
     if (!axis.extents.empty()) {
       const MemberExtent& own = axis.extents[member - form_.first_member];
       knots = knots.subspan(own.first, own.last_knot + 1);
     }
-    const auto above = std::ranges::upper_bound(knots, x);
-    return above == knots.begin() || above == knots.end() ? 0 : above[0] - above[-1];
+    const auto [at, above] = std::equal_range(knots.begin(), knots.end(), x);
+    return {at == knots.begin() ? x : at[-1], above == knots.end() ? x : *above};
   }
 
   const Table& table_;

@@ -227,6 +227,8 @@ TEST_F(LutEval, ExpectAllowsThePrintedDigitsAndTheTypesRoundingAndNoMore) {
   EXPECT_EQ(expect(thirds, "1,0.33333334\n", "--type double").status, 1);
   EXPECT_EQ(expect(thirds, "1,0.333333\n2,0.7\n").status, 1);
   EXPECT_EQ(expect(thirds, "1,0\n").status, 1);
+  EXPECT_EQ(expect("x,y\n0,0\n1,0.001\n2,1000\n", "0.500000,0.000500\n").status, 0);
+  EXPECT_EQ(expect("x,y\n0,0\n1,0.001\n2,1000\n", "0.500000,0.000900\n").status, 1);
   EXPECT_EQ(expect("x,y\n0,1\n1,0\n2,1e-60\n3,0\n", "2,1.000e-60\n").status, 0);
   EXPECT_EQ(expect("1,1e-9\n2,2e-9\n3,3e-9\n4,1\n", "1.5,1.6000e-9\n4,1\n").status, 1);
   EXPECT_EQ(expect("1\n9007199254740993\n", "1,9007199254740992\n", "--type int64").status, 1);

@@ -184,6 +184,9 @@ TEST_F(Sampling, CountsAnIndexAmongTheFilesColumns) {
 TEST_F(Sampling, TakesAnUnnamedFirstColumnForKnotsUnlessItCountsTheRows) {
   EXPECT_EQ(of(",a,b\n0,1,5\n10,2,4\n20,4,6\n"), "0 10 20 : 1 5 2 4 4 6");
   EXPECT_EQ(of(",x,y\n2,0,5\n4,1.5,6\n9,3,4\n", "inputs=x"), "0 1.5 3 : 5 6 4");
+  EXPECT_CONTAINS(of(",y\n1.0,10\n2.0,20\n3.0,50\n"), "choose with inputs = 1 or layout = \"array\"");
+  EXPECT_EQ(of(",y\n1.0,10\n2.0,20\n3.0,50\n", "inputs=1"), "1 2 3 : 10 20 50");
+  EXPECT_CONTAINS(of("\"\",\"x\",\"y\"\n\"2\",0.5,5\n\"4\",1.5,6\n\"5\",3,4\n"), "only row numbers before the input x");
   EXPECT_EQ(of(",5,6\n0,1,2\n1,3,4\n"), "0 1 | 5 6 : 1 2 3 4");
   EXPECT_EQ(of(",0,1\n0,1,2\n1,3,4\n", "layout=matrix"), "0 1 | 0 1 : 1 2 3 4");
   EXPECT_CONTAINS(of("id,a,b,v\n0,0,5,1\n1,1,5,2\n2,0,6,3\n3,1,6,4\n"), "only row numbers before the input a");

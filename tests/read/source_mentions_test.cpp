@@ -158,6 +158,10 @@ TEST(CMentions, IncludeThoseOfContainersStructsAndRowsOfPointers) {
                   "struct { int t[2]; int n; } all = {{1, 2}, 2}; void g() { int* p = all.t; p[1] = 9; }",
                   "struct { int t[2]; int n; } all = {{1, 2}, 2}; void g() { fix(&all); }",
                   "struct S { int t[2] = {1, 2}; int n; }; void g(S& s) { s.t[1] = 9; }",
+                  "struct S { const int t[2] = {1, 2}; S() : t{4, 5} {} };",
+                  "struct S { const int t[2] = {1, 2}; }; void g() { use(S{{4, 5}}); }",
+                  "int t[2] = {1, 2}; struct A { A(int& v) { v = 9; } }; void g() { A a(t[1]); }",
+                  "int t[2] = {1, 2}; struct A { A(int& v) { v = 9; } }; void g() { A a{t[1]}; }",
                   "struct S { void f() { t[1] = 9; } int t[2] = {1, 2}; };",
                   "extern int t[2]; void g() { int* p = t; *p = 9; } int t[2] = {1, 2};",
                   "int a[] = {1, 2}; const int* const t[] = {a}; void g() { a[0] = 9; }",
@@ -197,6 +201,7 @@ TEST(CMentions, LeaveOutReadsBySubscriptOrByValue) {
                   "t.back()); }",
                   "std::vector<int> g() { std::vector<int> t{1, 2}; return t; }",
                   "struct R { int n, m[1]; } t[] = {{1, {2}}}; void g() { R r = t[0]; use(t[0].n, t[0].m[0]); }",
+                  "struct S { const int t[2] = {1, 2}; int at(int i) const { return t[i]; } }; S s;",
                   "word t[] = {1, 2}; void g() { use(t[0]); }",
               },
               "", "1 2");
@@ -281,7 +286,8 @@ TEST(FortranMentions, IncludeThoseOfSharedStorageAndComponents) {
   EXPECT_EQ(values_in("a.f90", pair + "do i = 1, 2\nu(1,i) = 2 * u(1,i)\nend do\nend\n"), "1 2 *");
   EXPECT_EQ(values_in("a.f90", pair + "u(1,2) = 9\nend\n"), "1 2 ?");
   const std::string type = "type s\ninteger :: t(2) = [1, 2]\nend type\ntype(s) :: x\n";
-  expect_each("a.f90", type, {"x%t(2) = 9", "call f(a=x%t)", "read (5, *) x%t"}, "\nend\n", "1 2 ?");
+  expect_each("a.f90", type, {"x%t(2) = 9", "call f(a=x%t)", "read (5, *) x%t", "type(s) :: y = s([4, 5])"}, "\nend\n",
+              "1 2 ?");
   expect_each("a.f90", type, {"x%n = x%t(2) + sum(x%t)"}, "\nend\n", "1 2");
 }
 

@@ -256,6 +256,10 @@ TEST_F(Reader, StartingValuesThatLackAPolynomialAreNeverDropped) {
   EXPECT_CONTAINS(error("t.c", text), "t.c:10:4: error: these starting values have no polynomial: p lists only 7");
   EXPECT_CONTAINS(error("t.c", text, {{"symbol", "m"}, {"dimensions", "8"}}), "have no polynomial");
   EXPECT_EQ(read("t.c", text, {{"symbol", "m,p"}, {"dimensions", "8"}}), sound);
+  EXPECT_CONTAINS(error("t.py",
+                        "p = [3, 7, 11, 13, 19, 25]\n"
+                        "m = [[1], [1, 3], [1, 3, 1], [1, 1, 1], [1, 1, 3, 3], [1, 3, 5, 13], [1, 1, 5, 5, 17]]\n"),
+                  "have no polynomial");
 }
 
 TEST_F(Reader, PolynomialsMayOutnumberTheStartingValues) {

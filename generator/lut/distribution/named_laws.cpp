@@ -58,7 +58,7 @@ constexpr LawDefinition law_definitions[] = {
     {"chi_squared", {{{"k", &above_zero}}}, "0", "", "a", "min(a, sqrt(a))", "exp((a / 2 - 1) * log(x / a) + (a - x) / 2)"},
     {"beta", {{{"a", &above_zero}, {"b", &above_zero}}}, "0", "1", "a / (a + b)", "min(a, b) / (a + b) / sqrt(1 + min(a, b))",
      "exp((a - 1) * log(x * (a + b) / a) + (b - 1) * log((1 - x) * (a + b) / b))"},
-    {"student_t", {{{"nu", &above_zero}}}, "", "", "0", "1", "exp(-(a + 1) / 2 * log(1 + x * x / a))"},
+    {"student_t", {{{"nu", &above_zero}}}, "", "", "0", "1", "exp(-(a + 1) / 2 * log1p(x * x / a))"},
     {"fisher_f", {{{"d1", &above_zero}, {"d2", &above_zero}}}, "0", "", "1", "1 / sqrt(1 + min(a, b))",
      "exp((a / 2 - 1) * log(x) - (a + b) / 2 * log((a * x + b) / (a + b)))"},
     {"cauchy", {{{"location", &any_number}, {"scale", &above_zero}}}, "", "", "a", "b", "1 / (1 + ((x - a) / b)^2)"},

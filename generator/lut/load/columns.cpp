@@ -13,10 +13,21 @@ namespace {
 using read::Number;
 using read::TextTable;
 
+/// R puts row names in quotes and numbers in none. After a filter or a sort, the names no longer count the rows.
+bool holds_row_names(const TextTable& table, const Columns& candidates) {
+  const auto is_quoted = [&](std::size_t column) {
+    const Number cell = table.cell(0, column);
+    return cell.offset > 0 && table.file->text[cell.offset - 1] == '"';
+  };
+  const bool unnamed = candidates[0] == 0 && !table.names.empty() && table.names[0].empty();
+  return unnamed && is_quoted(candidates[0]) && !is_quoted(candidates[1]);
+}
+
 /// A column that counts the rows may be the input. It may also stand before the input, if what follows could be one.
 void refuse_row_numbers(const TextTable& table, const Columns& candidates) {
   const bool from_arrays = table.rows[0].line == 0;
-  if (candidates.size() < 2 || table.rows.size() < 3 || from_arrays || !counts_rows(table, candidates[0])) return;
+  if (candidates.size() < 2 || table.rows.size() < 3 || from_arrays) return;
+  if (!counts_rows(table, candidates[0]) && !holds_row_names(table, candidates)) return;
   if (!all_integers(numbers_in(table, {candidates.data(), 1}))) return;
   const SourceAxis next{column_name(table, candidates[1]), numbers_in(table, {&candidates[1], 1})};
   const bool is_axis = next.is_monotone() && next.at(0) != next.knots.back().real();

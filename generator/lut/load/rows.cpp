@@ -1,4 +1,6 @@
 // Chooses the layout of rows of cells, and reads matrices.
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -31,6 +33,19 @@ bool first_row_holds_knots(const TextTable& table) {
   if (table.row(0).size() + 1 != width) return false;
   // "0,1," lacks a value, not a corner.
   return table.dialect.delimiter == ' ' || table.file->text[table.cell(0, width).offset - 1] != table.dialect.delimiter;
+}
+
+/// Row numbers are written as integers. An index such as 1.0, 2.0, 3.0 may as well be the input.
+void refuse_index_of_reals(const TextTable& table, const manifest::LutOptions& options) {
+  const bool chosen = options.inputs.given() || options.domain.given() || options.shape.given() ||
+                      *options.layout != FileLayout::automatic;
+  const std::size_t width = usual_width(table);
+  if (chosen || table.dropped_columns == 0 || (table.numbered_header && width > 1)) return;
+  const Number index = table.cells[table.rows[0].begin - 1];
+  if (index.kind != Number::Kind::real) return;
+  fail(table.where(index),
+       "the unnamed column may be the input, or only row numbers\nnote: choose with inputs = {} or {}",
+       table.dropped_columns, width > 1 ? fmt::format("inputs = {}", table.dropped_columns + 1) : "layout = \"array\"");
 }
 
 /// Takes the knots of the second axis off the top of the table, and gives the corner's label.
@@ -175,6 +190,7 @@ SourceGrid grid_of_rows(TextTable table, const manifest::LutOptions& options) {
 SourceGrid grid_of_text(TextTable table, const manifest::LutOptions& options) {
   table.require_rows();
   refuse_split_numbers(table, options);
+  if (!header_holds_knots(table)) refuse_index_of_reals(table, options);
   drop_edge_labels(table);
   if (options.inputs.given() || (*options.layout != FileLayout::automatic && *options.layout != FileLayout::array)) {
     refuse_keys({&options.shape}, "text that has its own knots");

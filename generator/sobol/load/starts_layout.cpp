@@ -107,7 +107,10 @@ std::vector<StartsLayout> contenders(std::vector<StartsLayout> layouts, const So
   };
   if (std::ranges::any_of(layouts, is_whole)) {
     std::erase_if(layouts, [&](const StartsLayout& layout) {
-      return !layout.uses_every_number() && (stated || layout.evidence.entries() < ample_entries);
+      // Where a polynomial is missing, a layout that is off by one row uses every number and the right one does not.
+      const StartsEvidence& evidence = layout.evidence;
+      if (layout.unpaired_m && evidence.all().flawless() && evidence.entries() > fewest_entries) return false;
+      return !layout.uses_every_number() && (stated || evidence.entries() < ample_entries);
     });
   }
   std::ranges::stable_sort(layouts, {}, [](const StartsLayout& layout) {

@@ -398,7 +398,9 @@ class CReader {
     Symbol& symbol = scopes_.declare(name, first.where(), scopes_.level());
     describe(symbol, declarator, specifiers);
     symbol.is_fixed = true;
-    symbol.is_constant = specifiers.is_const && type.kind != Kind::pointer;
+    // A member's initialiser is only a default, which each object may replace.
+    const bool is_default = is_member && (type.is_aggregate() || type.kind == Kind::vector);
+    symbol.is_constant = specifiers.is_const && type.kind != Kind::pointer && !is_default;
     symbol.is_static = specifiers.is_static;
     symbol.is_member = innermost_is(End::members) || name.find(':') != std::string_view::npos;
     // The functions above have used it by its declaration.

@@ -20,6 +20,7 @@ class CUses {
 
   void note_all() {
     for (std::size_t at = 0; at < code_.size(); ++at) {
+      if (code_[at].is_name()) note_replaced_defaults(at);
       if (code_.has(at, "sizeof decltype typeof __typeof__ alignof")) {
         at = code_.after(code_[at + 1].is("*") ? at + 2 : at + 1) - 1;
       } else if (code_[at].is_name() && !code_[at].is_excused && !code_.has(at + 1, ":: (")) {
@@ -48,6 +49,32 @@ class CUses {
       is_whole = false;
     }
   };
+
+  /// The struct that a name stands for, as a type, a variable or an array of such. Null for any other name.
+  const CType* record_named(std::size_t at) const {
+    const Symbol* symbol = code_[at].is_name() ? scopes_.find(code_[at].text) : nullptr;
+    const CType* type = symbol == nullptr ? nullptr : symbol->type;
+    while (type != nullptr && type->kind == CType::Kind::array) type = type->element;
+    return type != nullptr && type->kind == CType::Kind::record ? type : nullptr;
+  }
+
+  /// A member's default is replaced by a constructor, as in `S() : t{4, 5}`, or by a list, as in `S s = {{4, 5}}`.
+  void note_replaced_defaults(std::size_t at) {
+    const Token& name = code_[at];
+    const auto replace = [&](std::string_view member) {
+      mentions_.add_by_name(member, true, mentions_.here(Mention::Kind::writes, name));
+    };
+    const bool follows_list_item = code_.has(at - 1, ": ,") && code_.has(at - 2, ") } noexcept");
+    if (follows_list_item && !name.is_excused && code_.has(at + 1, "{ (")) replace(name.text);
+
+    std::size_t list = at + 1;
+    while (code_[list].is("[")) list = code_.after(list);
+    if (code_[list].is("=")) ++list;
+    if (!code_[list].is("{") || code_[list + 1].is("}") || code_.has(at - 1, "struct class : public")) return;
+    if (const CType* record = record_named(at)) {
+      for (const CType::Member& member : record->members) replace(member.name);
+    }
+  }
 
   void note_name(std::size_t at) {
     const Token& name = code_[at];
@@ -202,6 +229,8 @@ class CUses {
         if (code_[at].is(",")) at = code_.opener(at);
         // An address in an initialiser's braces goes to the variable, whichever member holds it.
         if (code_[at].is("{") && code_.has(at - 1, "= { ,") && mention.subscripts == Mention::by_address) continue;
+        const bool constructs = code_[at].is("{") && record_named(at - 1) != nullptr;
+        if (constructs && mention.subscripts == Mention::all_subscripts) return note_argument(at, position, mention);
         if (!code_[at].is("(")) return code_[at].is("{") && note_receiver(at - 1, mention);
         if (is_call(at) && !code_.has(at - 1, "begin end data")) return note_argument(at, position, mention);
       } else if (code_[at].is(";")) {
@@ -248,7 +277,10 @@ class CUses {
       mention.receiver = variable;
     } else {
       const std::string_view mark = code_.has(callee - 1, ". ->") ? "." : "";
-      mention.argument = argument_key(fmt::format("{}{}", mark, code_[callee].text), std::to_string(position));
+      // In `A a(x)`, the function that is called is the constructor of A.
+      const CType* record = variable != nullptr ? record_named(callee) : nullptr;
+      const std::string_view function = record != nullptr ? record->name : code_[callee].text;
+      mention.argument = argument_key(fmt::format("{}{}", mark, function), std::to_string(position));
     }
     return true;
   }

@@ -1,4 +1,6 @@
 // The front end for Fortran: program units, blocks and assignments.
+#include <map>
+
 #include "read/source/c/preprocessor.hpp"
 #include "read/source/code/front_ends.hpp"
 #include "read/source/fortran/declarations.hpp"
@@ -26,7 +28,7 @@ class FortranReader {
       if (tokens_.peek().is_name() && tokens_.peek(1).is(":")) drop(2);
       statement();
       while (!at_statement_end()) tokens_.take();
-      if (!is_format) note_fortran_mentions(tokens_.take_record(), program_);
+      if (!is_format) note_mentions(tokens_.take_record());
       tokens_.take();
       tokens_.take_record();
       close_loops(label);
@@ -45,6 +47,29 @@ class FortranReader {
   };
 
   bool at_statement_end() { return tokens_.peek().ends_line() || tokens_.peek().is(";"); }
+
+  /// A structure constructor, as in `type(a) :: b = a([4, 5])`, replaces the defaults of the type's components.
+  void note_mentions(std::vector<Token> statement) {
+    for (std::size_t at = 0; at + 2 < statement.size(); ++at) {
+      if (!statement[at + 1].is("(") || statement[at + 2].is(")")) continue;
+      const auto [first, last] = components_.equal_range(statement[at].text);
+      for (auto component = first; component != last; ++component)
+        program_.mentions.add_by_name(component->second, true,
+                                      program_.mentions.here(Mention::Kind::writes, statement[at]));
+    }
+    note_fortran_mentions(std::move(statement), program_);
+  }
+
+  /// The name that a TYPE statement defines, which is its last outside brackets.
+  std::string_view defined_type() {
+    std::string_view name;
+    for (std::size_t ahead = 1;
+         !tokens_.peek(ahead).ends_line() && !tokens_.peek(ahead).is(";") && !tokens_.peek(ahead).at_end();
+         ahead = past_brackets(ahead + 1)) {
+      name = tokens_.peek(ahead).text;
+    }
+    return name;
+  }
 
   void drop(std::size_t count) {
     for (; count > 0; --count) tokens_.take();
@@ -183,7 +208,10 @@ class FortranReader {
   bool end(std::string_view what) {
     if (what == "interface") --interfaces_;
     if (what == "type") {
-      for (Symbol* component : scopes_.block().locals) component->is_member = true;
+      for (Symbol* component : scopes_.block().locals) {
+        component->is_member = true;
+        components_.emplace(type_name_, component->name);
+      }
     }
     if (among(what, "if do select where forall type associate") || (what == "block" && !tokens_.peek(2).is("data"))) {
       close_block();
@@ -203,6 +231,7 @@ class FortranReader {
     } else if (among(word.text, "select selectcase")) {
       scopes_.open(Block::condition, word.where());
     } else if (among(word.text, "block associate") || (word.is("type") && !tokens_.peek(1).is("("))) {
+      if (word.is("type")) type_name_ = defined_type();
       scopes_.open(Block::plain, word.where());
     } else if (among(word.text, "go goto return")) {
       scopes_.note_jump();
@@ -236,6 +265,9 @@ class FortranReader {
   Declarations declarations_;
   std::vector<LabelledLoop> loops_;
   int interfaces_ = 0;
+  /// The derived type that was begun last, and the components' names by that of their type.
+  std::string_view type_name_;
+  std::multimap<std::string_view, std::string_view> components_;
 };
 
 }  // namespace
