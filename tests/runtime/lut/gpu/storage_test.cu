@@ -117,7 +117,7 @@ void expect_array_equals_calls(std::size_t count, std::size_t skipped, int membe
   for (std::size_t i = 0; i < count; ++i) {
     for (int k = 0; k < Table::inputs; ++k) x.push_back(0.37F * ((i + 3 * k) % 31));
     const auto outputs = Table{}.at(member, &x[x.size() - Table::inputs]);
-    expected.insert(expected.end(), outputs.values, outputs.values + Table::outputs);
+    for (int output = 0; output < Table::outputs; ++output) expected.push_back(outputs[output]);
   }
   const DeviceArray<typename Table::input_type> in(x);
   const DeviceArray<typename Table::value_type> out(expected.size());
