@@ -15,7 +15,7 @@
 #include <warptab/lut.hpp>
 
 namespace demo {
-inline namespace table_30f600f91c0ad5cf {
+inline namespace table_8a965a8d39d47c80 {
 namespace warptab_data_attenuation {
 
 namespace lookup = ::warptab::detail::lookup;
@@ -103,5 +103,5 @@ struct plan : lookup::plan_defaults {
 
 struct attenuation : ::warptab::detail::lookup::table<warptab_data_attenuation::plan> {};
 
-}  // namespace table_30f600f91c0ad5cf
+}  // namespace table_8a965a8d39d47c80
 }  // namespace demo

@@ -15,7 +15,7 @@
 #include <warptab/lut.hpp>
 
 namespace demo {
-inline namespace table_6b7cd6408618d777 {
+inline namespace table_e680fdc838175419 {
 namespace warptab_data_reversed {
 
 namespace lookup = ::warptab::detail::lookup;
@@ -70,5 +70,5 @@ struct plan : lookup::plan_defaults {
 
 struct reversed : ::warptab::detail::lookup::table<warptab_data_reversed::plan> {};
 
-}  // namespace table_6b7cd6408618d777
+}  // namespace table_e680fdc838175419
 }  // namespace demo

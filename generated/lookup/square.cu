@@ -4,7 +4,7 @@
 #include "square.cuh"
 
 namespace demo {
-inline namespace table_dab2c30bc22163b0 {
+inline namespace table_e3dd59dc34257437 {
 
 namespace warptab_data_square {
 
@@ -13,5 +13,5 @@ __constant__ slopes::arrays device_data = slopes::data;
 #endif
 
 }  // namespace warptab_data_square
-}  // namespace table_dab2c30bc22163b0
+}  // namespace table_e3dd59dc34257437
 }  // namespace demo

@@ -15,7 +15,7 @@
 #include <warptab/lut.hpp>
 
 namespace demo {
-inline namespace table_dab2c30bc22163b0 {
+inline namespace table_e3dd59dc34257437 {
 namespace warptab_data_square {
 
 namespace lookup = ::warptab::detail::lookup;
@@ -87,5 +87,5 @@ struct plan : lookup::plan_defaults {
 
 struct square : ::warptab::detail::lookup::table<warptab_data_square::plan> {};
 
-}  // namespace table_dab2c30bc22163b0
+}  // namespace table_e3dd59dc34257437
 }  // namespace demo

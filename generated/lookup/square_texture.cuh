@@ -15,7 +15,7 @@
 #include <warptab/lut.hpp>
 
 namespace demo {
-inline namespace table_1dfccf959c058c18 {
+inline namespace table_244376d6c8d8862f {
 namespace warptab_data_square_texture {
 
 namespace lookup = ::warptab::detail::lookup;
@@ -75,5 +75,5 @@ struct plan : lookup::plan_defaults {
 
 struct square_texture : ::warptab::detail::lookup::table<warptab_data_square_texture::plan> {};
 
-}  // namespace table_1dfccf959c058c18
+}  // namespace table_244376d6c8d8862f
 }  // namespace demo

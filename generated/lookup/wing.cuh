@@ -17,7 +17,7 @@
 #include <warptab/lut.hpp>
 
 namespace demo {
-inline namespace table_2878700cf752bae5 {
+inline namespace table_756c2e146658f1fa {
 namespace warptab_data_wing {
 
 namespace lookup = ::warptab::detail::lookup;
@@ -47,7 +47,12 @@ struct warptab_inputs {
 #endif
 template <class warptab_number>
 struct warptab_outputs {
-  warptab_number lift, drag;
+  __extension__ union {
+    struct {
+      warptab_number lift, drag;
+    };
+    warptab_number values[2];
+  };
 };
 #ifndef __CUDACC_RTC__
 #pragma pop_macro("lift")
@@ -169,5 +174,5 @@ struct plan : lookup::plan_defaults {
 
 struct wing : ::warptab::detail::lookup::table<warptab_data_wing::plan> {};
 
-}  // namespace table_2878700cf752bae5
+}  // namespace table_756c2e146658f1fa
 }  // namespace demo
