@@ -162,6 +162,7 @@ TEST(CMentions, IncludeThoseOfContainersStructsAndRowsOfPointers) {
                   "struct S { const int t[2] = {1, 2}; }; void g() { use(S{{4, 5}}); }",
                   "int t[2] = {1, 2}; struct A { A(int& v) { v = 9; } }; void g() { A a(t[1]); }",
                   "int t[2] = {1, 2}; struct A { A(int& v) { v = 9; } }; void g() { A a{t[1]}; }",
+                  "int t[2] = {1, 2}; struct A { A(int& v) { v = 9; } }; A a(t[1]);",
                   "struct S { void f() { t[1] = 9; } int t[2] = {1, 2}; };",
                   "extern int t[2]; void g() { int* p = t; *p = 9; } int t[2] = {1, 2};",
                   "int a[] = {1, 2}; const int* const t[] = {a}; void g() { a[0] = 9; }",

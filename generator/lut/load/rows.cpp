@@ -41,9 +41,10 @@ void refuse_index_of_reals(const TextTable& table, const manifest::LutOptions& o
                       *options.layout != FileLayout::automatic;
   const std::size_t width = usual_width(table);
   if (chosen || table.dropped_columns == 0 || (table.numbered_header && width > 1)) return;
-  const Number index = table.cells[table.rows[0].begin - 1];
-  if (index.kind != Number::Kind::real) return;
-  fail(table.where(index),
+  const std::string_view before = std::string_view(table.file->text).substr(0, table.cell(0, 0).offset);
+  const std::size_t line_start = before.find_last_of("\r\n") + 1;
+  if (before.find('.', line_start) == std::string_view::npos) return;
+  fail(table.file->at(line_start),
        "the unnamed column may be the input, or only row numbers\nnote: choose with inputs = {} or {}",
        table.dropped_columns, width > 1 ? fmt::format("inputs = {}", table.dropped_columns + 1) : "layout = \"array\"");
 }

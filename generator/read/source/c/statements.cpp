@@ -263,7 +263,7 @@ class CReader {
         return function({tokens_.peek(), record_->name, &types_.unknown()}, {});
       }
       const Declarator declarator = types_.declarator(base);
-      if (!declarator.is_bracketed && !scopes_.in_function() && tokens_.peek().is("(") && !tokens_.peek(1).is("{"))
+      if (!declarator.is_bracketed && !scopes_.in_function() && tokens_.peek().is("(") && !starts_arguments(declarator))
         return function(declarator, specifiers);
       if (starts_lambda()) return lambda(declarator);
       while (tokens_.peek().is_name()) {
@@ -274,6 +274,14 @@ class CReader {
       skip_item(depth);
     } while (tokens_.accept(","));
     return false;
+  }
+
+  /// Whether the parenthesis after a declarator holds a constructor's arguments, as in `A a(t[1])`, and no parameters.
+  bool starts_arguments(const Declarator& declarator) {
+    if (tokens_.peek(1).is("{")) return true;
+    if (declarator.type->kind != Kind::record) return false;
+    const Symbol* first = tokens_.peek(1).is_name() ? scopes_.find(tokens_.peek(1).text) : nullptr;
+    return tokens_.peek(1).is("&") || (first != nullptr && first->is_table && among(tokens_.peek(2).text, "[ , )"));
   }
 
   bool starts_lambda() {
