@@ -5,6 +5,7 @@
 #include <warptab/detail/c_library.hpp>
 
 #include "curve.cuh"
+#include "family.cuh"
 #include "narrow.cuh"
 #include "scipy.cuh"
 #include "scipy_wide.cuh"
@@ -17,6 +18,7 @@ namespace {
 constexpr warptab_table entries[] = {detail::sobol_entry<c_test::narrow<>, false>("narrow"),
                                      detail::sobol_entry<c_test::wide<>, false>("wide"),
                                      detail::lut_entry<c_test::curve, false>("curve"),
+                                     detail::lut_entry<c_test::family, false>("family"),
                                      detail::sobol_entry<c_test::wide<>, true>("uploaded"),
                                      detail::sobol_entry<c_test::scipy<>, false>("scipy"),
                                      detail::sobol_entry<c_test::scipy_wide<>, false>("scipy_wide"),

@@ -296,7 +296,9 @@ void check_entries(Scalar type, int axes, int outputs, Outside rule, cpu::option
   lut::Samples samples = samples_of(Interpolation::index, axes, Knots::even, outputs, 2);
   samples.outside = lut::on_every_axis(rule);
   const int entries = samples.values.size() / 2, count = 601;
-  for (int i = 0; i < entries; ++i) samples.values[entries + i] = read::Number::of_integer(i - 60, 0);
+  std::vector<read::Number> numbers = samples.values.to_vector();
+  for (int i = 0; i < entries; ++i) numbers[entries + i] = read::Number::of_integer(i - 60, 0);
+  samples.values = std::move(numbers);
   const lut::Evaluator table(lut::exact_form(samples, type));
   const Fenced<int> indexes(count * axes);
   std::mt19937 random(1);
