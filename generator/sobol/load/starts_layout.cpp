@@ -105,11 +105,15 @@ std::vector<StartsLayout> contenders(std::vector<StartsLayout> layouts, const So
   const auto is_whole = [&](const StartsLayout& layout) {
     return layout.uses_every_number() && (stated || fits(layout));
   };
+  // Where a polynomial is missing, a layout that is off by one row uses every number and the right one does not. Its
+  // rows then run past their degrees, which a mutated value does not make them do.
+  const bool may_be_shifted = std::ranges::none_of(
+      layouts, [&](const StartsLayout& layout) { return is_whole(layout) && layout.evidence.delimited.flawless(); });
   if (std::ranges::any_of(layouts, is_whole)) {
     std::erase_if(layouts, [&](const StartsLayout& layout) {
-      // Where a polynomial is missing, a layout that is off by one row uses every number and the right one does not.
       const StartsEvidence& evidence = layout.evidence;
-      if (layout.unpaired_m && evidence.all().flawless() && evidence.entries() > fewest_entries) return false;
+      const bool is_sound = evidence.all().flawless() && evidence.entries() > fewest_entries;
+      if (may_be_shifted && layout.unpaired_m && is_sound) return false;
       return !layout.uses_every_number() && (stated || evidence.entries() < ample_entries);
     });
   }
