@@ -13,11 +13,21 @@ struct alignas(16) chunk {
   u32 word[4];
 };
 
+WARPTAB_HOST_DEVICE u32 word_in(const chunk& bytes, u32 number) {
+#ifdef __CUDA_ARCH__
+  // A subscript that nvcc finds to be constant only late would leave the chunk in local memory.
+  const u32 first = bytes.word[0], second = bytes.word[1], third = bytes.word[2], fourth = bytes.word[3];
+  return number == 0 ? first : number == 1 ? second : number == 2 ? third : fourth;
+#else
+  return bytes.word[number];
+#endif
+}
+
 /// The number that starts at a byte of a chunk.
 template <class T>
 WARPTAB_HOST_DEVICE T number_in(const chunk& bytes, u32 byte) {
-  const u32 low = bytes.word[byte / 4];
-  if constexpr (sizeof(T) == 8) return detail::bit_cast<T>(u64{bytes.word[byte / 4 + 1]} << 32 | low);
+  const u32 low = word_in(bytes, byte / 4);
+  if constexpr (sizeof(T) == 8) return detail::bit_cast<T>(u64{word_in(bytes, byte / 4 + 1)} << 32 | low);
   if constexpr (sizeof(T) == 4) return detail::bit_cast<T>(low);
   if constexpr (sizeof(T) < 4) return static_cast<T>(low >> byte % 4 * 8);
 }

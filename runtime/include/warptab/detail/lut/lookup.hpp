@@ -45,7 +45,7 @@ class grid_lookup {
     write_value_and_slopes(outputs);
     WARPTAB_UNROLL
     for (int input = 0; input < steps_.axes(); ++input) {
-      correct_slopes_at_top(input, outputs + records_.outputs + input, steps_.axes());
+      correct_slopes_at_top(input, outputs + output_count() + input, steps_.axes());
     }
   }
 
@@ -81,7 +81,7 @@ class grid_lookup {
   }
 
   WARPTAB_HOST_DEVICE void write_value_and_slopes(V* outputs) const {
-    V* const slopes = outputs + records_.outputs;
+    V* const slopes = outputs + output_count();
     if constexpr (Steps::has_one_pass) {
       WARPTAB_UNROLL
       for (int output = 0; output < output_count(); ++output) {

@@ -230,19 +230,26 @@ struct shape : signature {
   grid shapers[max_shapers];
 };
 
+template <class Grid, class Visit>
+WARPTAB_HOST_DEVICE void for_each_array_of_grid(Grid& records, Visit& visit) {
+  visit(records.values);
+  WARPTAB_UNROLL
+  for (int i = 0; i < 3 * records.inputs; ++i) {
+    auto& along = records.axes[i / 3];
+    if (i % 3 == 0 && along.knot_column != 0) continue;
+    visit(i % 3 == 0 ? along.knots : i % 3 == 1 ? along.buckets : along.extents);
+  }
+}
+
 /// Calls `visit` on each array of a shape, empty ones included. The main values come first.
 template <class Shape, class Visit>
 WARPTAB_HOST_DEVICE void for_each_array(Shape& table, Visit visit) {
+  for_each_array_of_grid(table.main, visit);
+  if (!table.shaped) return;
+  // Apart from the main grid, or nvcc finds the loop too large to unroll, and the staging needs local memory.
   WARPTAB_UNROLL
-  for (int part = 0; part <= (table.shaped ? table.inputs : 0); ++part) {
-    auto& records = part == 0 ? table.main : table.shapers[part - 1];
-    visit(records.values);
-    WARPTAB_UNROLL
-    for (int i = 0; i < 3 * records.inputs; ++i) {
-      auto& along = records.axes[i / 3];
-      if (i % 3 == 0 && along.knot_column != 0) continue;
-      visit(i % 3 == 0 ? along.knots : i % 3 == 1 ? along.buckets : along.extents);
-    }
+  for (int input = 0; input < max_shapers; ++input) {
+    if (input < table.inputs) for_each_array_of_grid(table.shapers[input], visit);
   }
 }
 
