@@ -178,6 +178,9 @@ function(warptab_add_tables target)
   endif()
   # Relocatable device code serves consumers with and without it.
   set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON CUDA_SEPARABLE_COMPILATION ON)
+  # Two shared libraries that hold these tables must each register them with their own CUDA runtime.
+  set_target_properties(${target} PROPERTIES CUDA_VISIBILITY_PRESET hidden)
+  target_link_options(${target} INTERFACE "$<DEVICE_LINK:-Xcompiler=-fvisibility=hidden>")
 
   if(arg_C_LIBRARY)
     _warptab_add_c_library(${arg_C_LIBRARY} ${target} "${root}")
