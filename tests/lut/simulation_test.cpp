@@ -307,7 +307,8 @@ TEST_F(Simulation, APeriodicSplineIsTheMiddleOfALongNaturalOne) {
   Curve x;
   Curve y;
   for (int i = -50; i <= 55; ++i) {
-    x.push_back(knots[(i + 50) % 5] + 7 * ((i + 50) / 5 - 10));
+    const int period = (i + 50) / 5 - 10;
+    x.push_back(knots[(i + 50) % 5] + 7 * period);
     y.push_back(values[(i + 50) % 5]);
   }
   Samples periodic = table_on({knots}, values, Interpolation::periodic);

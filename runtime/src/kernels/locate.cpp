@@ -25,7 +25,7 @@ template <class Real, features May>
   }
 }
 
-constexpr features clamped_with(u32 spacings) {
+[[maybe_unused]] constexpr features clamped_with(u32 spacings) {
   return {.spacings = spacings, .logarithms = spacings == only(spacing::geometric), .wraps = false, .own_knots = false};
 }
 

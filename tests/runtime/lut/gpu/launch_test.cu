@@ -18,7 +18,8 @@ namespace {
 
 using Launches = GpuTest;
 
-WARPTAB_HOST_DEVICE float input_of(std::size_t i) { return static_cast<float>(i * 7919 % 10007) / 10007; }
+/// Exact, so that --use_fast_math leaves the GPU with the inputs that the CPU has.
+WARPTAB_HOST_DEVICE float input_of(std::size_t i) { return static_cast<float>(i * 7919 % 16384) * 0x1p-14F; }
 
 /// Not a template: the staged types serve the GPU and the CPU.
 struct TwoCurves {

@@ -90,6 +90,7 @@ struct called_steps {
   static constexpr int most_axes = max_axes;
   static constexpr bool has_one_pass = false;
 
+  // NOLINTNEXTLINE(clang-diagnostic-missing-braces): the pointer may be in a base of the memory.
   called_steps(const grid& of, const void* data) : records(of), memory{data}, values{data} {
     with_kind(records, [&](auto which) { combiner = combine_as<decltype(which)>; });
   }
