@@ -47,7 +47,10 @@ struct warptab_inputs {
 #endif
 template <class warptab_number>
 struct warptab_outputs {
-  __extension__ union {
+#ifndef __CUDACC_RTC__
+  __extension__
+#endif
+  union {
     struct {
       warptab_number lift, drag;
     };
