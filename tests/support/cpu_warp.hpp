@@ -41,8 +41,15 @@ struct warp {
   static constexpr int size = WarpSize;
 
   static u32 lane() { return detail::thread_grid::thread() % size; }
-  /// Threads do not diverge here, but the last group of a block may be short.
-  static bool is_whole() { return detail::thread_grid::thread() - lane() + size <= detail::thread_grid::block_size(); }
+  /// Threads do not diverge here, but the last group of a block may be short, and some of a group may have ended.
+  static bool is_whole() {
+    if (detail::thread_grid::thread() - lane() + size > detail::thread_grid::block_size()) return false;
+    const u64* running = testing::exchange(size, 1);
+    for (int other = 0; other < size; ++other) {
+      if (running[other] == 0) return false;
+    }
+    return true;
+  }
 
   template <class T>
   static T shuffle(T value, u32 source) {
