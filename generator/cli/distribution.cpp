@@ -15,8 +15,9 @@ namespace {
 
 /// A file of uniforms is read as the queries of a table with the one input u.
 lut::Queries read_uniforms(const SourceFile& file) {
-  lut::Table of_u{.input_names = {"u"}, .forms = {lut::Form{}}};
-  of_u.forms.front().main.axes.resize(1);
+  lut::Table of_u{.input_names = {"u"}};
+  of_u.form.main.axes.resize(1);
+  of_u.forms = {of_u.form};
   std::vector<std::string> notes;
   lut::Queries queries = read_queries(file, of_u, lut::QueryColumns::inputs, notes);
   for (const std::string& line : notes) note(line);

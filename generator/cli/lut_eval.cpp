@@ -43,7 +43,7 @@ int eval(Arguments& arguments) {
   const manifest::LutOptions options = arguments.table<manifest::LutOptions>();
   if (options.distribution.given()) return eval_distribution(arguments, options);
   const lut::Table table = lut::load_table(options, arguments.inputs);
-  const lut::Evaluator evaluate(table.forms.front());
+  const lut::Evaluator evaluate(table.form);
   const bool derivative = arguments.has("--derivative");
   if (derivative && evaluate.is_indexed()) {
     fail({}, "a table that is read by index has no derivative; to interpolate it, give it a domain");
@@ -53,7 +53,7 @@ int eval(Arguments& arguments) {
   const lut::Queries queries =
       read_queries(arguments.inputs.text(*arguments.text("--at")), table, lut::QueryColumns::inputs, notes);
   for (const std::string& line : notes) note(line);
-  if (const std::size_t outside = count_outside(queries, table.forms.front()); outside > 0) {
+  if (const std::size_t outside = count_outside(queries, table.form); outside > 0) {
     note(fmt::format("{} of {} queries lay outside the table", outside, queries.size));
   }
   print_answers(evaluate, queries, derivative);

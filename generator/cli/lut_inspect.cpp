@@ -17,7 +17,7 @@ int inspect(Arguments& arguments) {
   const manifest::LutOptions options = arguments.table<manifest::LutOptions>();
   if (options.distribution.given()) return inspect_distribution(arguments, options);
   const lut::Table table = lut::load_table(options, arguments.inputs);
-  const lut::Form& form = table.forms.front();
+  const lut::Form& form = table.form;
   const nlohmann::json report =
       emit::lut_report(table, form, plan::planned_storage(table, options, arguments.inputs), options);
   const nlohmann::json facts = emit::lut_facts(report);

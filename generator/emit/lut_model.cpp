@@ -190,7 +190,7 @@ std::vector<std::string> field_names(const std::vector<std::string>& names, std:
 }
 
 std::vector<std::string> summary(const lut::Table& table) {
-  const lut::Form& form = table.forms.front();
+  const lut::Form& form = table.form;
   std::vector<std::string> lines = {fmt::format("A lookup table: {}.", form.method)};
   if (form.family) {
     lines.push_back(fmt::format("  member: from {} to {}", form.first_member, form.first_member + form.members - 1));
@@ -265,7 +265,7 @@ json option_model(const plan::LutOption& option) {
 
 json model(const lut::Table& table, const plan::LutPlan& plan, const manifest::LutOptions& options,
            const manifest::Manifest& manifest) {
-  const lut::Form& form = table.forms.front();
+  const lut::Form& form = table.form;
   const bool constant = plan.direct.storage == Storage::constant;
   json model = {
       {"summary", summary(table)}, {"call", call_text(form)}, {"memory", constant ? "__constant__" : "__device__"},

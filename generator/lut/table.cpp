@@ -17,7 +17,7 @@ Table sampled_table(const manifest::LutOptions& options, Inputs& inputs) {
     for (const Samples& shaper : samples.shapers) table.input_names.push_back(shaper.axes.front().name);
   }
   if (samples.inverse) std::swap(table.input_names[samples.inverse->axis], table.output_names[0]);
-  table.forms.push_back(exact_form(samples, samples.type));
+  table.form = exact_form(samples, samples.type);
   return table;
 }
 
@@ -25,8 +25,10 @@ Table sampled_table(const manifest::LutOptions& options, Inputs& inputs) {
 
 Table load_table(const manifest::LutOptions& options, Inputs& inputs) {
   Table table = options.formula.given() ? fit_formula(options, inputs) : sampled_table(options, inputs);
+  table.forms = {table.form};
   check_expected(table, options, inputs);
   if (table.samples) refit(table, options);
+  table.forms = {table.form};
   return table;
 }
 

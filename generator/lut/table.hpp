@@ -33,10 +33,8 @@ struct Grid : lookup::interpolant {
   }
 };
 
-/// One way of computing a table. All layouts of a form give the same bits.
+/// How a table is computed: its samples' own interpolant, or a fit. All layouts of a form give the same bits.
 struct Form : lookup::signature {
-  /// Empty for the samples themselves. A fit's name, in [a-z0-9-], begins the names of its layouts.
-  std::string name;
   /// How it computes, as in "linear interpolation".
   std::string method;
   /// It has no axes if the shapers' outputs are the table's own.
@@ -63,10 +61,11 @@ struct Table {
   std::vector<std::string> output_names;
   /// Empty for a formula.
   std::optional<Samples> samples;
-  /// One, or with a tolerance several, among which the planner chooses.
+  /// Deprecated: a copy of `form`, which only queries.cpp and expect.cpp read.
   std::vector<Form> forms;
   /// What was inferred, for the user.
   std::vector<std::string> notes;
+  Form form;
 };
 
 /// The samples' own interpolant, with its values stored as `type`.

@@ -20,7 +20,7 @@ constexpr std::uint64_t most_constant_bytes = 64 << 10;
 
 /// An old program uploads its array as it has it, so the records must be just that array.
 void check_uploadable(const lut::Table& table, const LutOptions& options) {
-  const lut::Form& form = table.forms.front();
+  const lut::Form& form = table.form;
   const bool computed = form.main.method == lookup::method::polynomial || form.main.method == lookup::method::hermite;
   if (form.error || !table.samples || computed || form.main.axes.empty()) {
     fail(options.upload.where(),
@@ -105,7 +105,7 @@ std::string_view merit_of(Storage storage) {
 
 LutPlacer::LutPlacer(const lut::Table& table, const LutOptions& options, const manifest::Manifest& manifest,
                      const detail::gpu_profile& gpu)
-    : form_(table.forms.front()), options_(options), manifest_(manifest), gpu_(gpu), data_(data_layouts(form_)) {
+    : form_(table.form), options_(options), manifest_(manifest), gpu_(gpu), data_(data_layouts(form_)) {
   if (*options.filter == Filter::hardware) check_filterable(form_, options);
   if (!*options.upload) return;
   check_uploadable(table, options);

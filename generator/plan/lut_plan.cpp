@@ -59,10 +59,9 @@ class LutPlanner {
     const auto is_lookup = [](const auto& keys) { return std::holds_alternative<manifest::LutOptions>(keys); };
     const auto rank = [&](const LutPlacement& placement) {
       Surroundings around = placer_.surroundings(placement);
-      const double alone = lookup_cost(table_.forms.front(), placement, around);
+      const double alone = lookup_cost(table_.form, placement, around);
       around.tables = std::max<double>(std::ranges::count_if(project_.manifest.tables, is_lookup), 1);
-      return std::pair(!placer_.fits_header(*placement.data),
-                       alone * lookup_cost(table_.forms.front(), placement, around));
+      return std::pair(!placer_.fits_header(*placement.data), alone * lookup_cost(table_.form, placement, around));
     };
     return std::ranges::min(cached_placements(), {}, rank);
   }
@@ -70,8 +69,7 @@ class LutPlanner {
   std::vector<LutPlacement> cached_placements() const {
     std::vector<LutPlacement> found;
     for (const auto& data : placer_.data()) {
-      if (!has_coarse_index(table_.forms.front(), *data))
-        std::ranges::copy(placer_.in_global(data), std::back_inserter(found));
+      if (!has_coarse_index(table_.form, *data)) std::ranges::copy(placer_.in_global(data), std::back_inserter(found));
     }
     return found;
   }
@@ -110,8 +108,7 @@ class LutPlanner {
     if (asked == Storage::global) return found;
     for (const auto& data : placer_.data()) {
       for (Ladder& ladder : placer_.in_shared(data)) {
-        const bool splits_family =
-            table_.forms.front().family && ladder.front().staging.values == lookup::staged_values::part;
+        const bool splits_family = table_.form.family && ladder.front().staging.values == lookup::staged_values::part;
         if (!splits_family || asked == Storage::shared) found.push_back(std::move(ladder));
       }
     }
@@ -179,9 +176,9 @@ class LutPlanner {
     Surroundings around = placer_.surroundings(placement);
     const double cached = static_cast<double>(placement.cached_bytes());
     const double missed = cached > around.cache_bytes ? 1 - around.cache_bytes / cached : 0;
-    const double alone = lookup_cost(table_.forms.front(), placement, around);
+    const double alone = lookup_cost(table_.form, placement, around);
     around.cache_bytes = 0;
-    const double slope = (lookup_cost(table_.forms.front(), placement, around) - alone) / (1 - missed);
+    const double slope = (lookup_cost(table_.form, placement, around) - alone) / (1 - missed);
     const double miss_cycles = missed == 0 ? slope : std::min(slope, alone / missed);
     const auto rounded = [](double cycles) { return static_cast<float>(std::round(100 * cycles) / 100); };
     plan_.options.push_back({placement,

@@ -51,7 +51,7 @@ Table expect_fits(const Case& test, bool is_double, double tolerance, const std:
   const std::vector<double> points = fresh_points(test, is_double);
   std::vector<long double> wanted(points.size());
   std::ranges::transform(points, wanted.begin(), test.reference);
-  const Form& form = table.forms.front();
+  const Form& form = table.form;
   const std::vector<double> found = Evaluator(form)(points);
   double worst = 0;
   for (std::size_t i = 0; i < points.size(); ++i) {
@@ -135,7 +135,7 @@ TEST(Fit, ARemovableGapGetsItsLimit) {
 
   const Table plane =
       table_of({{"formula", "(exp(x) - exp(y)) / (x - y)"}, {"domain", "0,1,0,1"}, {"tolerance", "1e-4"}});
-  EXPECT_NEAR(Evaluator(plane.forms.front())(std::array{0.5, 0.5})[0], std::exp(0.5), 1e-4);
+  EXPECT_NEAR(Evaluator(plane.form)(std::array{0.5, 0.5})[0], std::exp(0.5), 1e-4);
 }
 
 TEST(Fit, APartOfTheFormulaMayOutgrowADouble) {
@@ -154,7 +154,7 @@ TEST(Fit, TheDoublesNextToAZeroMeetARelativeTolerance) {
   const Table table =
       table_of({{"formula", "cos(x)"}, {"domain", "7,8"}, {"type", "double"}, {"relative_tolerance", "1e-13"}});
   // The double nearest 5 pi / 2, and its cosine from mpmath.
-  const Form& form = table.forms.front();
+  const Form& form = table.form;
   EXPECT_NEAR(Evaluator(form)(std::array{7.853981633974483})[0] / 3.061616997868383e-16, 1, 1e-13) << form.method;
 }
 
@@ -166,7 +166,7 @@ TEST(Fit, APeakThatLiesAlongNoAxis) {
   for (const char* formula : {"x + exp(-1e5 * ((x + 2*y - 1.1)^2 + (3*x - y - 0.2)^2))",
                               "x + exp(-1e5 * (x + 2*y - 1.1)^2) * exp(-1e5 * (3*x - y - 0.2)^2)"}) {
     const Table table = table_of({{"formula", formula}, {"domain", "0,1,0,1"}, {"tolerance", "1e-2"}});
-    const Form& form = table.forms.front();
+    const Form& form = table.form;
     EXPECT_NEAR(Evaluator(form)(std::array{1.5 / 7, 3.1 / 7})[0], 1.5 / 7 + 1, 1e-2) << formula;
   }
 }
@@ -213,7 +213,7 @@ TEST(Fit, TwoAndThreeVariables) {
   std::mt19937 random(5);
   std::uniform_real_distribution<float> share;
   for (const Table* table : {&plane, &space}) {
-    const Form& form = table->forms.front();
+    const Form& form = table->form;
     const Evaluator evaluate(form);
     for (int i = 0; i < 5000; ++i) {
       const double x = share(random);
@@ -234,12 +234,12 @@ TEST(Fit, NeedsFewPiecesMoreThanMinimaxWould) {
                                 {"type", "double"},
                                 {"degree", "3"},
                                 {"spacing", "uniform"}});
-  EXPECT_LE(table.forms.front().main.axes[0].shape.records, 238U);
+  EXPECT_LE(table.form.main.axes[0].shape.records, 238U);
 }
 
 TEST(Fit, TakesEightBytesALookupWhereTheTableStaysSmall) {
   const Table table = expect_fits({"2 + sin(2 * x)", [](long double x) { return 2 + sinl(2 * x); }, 0, 1}, false, 1e-5);
-  const Grid& pieces = table.forms.front().main;
+  const Grid& pieces = table.form.main;
   EXPECT_EQ(pieces.terms * size_of(pieces.type), 8U);
   EXPECT_LE(pieces.values.size(), 4096U);
 }
@@ -247,7 +247,7 @@ TEST(Fit, TakesEightBytesALookupWhereTheTableStaysSmall) {
 TEST(Fit, NestsCoefficientsAndKeepsTheInputWhereTheToleranceAllows) {
   const Table table = table_of(
       {{"formula", "log(x)"}, {"domain", "1,64"}, {"type", "double"}, {"tolerance", "1e-10"}, {"degree", "5"}});
-  const Grid& pieces = table.forms.front().main;
+  const Grid& pieces = table.form.main;
   EXPECT_FALSE(std::ranges::is_sorted(pieces.term_bits));
   EXPECT_TRUE(pieces.axes[0].shape.absolute);
 }
@@ -275,8 +275,8 @@ TEST(Fit, HoldsAroundAKinkOfSeveralInputs) {
   const Table cone =
       table_of({{"formula", "sqrt(x*x + y*y + z*z)"}, {"domain", "-1,1,-1,1,-1,1"}, {"tolerance", "0.01"}});
   const Table ridge = table_of({{"formula", "abs(x + 2*y - 0.1)"}, {"domain", "-1,1,-1,1"}, {"tolerance", "0.02"}});
-  const Evaluator on_cone(cone.forms.front());
-  const Evaluator on_ridge(ridge.forms.front());
+  const Evaluator on_cone(cone.form);
+  const Evaluator on_ridge(ridge.form);
   std::mt19937 random(11);
   std::uniform_real_distribution<float> share(-1, 1);
   for (int i = 0; i < 30000; ++i) {
@@ -289,7 +289,7 @@ TEST(Fit, HoldsAroundAKinkOfSeveralInputs) {
 
 TEST(Fit, ABesselFunctionWhoseOrderVaries) {
   const Table table = table_of({{"formula", "cyl_bessel_j(y, x)"}, {"domain", "2,3.9,0.1,1.9"}, {"tolerance", "1e-5"}});
-  const Evaluator evaluate(table.forms.front());
+  const Evaluator evaluate(table.form);
   for (double x = 2; x < 3.9; x += 0.125) {
     EXPECT_NEAR(evaluate(std::array{x, 0.5})[0], std::sqrt(2 / (M_PI * x)) * std::sin(x), 1e-5);
     EXPECT_NEAR(evaluate(std::array{x, 1.0})[0], ::j1(x), 1e-5);
@@ -299,7 +299,7 @@ TEST(Fit, ABesselFunctionWhoseOrderVaries) {
 TEST(DefaultType, IsDoubleWhereFloatWouldMoveTheResults) {
   const auto form_of = [](const std::string& formula, const std::string& domain) {
     return table_of({{"formula", formula}, {"domain", domain}, {"relative_tolerance", "1e-3"}, {"tolerance", "1e-4"}})
-        .forms.front();
+        .form;
   };
   const std::string pulse = "exp(-(x - 1700000000)^2 / 1e4)";
   for (const char* domain : {"1699999000,1700001000", "1e9,2e9"}) {
@@ -320,8 +320,7 @@ TEST(DefaultType, IsDoubleWhereFloatWouldMoveTheResults) {
 TEST(Fit, ANumberMeansWhatItsWriterMeant) {
   // The float nearest 0.7 is below it, and that nearest 0.1 is above it.
   const Table step = table_of({{"formula", "x < 0.7 ? 5 : sqrt(x - 0.7)"}, {"domain", "0,1"}, {"tolerance", "1e-3"}});
-  const std::vector<double> found =
-      Evaluator(step.forms.front())(std::array<double, 2>{std::nextafter(0.7F, 0.0F), 0.7});
+  const std::vector<double> found = Evaluator(step.form)(std::array<double, 2>{std::nextafter(0.7F, 0.0F), 0.7});
   EXPECT_NEAR(found[0], 5, 1e-3);
   EXPECT_NEAR(found[1], 0, 1e-3);
   EXPECT_EQ(refusal("sqrt(0.1 - x)", "0,0.1", {{"tolerance", "1e-3"}}), "no error");
@@ -335,7 +334,7 @@ TEST(Fit, SlopesAndTheOutsideRuleHoldForEverySpacing) {
                                   {"type", "double"},
                                   {"spacing", spacing},
                                   {"outside", "extrapolate"}});
-    const Form& form = table.forms.front();
+    const Form& form = table.form;
     for (const double x : {1.0, 2.0, 2.5, 4.0})
       EXPECT_NEAR(Evaluator(form)({&x, 1}, 0, 0)[0], 1 / x, 1e-6) << form.method;
     EXPECT_NEAR(Evaluator(form)(std::array{4.001})[0], std::log(4.001), 1e-7) << form.method;
@@ -348,7 +347,7 @@ TEST(MeasuredError, EveryFloatFindsTheTrueMaximum) {
       table_of({{"formula", "exp(x)"}, {"domain", "1,1.03125"}, {"tolerance", "1e-6"}, {"measure", "every-float"}});
   std::vector<double> floats;
   for (int step = 0; step <= 1 << 18; ++step) floats.push_back(1 + std::ldexp(step, -23));
-  const Form& form = table.forms.front();
+  const Form& form = table.form;
   const std::vector<double> found = Evaluator(form)(floats);
   double worst = 0;
   for (std::size_t i = 0; i < floats.size(); ++i) worst = std::max(worst, std::abs(found[i] - std::exp(floats[i])));

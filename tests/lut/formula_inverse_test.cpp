@@ -20,7 +20,7 @@ Table inverse_of_formula(const std::string& formula, const std::string& domain, 
 /// Tries the table's whole range, and every scale around its ends and around `spot`.
 void expect_inverse(const Table& table, const std::function<long double(long double)>& inverse, double absolute,
                     double relative = 0, double spot = 0) {
-  const Form& form = table.forms.front();
+  const Form& form = table.form;
   const Evaluator evaluate(form);
   const double low = form.input_axis(0).low;
   const double high = form.input_axis(0).high;

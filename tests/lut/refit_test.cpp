@@ -28,7 +28,7 @@ class Refit : public ::testing::Test {
   /// Compares the table with the straight lines between the samples.
   static void expect_close(const Table& table, int member, const std::function<double(int, double)>& y,
                            double tolerance) {
-    const Form& form = table.forms.front();
+    const Form& form = table.form;
     const Evaluator evaluate(form);
     for (int eighths = 0; eighths < 8 * 1024; ++eighths) {
       const int knot = eighths / 8;
@@ -48,16 +48,16 @@ TEST_F(Refit, ShrinksAFamilyAndKeepsASpikeOfOneSample) {
   const Table table = table_of({{"source", write("a.csv", smooth) + "," + write("b.csv", spiked)},
                                 {"tolerance", "1e-5"},
                                 {"spacing", "adaptive"}});
-  EXPECT_LT(table.forms.front().main.values.size(), table.samples->values.size() * sizeof(float) / 4);
-  expect_close(table, static_cast<int>(table.forms.front().first_member), smooth, 1e-5);
-  expect_close(table, static_cast<int>(table.forms.front().first_member) + 1, spiked, 1e-5);
+  EXPECT_LT(table.form.main.values.size(), table.samples->values.size() * sizeof(float) / 4);
+  expect_close(table, static_cast<int>(table.form.first_member), smooth, 1e-5);
+  expect_close(table, static_cast<int>(table.form.first_member) + 1, spiked, 1e-5);
 }
 
 TEST_F(Refit, ALargerFamilyTakesAHigherDegreeToStaySmall) {
   const std::string source = write("a.csv", [](int /*knot*/, double x) { return 2 + std::sin(4 * x); });
   const auto record_bytes = [&](int members) {
     const std::string sources = fmt::to_string(fmt::join(std::vector(members, source), ","));
-    const Grid pieces = table_of({{"source", sources}, {"tolerance", "1e-5"}}).forms.front().main;
+    const Grid pieces = table_of({{"source", sources}, {"tolerance", "1e-5"}}).form.main;
     return pieces.terms * size_of(pieces.type);
   };
   EXPECT_EQ(record_bytes(2), 8U);
@@ -67,7 +67,7 @@ TEST_F(Refit, ALargerFamilyTakesAHigherDegreeToStaySmall) {
 TEST_F(Refit, ARelativeToleranceHoldsBesideAZeroBetweenTwoKnots) {
   const auto curve = [](int /*knot*/, double x) { return std::tanh(x - 0.3); };
   const Table table = table_of({{"source", write("a.csv", curve)}, {"relative_tolerance", "1e-3"}});
-  const Form& form = table.forms.front();
+  const Form& form = table.form;
   const Evaluator evaluate(form);
   for (int step = -50; step <= 50; ++step) {
     const double x = 0.3F + std::ldexp(step, -25);
@@ -80,17 +80,17 @@ TEST_F(Refit, KeepsNoiseThatIsAboveTheTolerance) {
   const auto noisy = [](int knot, double x) { return x + 1e-3 * (knot * knot % 7); };
   const std::string source = write("a.csv", noisy);
   const Table kept = table_of({{"source", source}, {"tolerance", "1e-5"}});
-  EXPECT_EQ(kept.forms.front().main.method, lookup::method::linear);
+  EXPECT_EQ(kept.form.main.method, lookup::method::linear);
   EXPECT_CONTAINS(kept.notes.back(), "kept exact");
   const Table smoothed = table_of({{"source", source}, {"tolerance", "4e-3"}});
-  EXPECT_LE(smoothed.forms.front().main.values.size(), 256U);
+  EXPECT_LE(smoothed.form.main.values.size(), 256U);
   expect_close(smoothed, 0, noisy, 4e-3);
 }
 
 TEST_F(Refit, ApproximatesNothingWithoutAToleranceAndNeverMissesOne) {
   const std::string source = write("a.csv", [](int /*knot*/, double x) { return std::exp(x); });
   const Table exact = table_of({{"source", source}});
-  EXPECT_FALSE(exact.forms.front().error);
+  EXPECT_FALSE(exact.form.error);
   EXPECT_CONTAINS(testing::error_of([&] {
                     table_of({{"source", source}, {"tolerance", "1e-9"}});
                   }),

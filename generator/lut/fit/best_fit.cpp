@@ -148,8 +148,6 @@ class Fitter {
       form.main = build_grid(design, aim);
       Measurement found = measure(form, design, target_, options_.coverage);
       if (found.error.share_of_tolerance <= margins_for(target_).measured) {
-        form.name = fmt::format("{}{}-degree{}-{}b", name_of(Cut::spacing_of(recipe.kind)), design.cells(),
-                                recipe.degree, design.packing.bytes());
         form.method = describe_pieces(design, Cut::spacing_of(recipe.kind));
         form.main.outside = blank.main.outside;
         form.error = std::move(found.error);

@@ -116,7 +116,7 @@ Table fit_formula(const LutOptions& options, Inputs& inputs) {
   blank.main.outside = outside_rules(options, target.axes.size());
   std::optional<Form> form = best_fit(target, fit, blank);
   if (!form) refuse_tolerance(target, fit, tolerance_place(options));
-  Table table{.output_names = {output}, .forms = {std::move(*form)}, .notes = target.notes};
+  Table table{.output_names = {output}, .notes = target.notes, .form = std::move(*form)};
   for (const Range& range : target.axes) table.input_names.push_back(range.name);
   return table;
 }
@@ -134,7 +134,7 @@ void refit(Table& table, const LutOptions& options) {
     table.notes.push_back("the table is kept exact in spite of its tolerance, since " + why);
     return;
   }
-  Form& form = table.forms.front();
+  Form& form = table.form;
   const Target target = sampled_target(samples, {.single = !form.is_double}, tolerance);
   const FitOptions fit = read_options(options, target.axes.size());
   refuse_zero_curves(target, tolerance_place(options));

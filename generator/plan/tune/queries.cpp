@@ -7,7 +7,7 @@ namespace warptab::plan {
 std::vector<double> trial_queries(const Project& project, std::size_t table, const SourceFile& file) {
   const auto* lookup_table = std::get_if<std::shared_ptr<const lut::Table>>(&project.tables[table].data);
   if (lookup_table == nullptr) fail({}, "--queries is for lookup tables; time a Sobol table in your own --kernel");
-  const lut::Form& form = (*lookup_table)->forms.front();
+  const lut::Form& form = (*lookup_table)->form;
   const lut::Evaluator evaluator(form);
   std::vector<std::string> notes;
   std::vector<double> numbers;
