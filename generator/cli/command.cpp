@@ -20,7 +20,7 @@ bool is_manifest(const std::filesystem::path& source) { return ending_of(source)
 template <class KindOptions>
 KindOptions find_table(const std::filesystem::path& source, const std::optional<std::string>& name, Inputs& inputs) {
   if (!is_manifest(source)) {
-    if (name) fail({}, "--table chooses among the tables of a manifest, and '{}' is none", source.string());
+    if (name) fail({}, "--table chooses among the tables of a manifest, but '{}' is not a manifest", source.string());
     KindOptions options;
     options.source.set({KeyValue{source.string()}});
     return options;

@@ -6,6 +6,7 @@
 #include "emit/output_folder.hpp"
 #include "emit/sources.hpp"
 #include "plan/lock.hpp"
+#include "report/generate_report.hpp"
 
 namespace warptab::cli {
 namespace {
@@ -37,21 +38,19 @@ Output prepare(Arguments& arguments, const fs::path& folder) {
   return output;
 }
 
-void report(const Output& output) {
+void print_report(const Output& output, bool verbose) {
   for (const std::string& line : output.lock_notes) note(line);
   if (output.choices.empty()) note("the manifest has no [sobol.NAME] or [lut.NAME] table");
   for (std::size_t table = 0; table < output.choices.size(); ++table) {
-    const plan::Offer& offer = output.project.offers[table];
     const plan::Choice& choice = output.choices[table];
-    const plan::Candidate& chosen = offer.candidates[choice.candidate];
-    fmt::print(stderr, "{}: {}, {}: {}\n", offer.name, plan::describe(chosen), byte_size(chosen.bytes), choice.reason);
-    for (const std::string& line : output.project.tables[table].notes) fmt::print(stderr, "  {}\n", line);
+    fmt::print(stderr, "{}", report::table_line(output.project, table, choice));
+    if (verbose) fmt::print(stderr, "{}", report::table_reasons(output.project, table, choice));
   }
 }
 
 void check(Arguments& arguments, const fs::path& path) {
   const Output output = prepare(arguments, path);
-  report(output);
+  print_report(output, arguments.has("--verbose"));
   const emit::OutputFolder folder(path, output.project.manifest, arguments.has("--exclusive"));
   std::string differences;
   for (const emit::File& file : output.sources.files) {
@@ -90,7 +89,7 @@ void write(Arguments& arguments, const fs::path& path) {
   for (const fs::path& leftover : folder.leftovers(files)) fs::remove(leftover);
   if (stamp) step.write_stamp(*stamp, inputs);
   // A reader that closes its pipe ends the run here, with the work done.
-  report(output);
+  print_report(output, arguments.has("--verbose"));
 }
 
 int generate(Arguments& arguments) {
@@ -104,15 +103,18 @@ const Registration generate_command({
     .example = "warptab generate tables.toml -o generated",
     .options = {{"MANIFEST", "the TOML file that lists the tables", Option::Kind::required},
                 {"-o,--output", "folder for the generated files", Option::Kind::required},
-                {"--check", "write nothing; exit with 1 if the folder is stale", Option::Kind::flag},
+                {"-v,--verbose", "also say why each layout was chosen, and how each table's files were read",
+                 Option::Kind::flag},
+                {"--check", "write nothing; exit with 1 if the generated files are out of date", Option::Kind::flag},
                 {"--exclusive", "replace or remove what other manifests have generated in the folder",
                  Option::Kind::flag},
-                {"--depfile", "write a Make rule that lists every file read"},
-                {"--stamp", "an empty file to write last; it is the depfile's target"},
+                {"--depfile", "write this file, with a Make rule that lists every file read"},
+                {"--stamp", "write this empty file once all else is written, and make it the depfile's target"},
                 {"--templates", "folder of templates that replace the shipped ones by name"},
-                {"--c-library", "a name: also write NAME.h and NAME.inc, which put the tables behind the C API"},
+                {"--c-library", "name of a C library for these tables; also write its NAME.h and NAME.inc"},
                 {"--arch",
-                 "GPU to choose layouts for, such as sm_86; default: sm_90, and the lock file's newest winners"}},
+                 "GPU to choose layouts for, such as sm_86; default: sm_90, but a tuned table follows the newest GPU "
+                 "in the lock file"}},
     .run = generate,
 });
 

@@ -62,12 +62,14 @@ int eval(Arguments& arguments) {
 
 const Registration lut_eval_command({
     .name = "lut eval",
-    .help = "Print a table's outputs as CSV, with the bits of its generated header",
+    .help = "Print a table's outputs as CSV, exactly as its generated header computes them",
     .example = "warptab lut eval gamma.csv --interpolation pchip --at queries.csv",
     .options = {{"SOURCE", "a table file or a manifest", Option::Kind::required},
-                {"--at", "file with one query a line: a family's member, then the inputs; - is standard input",
+                {"--at",
+                 "file with the inputs of one lookup on each line, after the member in a family; - is standard input",
                  Option::Kind::required},
-                {"--derivative", "print each output's derivative by each input instead", Option::Kind::flag}},
+                {"--derivative", "print the derivative of each output with respect to each input instead",
+                 Option::Kind::flag}},
     .run = eval,
     .keys = manifest::Scope::lut_table,
 });

@@ -10,6 +10,7 @@
 #include <cstdlib>
 
 #include "cli/command.hpp"
+#include "emit/files.hpp"
 #include "manifest/keys.hpp"
 
 namespace warptab::cli {
@@ -63,9 +64,16 @@ CLI::App& add_subcommand(CLI::App& app, const Command& command) {
        fmt::join(names, ", "), words);
 }
 
+[[noreturn]] void print_prefix() {
+  emit::print(install_prefix().string() + '\n');
+  throw CLI::Success();
+}
+
 int run(int argc, char** argv) {
   CLI::App app("A table compiler for CUDA: Sobol direction numbers and lookup tables in, headers out.", "warptab");
   app.set_version_flag("--version", "warptab " WARPTAB_VERSION);
+  app.add_flag_callback("--cmake-prefix", print_prefix,
+                        "Print the CMAKE_PREFIX_PATH for find_package(warptab) and exit");
   app.require_subcommand(1);
   app.add_subcommand("sobol", "Sample, audit, verify and recover Sobol tables")->require_subcommand(1);
   app.add_subcommand("lut", "Evaluate and inspect lookup tables")->require_subcommand(1);
@@ -100,7 +108,7 @@ int run(int argc, char** argv) {
   return chosen->run(arguments);
 }
 
-void report(std::string text) {
+void print_error(std::string text) {
   const char* plain = std::getenv("NO_COLOR");
   const std::size_t word = text.find("error:");
   if (isatty(STDERR_FILENO) != 0 && (plain == nullptr || *plain == '\0') && word != std::string::npos) {
@@ -123,14 +131,14 @@ int main(int argc, char** argv) {
   try {
     return cli::run(argc, argv);
   } catch (const CheckFailed& failure) {
-    cli::report(failure.what());
+    cli::print_error(failure.what());
     return 1;
   } catch (const Error& error) {
-    cli::report(error.what());
+    cli::print_error(error.what());
   } catch (const std::bad_alloc&) {
-    cli::report("warptab: error: out of memory");
+    cli::print_error("warptab: error: out of memory");
   } catch (const std::exception& error) {
-    cli::report(Error({}, error.what()).what());
+    cli::print_error(Error({}, error.what()).what());
   }
   return 2;
 }

@@ -21,9 +21,9 @@ int export_matrix(Arguments& arguments) {
 
 const Registration sobol_export_command({
     .name = "sobol export",
-    .help = "Print the left-aligned generating matrices as CSV, one dimension a line",
+    .help = "Print the direction numbers as CSV, left-aligned in their words, with a line for each dimension",
     .example = "warptab sobol export old/sobol.c --symbol directions",
-    .options = {{"SOURCE", "table file, built-in table or manifest", Option::Kind::required}},
+    .options = {{"SOURCE", "a table file, a built-in table or a manifest", Option::Kind::required}},
     .run = export_matrix,
     .keys = manifest::Scope::sobol_table,
 });

@@ -45,9 +45,9 @@ int inspect_sobol(Arguments& arguments) {
 
 const Registration sobol_inspect_command({
     .name = "sobol inspect",
-    .help = "Name a table or the nearest known one, and explain each difference",
+    .help = "Say which known table this is, or comes nearest to, and explain each difference",
     .example = "warptab sobol inspect old/sobol.c --html report.html",
-    .options = {{"SOURCE", "table file, built-in table or manifest", Option::Kind::required},
+    .options = {{"SOURCE", "a table file, a built-in table or a manifest", Option::Kind::required},
                 {"--against", "compare with this table instead; exit status 1 if they differ"},
                 {"--json", "print the report as JSON, with every finding", Option::Kind::flag},
                 {"--html", "also write the report to this file, as one self-contained page"}},

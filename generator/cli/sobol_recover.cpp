@@ -40,8 +40,9 @@ std::vector<Option> options() {
       {"STREAM", "the old program's first points, one a line", Option::Kind::required},
       {"--far", "later points, each line starting with its position"},
       {"-o,--output", "the manifest to write; its table goes beside it", Option::Kind::required},
-      {"--infer", "go on past the columns that were seen, by a known table or the recurrence", Option::Kind::flag},
-      {"--force", "overwrite those two files", Option::Kind::flag}};
+      {"--infer", "infer the direction numbers that the points do not show, from a known table or the recurrence",
+       Option::Kind::flag},
+      {"--force", "overwrite the manifest and its table if they exist", Option::Kind::flag}};
   for (const KnownKey& known : known_keys) all.push_back({known.flag, known.help});
   return all;
 }

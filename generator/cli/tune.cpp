@@ -115,13 +115,13 @@ int tune(Arguments& arguments) {
 
 const Registration tune_command({
     .name = "tune",
-    .help = "Compile and time every storage on this GPU, and record the winners in a lock file",
+    .help = "Time each table's layouts on this GPU, and record the fastest in a lock file",
     .example = "warptab tune tables.toml --table gamma --queries inputs.csv --html report.html",
     .options = {{"MANIFEST", "the TOML file that lists the tables", Option::Kind::required},
                 {"--table", "tune this table alone; default: all"},
                 {"--queries", "file of real queries, one a line, to use instead of the access pattern"},
                 {"--kernel", "CUDA file that defines warptab_trial(), to time instead of warptab's own kernels"},
-                {"--best", "try only this many candidates of each table, the planner's favourites; default: all"},
+                {"--best", "try only this many layouts of each table, those estimated to be fastest; default: all"},
                 {"--templates", "folder of templates that replace the shipped ones, as for generate"},
                 {"--arch", "architecture to compile for when there is no GPU; default: sm_90"},
                 {"--json", "print the report as JSON", Option::Kind::flag},

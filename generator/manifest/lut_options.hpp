@@ -123,7 +123,8 @@ struct LutOptions : TableOptions {
       "whether a grid's values have the last axis first, as for MATLAB's interp2; default: inferred"};
   ListOption<std::uint64_t> members{*this, "members", "first and last number to put for {} in source, making a family"};
   ListOption<double> domain{*this, "domain", "lowest and highest input of each axis of a bare array or formula"};
-  Option<bool> endpoint{*this, "endpoint", "whether the top of the domain is a knot", true};
+  Option<bool> endpoint{*this, "endpoint",
+                        "whether the last value lies at the top of the domain, and not one step short of it", true};
 
   Option<Interpolation> interpolation{*this, "interpolation",
                                       "how to evaluate between knots; default: linear, or index for a bare array"};
@@ -140,13 +141,14 @@ struct LutOptions : TableOptions {
                       "type of the stored values; default: an array's own, or float where that holds the table"};
   Option<Access> access{*this, "access", "how the threads of a warp read the table", Access::random};
   Option<KeyValue> storage_layout{*this, "storage_layout",
-                                  "layout in memory, by the name that generate prints; default: the planner's"};
-  Option<Filter> filter{*this, "filter", "hardware lets a texture interpolate, with 8-bit weights", Filter::exact};
+                                  "layout in memory, as generate --verbose names it; default: chosen for speed"};
+  Option<Filter> filter{
+      *this, "filter", "hardware lets the texture unit interpolate, which rounds the weights to 8 bits", Filter::exact};
 
   Option<KeyValue> formula{*this, "formula", "function to tabulate, in one to three variables"};
   ListOption<KeyValue> variables{*this, "variables", "names of the formula's variables; default: x, y, z"};
   ListOption<KeyValue> constants{*this, "constants", "named numbers for the formula, each as NAME = VALUE"};
-  Option<Spacing> spacing{*this, "spacing", "knots of a fitted table", Spacing::automatic};
+  Option<Spacing> spacing{*this, "spacing", "how the knots of a fitted table are spaced", Spacing::automatic};
   Option<std::uint64_t> degree{*this, "degree", "degree of a fitted table's pieces; default: chosen for speed",
                                Range{1, 11}};
   Option<bool> continuous{*this, "continuous", "make a fitted table's pieces meet, with no step at a knot", false};

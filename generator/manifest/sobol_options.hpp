@@ -124,29 +124,33 @@ struct SobolOptions : TableOptions {
                                    Range{1, limits::dimensions}};
   Option<std::uint64_t> first_dimension{*this, "first_dimension", "first dimension to take", 1,
                                         Range{1, limits::dimensions}};
-  Option<std::uint64_t> bits{*this, "bits", "width of a word; default: the table's own, or 32", Range{1, 64}};
+  Option<std::uint64_t> bits{*this, "bits", "bits in a direction number; default: the table's own, or 32",
+                             Range{1, 64}};
   Option<std::uint64_t> columns{*this, "columns", "direction numbers in a dimension; default: the table's own",
                                 Range{1, 64}};
   Option<Values> values{*this, "values", "how to read the words of a matrix", Values::automatic};
   Option<Identity> identity{*this, "identity", "whether to prepend a missing dimension 1", Identity::automatic};
-  Option<Recurrence> recurrence{*this, "recurrence",
-                                "what the recurrence runs on, where an oversized m makes that matter"};
+  Option<Recurrence> recurrence{
+      *this, "recurrence",
+      "whether the recurrence runs on m or on left-aligned words; it matters only if an m_k is 2^k or more"};
   Option<StoredBy> stored_by{*this, "stored_by", "what the rows of a stored matrix are; default: inferred"};
   ListOption<RecordField> fields{*this, "fields",
                                  "what each field of a record, or each array in symbol, holds; default: inferred"};
-  Option<Surplus> surplus{*this, "surplus", "use of starting values beyond the degree; default: inferred"};
+  Option<Surplus> surplus{*this, "surplus",
+                          "what to do with starting values beyond the polynomial's degree; default: inferred"};
 
   Option<warptab::order> order{*this, "order", "order of the points", warptab::order::gray};
   Option<std::uint64_t> first_index{*this, "first_index", "index of the point at position 0; default: 0"};
   Option<std::uint64_t> last_index{*this, "last_index",
-                                   "refuse every later index; default: the last that the columns reach"};
+                                   "last index that may be used; default: the last that the columns reach"};
   ListOption<std::uint64_t> far_indices{*this, "far_indices",
                                         "indices past last_index that sample and verify still give"};
   Option<FirstPoint> first_point{*this, "first_point", "float: round the doubles at index 0 to float, as PyTorch does",
                                  FirstPoint::exact};
-  Option<warptab::output> output{*this, "output", "what a coordinate is given as; default: double"};
-  Option<KeyValue> mapping{*this, "mapping", "word to uniform: truncate, or an expression in x; default: truncate"};
-  Option<normal_method> normal{*this, "normal", "inverse normal method; default: table"};
+  Option<warptab::output> output{*this, "output", "the kind of number that each coordinate becomes; default: double"};
+  Option<KeyValue> mapping{*this, "mapping",
+                           "how a word x becomes a uniform number: truncate, or an expression in x; default: truncate"};
+  Option<normal_method> normal{*this, "normal", "how a word becomes a normal number; default: table"};
   Option<KeyValue> scramble{*this, "scramble", "none (the default), shift, lms, owen, or an LDData file"};
   Option<std::uint64_t> seed{*this, "seed",
                              "seed of the scramble, or with like that library's own; default: 0, or none with like"};

@@ -108,7 +108,7 @@ std::vector<std::string> follow_lock(const Lock& lock, std::optional<int> archit
   const std::string file = lock_path(project.manifest).filename().string();
   const auto winners = lock.find(architecture.value_or(lock.rbegin()->first));
   if (winners == lock.end())
-    return {fmt::format("{} has no winners for sm_{}; the planner chooses", file, *architecture)};
+    return {fmt::format("{} has no winners for sm_{}, so layouts are chosen by estimate", file, *architecture)};
 
   std::vector<std::string> notes;
   if (!architecture && lock.size() > 1) {
@@ -118,8 +118,9 @@ std::vector<std::string> follow_lock(const Lock& lock, std::optional<int> archit
     const auto winner = winners->second.find(project.offers[table].name);
     if (winner == winners->second.end()) continue;
     if (const std::string_view why = pin(winner->second, table, project); !why.empty()) {
-      notes.push_back(fmt::format("{}: the entry for '{}' is stale, as {}; the planner chooses until you tune again",
-                                  file, winner->first, why));
+      notes.push_back(fmt::format(
+          "{}: the entry for '{}' is stale, as {}; its layout is chosen by estimate until you run `warptab tune` again",
+          file, winner->first, why));
     }
   }
   return notes;

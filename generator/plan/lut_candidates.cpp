@@ -39,7 +39,7 @@ void check_uploadable(const lut::Table& table, const LutOptions& options) {
 void check_filterable(const lut::Form& form, const LutOptions& options) {
   const lut::Grid& grid = form.main;
   const auto require = [&](bool holds, std::string_view what) {
-    if (!holds) fail(options.filter.where(), "filter = \"hardware\" needs {}; remove it for exact fetches", what);
+    if (!holds) fail(options.filter.where(), "filter = \"hardware\" needs {}; remove it for exact results", what);
   };
   require(!form.error && grid.method == lookup::method::linear && !grid.logarithmic,
           "linear interpolation and no tolerance");
@@ -87,17 +87,17 @@ void append_frontier(std::vector<Candidate> staged, std::vector<Candidate>& foun
 std::string_view merit_of(Storage storage) {
   switch (storage) {
     case Storage::constant_expression:
-      return "constant inputs fold at compile time";
+      return "a lookup with constant inputs is done by the compiler";
     case Storage::constant:
-      return "one read serves all lanes that agree";
+      return "one read serves all threads of a warp that want the same value";
     case Storage::shared:
-      return "staged";
+      return "copied to each block's shared memory";
     case Storage::warp:
       return "held in a warp's registers";
     case Storage::texture:
-      return "exact fetches";
+      return "read through the texture cache, with no filtering";
     default:
-      return "cached, with nothing to stage";
+      return "read through the cache";
   }
 }
 

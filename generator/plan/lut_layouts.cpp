@@ -99,12 +99,13 @@ std::vector<LayoutPart> layout_parts(const LutData& data, const lut::Staging& st
   add(data.has(lut::Role::buckets) && data.layout.index_bytes != 0, fmt::format("index{}", data.layout.index_bytes),
       "an index in place of a search");
   add(staging.copies > 1, fmt::format("x{}", staging.copies),
-      fmt::format("{} copies against bank conflicts", staging.copies));
+      fmt::format("{} copies to avoid bank conflicts", staging.copies));
   add(staging.turns > 1, fmt::format("turns{}", staging.turns), "threads load a record's parts in different orders");
   add(staging.knot_copies > 1, fmt::format("knots{}", staging.knot_copies));
   add(staging.bucket_copies > 1, fmt::format("buckets{}", staging.bucket_copies));
-  add(staging.values == lookup::staged_values::none, "cached", "the values left to the cache");
-  add(staging.values == lookup::staged_values::part, "part", "the values that do not fit left to the cache");
+  add(staging.values == lookup::staged_values::none, "cached", "except the values, which are read through the cache");
+  add(staging.values == lookup::staged_values::part, "part",
+      "except the values that do not fit, which are read through the cache");
   return parts;
 }
 

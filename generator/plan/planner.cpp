@@ -87,8 +87,9 @@ std::string summary_of(const Offer& offer, const Candidate& chosen) {
 
 Choice explained(const Offer& offer, std::size_t index) {
   const Candidate& chosen = offer.candidates[index];
-  const std::string_view asked = offer.asked != Storage::automatic ? "asked for; " : "";
-  const std::string why = offer.pinned ? "the winner in the lock file" : std::string(asked) + chosen.reason;
+  const std::string_view asked = offer.asked != Storage::automatic ? "set by the storage key; " : "";
+  const std::string why =
+      offer.pinned ? "the winner in the lock file, as timed by `warptab tune`" : std::string(asked) + chosen.reason;
   return {index, offer.pinned.has_value(), summary_of(offer, chosen), why};
 }
 

@@ -41,7 +41,8 @@ void add_distribution(Project& project, const manifest::LutOptions& options, lut
   const bool is_staged = detail::quantile::staged_part::of(law.shape()).bytes != 0;
   const Candidate only{.storage = is_staged ? Storage::shared : Storage::global,
                        .bytes = law.data().size(),
-                       .reason = "the quantiles of " + law.description()};
+                       .reason = is_staged ? "the part that most draws read is copied to each block's shared memory"
+                                           : "read through the cache"};
   project.offers.push_back(offer_of(options, {only}, project.manifest, project.gpu));
   const auto data = std::make_shared<const lut::Distribution>(std::move(law));
   project.tables.push_back({data, data->notes()});

@@ -22,27 +22,30 @@ std::vector<Candidate> candidates(const sobol::Table& table, const manifest::Sob
       {.storage = Storage::global,
        .bytes = bytes,
        .cost = large ? 32.0 : 40.0,
-       .reason =
-           large ? "over inline_limit, so only the leading dimensions are in the header" : "cached, and of any size"},
+       .reason = large ? "the table is larger than inline_limit, so only the leading dimensions are in the header"
+                       : "read through the cache"},
       {.storage = Storage::constant,
        .bytes = bytes,
        .constant_bytes = bytes,
        .cost = 48,
        .automatic = false,
-       .reason = "a warp reads one word at a time"},
+       .reason = "the threads of a warp read the same word, so one read serves them all"},
       {.storage = Storage::shared,
        .bytes = bytes,
        .shared_bytes = (staged_words * word_bytes + 15) / 16 * 16,
        .cost = 40,
        .automatic = false,
-       .reason = "stage() copies it for each block"},
+       .reason = "copied to each block's shared memory"},
   };
   if (!uploaded) {
-    all.insert(all.begin(), {.storage = Storage::constant_expression,
-                             .bytes = bytes,
-                             .cost = 32,
-                             .automatic = !large,
-                             .reason = "constant dimensions become immediates, and it takes nothing from the budgets"});
+    all.insert(
+        all.begin(),
+        {.storage = Storage::constant_expression,
+         .bytes = bytes,
+         .cost = 32,
+         .automatic = !large,
+         .reason =
+             "the compiler can put the numbers into the instructions, so they need no constant or shared memory"});
   }
   for (Candidate& candidate : all) candidate.layout = uploaded ? "by-dimension" : "by-column";
   return all;

@@ -23,6 +23,15 @@ TEST(CommandLine, EveryCommandsHelpHasAnExample) {
   }
 }
 
+TEST(CommandLine, TheCmakePrefixHoldsTheProgramsFilesEvenThroughALink) {
+  const Scratch scratch;
+  const Outcome outcome = scratch.run(
+      "ln -s \"$(command -v warptab)\" linked && ls \"$(./linked --cmake-prefix)\"/share/warptab/templates");
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_CONTAINS(outcome.out, "lut.cuh.j2");
+  EXPECT_EQ(scratch.run("warptab --cmake-prefix").status, 0);
+}
+
 TEST(CommandLine, ColourIsForATerminalWithoutNoColor) {
   const Scratch scratch;
   if (scratch.run("script -qec true /dev/null").status != 0) GTEST_SKIP() << "no terminal can be made";

@@ -17,7 +17,7 @@ class LutStorage : public ::testing::Test {
 
   Outcome generate(const std::string& manifest) const {
     scratch.write("m.toml", manifest);
-    return scratch.run("warptab generate m.toml -o out 2>&1");
+    return scratch.run("warptab generate m.toml -o out --verbose 2>&1");
   }
 
   Outcome generate_each(int count, const std::string& keys = "") const {
@@ -46,8 +46,8 @@ TEST_F(LutStorage, ManyTablesGenerateWithTheDefaultsApartAndAsAFamily) {
     write_tables(count, knots);
     const Outcome apart = generate_each(count);
     EXPECT_EQ(apart.status, 0) << apart.out;
-    EXPECT_EQ(apart.out.find(": texture"), std::string::npos);
-    EXPECT_EQ(apart.out.find(": constant"), std::string::npos);
+    EXPECT_EQ(apart.out.find("in a texture"), std::string::npos);
+    EXPECT_EQ(apart.out.find("in constant memory"), std::string::npos);
     EXPECT_EQ(generate("[lut.all]\nsource = 't{}.csv'\nmembers = [0, " + std::to_string(count - 1) + "]").status, 0);
   }
 }
@@ -55,8 +55,8 @@ TEST_F(LutStorage, ManyTablesGenerateWithTheDefaultsApartAndAsAFamily) {
 TEST_F(LutStorage, ThePlanFollowsAccessAndBudget) {
   write_tables(1, 1024);
   const std::string table = "[lut.t]\nsource = 't0.csv'\n";
-  EXPECT_CONTAINS(generate("shared_budget = '128 KiB'\n" + table).out, "t: shared (slopes-x16)");
-  EXPECT_CONTAINS(generate("shared_budget = 0\n" + table).out, "t: global (slopes)");
+  EXPECT_CONTAINS(generate("shared_budget = '128 KiB'\n" + table).out, "  shared (slopes-x16): ");
+  EXPECT_CONTAINS(generate("shared_budget = 0\n" + table).out, "  global (slopes): ");
   EXPECT_EQ(generate(table + "access = 'uniform'").out.find("copies"), std::string::npos);
 }
 
@@ -98,7 +98,7 @@ TEST_F(LutStorage, APartialLayoutHoldsByNameWhereTheTableFitsWhole) {
   ASSERT_EQ(scratch.run("seq 3000 | awk '{print $1 * $1 \",\" $1}' >t0.csv").status, 0);
   const Outcome outcome = generate_each(1, "storage_layout = 'slopes-index2-part'");
   ASSERT_EQ(outcome.status, 0);
-  EXPECT_CONTAINS(outcome.out, "t0: shared (slopes-index2-part)");
+  EXPECT_CONTAINS(outcome.out, "  shared (slopes-index2-part): ");
 }
 
 TEST_F(LutStorage, AFilteredTextureStatesItsError) {

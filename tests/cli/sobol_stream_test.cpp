@@ -145,10 +145,11 @@ TEST_F(Streams, GenerateAsksHowAProgramUsedItsTable) {
 TEST_F(Streams, GenerateSaysWhatNoEvidenceConfirmsAndFailsOnOtherOutput) {
   const std::string table = "[sobol.t]\nsource = \"joe-kuo\"\ndimensions = 4\n";
   scratch.write("t.toml", table);
-  EXPECT_CONTAINS(scratch.run("warptab generate t.toml -o out").err, "no evidence confirms the order, the first index");
+  EXPECT_CONTAINS(scratch.run("warptab generate t.toml -o out -v").err,
+                  "no evidence confirms the order, the first index");
   scratch.write("t.toml", table + "expect = \"points.csv\"\n");
   sample("--output raw");
-  EXPECT_CONTAINS(scratch.run("warptab generate t.toml -o out").err,
+  EXPECT_CONTAINS(scratch.run("warptab generate t.toml -o out -v").err,
                   "no evidence confirms the mapping, columns past 9");
   sample("--first-index 1");
   EXPECT_EQ(scratch.run("warptab generate t.toml -o out").status, 1);

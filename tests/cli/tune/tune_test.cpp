@@ -107,10 +107,10 @@ TEST_F(Tune, GenerateFollowsTheWinnerUntilTheTableChanges) {
   EXPECT_GT(winner["seconds"], 0);
   EXPECT_CONTAINS(scratch.read("tables.lock"), other);
 
-  const std::string generate = "CUDA_VISIBLE_DEVICES= warptab generate tables.toml -o out";
+  const std::string generate = "CUDA_VISIBLE_DEVICES= warptab generate tables.toml -o out --verbose";
   const std::string plan = scratch.run(generate).err;
-  EXPECT_CONTAINS(plan, "curve: " + winner["name"].get<std::string>());
-  EXPECT_CONTAINS(plan, "the winner in the lock file");
+  EXPECT_CONTAINS(plan, "(from the lock file)\n");
+  EXPECT_CONTAINS(plan, winner["name"].get<std::string>() + ": the winner in the lock file");
   scratch.write("curve.csv", "x,y\n0,10\n1,20\n2,41\n");
   EXPECT_CONTAINS(scratch.run(generate).err, "the entry for 'curve' is stale");
 }
