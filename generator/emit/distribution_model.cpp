@@ -4,6 +4,7 @@
 #include "emit/literals.hpp"
 #include "emit/model.hpp"
 #include "lut/distribution/distribution.hpp"
+#include "plan/distribution_placement.hpp"
 
 namespace warptab::emit {
 namespace {
@@ -42,23 +43,22 @@ nlohmann::json law_arrays(const lut::QuantileTable& table) {
 
 }  // namespace
 
-nlohmann::json model(const lut::Distribution& law, const manifest::Manifest& manifest) {
+nlohmann::json model(const lut::Distribution& law, const plan::DistributionPlacement& placement) {
   const quantile::shape& shape = law.shape();
-  nlohmann::json model = {
-      {"description", comment_text(law.description())},
-      {"statement", law.table().statement},
-      {"real", shape.is_double ? "double" : "float"},
-      {"size", byte_size(law.data().size())},
-      {"method", name_of(shape.method)},
-      {"is_double", shape.is_double},
-      {"bucket_bits", shape.bucket_bits},
-      {"entries", shape.entries},
-      {"guide_offset", shape.guide_offset},
-      {"keys_offset", shape.keys_offset},
-      {"shared_limit", std::min<std::uint64_t>(shape.shared_limit, manifest.shared_budget.value_or(UINT64_MAX))},
-      {"arrays", nullptr},
-      {"bytes", nullptr}};
-  if (law.data().size() > manifest.inline_limit) {
+  nlohmann::json model = {{"description", comment_text(law.description())},
+                          {"statement", law.table().statement},
+                          {"real", shape.is_double ? "double" : "float"},
+                          {"size", byte_size(law.data().size())},
+                          {"method", name_of(shape.method)},
+                          {"is_double", shape.is_double},
+                          {"bucket_bits", shape.bucket_bits},
+                          {"entries", shape.entries},
+                          {"guide_offset", shape.guide_offset},
+                          {"keys_offset", shape.keys_offset},
+                          {"shared_limit", placement.shared_limit},
+                          {"arrays", nullptr},
+                          {"bytes", nullptr}};
+  if (placement.as_string) {
     model["bytes"] = string_lines(law.data());
   } else {
     model["arrays"] = law_arrays(law.table());

@@ -98,11 +98,12 @@ std::string layout_identifier(const plan::LutData& data) {
   return name;
 }
 
+json string_model(std::span<const std::byte> data) {
+  // The literal has a closing zero.
+  return {{"bytes", data.size() + 1}, {"size", byte_size(data.size())}, {"lines", string_lines(data)}};
+}
+
 json data_model(const lut::Form& form, const plan::LutPlan::Data& held, bool in_constant) {
-  // Beyond this, nobody reads the numbers, and compilers read a string several times as fast.
-  constexpr std::size_t most_listed_bytes = 128 << 10;
-  // Even as a string, each MiB costs nvcc about a second and 100 MB.
-  constexpr std::size_t most_string_bytes = 4 << 20;
   const lookup::shape& shape = held.data->shape;
   const std::vector<std::byte> data = lut::lay_out(form, shape);
   const std::string real = form.is_double ? "double" : "float";
@@ -116,19 +117,22 @@ json data_model(const lut::Form& form, const plan::LutPlan::Data& held, bool in_
                 {"packed", nullptr},
                 {"linked", nullptr},
                 {"embedded", nullptr}};
-  if (held.linked && data.size() > most_string_bytes) {
-    model["linked"] = {{"bytes", data.size()}, {"size", byte_size(data.size())}};
-    model["embedded"] = {{"data", std::string(reinterpret_cast<const char*>(data.data()), data.size())},
-                         {"checksum", fmt::format("{:016x}", XXH3_64bits(data.data(), data.size()))}};
-    return model;
+  switch (held.embedding) {
+    case plan::Embedding::numbers_in_header:
+      for (const lut::NamedArray& part : held.data->arrays) model["arrays"].push_back(array_model(part, shape, data));
+      break;
+    case plan::Embedding::string_in_header:
+      model["packed"] = string_model(data);
+      break;
+    case plan::Embedding::string_in_source:
+      model["linked"] = string_model(data);
+      break;
+    case plan::Embedding::binary_file:
+      model["linked"] = {{"bytes", data.size()}, {"size", byte_size(data.size())}};
+      model["embedded"] = {{"data", std::string(reinterpret_cast<const char*>(data.data()), data.size())},
+                           {"checksum", fmt::format("{:016x}", XXH3_64bits(data.data(), data.size()))}};
+      break;
   }
-  if (held.linked || data.size() > most_listed_bytes) {
-    // The literal has a closing zero.
-    model[held.linked ? "linked" : "packed"] = {
-        {"bytes", data.size() + 1}, {"size", byte_size(data.size())}, {"lines", string_lines(data)}};
-    return model;
-  }
-  for (const lut::NamedArray& part : held.data->arrays) model["arrays"].push_back(array_model(part, shape, data));
   return model;
 }
 

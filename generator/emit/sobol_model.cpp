@@ -139,11 +139,9 @@ std::string_view memory_qualifier(plan::DeviceArray array) {
 
 }  // namespace
 
-json model(const sobol::Table& table, const plan::Candidate& chosen, const manifest::SobolOptions& options,
-           const manifest::Manifest& manifest) {
+json model(const sobol::Table& table, const plan::Candidate& chosen, const plan::SobolPlacement& placement,
+           const manifest::SobolOptions& options) {
   const sobol::Matrices& matrices = table.matrices;
-  const plan::SobolPlacement placement =
-      plan::place_words(matrices, chosen.storage, *options.upload, manifest.inline_limit);
   const plan::SobolRows& header = placement.in_header;
   const plan::SobolRows by_dimension{header.dimensions, true, header.dimensions, std::size_t(matrices.columns)};
   const std::span<const std::uint64_t> shifts = table.shift;

@@ -7,7 +7,10 @@
 #include "emit/output_folder.hpp"
 #include "emit/render.hpp"
 #include "manifest/names.hpp"
+#include "plan/distribution_placement.hpp"
 #include "plan/lut_plan.hpp"
+#include "plan/sobol_placement.hpp"
+#include "sobol/table.hpp"
 
 namespace warptab::emit {
 namespace {
@@ -40,9 +43,11 @@ Group table_group(const plan::Project& project, const Order& order) {
   json context = {{"name", options.name}, {"warp_size", manifest.warp_size}};
   if (const auto* table = std::get_if<std::shared_ptr<const sobol::Table>>(&data)) {
     const plan::Candidate& chosen = project.offers[order.table].candidates[order.choice.candidate];
-    context["table"] = model(**table, chosen, std::get<manifest::SobolOptions>(keys), manifest);
+    const plan::SobolPlacement placement =
+        plan::place_words((*table)->matrices, chosen.storage, *options.upload, manifest.inline_limit);
+    context["table"] = model(**table, chosen, placement, std::get<manifest::SobolOptions>(keys));
   } else if (const auto* law = std::get_if<std::shared_ptr<const lut::Distribution>>(&data)) {
-    context["table"] = model(**law, manifest);
+    context["table"] = model(**law, plan::place_distribution(**law, manifest));
   } else {
     context["table"] =
         model(*std::get<std::shared_ptr<const lut::Table>>(data),

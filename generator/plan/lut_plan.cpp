@@ -21,6 +21,10 @@ constexpr std::size_t most_staged_forms = 2;
 constexpr double least_gain = 0.015;
 /// How much a preferred option is taken to gain on the others. That outweighs the loss of resident blocks.
 constexpr float preference_cycles = 2;
+/// Beyond this, nobody reads the numbers, and compilers read a string several times as fast.
+constexpr std::uint64_t most_listed_bytes = 128 << 10;
+/// Even as a string, each MiB costs nvcc about a second and 100 MB.
+constexpr std::uint64_t most_string_bytes = 4 << 20;
 
 class LutPlanner {
  public:
@@ -187,13 +191,20 @@ class LutPlanner {
                               rounded(alone - missed * miss_cycles), rounded(miss_cycles)}});
   }
 
+  Embedding embedding_of(const LutData& data) const {
+    if (placer_.fits_header(data)) {
+      return data.bytes <= most_listed_bytes ? Embedding::numbers_in_header : Embedding::string_in_header;
+    }
+    return data.bytes <= most_string_bytes ? Embedding::string_in_source : Embedding::binary_file;
+  }
+
   void finish() {
     std::ranges::stable_sort(plan_.options, {}, [](const LutOption& option) { return option.cost.shared_bytes; });
     if (*options_.storage == Storage::shared) plan_.options.front().cost.cycles = detail::last_resort;
     const auto add_data = [&](const LutPlacement& placement) {
       const auto same = [&](const LutPlan::Data& held) { return held.data->layout == placement.data->layout; };
       if (std::ranges::none_of(plan_.data, same)) {
-        plan_.data.push_back({placement.data, !placer_.fits_header(*placement.data)});
+        plan_.data.push_back({placement.data, embedding_of(*placement.data)});
       }
     };
     add_data(plan_.direct);

@@ -17,16 +17,19 @@ struct LutOption {
   detail::staging_cost cost;
 };
 
+/// How a layout's data is written out. Each way takes larger data than the one before, and compiles sooner.
+enum class Embedding { numbers_in_header, string_in_header, string_in_source, binary_file };
+
 struct LutPlan {
   LutPlacement direct;
   /// One placement for each piece of code that a staged table is compiled into. The first is the likeliest.
   std::vector<LutPlacement> staged;
   /// In the order of their shared bytes. The first takes none.
   std::vector<LutOption> options;
-  /// The layouts of the data, the direct one first, and which of them are too large for the header.
+  /// The layouts of the data, the direct one first.
   struct Data {
     std::shared_ptr<const LutData> data;
-    bool linked;
+    Embedding embedding;
   };
   std::vector<Data> data;
 };

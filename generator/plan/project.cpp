@@ -2,11 +2,10 @@
 
 #include <xxhash.h>
 
-#include <warptab/detail/distribution/law.hpp>
-
 #include "base/progress.hpp"
 #include "lut/distribution/distribution.hpp"
 #include "lut/table.hpp"
+#include "plan/distribution_placement.hpp"
 #include "sobol/table.hpp"
 
 namespace warptab::plan {
@@ -36,14 +35,8 @@ void add_table(Project& project, const Options& options, Table table) {
   project.tables.push_back({data, data->notes});
 }
 
-/// A distribution has one layout, of which each launch stages a part if there is room.
 void add_distribution(Project& project, const manifest::LutOptions& options, lut::Distribution law) {
-  const bool is_staged = detail::quantile::staged_part::of(law.shape()).bytes != 0;
-  const Candidate only{.storage = is_staged ? Storage::shared : Storage::global,
-                       .bytes = law.data().size(),
-                       .reason = is_staged ? "the part that most draws read is copied to each block's shared memory"
-                                           : "read through the cache"};
-  project.offers.push_back(offer_of(options, {only}, project.manifest, project.gpu));
+  project.offers.push_back(offer_of(options, {only_candidate(law)}, project.manifest, project.gpu));
   const auto data = std::make_shared<const lut::Distribution>(std::move(law));
   project.tables.push_back({data, data->notes()});
 }
