@@ -1,7 +1,9 @@
 // warptab lut eval: a table's outputs at the queries of a file.
+#include <algorithm>
+
 #include "cli/command.hpp"
-#include "cli/distribution.hpp"
 #include "emit/files.hpp"
+#include "lut/distribution/distribution.hpp"
 #include "lut/queries.hpp"
 #include "read/text/numeral.hpp"
 
@@ -37,6 +39,35 @@ void print_answers(const lut::Evaluator& evaluate, const lut::Queries& queries, 
     emit::print(text);
     text.clear();
   }
+}
+
+/// A file of uniforms is read as the queries of a table with the one input u.
+lut::Queries read_uniforms(const SourceFile& file) {
+  lut::Table of_u{.input_names = {"u"}};
+  of_u.form.main.axes.resize(1);
+  of_u.forms = {of_u.form};
+  std::vector<std::string> notes;
+  lut::Queries queries = read_queries(file, of_u, lut::QueryColumns::inputs, notes);
+  for (const std::string& line : notes) note(line);
+  return queries;
+}
+
+int eval_distribution(Arguments& arguments, const manifest::LutOptions& options) {
+  if (arguments.has("--derivative")) fail(options.distribution.where(), "a distribution has no derivative");
+  const lut::Distribution law = lut::load_distribution(options, arguments.inputs);
+  for (const std::string& line : law.notes()) note(line);
+  const lut::Queries queries = read_uniforms(arguments.inputs.text(*arguments.text("--at")));
+  const auto is_outside = [](const read::Number& u) { return u.real() < 0 || u.real() > 1; };
+  if (const auto outside = std::ranges::count_if(queries.inputs, is_outside); outside > 0) {
+    note(fmt::format("{} of {} queries lay outside the table, which takes u from 0 to 1", outside, queries.size));
+  }
+  std::string text;
+  for (const read::Number& u : queries.inputs) {
+    read::append_text(text, read::Number::of_real(law(u.real()), 0));
+    text += '\n';
+  }
+  emit::print(text);
+  return 0;
 }
 
 int eval(Arguments& arguments) {

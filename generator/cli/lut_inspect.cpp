@@ -3,9 +3,7 @@
 
 #include "base/json_text.hpp"
 #include "cli/command.hpp"
-#include "cli/distribution.hpp"
 #include "emit/files.hpp"
-#include "emit/literals.hpp"
 #include "emit/render.hpp"
 #include "plan/planned_lut.hpp"
 #include "report/lut_report.hpp"
@@ -13,26 +11,36 @@
 namespace warptab::cli {
 namespace {
 
-int inspect(Arguments& arguments) {
-  const manifest::LutOptions options = arguments.table<manifest::LutOptions>();
-  if (options.distribution.given()) return inspect_distribution(arguments, options);
-  const lut::Table table = lut::load_table(options, arguments.inputs);
-  const lut::Form& form = table.form;
-  const nlohmann::json report =
-      emit::lut_report(table, form, plan::planned_storage(table, options, arguments.inputs), options);
-  const nlohmann::json facts = emit::lut_facts(report);
+using nlohmann::json;
 
+void write_table_page(const std::string& path, const std::string& name, const json& facts, const json& sections) {
+  emit::write_page(path, "lut.html.j2", {{"name", name}, {"facts", facts}, {"sections", sections}});
+}
+
+void inspect_distribution(Arguments& arguments, const manifest::LutOptions& options) {
+  const lut::Distribution law = lut::load_distribution(options, arguments.inputs);
+  const json facts = report::distribution_facts(law);
+  if (const auto page = arguments.text("--html")) write_table_page(*page, options.name, facts, json::array());
+  emit::print(arguments.has("--json") ? json_text(report::distribution_report(law), 2) + '\n'
+                                      : report::facts_text(facts));
+}
+
+void inspect_lookup_table(Arguments& arguments, const manifest::LutOptions& options) {
+  const lut::Table table = lut::load_table(options, arguments.inputs);
+  const json found = report::lut_report(table, plan::planned_storage(table, options, arguments.inputs), options);
+  const json facts = report::lut_facts(found);
   if (const auto page = arguments.text("--html")) {
     const std::string name = options.where().file != nullptr || !options.source.given()
                                  ? options.name
                                  : options.source->front().path().filename().string();
-    emit::write_page(*page, "lut.html.j2",
-                     {{"name", name}, {"facts", facts}, {"sections", emit::lut_sections(table, form)}});
+    write_table_page(*page, name, facts, report::lut_sections(table));
   }
-  std::string text;
-  for (const nlohmann::json& fact : facts)
-    text += fmt::format("{:8} {}\n", fact[0].get<std::string>(), emit::comment_text(fact[1].get<std::string>()));
-  emit::print(arguments.has("--json") ? json_text(report, 2) + '\n' : text);
+  emit::print(arguments.has("--json") ? json_text(found, 2) + '\n' : report::facts_text(facts));
+}
+
+int inspect(Arguments& arguments) {
+  const manifest::LutOptions options = arguments.table<manifest::LutOptions>();
+  (options.distribution.given() ? inspect_distribution : inspect_lookup_table)(arguments, options);
   return 0;
 }
 

@@ -107,7 +107,7 @@ int tune(Arguments& arguments) {
   }
   if (gpu) record_winners(project, contests, options.architecture);
 
-  const nlohmann::json report = emit::tune_report(project, contests, gpu ? gpu->name : "", options.architecture);
+  const nlohmann::json report = report::tune_report(project, contests, gpu ? gpu->name : "", options.architecture);
   emit::print(arguments.has("--json") ? json_text(report, 2) + '\n' : emit::render_text("tune.txt.j2", report));
   if (const auto page = arguments.text("--html")) emit::write_page(*page, "tune.html.j2", report);
   return 0;

@@ -10,7 +10,7 @@
 #include "report/lut_report.hpp"
 #include "report/plots.hpp"
 
-namespace warptab::emit {
+namespace warptab::report {
 namespace {
 
 using nlohmann::json;
@@ -24,7 +24,7 @@ double share(std::size_t index, std::size_t count) { return count < 2 ? 0 : inde
 
 class Plotter {
  public:
-  Plotter(const lut::Table& table, const lut::Form& form) : table_(table), form_(form), evaluate_(form) {}
+  explicit Plotter(const lut::Table& table) : table_(table), form_(table.form), evaluate_(table.form) {}
 
   json sections() const {
     const bool colours = form_.inputs() == 3 && table_.output_names == std::vector<std::string>{"red", "green", "blue"};
@@ -254,6 +254,6 @@ class Plotter {
 
 }  // namespace
 
-json lut_sections(const lut::Table& table, const lut::Form& form) { return Plotter(table, form).sections(); }
+json lut_sections(const lut::Table& table) { return Plotter(table).sections(); }
 
-}  // namespace warptab::emit
+}  // namespace warptab::report

@@ -3,13 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "emit/literals.hpp"
 #include "plan/planner.hpp"
 #include "report/plots.hpp"
 
-namespace warptab::emit {
+namespace warptab::report {
 namespace {
 
 using nlohmann::json;
@@ -51,7 +53,8 @@ json fitted_input(const std::string& name, const lookup::axis& axis) {
           {"jumps", json::array()}};
 }
 
-void add_axes(json& report, const lut::Table& table, const lut::Form& form) {
+void add_axes(json& report, const lut::Table& table) {
+  const lut::Form& form = table.form;
   report["axes"] = report["shapers"] = json::array();
   if (!table.samples) {
     for (std::size_t input = 0; input < form.inputs(); ++input) {
@@ -83,7 +86,8 @@ void add_axes(json& report, const lut::Table& table, const lut::Form& form) {
 }
 
 /// One rule, or one for each input, as the flag takes them.
-std::string outside_names(const lut::Table& table, const lut::Form& form) {
+std::string outside_names(const lut::Table& table) {
+  const lut::Form& form = table.form;
   std::vector<std::string_view> names;
   for (std::size_t input = 0; input < form.inputs(); ++input) {
     names.push_back(name_of((table.samples ? table.samples->outside : form.main.outside)[input]));
@@ -140,21 +144,21 @@ std::string describe_axis(const json& axis) {
 
 }  // namespace
 
-json lut_report(const lut::Table& table, const lut::Form& form, const plan::Candidate& chosen,
-                const manifest::LutOptions& options) {
+json lut_report(const lut::Table& table, const plan::Candidate& chosen, const manifest::LutOptions& options) {
+  const lut::Form& form = table.form;
   const std::string source = table.samples ? options.source->front().text : options.formula->text;
   const Scalar type = table.samples ? table.samples->type : form.is_double ? Scalar::f64 : Scalar::f32;
   json report = {{"source", source},
                  {"outputs", json::array()},
                  {"members", form.family ? json{form.first_member, form.first_member + form.members - 1} : json()},
                  {"method", form.method},
-                 {"outside", outside_names(table, form)},
+                 {"outside", outside_names(table)},
                  {"type", name_of(type)},
                  {"storage", plan::describe(chosen)},
                  {"bytes", chosen.bytes},
                  {"error", form.error ? error_of(*form.error) : json()},
                  {"notes", table.notes}};
-  add_axes(report, table, form);
+  add_axes(report, table);
   for (std::size_t output = 0; output < form.outputs(); ++output) report["outputs"].push_back(output_of(table, output));
 
   return report;
@@ -185,4 +189,28 @@ json lut_facts(const json& report) {
   return facts;
 }
 
-}  // namespace warptab::emit
+json distribution_report(const lut::Distribution& law) {
+  return {{"distribution", law.description()},
+          {"type", law.shape().is_double ? "double" : "float"},
+          {"bytes", law.data().size()},
+          {"statement", law.table().statement},
+          {"notes", law.notes()}};
+}
+
+json distribution_facts(const lut::Distribution& law) {
+  std::vector<std::array<std::string, 2>> facts = {{"law", law.description()},
+                                                   {"type", law.shape().is_double ? "double" : "float"},
+                                                   {"size", byte_size(law.data().size())},
+                                                   {"method", fmt::to_string(fmt::join(law.table().statement, " "))}};
+  for (const std::string& line : law.notes()) facts.push_back({"note", line});
+  return facts;
+}
+
+std::string facts_text(const json& facts) {
+  std::string text;
+  for (const json& fact : facts)
+    text += fmt::format("{:8} {}\n", text_of(fact[0]), emit::comment_text(text_of(fact[1])));
+  return text;
+}
+
+}  // namespace warptab::report

@@ -7,7 +7,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-namespace warptab::emit {
+namespace warptab::report {
 namespace {
 
 using nlohmann::json;
@@ -161,4 +161,4 @@ json colour_map(const std::string& caption, const Scale& x, const Scale& y, std:
   return result;
 }
 
-}  // namespace warptab::emit
+}  // namespace warptab::report

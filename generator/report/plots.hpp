@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-namespace warptab::emit {
+namespace warptab::report {
 
 /// One direction of a plot.
 struct Scale {
@@ -48,4 +48,4 @@ nlohmann::json colour_map(const std::string& caption, const Scale& x, const Scal
 /// Red, green and blue, each held within [0, 1].
 std::string css_colour(std::array<double, 3> colour);
 
-}  // namespace warptab::emit
+}  // namespace warptab::report

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-namespace warptab::emit {
+namespace warptab::report {
 namespace {
 
 std::string speed_text(double seconds) {
@@ -85,4 +85,4 @@ nlohmann::json tune_report(const plan::Project& project, std::span<const plan::C
   return report;
 }
 
-}  // namespace warptab::emit
+}  // namespace warptab::report

@@ -7,10 +7,10 @@
 
 #include "plan/tune/contest.hpp"
 
-namespace warptab::emit {
+namespace warptab::report {
 
 /// `gpu` is empty if nothing was timed. Each table's candidates are listed fastest first.
 nlohmann::json tune_report(const plan::Project& project, std::span<const plan::Contest> contests,
                            const std::string& gpu, int architecture);
 
-}  // namespace warptab::emit
+}  // namespace warptab::report
