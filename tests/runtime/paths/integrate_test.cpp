@@ -77,6 +77,14 @@ TEST(Values, NumbersOfSeveralTypesKeepAllTheirDigits) {
   EXPECT_EQ((values{0.5f, 0.1}[1]), 0.1);
 }
 
+TEST(Integrate, TakesAnIntegerBesideARealAsThatReal) {
+  const auto integrate_with = [](auto one) {
+    return cpu::integrate<Points, outputs<2>>(64, 2, 1, [=](auto point) { return values{one, point.normal(1)}; });
+  };
+  EXPECT_EQ(integrate_with(1)[0].mean, 1);
+  EXPECT_EQ(integrate_with(1)[1].mean, integrate_with(1.0f)[1].mean);
+}
+
 TEST(Integrate, WithoutAScrambleThereIsOneReplicateAndNoError) {
   const auto [mean, error] = cpu::integrate<Points, scrambled_by<scramble::none>>(
       16, 1, 0, [](auto point) { return point.uniform(2) < 0.25f; });

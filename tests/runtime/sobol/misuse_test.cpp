@@ -6,15 +6,15 @@
 namespace warptab::testing {
 namespace {
 
-/// The compiler's errors for a statement that can name the checked-in tables.
-std::vector<std::string> errors_for(const std::string& statement) {
+/// The compiler's errors for a statement that can name the checked-in tables, and what `header` declares.
+std::vector<std::string> errors_for(const std::string& statement, const std::string& header = "cpu.hpp") {
   const Scratch scratch;
-  scratch.write("misuse.cpp",
-                "#include <warptab/cpu.hpp>\n#include \"joe_kuo.cuh\"\n#include \"square.cuh\"\n"
-                "using namespace warptab;\nusing Paths = warptab_tables::joe_kuo<4>;\n"
-                "void use(int* integers, float* reals) { " +
-                    statement + "; }\n");
-  std::string command = "c++ -std=c++17 -fsyntax-only misuse.cpp";
+  scratch.write("misuse.cpp", "#include <warptab/" + header +
+                                  ">\n#include \"joe_kuo.cuh\"\n#include \"square.cuh\"\n"
+                                  "using namespace warptab;\nusing Paths = warptab_tables::joe_kuo<4>;\n"
+                                  "void use(int* integers, float* reals) { " +
+                                  statement + "; }\n");
+  std::string command = "c++ -std=c++17 -Werror=narrowing -fsyntax-only misuse.cpp";
   for (const char* folder : {"runtime/include", "generated/sobol", "generated/lookup"}) {
     command += " -I " + quoted(source_path(folder));
   }
@@ -23,8 +23,8 @@ std::vector<std::string> errors_for(const std::string& statement) {
   return {std::sregex_token_iterator(output.begin(), output.end(), error_line), {}};
 }
 
-void expect_one_error(const std::string& statement, const std::string& reason) {
-  const std::vector<std::string> errors = errors_for(statement);
+void expect_one_error(const std::string& statement, const std::string& reason, const std::string& header = "cpu.hpp") {
+  const std::vector<std::string> errors = errors_for(statement, header);
   ASSERT_EQ(errors.size(), 1u) << statement << ::testing::PrintToString(errors);
   EXPECT_CONTAINS(errors[0], reason);
 }
@@ -51,6 +51,28 @@ TEST(Misuse, ALookupTableWhereASobolTableBelongs) {
   expect_one_error("for_each_point<demo::square>(9, [](auto point) { point.word(0); })", "takes a Sobol table");
   expect_one_error("sobol_generator<demo::square>(0).uniform()", "takes a Sobol table");
   expect_one_error("cpu::fill(demo::square{}, reals, 9)", "takes a Sobol table");
+  expect_one_error("seeded_stream(demo::square{}, library_seed::pytorch, 1).view()", "takes a Sobol table",
+                   "sobol/seeded_stream.hpp");
+  expect_one_error("pixel_sampler<demo::square>(0, 0).point(0).uniform(0)", "takes a Sobol table",
+                   "sobol/pixel_sampler.hpp");
+}
+
+TEST(Misuse, ATypeThatIsNoTableAmongAnIntegralsOptions) {
+  expect_one_error(
+      "cpu::integrate<Paths, int, outputs<1>>(9, 2, 0, [](auto point, auto f) { return f(point.uniform(0)); })",
+      "list generated tables", "sobol/integrate.hpp");
+}
+
+TEST(Misuse, ALookupTableWhereADistributionBelongs) {
+  const std::string reason = "draw takes a table that has a distribution key";
+  expect_one_error("for_each_point<Paths>(9, [](auto point) { point.draw(0, demo::square{}); })", reason);
+  expect_one_error("sobol_generator<Paths>(0).draw(demo::square{})", reason);
+  expect_one_error("pixel_sampler<Paths>(0, 0).point(0).draw(0, demo::square{})", reason, "sobol/pixel_sampler.hpp");
+}
+
+TEST(Misuse, AnIntegerBesideARealAmongValuesIsNoNarrowing) {
+  EXPECT_EQ(errors_for("values<float, 2> both = values{*integers, *reals}", "sobol/values.hpp"),
+            std::vector<std::string>{});
 }
 
 }  // namespace

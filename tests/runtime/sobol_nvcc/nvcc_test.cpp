@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <string>
 
 #include "support/support.hpp"
@@ -53,6 +54,17 @@ TEST(LargeTable, KernelThatReadsOnlyTheHeaderLinksInADebugBuild) {
                 "int main() {}\n");
   const Outcome linked = nvcc(scratch, "-G -O0 k.cu out/paths.cu");
   EXPECT_EQ(linked.status, 0) << linked.err;
+}
+
+TEST(LargeTable, ADirectCallInAKernelIsOneErrorThatNamesTheTableAndTheRemedy) {
+  const Scratch scratch;
+  ASSERT_EQ(scratch.run("seq 300 | awk '{print $1 \",\" $1 * $1}' >v.csv").status, 0);
+  ASSERT_EQ(generate(scratch, "dimensions = 1\n[lut.level]\nsource = 'v.csv'\n").status, 0);
+  scratch.write("k.cu", "#include \"level.cuh\"\n__global__ void k(float* x) { *x = t::level{}(*x); }\n");
+  const Outcome refused = nvcc(scratch, "-cubin k.cu");
+  EXPECT_NE(refused.status, 0);
+  EXPECT_EQ(std::ranges::count(refused.err, '\n'), 1) << refused.err;
+  EXPECT_CONTAINS(refused.err, "table_level_is_too_large_for_a_direct_call_so_use_warptab_for_each_or_on_device");
 }
 
 TEST(TwoManifests, KeepTheirOwnTablesUnderTheSameNames) {

@@ -12,10 +12,19 @@ inline constexpr bool has_staging_hooks = false;
 template <class Table>
 inline constexpr bool has_staging_hooks<Table, decltype(void(Table::shared_bytes))> = true;
 
+template <class Table, class = void>
+inline constexpr bool is_table = has_staging_hooks<Table>;
+template <class Table>
+inline constexpr bool is_table<Table, typename Table::lookup_plan::is_plan> = true;
+
+template <class Table>
+struct expect_table {
+  static_assert(is_table<Table>, "warptab: list generated tables here, such as gamma or paths<8>");
+};
+
 /// Stands in for a type that is no table, so that one error is all that the user sees.
 template <class Table>
-struct not_a_table {
-  static_assert(sizeof(Table*) == 0, "warptab: list generated tables here, such as gamma or paths<8>");
+struct not_a_table : expect_table<Table> {
   static constexpr u32 shared_bytes = 0;
 
   WARPTAB_HOST_DEVICE static int device_view() { return 0; }

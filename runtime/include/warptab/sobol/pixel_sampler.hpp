@@ -50,7 +50,12 @@ class shuffled_point {
   }
   template <class Dimension, class Law>
   WARPTAB_HOST_DEVICE typename Law::value_type draw(Dimension dimension, const Law& law) const {
-    return law.of(Table{}, word(dimension));
+    if constexpr (is_distribution<Law>) {
+      return law.of(Table{}, word(dimension));
+    } else {
+      static_cast<void>(expect_distribution<Law>{});
+      return {};
+    }
   }
 
  private:
@@ -64,22 +69,45 @@ class shuffled_point {
   word_type words_[Table::fixed_dimensions] = {};
 };
 
+/// Stands in for the point of a type that is no Sobol table, so that one error is all that the user sees.
+struct not_a_point {
+  WARPTAB_HOST_DEVICE not_a_point(u32 /*sample*/, u64 /*seed*/) {}
+
+  WARPTAB_HOST_DEVICE u32 word(u64 /*dimension*/) const { return 0; }
+  template <class Real = float>
+  WARPTAB_HOST_DEVICE Real uniform(u64 /*dimension*/) const {
+    return 0;
+  }
+  template <class Real = float>
+  WARPTAB_HOST_DEVICE Real normal(u64 /*dimension*/) const {
+    return 0;
+  }
+  template <class Law>
+  WARPTAB_HOST_DEVICE typename Law::value_type draw(u64 /*dimension*/, const Law& /*law*/) const {
+    return {};
+  }
+};
+
 }  // namespace detail
 
 /// One sample of one pixel, on the host or the device. `Table` has the dimensions of one bounce, such as paths<4>.
 /// It supplies the direction numbers and the mapping; its order and first index play no part.
 template <class Table>
 class pixel_sampler : detail::expect_sobol<Table> {
+  using point_type = detail::conditional<detail::is_sobol<Table>, detail::shuffled_point<Table>, detail::not_a_point>;
+
  public:
   /// A pixel's samples count from 0. Another `seed`, such as a frame's number, gives independent samples.
   WARPTAB_HOST_DEVICE pixel_sampler(u32 pixel, u32 sample, u64 seed = 0)
       : seed_((u64{pixel} << 32) + seed * 0xd1342543de82ef95u), sample_(sample) {
-    detail::require(u64{sample} >> 1 >> (Table::columns() - 1) == 0, status::out_of_range,
-                    "sample %llu is past the table's last", sample);
+    if constexpr (detail::is_sobol<Table>) {
+      detail::require(u64{sample} >> 1 >> (Table::columns() - 1) == 0, status::out_of_range,
+                      "sample %llu is past the table's last", sample);
+    }
   }
 
   /// Has word(d), uniform(d), normal(d) and draw(d, law), as for_each_point's points do.
-  WARPTAB_HOST_DEVICE detail::shuffled_point<Table> point(u32 bounce) const { return {sample_, seed_ + bounce}; }
+  WARPTAB_HOST_DEVICE point_type point(u32 bounce) const { return {sample_, seed_ + bounce}; }
 
  private:
   u64 seed_;

@@ -116,12 +116,17 @@ WARPTAB_HIDDEN void start_fill(const seeded_table<Table>& table, T* buffer, cons
 /// a stream of 8 dimensions is no slice of one of 64; 0 means all of the table's.
 template <class Table>
 auto seeded_stream(const Table& table, library_seed library, u64 seed, u64 dimensions = 0) {
-  const detail::seeded_words<typename Table::word_type> words(table.view(), library, seed,
-                                                              dimensions != 0 ? dimensions : table.dimensions());
-  if constexpr (Table::fixed_dimensions == 0) {
-    return words;
+  if constexpr (detail::is_sobol<Table>) {
+    const detail::seeded_words<typename Table::word_type> words(table.view(), library, seed,
+                                                                dimensions != 0 ? dimensions : table.dimensions());
+    if constexpr (Table::fixed_dimensions == 0) {
+      return words;
+    } else {
+      return detail::seeded_table<Table>{words};
+    }
   } else {
-    return detail::seeded_table<Table>{words};
+    static_cast<void>(detail::expect_sobol<Table>{});
+    return detail::seeded_words<u32>({}, library, seed, dimensions);
   }
 }
 

@@ -111,6 +111,7 @@ template <class Data, class Arrays>
 class sampler {
  public:
   using value_type = value_of<Data>;
+  using is_quantile_function = void;
 
   sampler() = default;
   WARPTAB_HOST_DEVICE explicit sampler(const Arrays& arrays) : arrays_(arrays) {}

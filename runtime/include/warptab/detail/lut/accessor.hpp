@@ -138,8 +138,8 @@ class accessor {
   /// The derivative by one input, counted from 0. Outside a clamped domain it is the slope at the end.
   template <int Input = 0, class... Arguments>
   WARPTAB_HOST_DEVICE auto derivative(Arguments... arguments) const {
-    static_assert(!indexed, "a table that is only indexed has no derivative");
-    static_assert(Input >= 0 && Input < inputs, "the table has no such input");
+    static_assert(!indexed, "warptab: a table that is only indexed has no derivative");
+    static_assert(Input >= 0 && Input < inputs, "warptab: the table has no such input");
     return called<Input>(arguments...);
   }
 
@@ -151,7 +151,7 @@ class accessor {
   /// output. The numbers are those of the separate calls.
   template <class... Arguments>
   WARPTAB_HOST_DEVICE auto with_gradient(Arguments... arguments) const {
-    static_assert(!indexed, "a table that is only indexed has no gradient");
+    static_assert(!indexed, "warptab: a table that is only indexed has no gradient");
     return called<whole_gradient>(arguments...);
   }
 
@@ -192,7 +192,7 @@ class accessor {
   template <int By, class... Arguments>
   WARPTAB_HOST_DEVICE auto called(Arguments... arguments) const {
     static_assert(sizeof...(Arguments) == inputs + (family ? 1 : 0),
-                  "pass the member if the table is a family, and then one number for each input");
+                  "warptab: pass the member if the table is a family, and then one number for each input");
     if constexpr (family) {
       return as_result<By>(of_member<By>(arguments...));
     } else {

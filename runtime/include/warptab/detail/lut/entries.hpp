@@ -7,7 +7,7 @@ namespace warptab::detail::lookup {
 
 template <class Integer>
 WARPTAB_HOST_DEVICE bool is_negative(Integer index) {
-  static_assert(Integer(1) / 2 == 0, "an index or a member is an integer");
+  static_assert(Integer(1) / 2 == 0, "warptab: an index or a member is an integer");
   return Integer(-1) < Integer(1) && static_cast<i64>(index) < 0;
 }
 

@@ -48,7 +48,12 @@ class sobol_generator : detail::expect_sobol<Table> {
   }
   template <class Law>
   WARPTAB_HOST_DEVICE typename Law::value_type draw(const Law& law) {
-    return law.of(table_, word());
+    if constexpr (detail::is_distribution<Law>) {
+      return law.of(table_, word());
+    } else {
+      static_cast<void>(detail::expect_distribution<Law>{});
+      return {};
+    }
   }
 
   /// Passes over `count` numbers, in at most one step for each column.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <warptab/detail/sobol/for_each_point.hpp>
+#include <warptab/detail/table_set.hpp>
 #include <warptab/sobol/replicate_sums.hpp>
 #include <warptab/sobol/split.hpp>
 #include <warptab/sobol/values.hpp>
@@ -29,7 +30,9 @@ struct integration_job {
 /// `Other` are the tables that the body takes after its point.
 template <class Table, int Outputs, scramble Kind, class... Other>
 struct integration : expect_sobol<Table> {
-  static constexpr bool is_valid = is_sobol<Table>;
+  // A type that is no table stops here.
+  static_assert(((sizeof(expect_table<Other>) != 0) && ...));
+  static constexpr bool is_valid = is_sobol<Table> && (is_table<Other> && ...);
   static constexpr int outputs = Outputs;
 
   template <class Option>
@@ -78,6 +81,11 @@ struct output_sums {
   template <class Number>
   WARPTAB_HOST_DEVICE void add(Number value) {
     add(values<Number, 1>{{value}});
+  }
+
+  template <class Number, int Size>
+  WARPTAB_HOST_DEVICE void add(const values<converted_to<Number>, Size>& given) {
+    add(static_cast<const values<Number, Size>&>(given));
   }
 
   template <class Number, int Size>

@@ -47,7 +47,12 @@ class sobol_point {
   template <class Dimension, class Law>
   WARPTAB_HOST_DEVICE typename Law::value_type draw(Dimension dimension, const Law& law) const {
     note_conversion();
-    return law.of(table_, word(dimension));
+    if constexpr (is_distribution<Law>) {
+      return law.of(table_, word(dimension));
+    } else {
+      static_cast<void>(expect_distribution<Law>{});
+      return {};
+    }
   }
 
  private:

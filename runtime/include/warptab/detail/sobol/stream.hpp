@@ -102,6 +102,16 @@ struct expect_real {
   static_assert(is_real<Real>, "warptab: uniforms and normals are float or double; for integers, take the words");
 };
 
+template <class Law, class = void>
+inline constexpr bool is_distribution = false;
+template <class Law>
+inline constexpr bool is_distribution<Law, typename Law::is_quantile_function> = true;
+
+template <class Law>
+struct expect_distribution {
+  static_assert(is_distribution<Law>, "warptab: draw takes a table that has a distribution key, and no other type");
+};
+
 template <int Dimensions>
 struct refuse_dimension {
   static_assert(Dimensions < 0, "warptab: a constant dimension, counted from 0, is past the table's last");
