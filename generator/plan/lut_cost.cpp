@@ -1,3 +1,10 @@
+// Estimates a lookup's time by counting what one warp asks of five pipes: instructions, selections, the banks of shared
+// memory and of the cache, the cache's tags, and its misses. The pipes work side by side, so the busiest sets the time,
+// and the others add a little.
+//
+// The banks mostly decide between layouts. There are 32, and a load takes as many passes as the most words that it asks
+// of one bank. For example, 32 lanes that read random floats of one array put three or four in the busiest bank. With
+// 32 copies, each lane has a bank of its own, and the load takes one pass.
 #include "plan/lut_cost.hpp"
 
 #include <algorithm>

@@ -1,4 +1,9 @@
 // The table of a discrete law.
+//
+// Each outcome takes a run of the 2^64 words, in proportion to its weight, and its key is the first word of that run.
+// The weights 1, 1 and 2, for example, give the keys 0, 2^62 and 2^63. A guide, indexed by a word's leading bits, names
+// the outcome at the start of each bucket of words and where the next one begins. So only a bucket in which several
+// outcomes begin needs a search of the keys.
 #pragma once
 
 #include "lut/distribution/distribution.hpp"

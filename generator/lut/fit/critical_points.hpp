@@ -1,4 +1,8 @@
 // Finds the places where a formula may do something that sampling would miss.
+//
+// A peak, pole or gap too narrow for any grid still sits at a zero or an extremum of some inner term that is not
+// narrow at all: exp(-1e12 * (x - 0.3)^2) at that of x - 0.3. So every term that depends on the variable is searched,
+// from the innermost outwards, each on a grid that includes what the earlier ones showed.
 #pragma once
 
 #include <vector>
@@ -21,10 +25,8 @@ struct CriticalPoints {
 /// scale but 1 and its constants, and the result lies far below them all.
 double finest_scale(const Formula& formula, double length);
 
-/// A peak, pole or gap too narrow for any grid still sits at a zero or an extremum of some inner term that is not
-/// narrow at all: exp(-1e12 * (x - 0.3)^2) at that of x - 0.3. So every term that depends on this variable is
-/// searched, from the innermost outwards, each on a grid that includes what the earlier ones showed. The other
-/// variables keep their values in `line`, and only terms that are free of them give `breaks` and `zeros`.
+/// Searches along one variable. The others keep their values in `line`, and only terms that are free of them give
+/// `breaks` and `zeros`.
 CriticalPoints find_critical_points(Formula& formula, const Formula::Arguments& line, std::size_t variable, double low,
                                     double high);
 

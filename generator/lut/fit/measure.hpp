@@ -1,4 +1,9 @@
 // Measures a table's error through the runtime's own code, rounding included.
+//
+// Errors peak in few places, so each cell is probed where they are likeliest: at its corners, at the inputs next to
+// those, and at the target's kinks and extrema. Random points follow, and then two more rounds close in on the worst
+// point so far, each in an eighth of the width. In the cell from 0 to 1, for example, a worst point at 0.5 leads to a
+// round from 0.4375 to 0.5625. With several inputs, the worst cells are also searched by the simplex method.
 #pragma once
 
 #include "lut/fit/error.hpp"

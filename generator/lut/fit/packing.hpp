@@ -1,4 +1,9 @@
 // How the coefficients of one piece share a record. See warptab/detail/lut/polynomial.hpp for the reading side.
+//
+// In a small cell the higher powers add little to the result, so their coefficients need few digits. Each coefficient
+// first gets its sign, its exponent and one bit of mantissa, and each spare bit then goes where it saves the most
+// error. A quadratic in two floats, for example, has 64 - 3 * 10 = 34 spare bits. If its terms have the sizes 1, 2^-8
+// and 2^-15, the three coefficients take 19, 11 and 4 of them.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,9 @@
 // Finds the fewest cells with which one kind of piece meets a tolerance.
+//
+// The search starts with the coarsest cut, fits one cell after another until a piece misses the tolerance, and refines
+// the axis along which that piece is roughest. The size of the miss says by how much: the error of a smooth function
+// falls with the cell's width to the power degree + 1. A straight line that misses by a factor of 2, for example, needs
+// cells about 1.4 times as fine, and a cubic only 1.2 times. No step more than doubles the cells.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,7 @@
 // Gives a grid the index by which the runtime's inverse.hpp guesses where an output lies along one axis.
+//
+// Each cell of the other axes has one curve through its middle. That curve's values serve as the knots of a bucket
+// index. Between the rows 1, 2, 4 and 3, 5, 9, for example, the index is built for the knots 2, 3.5 and 6.5.
 #include <algorithm>
 #include <cmath>
 
