@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.24)
+project(simulation LANGUAGES CXX)
+
+if(NOT TARGET warptab::core)
+  include(CheckLanguage)
+  check_language(CUDA)
+  if(CMAKE_CUDA_COMPILER)
+    set(CMAKE_CUDA_ARCHITECTURES 75 CACHE STRING "The default of CUDA 12 is too old")
+    enable_language(CUDA)
+  endif()
+  find_package(warptab REQUIRED)
+  enable_testing()
+endif()
+
+# A real program has its data already. Here a script makes it up, beside copies of the manifests.
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+configure_file(make_data.py . COPYONLY)
+execute_process(COMMAND "${Python3_EXECUTABLE}" make_data.py WORKING_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}"
+                COMMAND_ERROR_IS_FATAL ANY)
+
+foreach(program cross_sections equation_of_state)
+  configure_file(${program}.toml . COPYONLY)
+  warptab_add_tables(${program}_tables MANIFEST "${CMAKE_CURRENT_BINARY_DIR}/${program}.toml")
+  add_executable(${program} ${program}.cu)
+  target_include_directories(${program} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+  target_link_libraries(${program} PRIVATE ${program}_tables)
+  if(NOT CMAKE_CUDA_COMPILER_LOADED)
+    set_source_files_properties(${program}.cu PROPERTIES LANGUAGE CXX)
+  endif()
+  add_test(NAME example.${program} COMMAND ${program})
+endforeach()
