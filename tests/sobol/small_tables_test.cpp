@@ -119,6 +119,14 @@ TEST_F(SmallTables, ARefusalNamesEachReadingAndItsKey) {
   EXPECT_CONTAINS(error("t.c", text, {{"fields", "s,m"}}), "it needs m and one polynomial");
 }
 
+TEST_F(SmallTables, FaultsDoNotMakeAnotherLayoutWin) {
+  // Transposed, these rows would have one fault in place of three.
+  const std::string padded = "int p[] = {1, 3, 7, 11};\nint m[4][3] = {{1, 1, 1}, {0, 1, 1}, {0, 3, 1}, {0, 3, 1}};\n";
+  EXPECT_CONTAINS(error("t.c", padded), "stored_by = \"dimension\" the points start");
+  // Cut into rows of four, these records would be two blanks and one sound dimension.
+  EXPECT_CONTAINS(error("run.c", "int t[] = {1, 0, 0, 2, 1, 0, 3, 3, 2, 1, 3, 1};"), "error: ");
+}
+
 TEST_F(SmallTables, AlignedStartingValuesAreReadRightOrRefused) {
   for (const std::size_t dimensions : {2, 3, 4, 5, 8}) {
     for (const std::string_view fault : {"none", "zero m", "polynomial"}) {

@@ -187,12 +187,13 @@ class LayoutFinder {
   MatrixLayout soundest_words(const Grid& grid, StoredBy stored_by) const {
     const std::vector<Words> rows = sampled_rows(grid, mask_);
     MatrixLayout best{grid, stored_by, Values::as_written, usual_};
+    const bool is_lone_row = rows.size() == 1 && grid.rows > 1;
     const auto consider = [&](Values values, int bits) {
       const Evidence evidence = test_words(rows, grid.columns, values, bits);
       // Many a list of small or growing numbers passes in part.
       const bool telling = values == Values::as_written && bits >= telling_bits;
       // A few odd numbers are more likely a record, or starting values that lack their polynomials.
-      const bool few_m = values == Values::m && grid.columns < 16 && !evidence.flawless();
+      const bool few_m = values == Values::m && grid.columns < 16 && (!evidence.flawless() || is_lone_row);
       if (evidence.passed <= best.evidence.passed || (!telling && !evidence.fits()) || few_m) return;
       best = {grid, stored_by, values, bits, evidence};
     };
@@ -254,10 +255,14 @@ bool keeps_its_zeros(const MatrixLayout& layout) {
   return layout.grid.left == 0 || (layout.grid.rows > 2 && !layout.grid.column(0).all_zero());
 }
 
-/// A row length that only the numbers show needs the evidence that any layout needs.
+/// A row length that only the numbers show needs the evidence that any layout needs. Interleaved m values must be
+/// flawless, since two dimensions taken in turn are still odd and small enough to pass for one.
 std::vector<MatrixLayout> fitting_cuts(const std::vector<MatrixLayout>& cuts) {
   std::vector<MatrixLayout> found = soundest_layouts(cuts);
-  if (!found.empty() && !found.front().evidence.fits()) found.clear();
+  if (found.empty()) return found;
+  const MatrixLayout& best = found.front();
+  const bool interleaves_m = best.values == Values::m && best.stored_by == StoredBy::column;
+  if (!(interleaves_m ? best.evidence.flawless() : best.evidence.fits())) found.clear();
   return found;
 }
 

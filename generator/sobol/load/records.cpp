@@ -47,7 +47,10 @@ bool is_plausible(std::span<const Entry> entries, std::string_view fields) {
 
 StartsLayout rows_layout(const Grid& grid, const std::string& fields) {
   std::size_t blanks = 0;
-  while (blanks < std::min(most_blanks, grid.rows) && record(grid.row(blanks), fields).is_blank()) ++blanks;
+  while (blanks < std::min(most_blanks, grid.rows) && record(grid.row(blanks), fields).is_blank()) {
+    // Only an unused slot stands before the identity.
+    if (grid.row(blanks++)[0] > 0) break;
+  }
   const auto entries = [rows = grid.without(blanks, 0), fields](std::size_t limit) {
     std::vector<Entry> all;
     for (std::size_t r = 0; r < std::min(limit, rows.rows); ++r) all.push_back(record(rows.row(r), fields));

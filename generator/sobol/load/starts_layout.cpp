@@ -123,9 +123,11 @@ std::vector<StartsLayout> contenders(std::vector<StartsLayout> layouts, const So
   const auto best = stated ? layouts.begin() : std::ranges::find_if(layouts, fits);
   if (best == layouts.end()) return {};
 
+  // Among so few entries, one fault more or less is chance.
+  const bool can_win = best->evidence.entries() > fewest_entries || best->evidence.all().flawless();
   std::vector found = {*best};
   for (const StartsLayout& other : layouts) {
-    if (&other == &*best || best->evidence.all().clearly_beats(other.evidence.all())) continue;
+    if (&other == &*best || (can_win && best->evidence.all().clearly_beats(other.evidence.all()))) continue;
     if (stated && other.stored_by == best->stored_by) continue;
     // A badly mutated table does not fit, but it still uses every number.
     if (other.uses_every_number() || (!best->uses_every_number() && fits(other))) found.push_back(other);
