@@ -48,6 +48,22 @@ TEST(Mention, IsRefusedWithItsPlaceAndTheWaysOn) {
   EXPECT_EQ(refusal("a.c", text, {.expect = read::Expect::sobol_points}), "read");
 }
 
+TEST(DefaultOfAMember, IsNeverTakenForWhatAnObjectHolds) {
+  EXPECT_CONTAINS(values_in("a.cpp", "struct S { const int n = 2; S() : n(5) {} int t[2] = {1, n}; };"),
+                  "'n' is not a constant here");
+  EXPECT_EQ(values_in("a.cpp", "struct S { static constexpr int n = 2; int t[2] = {1, n}; };"), "1 2");
+
+  const std::string point = "struct P { int x = 0; int y = 7; };\n";
+  EXPECT_EQ(values_in("a.cpp", point + "const P t[] = {{1, 2}, {3, 0}};"), "1 2 | 3 0");
+  for (const char* table : {"const P t[] = {{1, 2}, {3}};", "const P t[] = {1, 2, 3};", "const P t[2] = {{1, 2}};"}) {
+    EXPECT_CONTAINS(values_in("a.cpp", point + table), "leaves members to their defaults") << table;
+  }
+
+  const std::string fields = "@dataclass\nclass A:\n  t: tuple = (1, 2)\n";
+  expect_each("a.py", fields, {"a = A((3, 4))", "def f():\n  return A(t=(3, 4))"}, "", "1 2 ?");
+  expect_each("a.py", fields, {"a = A()", "  def __init__(self, n): pass\na = A(3)"}, "", "1 2");
+}
+
 TEST(Mention, ThatSetsOneWordIsNotCoveredBySobolPoints) {
   const std::string text = "int t[2] = {1, 2};\nvoid g() { t[1] ^= 1 << 20; }";
   EXPECT_CONTAINS(refusal("a.c", text, {.expect = read::Expect::sobol_points}), "a.c:2:12: error: this sets an entry");

@@ -119,6 +119,12 @@ std::size_t Initialiser::braces(const CType& type, Value& leaves, std::size_t fi
   if (closer == ")" && type.kind == Kind::record && count < type.members.size() && !type.is_wrapper()) {
     fail(opener.where(), "warptab does not evaluate a constructor with fewer arguments than members");
   }
+  const std::size_t size = type.kind == Kind::array && !type.count ? count * type.element->leaves : type.leaves;
+  for (std::size_t i = first; type.has_defaults && i < first + size; ++i) {
+    if (i < leaves.entries.size() && leaves.entries[i].kind != Number::Kind::unset) continue;
+    fail(opener.where(), "this list leaves members to their defaults, which warptab does not evaluate{}",
+         run_note(Language::c));
+  }
   return count;
 }
 

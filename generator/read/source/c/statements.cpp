@@ -397,6 +397,7 @@ class CReader {
     }
     const std::size_t doubt_mark = tokens_.doubt_mark();
     const bool initialised = tokens_.accept("=") || among(tokens_.peek().text, "{ (");
+    if (is_member && initialised) record_->has_defaults = true;
     const bool repeats = specifiers.is_extern ||
                          (!scopes_.in_function() && scopes_.find_at(name, scopes_.level()) != nullptr) ||
                          name.find(':') != std::string_view::npos;
@@ -407,8 +408,7 @@ class CReader {
     describe(symbol, declarator, specifiers);
     symbol.is_fixed = true;
     // A member's initialiser is only a default, which each object may replace.
-    const bool is_default = is_member && (type.is_aggregate() || type.kind == Kind::vector);
-    symbol.is_constant = specifiers.is_const && type.kind != Kind::pointer && !is_default;
+    symbol.is_constant = specifiers.is_const && type.kind != Kind::pointer && !is_member;
     symbol.is_static = specifiers.is_static;
     symbol.is_member = innermost_is(End::members) || name.find(':') != std::string_view::npos;
     // The functions above have used it by its declaration.

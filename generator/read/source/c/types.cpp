@@ -28,6 +28,7 @@ void contain(CType& type, const CType& part, Location where) {
   type.height = std::max(type.height, part.height + 1);
   type.holds_parts = type.holds_parts || part.holds_parts;
   type.holds_pointers = type.holds_pointers || part.holds_pointers;
+  type.has_defaults = type.has_defaults || part.has_defaults;
   if (!type.problem) type.problem = part.problem;
   if (!type.problem && type.height > limits::nesting) {
     type.problem = Error(where, fmt::format("this type passes the nesting limit of {} levels", limits::nesting));

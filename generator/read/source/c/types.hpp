@@ -41,6 +41,8 @@ struct CType {
   /// It is, or has in it, a pointer or a vector.
   bool holds_parts = false;
   bool holds_pointers = false;
+  /// It is, or has in it, a struct whose members have initialisers.
+  bool has_defaults = false;
   /// Why an object of this type cannot be read.
   std::optional<Error> problem;
 

@@ -145,15 +145,17 @@ bool Mentions::pass_on(Link& link) {
 
 void Mentions::settle() {
   for (Symbol& symbol : scopes_.symbols()) {
-    const auto add_from = [&](const auto& by_name) {
-      const auto found = by_name.find(std::string_view(symbol.name).substr(symbol.name.rfind('.') + 1));
+    const auto add_from = [&](const auto& by_name, std::string_view name) {
+      const auto found = by_name.find(name.substr(name.find_last_of(".:") + 1));
       if (found != by_name.end()) std::ranges::copy(found->second, std::back_inserter(symbol.mentions));
     };
     // Outside Python, a bare name may mean a variable of any namespace, class or module.
     const bool is_global =
         language_ == Language::python ? symbol.scope.empty() && !symbol.is_member : symbol.defined.function == 0;
-    if (symbol.is_member && !symbol.is_constant) add_from(of_members_);
-    if (is_global && !symbol.is_constant) add_from(of_globals_);
+    if (symbol.is_member && !symbol.is_constant) add_from(of_members_, symbol.name);
+    if (symbol.is_member && language_ == Language::python)
+      add_from(of_members_, std::string_view(symbol.scope).substr(0, symbol.scope.rfind("::")));
+    if (is_global && !symbol.is_constant) add_from(of_globals_, symbol.name);
   }
   for (bool has_news = true; has_news;) {
     has_news = false;

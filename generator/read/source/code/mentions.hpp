@@ -30,6 +30,7 @@ class Mentions {
   Mention here(Mention::Kind kind, const Token& token);
   void add(Symbol& symbol, Mention::Kind kind, const Token& token) { symbol.mentions.push_back(here(kind, token)); }
   /// For a name that cannot be looked up: it counts for every member, or for every global variable, of that name.
+  /// In Python, the name of a class stands for all of its members.
   void add_by_name(std::string_view name, bool is_member, Mention mention);
   /// Code such as MATLAB's `load` may bind any name anew: those of this function or, with `everywhere`, of the file.
   void add_for_all(const Token& token, bool everywhere = false);

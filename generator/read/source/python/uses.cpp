@@ -118,6 +118,8 @@ class PythonUses {
                          : find_local(at);
     if (symbol == nullptr && !is_attribute) symbol = scopes_.find(name.text);
     if (symbol != nullptr && symbol->is_member && !is_attribute && scopes_.in_function()) symbol = nullptr;
+    if (symbol != nullptr && may_replace_defaults(at))
+      mentions_.add_by_name(name.text, true, mentions_.here(Mention::Kind::writes, name));
     std::size_t begin = at;
     while (code_[begin - 1].is(".") && code_[begin - 2].is_name()) begin -= 2;
     std::optional<Mention> mention = mention_of(begin, at, symbol);
@@ -125,6 +127,12 @@ class PythonUses {
     // A function may use a variable that the file defines further down.
     if (mention && symbol == nullptr && (is_attribute || scopes_.in_function()))
       mentions_.add_by_name(name.text, is_attribute, std::move(*mention));
+  }
+
+  /// A class that takes arguments and has no `__init__` of its own, such as a dataclass, gives them to its members.
+  bool may_replace_defaults(std::size_t at) const {
+    return code_[at + 1].is("(") && !code_[at + 2].is(")") &&
+           scopes_.find(fmt::format("{}::__init__", code_[at].text)) == nullptr;
   }
 
   bool may_bind_any_name(std::size_t at) const {
