@@ -17,7 +17,7 @@ struct Array {
   /// With its namespaces, as in "legacy::qmc::kDirections".
   std::string name;
   Location declared;
-  /// The file that the numbers' offsets refer to. Null for an array in code that an unsettled macro leaves out.
+  /// The file that the numbers' offsets refer to. Null for an array that is computed, or that a macro leaves out.
   const SourceFile* file = nullptr;
   /// The declared element type; the values have been converted to it, as a compiler would.
   std::optional<Scalar> type;

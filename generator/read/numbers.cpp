@@ -1,7 +1,11 @@
 #include "read/numbers.hpp"
 
 #include <algorithm>
+#include <cfloat>
+#include <cmath>
 #include <numeric>
+
+#include "base/limits.hpp"
 
 namespace warptab::read {
 
@@ -34,6 +38,16 @@ Numbers concatenate(std::vector<Numbers> parts) {
           }};
 }
 
+Numbers colon_range(double base, double step, double limit, Location where) {
+  // Like Octave, this lets rounding carry the last element just past the limit, and then gives the limit instead.
+  const double steps = std::floor((limit - base) / step * (1 + 3 * DBL_EPSILON));
+  if (!(steps >= 0 && steps < limits::entries)) fail(where, "this range is empty or too long");
+  return {static_cast<std::size_t>(steps) + 1, [=](std::size_t index) {
+            const double value = base + index * step;
+            return Number::of_real(step > 0 ? std::min(value, limit) : std::max(value, limit), where.offset);
+          }};
+}
+
 std::size_t count_entries(const Shape& shape) {
   // A product that overflows must not pass for a small one.
   std::size_t entries = 1;
@@ -41,6 +55,11 @@ std::size_t count_entries(const Shape& shape) {
     if (__builtin_mul_overflow(entries, extent, &entries)) return SIZE_MAX;
   }
   return entries;
+}
+
+Shape without_ones(Shape shape) {
+  std::erase(shape, 1);
+  return shape;
 }
 
 Numbers permute(const Numbers& numbers, const Shape& shape, const std::vector<std::size_t>& order) {

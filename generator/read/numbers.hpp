@@ -10,6 +10,7 @@
 #include <memory>
 #include <vector>
 
+#include "base/diagnostic.hpp"
 #include "read/number.hpp"
 
 namespace warptab::read {
@@ -59,10 +60,14 @@ class Numbers {
 /// The lists one after another.
 Numbers concatenate(std::vector<Numbers> parts);
 
+/// MATLAB's base:step:limit, with the roundings of Octave.
+Numbers colon_range(double base, double step, double limit, Location where);
+
 /// The extents of an array, slowest first.
 using Shape = std::vector<std::size_t>;
 
 std::size_t count_entries(const Shape& shape);
+Shape without_ones(Shape shape);
 
 /// Reorders the subscripts of an array of this shape: subscript k of the result is subscript `order[k]` of the source.
 /// The order {1, 0} transposes a matrix. Subscripts that `order` does not reach stay last.

@@ -94,6 +94,13 @@ TEST(MatlabSource, AssignmentsGrowTheArray) {
   EXPECT_EQ(matlab("t(1:2,1) = 1; t(2,2:3) = [3 5]'; t(end+1,:) = [7 8 9];"), "1 0 0 | 1 3 5 | 7 8 9");
 }
 
+// The values are those that Octave 7.3 prints.
+TEST(MatlabSource, RangesHaveOctavesRoundings) {
+  EXPECT_EQ(matlab("t = 0:0.1:0.3;"), "0 0.1 0.2 0.3");
+  EXPECT_EQ(matlab("t = (1:-0.3:0)';"), "1 0.7 0.4 0.10000000000000009");
+  EXPECT_EQ(matlab("t = linspace(0.1, 0.7, 5);"), "0.1 0.25 0.39999999999999997 0.5499999999999999 0.7");
+}
+
 TEST(AppendedRows, AreNotCopiedForEachRow) {
   // A copy for each row would pass the limit on entries.
   const std::string rows = repeated("1 2 3 4 5 6 7 8 | ", 8000) + "9 9 9 9 9 9 9 9";
@@ -117,7 +124,15 @@ TEST(PythonSource, ReadsNumpyArrays) {
   EXPECT_EQ(python("t = np.asarray([0.1, 1], 'float32')"), "0.10000000149011612 1");
   EXPECT_EQ(python("t = np.zeros((2, 3), int)\nt[:, 0] = 1\nt[-1][1:] = np.transpose([3, 5])"), "1 0 0 | 1 3 5");
   EXPECT_EQ(python("t = np.linspace(0.1, 0.7, 4)"), "0.1 0.3 0.5 0.7");
+  EXPECT_EQ(python("t = np.arange(1, 1.35, 0.1)"), "1 1.1 1.2000000000000002 1.3000000000000003");
   EXPECT_CONTAINS(python("t = np.array([1, 1 << 32], dtype=np.uint32)"), "too wide");
+}
+
+TEST(PythonSource, AComputedArrayPointsToRun) {
+  for (const char* text : {"t = np.logspace(0, 1, 5)", "t = torch.arange(0, 1, 0.1)", "t = np.sin(np.arange(4))"}) {
+    EXPECT_CONTAINS(python(text), "a.py:1:");
+    EXPECT_CONTAINS(python(text), "set run = true");
+  }
 }
 
 TEST(PythonSource, StoresNumbersInTheArraysOwnType) {

@@ -12,14 +12,10 @@ namespace {
 using read::Dataset;
 using read::Number;
 using read::Shape;
+using read::without_ones;
 
 /// For each subscript of a stored array, the axis that it runs along.
 using AxisOrder = std::vector<std::size_t>;
-
-Shape without_ones(Shape shape) {
-  std::erase(shape, 1);
-  return shape;
-}
 
 /// The array's own name, or else "value", "value2" and so on.
 std::vector<std::string> names_of_outputs(const Dataset& array, std::size_t outputs, std::size_t index,

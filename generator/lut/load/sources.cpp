@@ -223,7 +223,11 @@ class SourceReader {
     }
     std::vector<KeyValue> names = symbols(member);
     if (names.empty()) {
-      if (arrays_.empty()) fail(source.where, "'{}' gives values to no array of numbers", source.path().string());
+      if (arrays_.empty())
+        fail(source.where,
+             "'{}' gives values to no array of numbers\n"
+             "note: if C, C++ or Python code computes the table, set run = true and name it in symbol",
+             source.path().string());
       std::vector<std::string> all;
       for (const read::Array& array : arrays_) all.push_back(describe(array));
       if (all.size() > 1) refuse_several_arrays(arrays_[1].declared, fmt::to_string(fmt::join(all, ", ")));

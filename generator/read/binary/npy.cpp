@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <warptab/detail/lut/arithmetic.hpp>
 
-#include "base/file_kind.hpp"
 #include "base/limits.hpp"
 #include "read/binary/byte_order.hpp"
 #include "read/text/numeral.hpp"
@@ -112,8 +111,6 @@ std::string take_header(const SourceFile& file, std::string_view& bytes) {
 }
 
 }  // namespace
-
-bool is_npy(const std::filesystem::path& path) { return ending_of(path) == ".npy"; }
 
 Dataset read_npy(const SourceFile& file, std::string_view bytes) {
   std::string_view data = bytes;

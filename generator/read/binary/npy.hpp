@@ -1,15 +1,12 @@
 // NumPy's .npy files, in versions 1 to 3 of the format.
 #pragma once
 
-#include <filesystem>
 #include <string_view>
 
 #include "base/inputs.hpp"
 #include "read/dataset.hpp"
 
 namespace warptab::read {
-
-bool is_npy(const std::filesystem::path& path);
 
 /// `bytes` lie in `file`, and are decoded only when a number is asked for. Reads booleans, integers and floats of up to
 /// 64 bits, in either byte order and in C or Fortran order.

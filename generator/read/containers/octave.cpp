@@ -1,7 +1,5 @@
 #include "read/containers/octave.hpp"
 
-#include <cfloat>
-#include <cmath>
 #include <map>
 
 #include "base/limits.hpp"
@@ -44,21 +42,32 @@ std::size_t extent_of(const Variable& variable, const Number& number) {
   return number.bits;
 }
 
+/// The fields of a struct and the elements of a cell array follow it as variables. This calls them "s.x" and so on.
+void qualify_names(std::vector<Variable>& variables) {
+  struct Owner {
+    std::string_view name;
+    double parts_left;
+  };
+  std::vector<Owner> owners;
+  for (Variable& variable : variables) {
+    while (!owners.empty() && owners.back().parts_left <= 0) owners.pop_back();
+    if (std::ssize(owners) > limits::nesting)
+      fail(variable.declared, "this passes the nesting limit of {} levels", limits::nesting);
+    if (!owners.empty()) {
+      variable.name = fmt::format("{}.{}", owners.back().name, variable.name);
+      --owners.back().parts_left;
+    }
+    const auto fact = [&](std::string_view key) { return parse_numeral(variable.facts[key]).real(); };
+    if (variable.facts["type"].ends_with("struct")) owners.push_back({variable.name, fact("length")});
+    if (variable.facts["type"] == "cell") owners.push_back({variable.name, fact("rows") * fact("columns")});
+  }
+}
+
 /// Octave saves 0:0.5:2 as its base, limit and increment.
 void expand_range(const Variable& variable, const Numbers& numbers, Dataset& dataset) {
   if (numbers.size() != 3) fail(variable.declared, "a range needs a base, a limit and an increment");
-  const Number base = numbers[0];
-  const double limit = numbers[1].real();
-  const double step = numbers[2].real();
-  // Like Octave, this lets rounding carry the last element just past the limit, and then gives the limit instead.
-  const double steps = std::floor((limit - base.real()) / step * (1 + 3 * DBL_EPSILON));
-  if (!(steps >= 0 && steps < limits::entries))
-    fail(variable.declared, "the range '{}' is empty or too long", variable.name);
-  dataset.shape = {1, static_cast<std::size_t>(steps) + 1};
-  dataset.values = {dataset.shape[1], [=](std::size_t index) {
-                      const double value = base.real() + index * step;
-                      return Number::of_real(step > 0 ? std::min(value, limit) : std::max(value, limit), base.offset);
-                    }};
+  dataset.values = colon_range(numbers[0].real(), numbers[2].real(), numbers[1].real(), variable.declared);
+  dataset.shape = {1, dataset.values.size()};
 }
 
 /// A matrix of doubles is written row by row. Any other array has a line of extents, and then goes column by column.
@@ -102,7 +111,9 @@ bool is_octave_text(std::string_view start) {
 
 std::vector<Dataset> read_octave_text(const SourceFile& file) {
   std::vector<Dataset> datasets;
-  for (Variable& variable : split_variables(file)) {
+  std::vector<Variable> variables = split_variables(file);
+  qualify_names(variables);
+  for (Variable& variable : variables) {
     const std::string_view type = variable.facts["type"];
     if (!type.ends_with("matrix") && !type.ends_with("range")) continue;
     Dataset& dataset = datasets.emplace_back(Dataset{variable.name, variable.declared, &file});

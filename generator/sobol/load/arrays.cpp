@@ -49,7 +49,10 @@ std::string symbol_key(const Candidate& candidate) {
     if (first_fraction(array) == nullptr && lacks_polynomials(array)) refuse_lone_m(array);
     if (all.size() < most_listed) all.push_back(&array);
   }
-  if (all.empty()) fail(whole, "this file gives values to no array of numbers");
+  if (all.empty())
+    fail(whole,
+         "this file gives values to no array of numbers\n"
+         "note: if C, C++ or Python code computes the table, set run = true and name it in symbol");
   fail(whole,
        "no array here has the structure of a Sobol table; name the one to read with the key symbol\n"
        "note: the arrays are {}\n{}",

@@ -1,6 +1,7 @@
 #include "read/source/code/evaluator.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "base/limits.hpp"
@@ -262,9 +263,20 @@ Value Evaluator::sequence(Integer first, Integer last, Integer step, Location wh
 }
 
 Value Evaluator::range(const Node& node) {
-  const Integer first = integer(node.operands[0]);
-  const Integer last = integer(node.operands[1]);
-  return sequence(first, last, node.operands[2].kind == Kind::empty ? 1 : integer(node.operands[2]), node.where);
+  const Constant first = evaluate(node.operands[0]).only();
+  const Constant last = evaluate(node.operands[1]).only();
+  const Node& by = node.operands[2];
+  const Constant step = by.kind == Kind::empty ? Constant::of_integer(1) : evaluate(by).only();
+  const auto is_whole = [](const Constant& number) { return number.real == std::trunc(number.real); };
+  const bool counts = is_whole(first) && is_whole(last) && is_whole(step);
+  if (language_ != Language::matlab || counts || first.type || last.type || step.type) {
+    return sequence(first.as_integer(node.where), last.as_integer(node.where), step.as_integer(node.where), node.where);
+  }
+  const Numbers numbers = colon_range(first.as_real(), step.as_real(), last.as_real(), node.where);
+  spend(numbers.size(), node.where);
+  Value row(Shape{1, numbers.size()}, node.where);
+  row.entries = numbers.to_vector();
+  return row;
 }
 
 void Evaluator::repeat(const Node& loop, const std::function<void()>& body) {

@@ -196,33 +196,58 @@ Value transpose(const Call& call) {
   return transposed(call.value(0));
 }
 
-Value range(const Call& call) {
-  call.takes(3, "dtype");
-  const Integer first = call.count() > 1 ? call.value(0).integer() : 0;
-  const Integer end = call.value(call.count() > 1 ? 1 : 0).integer();
-  const Integer step = call.count() > 2 ? call.value(2).integer() : 1;
-  Value value = call.evaluator.sequence(first, end + (step > 0 ? -1 : 1), step, call.where);
-  return with_type(call, std::move(value), call.find(by_keyword, "dtype"));
+/// Entry i is first + i * step, rounded twice.
+Value real_steps(const Call& call, double first, double step, std::size_t count) {
+  call.evaluator.spend(count, call.where);
+  Value samples(Shape{count}, call.where);
+  for (std::size_t i = 0; i < count; ++i)
+    samples.entries.push_back(Number::of_real(first + static_cast<double>(i) * step, call.where.offset));
+  return samples;
 }
 
-/// With the roundings of numpy.linspace: a product, then a sum, and the last sample exact.
+/// Each library rounds its even samples in its own way.
+bool is_numpy(const Call& call) {
+  return call.callee.kind == Kind::member && among(call.callee.operands[0].text, "np numpy");
+}
+
+Value range(const Call& call) {
+  call.takes(3, "dtype");
+  const Constant first = call.count() > 1 ? call.value(0).only() : Constant::of_integer(0);
+  const Constant end = call.value(call.count() > 1 ? 1 : 0).only();
+  const Constant step = call.count() > 2 ? call.value(2).only() : Constant::of_integer(1);
+  const Node* dtype = call.find(by_keyword, "dtype");
+  const bool has_type = dtype != nullptr || first.type || end.type || step.type;
+  if (!is_numpy(call) || has_type || !(first.is_real || end.is_real || step.is_real)) {
+    for (const double real : {first.real, end.real, step.real}) {
+      if (real != std::trunc(real)) call.refuse();
+    }
+    const Integer by = step.as_integer(call.where);
+    const Integer last = end.as_integer(call.where) + (by > 0 ? -1 : 1);
+    return with_type(call, call.evaluator.sequence(first.as_integer(call.where), last, by, call.where), dtype);
+  }
+  const double start = first.as_real();
+  const double count = std::ceil((end.as_real() - start) / step.as_real());
+  if (!(count > 0 && count < 0x1p63)) call.refuse();
+  // NumPy goes by the distance between its first two entries.
+  return real_steps(call, start, start + step.as_real() - start, extent_of(static_cast<Integer>(count), call.where));
+}
+
+/// NumPy steps up from the first sample, and ends on the last. Octave steps inwards from both.
 Value even_samples(const Call& call) {
   call.takes(3, "start stop num dtype");
-  if (call.callee.kind != Kind::member || !among(call.callee.operands[0].text, "np numpy")) call.refuse();
+  const bool matlab = call.language() == Language::matlab;
   const Value start = call.value(0, "start");
   const Value stop = call.value(1, "stop");
   const std::size_t count = extent_of(call.value(2, "num").integer(), call.where);
-  if (count < 2 || start.type == Scalar::f32 || stop.type == Scalar::f32) call.refuse();
-  call.evaluator.spend(count, call.where);
-  const Constant first = Constant::of_real(start.only().as_real());
+  if (!(matlab || is_numpy(call)) || count < 2 || start.type == Scalar::f32 || stop.type == Scalar::f32) call.refuse();
+  const double first = start.only().as_real();
   const double last = stop.only().as_real();
-  const double step = (last - first.real) / static_cast<double>(count - 1);
-  Value samples(Shape{count}, call.where);
-  for (std::size_t i = 0; i + 1 < count; ++i) {
-    const Constant distance = Constant::of_real(static_cast<double>(i) * step);
-    samples.entries.push_back(apply(Language::python, "+", distance, first, call.where).as_number(call.where));
-  }
-  samples.entries.push_back(Number::of_real(last, call.where.offset));
+  const double step = (last - first) / static_cast<double>(count - 1);
+  Value samples = real_steps(call, first, step, count);
+  for (std::size_t back = 0; back < (matlab ? count / 2 : 1); ++back)
+    samples.set(count - 1 - back, Number::of_real(last - static_cast<double>(back) * step, call.where.offset));
+  if (matlab && count % 2 == 1) samples.set(count / 2, Number::of_real((first + last) / 2, call.where.offset));
+  if (matlab) samples.shape = {1, count};
   return with_type(call, std::move(samples), call.find(by_keyword, "dtype"));
 }
 
@@ -339,7 +364,7 @@ constexpr std::array<Function, 17> functions{{
     {{"", "reshape", "reshape", "reshape flatten ravel"}, reshape},
     {{"", "transpose", "transpose", "transpose T"}, transpose},
     {{"", "", "", "range arange"}, range},
-    {{"", "", "", "linspace"}, even_samples},
+    {{"", "", "linspace", "linspace"}, even_samples},
     {{"size", "size", "size numel", "len size"}, size},
     {{"pow", "iand ior ieor mod shiftl lshift", "bitand bitor bitxor mod power", "pow power"}, operation},
     {{"", "shape", "", ""}, shape},

@@ -17,11 +17,6 @@ bool names(const Node& node, std::string_view name) {
   return std::ranges::any_of(node.operands, [&](const Node& operand) { return names(operand, name); });
 }
 
-Shape without_ones(Shape shape) {
-  std::erase(shape, 1);
-  return shape;
-}
-
 /// How many subscripts lead past the last list of a Python display. A tuple of numbers is a constant, and takes none.
 std::optional<int> display_rank(const Node& node) {
   if (node.kind == Kind::literals || node.kind == Kind::number) return 0;
@@ -409,6 +404,12 @@ std::vector<Array> Program::arrays(const SourceOptions& options) {
   for (Symbol& symbol : scopes.symbols()) {
     const bool empty = !symbol.value || symbol.value->is_single() || symbol.value->size() == 0;
     if (symbol.is_table && (symbol.problem || !empty)) arrays.push_back(finish(symbol, options));
+  }
+  // A name that the user asks for, and whose value is computed, stands in the list with the place that stops it.
+  std::set<std::string_view> asked(options.symbols.begin(), options.symbols.end());
+  for (const Symbol& symbol : scopes.symbols()) {
+    if (symbol.is_table || !symbol.problem || symbol.is_fixed || asked.erase(symbol.name) == 0) continue;
+    arrays.push_back({.name = symbol.name, .declared = symbol.declared, .problem = symbol.problem});
   }
   // Where the user may be after an array that was left out, it stands in the list with the reason.
   const bool is_any_wanted = arrays.empty() && options.symbols.empty();

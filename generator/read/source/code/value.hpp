@@ -6,11 +6,10 @@
 #include <span>
 #include <vector>
 
+#include "read/numbers.hpp"
 #include "read/source/code/constant.hpp"
 
 namespace warptab::read::code {
-
-using Shape = std::vector<std::size_t>;
 
 /// An array that is too large is reported as such, even if none of its numbers is spelled out.
 class TooLarge : public Error {
