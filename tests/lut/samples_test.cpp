@@ -166,7 +166,7 @@ TEST_F(Sampling, GivesTheCleanTableForWhatPandasAndRWrite) {
         "\tx\ty\n0\t0.5\t5.0\n1\t1.5\t6.0\n2\t3.0\t4.0\n", ",0\n0.5,5.0\n1.5,6.0\n3.0,4.0\n",
         ",y\n0.5,5.0\n1.5,6.0\n3.0,4.0\n", ",Unnamed: 0,x,y\n0,0,0.5,5.0\n1,1,1.5,6.0\n2,2,3.0,4.0\n",
         "\"\",\"x\",\"y\"\n\"1\",0.5,5\n\"2\",1.5,6\n\"3\",3,4\n",
-        "\"\";\"V1\";\"V2\"\n\"1\";0,5;5\n\"2\";1,5;6\n\"3\";3;4\n",
+        "\"\";\"V1\";\"V2\"\n\"1\";0,5;5\n\"2\";1,5;6\n\"3\";3;4\n", ",x,y\n2,0.5,5.0\n0,1.5,6.0\n1,3.0,4.0\n",
         "\"x\" \"y\"\n\"1\" 0.5 5\n\"2\" 1.5 6\n\"3\" 3 4\n", "x\ty\n1\t0.5\t5\n2\t1.5\t6\n3\t3\t4\n"}) {
     EXPECT_EQ(of(text), "0.5 1.5 3 : 5 6 4") << text;
   }
@@ -187,6 +187,9 @@ TEST_F(Sampling, TakesAnUnnamedFirstColumnForKnotsUnlessItCountsTheRows) {
   EXPECT_CONTAINS(of(",y\n1.0,10\n2.0,20\n3.0,50\n"), "choose with inputs = 1 or layout = \"array\"");
   EXPECT_EQ(of(",y\n1.0,10\n2.0,20\n3.0,50\n", "inputs=1"), "1 2 3 : 10 20 50");
   EXPECT_CONTAINS(of("\"\",\"x\",\"y\"\n\"2\",0.5,5\n\"4\",1.5,6\n\"5\",3,4\n"), "only row numbers before the input x");
+  for (const char* filtered : {",x,y\n0,0.5,5\n2,1.5,6\n3,3,4\n", ",x,y\n2,0.5,5\n1,1.5,6\n0,3,4\n"}) {
+    EXPECT_CONTAINS(of(filtered), "only row numbers before the input x") << filtered;
+  }
   EXPECT_EQ(of(",5,6\n0,1,2\n1,3,4\n"), "0 1 | 5 6 : 1 2 3 4");
   EXPECT_EQ(of(",0,1\n0,1,2\n1,3,4\n", "layout=matrix"), "0 1 | 0 1 : 1 2 3 4");
   EXPECT_CONTAINS(of("id,a,b,v\n0,0,5,1\n1,1,5,2\n2,0,6,3\n3,1,6,4\n"), "only row numbers before the input a");
@@ -279,6 +282,19 @@ TEST_F(Sampling, ReadsTheVariablesThatOctaveSaves) {
   EXPECT_CONTAINS(of_file("t.mat", "symbol=c"), "t.mat:41:1: error: 'c' is a complex matrix");
   EXPECT_CONTAINS(of_file("t.mat"), "several arrays: x[1][3], y[1][3], A[3][2], K[3][2], c");
 }
+
+TEST_F(Sampling, NamesTheFieldsOfOctavesStructs) {
+  const auto vector = [](const std::string& name, const char* values) {
+    return "# name: " + name + "\n# type: matrix\n# rows: 1\n# columns: 2\n" + values + "\n\n\n";
+  };
+  write("t.txt",
+        "# Created by Octave 7.3.0\n# name: s\n# type: scalar struct\n# ndims: 2\n 1 1\n# length: 2\n"
+        "# name: c\n# type: cell\n# rows: 1\n# columns: 1\n" +
+            vector("<cell-element>", " 8 9") + vector("y", " 4 5") + vector("y", " 0 1"));
+  EXPECT_EQ(of_file("t.txt", "symbol=y,s.y"), "0 1 : 4 5");
+}
+
+TEST_F(Sampling, RefusesACompressedFile) { EXPECT_CONTAINS(of("\x1f\x8b\x08"), "this file is compressed"); }
 
 TEST_F(Sampling, ReadsJson) {
   const auto json = [&](const std::string& text, const std::string& keys = "") { return of(text, keys, "t.json"); };

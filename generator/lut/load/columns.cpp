@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "lut/load/layouts.hpp"
 #include "lut/load/long_form.hpp"
@@ -13,13 +14,17 @@ namespace {
 using read::Number;
 using read::TextTable;
 
-/// R puts row names in quotes and numbers in none. After a filter or a sort, the names no longer count the rows.
+/// After a filter, an unnamed index no longer counts the rows. R still puts it in quotes, and numbers in none. That of
+/// pandas still has neighbours one apart.
 bool holds_row_names(const TextTable& table, const Columns& candidates) {
   const auto is_quoted = [&](std::size_t column) {
     const Number cell = table.cell(0, column);
     return cell.offset > 0 && table.file->text[cell.offset - 1] == '"';
   };
   const bool unnamed = candidates[0] == 0 && !table.names.empty() && table.names[0].empty();
+  for (std::size_t row = 1; unnamed && row < table.rows.size(); ++row) {
+    if (std::abs(table.cell(row, 0).real() - table.cell(row - 1, 0).real()) == 1) return true;
+  }
   return unnamed && is_quoted(candidates[0]) && !is_quoted(candidates[1]);
 }
 
@@ -125,6 +130,8 @@ SourceGrid grid_of_columns(const TextTable& table, const manifest::LutOptions& o
         (inputs.size() > 1 ? "read as long form, with the inputs " : "read as columns, with the input ") +
         names_of(table, inputs));
   }
+  if (!options.inputs.given() && outputs.size() > 1 && inputs[0] == 0 && !table.names.empty() && table.names[0].empty())
+    grid.notes.emplace_back("if the unnamed first column only numbers the rows, name the input with the key inputs");
   if (skips_index) grid.notes.emplace_back("left out the unnamed first column");
   Columns left_out = columns_with(Content::text, contents, {});
   for (const std::size_t column : columns_with(Content::nothing, contents, {})) {

@@ -60,12 +60,26 @@ void name_row_names(TextTable& table) {
 /// pandas numbers the columns that have no names from 0.
 bool is_numbered(std::span<const Cell> names) { return counts_up(names) && names.front().value.bits == 0; }
 
+/// After a sort, the first column holds each row number once, and no longer rises or falls as knots do.
+bool has_shuffled_row_numbers(const TextTable& table) {
+  std::vector<double> numbers;
+  for (std::size_t row = 0; row < table.rows.size(); ++row) {
+    if (table.cell(row, 0).kind != Number::Kind::integer) return false;
+    numbers.push_back(table.cell(row, 0).real());
+  }
+  if (table.headers[0].size() < 3 || std::ranges::is_sorted(numbers, std::greater())) return false;
+  std::ranges::sort(numbers);
+  const auto has_gap = [](double number, double next) { return next != number + 1; };
+  return (numbers[0] == 0 || numbers[0] == 1) && std::ranges::adjacent_find(numbers, has_gap) == numbers.end();
+}
+
 bool starts_with_index(const TextTable& table, const TextOptions& options) {
   const auto has_more = [](const TextTable::Row& row) { return row.end - row.begin > 1; };
   if (table.headers.empty() || table.headers[0].size() < 2 || std::ranges::none_of(table.rows, has_more)) return false;
   // pandas reads an unnamed column as "Unnamed: 0", and writes it so the next time.
   const std::string_view name = table.headers[0][0].text;
-  if (!(name.empty() || name.starts_with("Unnamed: ")) || !counts_rows(table, 0)) return false;
+  if (!name.empty() && !name.starts_with("Unnamed: ")) return false;
+  if (!counts_rows(table, 0) && !has_shuffled_row_numbers(table)) return false;
   // Under other numbers than those of pandas, the first column holds the knots of a matrix.
   const auto names = std::span(table.headers[0]).subspan(1);
   const bool has_knots = names.size() > 1 && std::ranges::all_of(names, &Cell::is_numeric);

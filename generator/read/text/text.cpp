@@ -18,6 +18,7 @@ void require_rows_of_text(const SourceFile& file) {
   const std::string_view start = std::string_view(file.text).substr(0, 256);
   if (is_archive(start))
     fail(file.whole(), "this is a workbook or an archive; save it as CSV, or a table as .xlsx or .npz");
+  if (start.starts_with("\x1f\x8b")) fail(file.whole(), "this file is compressed; unpack it with gunzip");
   if (start.substr(0, 2).find('\0') != std::string_view::npos || std::ranges::count(start, '\0') > 8) {
     fail(file.whole(), "this file is binary, or UTF-16 without a byte-order mark; save it as UTF-8 text");
   }
