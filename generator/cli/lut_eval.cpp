@@ -45,7 +45,6 @@ void print_answers(const lut::Evaluator& evaluate, const lut::Queries& queries, 
 lut::Queries read_uniforms(const SourceFile& file) {
   lut::Table of_u{.input_names = {"u"}};
   of_u.form.main.axes.resize(1);
-  of_u.forms = {of_u.form};
   std::vector<std::string> notes;
   lut::Queries queries = read_queries(file, of_u, lut::QueryColumns::inputs, notes);
   for (const std::string& line : notes) note(line);

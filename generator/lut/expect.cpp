@@ -62,7 +62,7 @@ class Comparison {
  public:
   Comparison(const Table& table, const manifest::LutOptions& options, const Queries& rows)
       : table_(table),
-        form_(table.forms.front()),
+        form_(table.form),
         evaluate_(form_),
         inputs_(form_.inputs()),
         outputs_(form_.outputs()),

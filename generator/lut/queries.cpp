@@ -94,7 +94,7 @@ Query Queries::rows(std::size_t first, std::size_t most) const {
 }
 
 Queries read_queries(const SourceFile& file, const Table& table, QueryColumns wanted, std::vector<std::string>& notes) {
-  const Form& form = table.forms.front();
+  const Form& form = table.form;
   std::vector<std::string> names = table.input_names;
   if (form.family) names.insert(names.begin(), "member");
   const std::size_t first_output = names.size();

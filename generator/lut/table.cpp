@@ -25,10 +25,8 @@ Table sampled_table(const manifest::LutOptions& options, Inputs& inputs) {
 
 Table load_table(const manifest::LutOptions& options, Inputs& inputs) {
   Table table = options.formula.given() ? fit_formula(options, inputs) : sampled_table(options, inputs);
-  table.forms = {table.form};
   check_expected(table, options, inputs);
   if (table.samples) refit(table, options);
-  table.forms = {table.form};
   return table;
 }
 

@@ -61,11 +61,9 @@ struct Table {
   std::vector<std::string> output_names;
   /// Empty for a formula.
   std::optional<Samples> samples;
-  /// Deprecated: a copy of `form`, which only queries.cpp and expect.cpp read.
-  std::vector<Form> forms;
+  Form form;
   /// What was inferred, for the user.
   std::vector<std::string> notes;
-  Form form;
 };
 
 /// The samples' own interpolant, with its values stored as `type`.

@@ -30,9 +30,9 @@ constexpr std::string_view keys =
     "fields surplus layout inputs outputs axes blocks members domain endpoint interpolation outside type constants";
 
 void parse_queries(const SourceFile& file) {
-  lut::Table table{{"x", "y"}, {"z"}, lut::Samples{}, {lut::Form{}}, {}};
+  lut::Table table{{"x", "y"}, {"z"}, lut::Samples{}};
   table.samples->axes = {{"x", {0, 1}, true}, {"y", {0, 1}, true}};
-  table.forms[0].main.axes.resize(2);
+  table.form.main.axes.resize(2);
   std::vector<std::string> notes;
   lut::read_queries(file, table, lut::QueryColumns::inputs, notes);
   lut::read_queries(file, table, lut::QueryColumns::inputs_and_outputs, notes);

@@ -116,7 +116,7 @@ Table fit_formula(const LutOptions& options, Inputs& inputs) {
   blank.main.outside = outside_rules(options, target.axes.size());
   std::optional<Form> form = best_fit(target, fit, blank);
   if (!form) refuse_tolerance(target, fit, tolerance_place(options));
-  Table table{.output_names = {output}, .notes = target.notes, .form = std::move(*form)};
+  Table table{.output_names = {output}, .form = std::move(*form), .notes = target.notes};
   for (const Range& range : target.axes) table.input_names.push_back(range.name);
   return table;
 }

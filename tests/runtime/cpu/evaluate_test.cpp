@@ -240,7 +240,7 @@ TEST_P(CpuEvaluate, EveryFitOfAFormula) {
       Inputs inputs;
       for (const char* spacing : {"auto", "exponent", "adaptive"}) {
         options.spacing.set(spacing);
-        const lut::Form form = lut::load_table(options, inputs).forms.front();
+        const lut::Form form = lut::load_table(options, inputs).form;
         SCOPED_TRACE(form.method);
         (is_double ? check_as<double> : check_as<float>)(spread, lut::Evaluator(form), 1001, 1);
       }
