@@ -42,9 +42,7 @@ void print_report(const Output& output, bool verbose) {
   for (const std::string& line : output.lock_notes) note(line);
   if (output.choices.empty()) note("the manifest has no [sobol.NAME] or [lut.NAME] table");
   for (std::size_t table = 0; table < output.choices.size(); ++table) {
-    const plan::Choice& choice = output.choices[table];
-    fmt::print(stderr, "{}", report::table_line(output.project, table, choice));
-    if (verbose) fmt::print(stderr, "{}", report::table_reasons(output.project, table, choice));
+    fmt::print(stderr, "{}", report::table_report(output.project, table, output.choices[table], verbose));
   }
 }
 
@@ -103,8 +101,7 @@ const Registration generate_command({
     .example = "warptab generate tables.toml -o generated",
     .options = {{"MANIFEST", "the TOML file that lists the tables", Option::Kind::required},
                 {"-o,--output", "folder for the generated files", Option::Kind::required},
-                {"-v,--verbose", "also say why each layout was chosen, and how each table's files were read",
-                 Option::Kind::flag},
+                {"-v,--verbose", "also say why each layout was chosen, and what has been checked", Option::Kind::flag},
                 {"--check", "write nothing; exit with 1 if the generated files are out of date", Option::Kind::flag},
                 {"--exclusive", "replace or remove what other manifests have generated in the folder",
                  Option::Kind::flag},

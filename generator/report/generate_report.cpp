@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <vector>
+
 #include "base/counted.hpp"
 #include "emit/literals.hpp"
 #include "lut/distribution/distribution.hpp"
@@ -36,20 +38,33 @@ std::string contents_of(const lut::Table& table) {
   return fmt::format("{} with {} in all", members, records);
 }
 
-}  // namespace
-
-std::string table_line(const plan::Project& project, std::size_t table, const plan::Choice& choice) {
-  const plan::Offer& offer = project.offers[table];
-  const std::string contents =
-      std::visit([](const auto& data) { return contents_of(*data); }, project.tables[table].data);
-  return fmt::format("{}: {}, {}, {}{}\n", offer.name, contents, byte_size(offer.candidates[choice.candidate].bytes),
-                     choice.summary, choice.pinned ? " (from the lock file)" : "");
+/// The notes that say how a result was decided.
+std::vector<std::string> inferences_of(const plan::LoadedTable& loaded, const manifest::TableOptions& options) {
+  if (const auto* table = std::get_if<std::shared_ptr<const sobol::Table>>(&loaded.data)) {
+    // The old program's own points have confirmed the reading.
+    return options.expect.given() ? std::vector<std::string>() : (*table)->inferred;
+  }
+  // Nearly every CSV file is read as columns, and a table that does not reproduce `expect` is an error.
+  std::vector<std::string> notes = loaded.notes;
+  std::erase_if(notes, [](std::string_view line) {
+    return line.starts_with("read as columns,") || line.starts_with("reproduces all ");
+  });
+  return notes;
 }
 
-std::string table_reasons(const plan::Project& project, std::size_t table, const plan::Choice& choice) {
-  const plan::Candidate& chosen = project.offers[table].candidates[choice.candidate];
-  std::string text = fmt::format("  {}: {}\n", plan::describe(chosen), choice.reason);
-  for (const std::string& line : project.tables[table].notes) text += fmt::format("  {}\n", line);
+}  // namespace
+
+std::string table_report(const plan::Project& project, std::size_t table, const plan::Choice& choice, bool verbose) {
+  const plan::LoadedTable& loaded = project.tables[table];
+  const plan::Offer& offer = project.offers[table];
+  const plan::Candidate& chosen = offer.candidates[choice.candidate];
+  const std::string contents = std::visit([](const auto& data) { return contents_of(*data); }, loaded.data);
+  std::string text = fmt::format("{}: {}, {}, {}{}\n", offer.name, contents, byte_size(chosen.bytes), choice.summary,
+                                 choice.pinned ? " (from the lock file)" : "");
+  if (verbose) text += fmt::format("  {}: {}\n", plan::describe(chosen), choice.reason);
+  const std::vector<std::string> notes =
+      verbose ? loaded.notes : inferences_of(loaded, manifest::common(project.manifest.tables[table]));
+  for (const std::string& line : notes) text += fmt::format("  {}\n", line);
   return text;
 }
 

@@ -8,10 +8,8 @@
 
 namespace warptab::report {
 
-/// One line, such as "paths: 4 dimensions, 512 bytes, constexpr".
-std::string table_line(const plan::Project& project, std::size_t table, const plan::Choice& choice);
-
-/// Indented lines to follow it: the layout and why it was chosen, and what was inferred from the table's files.
-std::string table_reasons(const plan::Project& project, std::size_t table, const plan::Choice& choice);
+/// One line, such as "paths: 4 dimensions, 512 bytes, constexpr", and under it each inference that decided the table's
+/// results. `verbose` adds the layout with its reason, and the notes that only confirm.
+std::string table_report(const plan::Project& project, std::size_t table, const plan::Choice& choice, bool verbose);
 
 }  // namespace warptab::report

@@ -123,8 +123,12 @@ Table load(const SobolOptions& options, bool needs_conventions, Inputs& inputs) 
   Table table = apply_conventions(readings.front(), options, inputs);
   table.notes = table.inferred;
   table.notes.push_back(conventions(table.convention, options));
-  table.notes.emplace_back(
-      "no evidence confirms the order, the first index or the mapping; `expect` names an old program's output");
+  if (options.like.given()) {
+    table.notes.push_back(fmt::format("the defaults are those of like = \"{}\"", name_of(*options.like)));
+  } else {
+    table.notes.emplace_back(
+        "no evidence confirms the order, the first index or the mapping; `expect` names an old program's output");
+  }
   return table;
 }
 
