@@ -2,8 +2,8 @@
 //
 // Each tail is cut by the binades of its probability p, and each binade into equal buckets, so the pieces shrink as the
 // quantile steepens. With four buckets a binade, for example, p from 1/4 to 1/2 has pieces that start at 0.25, 0.3125,
-// 0.375 and 0.4375, and p from 1/8 to 1/4 has four of half that width. If one piece for each bucket misses the
-// tolerance, buckets are halved where they need it, and a lookup searches among their pieces.
+// 0.375 and 0.4375, and p from 1/8 to 1/4 has four of half that width. If even 32 buckets a binade miss the tolerance,
+// buckets are halved only where they need it, and a lookup searches among their pieces.
 //
 // It shares the solver of lut/fit, least_squares.hpp, but not the search, for three reasons. The runtime fixes the cuts
 // and the degree, so there is no recipe to choose. The tolerance is in u: a result is good if it is the exact quantile

@@ -1,4 +1,9 @@
 // Chooses how an axis finds an input's cell. Every choice is tried on the runtime's own code.
+//
+// Knots are tried with the cheapest way first. Those that are even to within rounding, such as 0, 0.1, 0.2, need only a
+// multiplication, and are not stored; nor are those of a log axis that are even in the logarithm. Those that are nearly
+// even, such as 0, 0.33, 0.67, 1, are stored, and a multiplication guesses the cell or the one after it. Any others
+// are searched, which a layout may speed up with a bucket index.
 #pragma once
 
 #include <algorithm>
