@@ -2,7 +2,7 @@
 #pragma once
 
 #include <warptab/detail/device.cuh>
-#include <warptab/detail/launch_plan.hpp>
+#include <warptab/detail/launch_grid.hpp>
 #include <warptab/detail/table_set.hpp>
 
 namespace warptab::detail {
@@ -12,19 +12,13 @@ WARPTAB_HIDDEN inline int imitated_architecture = 0;
 
 WARPTAB_HIDDEN inline gpu_profile current_gpu() {
   const int major = device_attribute(cudaDevAttrComputeCapabilityMajor);
-  gpu_profile gpu = profile_of(10 * major + device_attribute(cudaDevAttrComputeCapabilityMinor));
-  // CUDA reports all but the size of the cache, so a GPU without a profile of its own still gets its true limits.
-  const u32 cache_alone = gpu.on_chip_bytes - gpu.shared_bytes;
-  gpu.threads = device_attribute(cudaDevAttrMaxThreadsPerMultiProcessor);
-  gpu.shared_bytes = device_attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor);
-  gpu.block_shared_bytes = device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
-  gpu.on_chip_bytes = gpu.shared_bytes + cache_alone;
+  const gpu_profile gpu = profile_of(10 * major + device_attribute(cudaDevAttrComputeCapabilityMinor))
+                              .with_limits(device_attribute(cudaDevAttrMaxThreadsPerMultiProcessor),
+                                           device_attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor),
+                                           device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin));
   const gpu_profile imitated = profile_of(imitated_architecture);
   return imitated_architecture != 0 && imitated.shared_bytes <= gpu.shared_bytes ? imitated : gpu;
 }
-
-/// for_each deals out items to groups of this many threads, so its blocks are multiples of it.
-inline constexpr u32 item_group_bits = 7;
 
 /// All that a plan depends on besides the tables. A 0 is left to the planner, or unknown.
 struct launch_request {
@@ -42,26 +36,6 @@ struct launch_request {
            own_bytes == other.own_bytes && items == other.items && device == other.device && imitated == other.imitated;
   }
 };
-
-/// A launch cannot see how many lookups its kernel makes. Blocks that loop stage their tables once, at a cost of a
-/// microsecond or two, so they are taken to make many. A grid that follows the size of the data may make only one for
-/// each thread, and is planned so that it cannot lose then.
-inline workload workload_of(const launch_request& request, block_shape shape, u64 processors) {
-  constexpr double many_lookups = 16;
-  constexpr double many_items = 4096;
-  const auto share = [&](u64 whole, u64 unit) { return (whole - 1) / (unit * processors) + 1; };
-  if (request.items != 0) {
-    const u64 blocks = share(request.items, shape.threads);
-    const auto items = static_cast<double>(share(request.items, 32));
-    // Work that fills the GPU only once or twice has its length in its items, or else is too brief to matter.
-    const bool is_few = items >= 32 && items <= 128;
-    return {items, is_few ? 4 * many_lookups : many_lookups, blocks < shape.resident ? blocks : 0};
-  }
-  if (request.blocks == 0) return {many_items, many_lookups, 0};
-  const u64 blocks = share(request.blocks, 1);
-  if (request.blocks % processors == 0 && blocks <= shape.resident) return {many_items, many_lookups, blocks};
-  return {static_cast<double>(blocks * shape.threads) / 32, 1, blocks};
-}
 
 struct device_plan : launch_plan {
   u32 processors;
@@ -103,9 +77,8 @@ WARPTAB_HIDDEN inline device_plan plan_on_device(const launch_request& request, 
     check_cuda(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, request.kernel, static_cast<int>(threads),
                                                              request.own_bytes),
                "size a grid");
-    if (blocks * threads > gpu.threads) blocks = static_cast<int>(gpu.threads / threads);
-    const block_shape shape{static_cast<u32>(threads), blocks > 0 ? static_cast<u32>(blocks) : 1};
-    planner.consider(shape, workload_of(request, shape, plan.processors));
+    const block_shape shape = shape_on(gpu, threads, blocks);
+    planner.consider(shape, workload_of(request.blocks, request.items, shape, plan.processors));
   };
   if (request.threads != 0) {
     consider(request.threads);

@@ -25,6 +25,12 @@ struct gpu_profile {
   }
   /// What the system takes from shared memory for each block.
   constexpr u32 reserved_bytes() const { return shared_bytes - block_shared_bytes; }
+
+  /// CUDA reports all but the size of the cache, so a GPU without a profile of its own still gets its true limits.
+  constexpr gpu_profile with_limits(u32 its_threads, u32 its_shared_bytes, u32 its_block_shared_bytes) const {
+    const u32 cache_alone = on_chip_bytes - shared_bytes;
+    return {architecture, its_threads, its_shared_bytes + cache_alone, its_shared_bytes, its_block_shared_bytes};
+  }
 };
 
 // clang-format off

@@ -1,86 +1,13 @@
 // Looks up whole arrays of inputs on the GPU.
 #pragma once
 
+#include <warptab/detail/lut/array_lookup.hpp>
 #include <warptab/detail/lut/arrays.hpp>
 #include <warptab/detail/lut/table.hpp>
 #include <warptab/for_each.hpp>
 
 namespace warptab {
 namespace detail {
-
-/// The numbers of some consecutive points. Several points are aligned so that the widest loads can move them.
-template <class T, int Points, int Numbers>
-struct alignas(Points > 1 && Points * Numbers * sizeof(T) % 16 == 0 ? 16 : sizeof(T)) batch {
-  T at[Points][Numbers];
-};
-
-/// A batch as the widest loads move it. They pass the L1 cache by, so that the table keeps it.
-template <class Batch>
-struct wide_parts {
-  static constexpr u32 count = sizeof(Batch) / 16;
-  uint4 at[count];
-};
-
-template <class Batch>
-__device__ __forceinline__ Batch load_batch(const Batch* from) {
-  if constexpr (alignof(Batch) == 16) {
-    wide_parts<Batch> parts;
-    WARPTAB_UNROLL
-    for (u32 i = 0; i < parts.count; ++i) parts.at[i] = __ldcg(reinterpret_cast<const uint4*>(from) + i);
-    return bit_cast<Batch>(parts);
-  } else {
-    return *from;
-  }
-}
-
-template <class Batch>
-__device__ __forceinline__ void store_batch(Batch* to, const Batch& numbers) {
-  if constexpr (alignof(Batch) == 16) {
-    const auto parts = bit_cast<wide_parts<Batch>>(numbers);
-    WARPTAB_UNROLL
-    for (u32 i = 0; i < parts.count; ++i) __stcs(reinterpret_cast<uint4*>(to) + i, parts.at[i]);
-  } else {
-    *to = numbers;
-  }
-}
-
-/// An item is one batch of points, or else one of the points after the last batch.
-template <class Table, bool MemberForEachPoint>
-struct array_lookup {
-  /// Memory reaches its speed only with 16 bytes a thread in flight.
-  static constexpr int batch_points = Table::outputs * sizeof(typename Table::value_type) < 16 ? 4 : 1;
-
-  const typename Table::input_type* inputs;
-  typename Table::value_type* outputs;
-  u64 batches;
-  i64 member;
-  const int* members;
-
-  __device__ __forceinline__ void operator()(u64 item, const staged<Table>& table) const {
-    if constexpr (batch_points > 1) {
-      if (item < batches) return look_up<batch_points>(table, item);
-    }
-    look_up<1>(table, item + batches * (batch_points - 1));
-  }
-
-  template <int Points>
-  __device__ __forceinline__ void look_up(const staged<Table>& table, u64 index) const {
-    using In = batch<typename Table::input_type, Points, Table::inputs>;
-    using Out = batch<typename Table::value_type, Points, Table::outputs>;
-    const In x = load_batch(reinterpret_cast<const In*>(inputs) + index);
-    batch<int, Points, 1> own{};
-    if constexpr (MemberForEachPoint) own = load_batch(reinterpret_cast<const decltype(own)*>(members) + index);
-    Out y;
-    WARPTAB_UNROLL
-    for (int point = 0; point < Points; ++point) {
-      const conditional<MemberForEachPoint, int, i64> which = MemberForEachPoint ? own.at[point][0] : member;
-      const auto found = table.at(which, x.at[point]);
-      WARPTAB_UNROLL
-      for (int output = 0; output < Table::outputs; ++output) y.at[point][output] = found[output];
-    }
-    store_batch(reinterpret_cast<Out*>(outputs) + index, y);
-  }
-};
 
 /// An item is one point.
 template <class Table>
@@ -120,11 +47,8 @@ WARPTAB_HIDDEN void evaluate_arrays(const lookup::point_arrays& arrays, cudaStre
     warptab::for_each<Table>(count, stream, gradient_lookup<Table>{arrays});
   } else {
     using body = array_lookup<Table, MemberForEachPoint>;
-    const u64 addresses =
-        reinterpret_cast<u64>(inputs) | reinterpret_cast<u64>(outputs) | reinterpret_cast<u64>(arrays.members);
-    const u64 batches = addresses % 16 == 0 ? count / body::batch_points : 0;
-    warptab::for_each<Table>(count - batches * (body::batch_points - 1), stream,
-                             body{inputs, outputs, batches, arrays.member, arrays.members});
+    const point_batches split = in_batches(count, body::batch_points, inputs, outputs, arrays.members);
+    warptab::for_each<Table>(split.items, stream, body{inputs, outputs, split.batches, arrays.member, arrays.members});
   }
 }
 

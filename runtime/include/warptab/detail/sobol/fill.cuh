@@ -2,32 +2,12 @@
 #pragma once
 
 #include <warptab/detail/device.cuh>
-#include <warptab/detail/sobol/fill_tiles.hpp>
+#include <warptab/detail/sobol/fill_kernels.cuh>
 #include <warptab/detail/sobol/generated.hpp>
 #include <warptab/detail/sobol/staged_normals.hpp>
 
 namespace warptab {
 namespace detail {
-
-// A converter turns words into a buffer's values, by of(table, word). It is staged as a table of warptab::tables is.
-
-/// The converter to words, uniforms and normals that need no shared memory.
-template <class T, bool Normal>
-struct plain_converter {
-  struct view {};
-  static constexpr u32 shared_bytes = 0;
-
-  WARPTAB_HOST_DEVICE static view device_view() { return {}; }
-  WARPTAB_HOST_DEVICE static plain_converter attach(view, unsigned char*, bool) { return {}; }
-
-  template <class Table, class Word>
-  WARPTAB_HOST_DEVICE T of(const Table& table, Word word) const {
-    return converted<T, Normal>(table, word);
-  }
-};
-
-template <class Converter>
-using converter_view = decltype(Converter::device_view());
 
 /// Whether a converter takes so few instructions that only memory, or a small fill's latency, limits the speed.
 template <class Converter>
@@ -38,77 +18,6 @@ inline constexpr bool is_cheap<plain_converter<T, false>> = true;
 /// Whether a staged converter is quickest with long tiles, even where memory is the limit. Distributions are.
 template <class Converter>
 inline constexpr bool takes_long_tiles = false;
-
-inline constexpr u32 fill_threads = 256;
-
-/// Where memory is the limit, short-lived blocks share it most evenly. Where arithmetic is, one block for each
-/// multiprocessor stages the converter's table only once.
-template <bool PointMajor, class Table, class T>
-struct staged_fill {
-  static constexpr bool memory_bound = !PointMajor && sizeof(T) == 4;
-  static constexpr u32 threads = memory_bound ? 512 : 1024;
-  /// A third block hides the others' staging, if the registers allow it. Before sm_80, three would be too many threads.
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
-  static constexpr u32 resident = memory_bound && sizeof(typename Table::index_type) == 4 ? 3 : 1;
-#else
-  static constexpr u32 resident = 1;
-#endif
-};
-
-template <bool PointMajor, class Converter, class Table, class T>
-WARPTAB_HIDDEN __global__ void __launch_bounds__(fill_threads)
-    fill_kernel(const __grid_constant__ Table table, fill_plan<T> plan, converter_view<Converter> view) {
-  const auto converter = Converter::attach(view, nullptr, false);
-  fill_tiles<warp<Table::warp_size>, PointMajor>(table, plan, [&](auto word) { return converter.of(table, word); });
-}
-
-/// The grid has a row of blocks for each dimension, and a warp for each of that row's `tiles`.
-template <class Table, class T>
-WARPTAB_HIDDEN __global__ void __launch_bounds__(fill_threads)
-    aligned_fill_kernel(T* buffer, u64 stride, typename Table::index_type first_index, u32 tiles,
-                        const __grid_constant__ Table table) {
-  using warp_type = warp<Table::warp_size>;
-  const u32 tile = (blockIdx.x * blockDim.x + threadIdx.x) / warp_type::size;
-  if (tile >= tiles) return;
-  const u32 start = tile * aligned_length<T>(warp_type::size);
-  fill_aligned_tile<warp_type>(table, blockIdx.y, first_index + start, buffer + blockIdx.y * stride + start,
-                               [&](auto word) { return converted<T, false>(table, word); });
-}
-
-template <bool PointMajor, class Converter, class Table, class T>
-WARPTAB_HIDDEN __global__ void __launch_bounds__((staged_fill<PointMajor, Table, T>::threads),
-                                                 (staged_fill<PointMajor, Table, T>::resident))
-    staged_fill_kernel(const __grid_constant__ Table table, fill_plan<T> plan, converter_view<Converter> view) {
-  extern __shared__ __align__(16) unsigned char converter_memory[];
-  Converter::copy_to_shared(view, converter_memory);
-  thread_grid::sync_block();
-  const auto staged = Converter::attach(view, converter_memory, true);
-  constexpr bool overlap = !staged_fill<PointMajor, Table, T>::memory_bound;
-  fill_tiles<warp<Table::warp_size>, PointMajor, overlap>(table, plan,
-                                                          [&](auto word) { return staged.of(table, word); });
-}
-
-/// A shuffled stream has no steps from point to point, so each thread computes whole values.
-template <class Converter, class Table, class T>
-WARPTAB_HIDDEN __global__ void __launch_bounds__(fill_threads)
-    shuffled_fill_kernel(const __grid_constant__ Table table, T* buffer, fill_shape shape,
-                         converter_view<Converter> view) {
-  const auto converter = Converter::attach(view, nullptr, false);
-  const u64 row_length = shape.point_major ? shape.dimensions : shape.count;
-  const u64 threads = u64{gridDim.x} * fill_threads;
-  for (u64 i = u64{blockIdx.x} * fill_threads + threadIdx.x; i < shape.count * shape.dimensions; i += threads) {
-    const u64 row = i / row_length;
-    const u64 place = i % row_length;
-    const auto dimension = static_cast<u32>(shape.point_major ? place : row);
-    const auto word = shuffled_word(table, dimension, shape.first_index + (shape.point_major ? row : place));
-    buffer[row * shape.stride + place] = converter.of(table, scrambled_word(table, dimension, word));
-  }
-}
-
-template <class Real>
-WARPTAB_HIDDEN __global__ void round_first_point_kernel(Real* buffer, fill_shape shape) {
-  round_first_point(buffer, shape);
-}
 
 // A table as a fill reads it: always from global memory, since its lanes read different words.
 
@@ -134,83 +43,50 @@ WARPTAB_HIDDEN auto for_fill(const rescrambled<Table, Kind>& table, cudaStream_t
   return rescrambled<decltype(inner), Kind>{inner, table.kind, table.seed};
 }
 
-/// What a fill's tiling depends on.
-struct fill_size {
-  u64 bytes;
-  u32 multiprocessors;
-  /// Whether the buffer is too large to stay in the GPU's second-level cache.
-  bool streaming;
-
-  /// A small fill's time is mostly latency, and copying a converter's table to shared memory would not pay.
-  bool is_small() const { return bytes < u64{multiprocessors} * (128 << 10); }
-
-  /// Long tiles spread the cost of finding their first point, but a small fill needs `warps` of them on each
-  /// multiprocessor, and a large one is written fastest by warps that stay close together.
-  u32 steps(u32 warps) const {
-    const u64 each = bytes / (u64{multiprocessors} * warps * 512);
-    return each < 1 ? 1 : each <= 16 ? static_cast<u32>(each) : 8;
-  }
-};
-
 template <class Table>
 inline constexpr u32 fill_lanes = Table::warp_size < 32 ? Table::warp_size : 32;
 
-template <bool PointMajor, class Converter, class Table, class T>
-WARPTAB_HIDDEN void launch_staged_fill(const Table& table, T* buffer, const fill_shape& shape, fill_size size,
-                                       cudaStream_t stream) {
-  using how = staged_fill<PointMajor, Table, T>;
-  constexpr u32 warps = how::threads / fill_lanes<Table>;
-  // Blocks that stay take long tiles, once there are enough to go round.
-  const bool plenty =
-      (!how::memory_bound || takes_long_tiles<Converter>)&&size.bytes / (32 * 512) >= 2 * warps * size.multiprocessors;
-  fill_plan<T> plan = plan_fill(buffer, shape, fill_lanes<Table>, plenty ? 32 : 8);
-  plan.streaming = size.streaming;
-  const auto kernel = staged_fill_kernel<PointMajor, Converter, Table, T>;
+template <class Converter, class Table>
+WARPTAB_HIDDEN fill_traits traits_of_fill(const Table& table) {
   constexpr int shared_bytes = Converter::shared_bytes;
-  if constexpr (shared_bytes > 48 * 1024) {
-    check_cuda(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes),
-               "reserve shared memory");
-  }
-  launch_kernel(kernel, how::memory_bound ? (plan.tiles - 1) / warps + 1 : size.multiprocessors, how::threads,
-                shared_bytes, stream, table, plan, Converter::device_view());
-}
-
-template <class Table, class T>
-WARPTAB_HIDDEN void launch_aligned_fill(const Table& table, T* buffer, const fill_shape& shape, cudaStream_t stream) {
-  const auto tiles = static_cast<u32>(shape.count / aligned_length<T>(fill_lanes<Table>));
-  const u32 across = tiles * fill_lanes<Table>;
-  const u32 threads = across < fill_threads ? across : fill_threads;
-  launch_kernel(aligned_fill_kernel<Table, T>, {(across - 1) / threads + 1, shape.dimensions}, threads, 0, stream,
-                buffer, shape.stride, static_cast<typename Table::index_type>(shape.first_index), tiles, table);
+  const bool stages = shared_bytes != 0 && shared_bytes <= device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
+  return {fill_lanes<Table>, table.rules().shuffled, is_cheap<Converter>, stages, takes_long_tiles<Converter>};
 }
 
 template <class Converter, class Table, class T>
 WARPTAB_HIDDEN void launch_fill(const Table& table, T* buffer, const fill_shape& shape, cudaStream_t stream) {
-  const fill_size size{shape.count * shape.dimensions * sizeof(T),
-                       static_cast<u32>(device_attribute(cudaDevAttrMultiProcessorCount)),
-                       shape.extent * sizeof(T) > static_cast<u64>(device_attribute(cudaDevAttrL2CacheSize))};
+  const fill_device device{static_cast<u32>(device_attribute(cudaDevAttrMultiProcessorCount)),
+                           static_cast<u64>(device_attribute(cudaDevAttrL2CacheSize))};
+  const fill_launch<T> chosen = choose_fill(buffer, shape, traits_of_fill<Converter>(table), device);
+  const auto start = [&](auto kernel, u64 shared_bytes, const auto&... arguments) {
+    launch_kernel(kernel, {chosen.blocks, chosen.block_rows}, chosen.threads, shared_bytes, stream, arguments...);
+  };
+  // A kernel is compiled only for the tables and converters that can get it.
   if constexpr (may_be_shuffled<Table>()) {
-    if (table.rules().shuffled) {
-      return launch_kernel(shuffled_fill_kernel<Converter, Table, T>, 8 * size.multiprocessors, fill_threads, 0, stream,
-                           table, buffer, shape, Converter::device_view());
+    if (chosen.method == fill_method::shuffled) {
+      return start(shuffled_fill_kernel<Converter, Table, T>, 0, table, buffer, shape, Converter::device_view());
     }
   }
   if constexpr (is_cheap<Converter>) {
-    constexpr u32 most_grid_rows = 65535;
-    if (size.is_small() && shape.dimensions <= most_grid_rows && has_aligned_tiles(buffer, shape, fill_lanes<Table>)) {
-      return launch_aligned_fill(table, buffer, shape, stream);
+    if (chosen.method == fill_method::aligned) {
+      const auto first_index = static_cast<typename Table::index_type>(shape.first_index);
+      return start(aligned_fill_kernel<Table, T>, 0, buffer, shape.stride, first_index, chosen.plan.tiles_across,
+                   table);
     }
   } else if constexpr (Converter::shared_bytes != 0) {
-    if (!size.is_small() && int{Converter::shared_bytes} <= device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin)) {
-      if (shape.point_major) return launch_staged_fill<true, Converter>(table, buffer, shape, size, stream);
-      return launch_staged_fill<false, Converter>(table, buffer, shape, size, stream);
+    if (chosen.method == fill_method::staged) {
+      const auto kernel = shape.point_major ? staged_fill_kernel<true, Converter, Table, T>
+                                            : staged_fill_kernel<false, Converter, Table, T>;
+      constexpr int shared_bytes = Converter::shared_bytes;
+      if constexpr (shared_bytes > 48 * 1024) {
+        check_cuda(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes),
+                   "reserve shared memory");
+      }
+      return start(kernel, shared_bytes, table, chosen.plan, Converter::device_view());
     }
   }
-  fill_plan<T> plan = plan_fill(buffer, shape, fill_lanes<Table>, size.steps(is_cheap<Converter> ? 8 : 32));
-  plan.streaming = size.streaming;
-  constexpr u32 warps = fill_threads / fill_lanes<Table>;
-  launch_kernel(shape.point_major ? fill_kernel<true, Converter, Table, T> : fill_kernel<false, Converter, Table, T>,
-                (plan.tiles - 1) / warps + 1, fill_threads, 0, stream, table, plan, Converter::device_view());
+  start(shape.point_major ? fill_kernel<true, Converter, Table, T> : fill_kernel<false, Converter, Table, T>, 0, table,
+        chosen.plan, Converter::device_view());
 }
 
 /// A table that is in host memory overloads this.
