@@ -148,11 +148,13 @@ class sampler {
 template <class Data>
 class law : public sampler<Data, embedded_arrays<Data>> {
  public:
+#ifndef __CUDACC_RTC__
   /// The law for code that is compiled without its header, such as libwarptab.
   static view host_view() {
     static constexpr shape description = Data::describe();
     return {&description, Data::bytes()};
   }
+#endif
 
   // The rest is for launches. The arrays are embedded in the kernel, so the host has nothing to supply.
 

@@ -151,9 +151,15 @@ WARPTAB_HOST_DEVICE chunk load_either(const char* from, u32 bytes) {
   u64 high = 0;
   if ((Sizes & 8) != 0 && bytes == 8) low = *reinterpret_cast<const u64*>(from);
   if ((Sizes & 16) != 0 && bytes == 16) {
+#if defined(__CUDACC_RTC__) && !defined(__CUDACC_RTC_INT128__)
+    const auto both = *reinterpret_cast<const ulonglong2*>(from);
+    low = both.x;
+    high = both.y;
+#else
     const auto both = *reinterpret_cast<const unsigned __int128*>(from);
     low = static_cast<u64>(both);
     high = static_cast<u64>(both >> 64);
+#endif
   }
   if (bytes >= 8) {
     asm("mov.b64 {%0, %1}, %4; mov.b64 {%2, %3}, %5;"

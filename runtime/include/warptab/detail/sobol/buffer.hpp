@@ -29,7 +29,7 @@ namespace detail {
 
 /// Whether a fill takes this table and a buffer of `T`. If not, this is the one compile error.
 template <class Table, class T>
-constexpr bool accepts_values() {
+WARPTAB_HOST_DEVICE constexpr bool accepts_values() {
   constexpr bool is_word = is_same<T, u32> || is_same<T, unsigned long> || is_same<T, unsigned long long>;
   static_assert(is_word || is_real<T>, "warptab: a fill writes float, double, or unsigned words of 32 or 64 bits");
   static_cast<void>(expect_sobol<Table>{});
@@ -38,7 +38,7 @@ constexpr bool accepts_values() {
 
 /// The same for a fill of uniforms or normals.
 template <class Table, class Real>
-constexpr bool accepts_reals() {
+WARPTAB_HOST_DEVICE constexpr bool accepts_reals() {
   static_cast<void>(expect_sobol<Table>{});
   static_cast<void>(expect_real<Real>{});
   return is_sobol<Table> && is_real<Real>;
