@@ -5,6 +5,7 @@
 // the shifts are drawn first, a stream of 8 dimensions is no slice of one of 64.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <random>
@@ -38,6 +39,15 @@ class numpy_coins {
     const auto turn = static_cast<int>(state_ >> 122);
     output_ = folded >> turn | folded << (64 - turn) % 64;
     return (output_ >> 31 & 1) != 0;
+  }
+
+  void skip(int coins) {
+    if (coins > 0 && fresh_) {
+      fresh_ = false;
+      --coins;
+    }
+    for (; coins >= 2; coins -= 2) step();
+    if (coins == 1) (*this)();
   }
 
  private:
@@ -81,11 +91,29 @@ class numpy_coins {
   bool fresh_ = false;
 };
 
+/// The coins of PyTorch's randint(2): the lowest bit of each output of MT19937.
+class pytorch_coins {
+ public:
+  explicit pytorch_coins(u64 seed) : twister_(static_cast<u32>(seed)) {}
+
+  bool operator()() { return (twister_() & 1) != 0; }
+  void skip(int coins) { twister_.discard(coins); }
+
+ private:
+  // It is std::mt19937, which on Linux is slower, since it keeps its state in words of 64 bits.
+  using standard = std::mt19937;
+  std::mersenne_twister_engine<u32, standard::word_size, standard::state_size, standard::shift_size,
+                               standard::mask_bits, standard::xor_mask, standard::tempering_u, standard::tempering_d,
+                               standard::tempering_s, standard::tempering_b, standard::tempering_t,
+                               standard::tempering_c, standard::tempering_l, standard::initialization_multiplier>
+      twister_;
+};
+
 /// Calls `use` with a function that tosses the library's next coin.
 template <class Use>
 void with_coins(library_seed kind, u64 seed, Use use) {
   if (kind != library_seed::pytorch) return use(numpy_coins(seed, kind == library_seed::scipy_rng));
-  use([twister = std::mt19937(static_cast<u32>(seed))]() mutable { return (twister() & 1) != 0; });
+  use(pytorch_coins(seed));
 }
 
 /// The next dimension's shift, lowest bit first.
@@ -96,18 +124,34 @@ Word tossed_shift(Coins& toss, int bits) {
   return shift;
 }
 
-/// The rows of the next dimension's matrix. A whole square is tossed, and the part below the diagonal is kept. Row and
-/// column 0 belong to the top bit.
+/// The columns of the next dimension's matrix. A whole square is tossed row by row, and the part below the diagonal is
+/// kept. Row and column 0 belong to the top bit.
 template <class Word, class Coins>
 std::array<Word, 64> tossed_matrix(Coins& toss, int bits) {
-  std::array<Word, 64> rows{};
+  std::array<Word, 64> columns{};
   for (int row = 0; row < bits; ++row) {
-    Word tossed = 0;
-    for (int column = 0; column < bits; ++column) tossed = tossed << 1 | Word{toss()};
-    const int diagonal = bits - 1 - row;
-    rows[row] = (tossed >> diagonal | 1) << diagonal;
+    const int place = bits - 1 - row;
+    for (int column = 0; column < row; ++column) columns[column] |= Word{toss()} << place;
+    columns[row] = Word{1} << place;
+    toss.skip(bits - row);
   }
-  return rows;
+  return columns;
+}
+
+/// Multiplies each of `count` words by the matrix. A loop over a fixed number of them becomes vector instructions.
+template <class Word>
+void multiply_words(const std::array<Word, 64>& matrix, int bits, Word* words, int count) {
+  constexpr int group = 16;
+  for (int first = 0; first < count; first += group) {
+    const int size = std::min(group, count - first);
+    std::array<Word, group> factors{};
+    std::array<Word, group> products{};
+    std::copy_n(words + first, size, factors.begin());
+    for (int column = 0; column < bits; ++column) {
+      for (int i = 0; i < group; ++i) products[i] ^= matrix[column] & (0 - (factors[i] >> (bits - 1 - column) & 1));
+    }
+    std::copy_n(products.begin(), size, words + first);
+  }
 }
 
 /// Scrambles `directions`, which has `columns` words of `bits` bits for each dimension in turn, and writes a shift for
@@ -117,12 +161,7 @@ void scramble_like(library_seed kind, u64 seed, int bits, u32 dimensions, int co
   with_coins(kind, seed, [&](auto toss) {
     for (u32 d = 0; d < dimensions; ++d) shifts[d] = tossed_shift<Word>(toss, bits);
     for (std::size_t d = 0; d < dimensions; ++d) {
-      const std::array<Word, 64> rows = tossed_matrix<Word>(toss, bits);
-      for (Word* word = directions + d * columns; word != directions + (d + 1) * columns; ++word) {
-        Word product = 0;
-        for (int row = 0; row < bits; ++row) product = product << 1 | __builtin_parityll(rows[row] & *word);
-        *word = product;
-      }
+      multiply_words(tossed_matrix<Word>(toss, bits), bits, directions + d * columns, columns);
     }
   });
 }
