@@ -10,12 +10,16 @@ target_include_directories(cpu_warp PUBLIC .)
 target_link_libraries(cpu_warp PUBLIC warptab::core)
 target_compile_definitions(cpu_warp INTERFACE "WARPTAB_WARP_HEADER=<support/cpu_warp.hpp>")
 
-# warptab_test(NAME FOLDER [GPU] [SLOW] [LINK TARGET...]) makes bin/test_NAME from the folder's sources.
+# warptab_test(NAME FOLDER [GPU] [SLOW] [LINK TARGET...]) makes bin/test_NAME from the folder's sources,
+# or from one file.
 # Tests that need a GPU carry the label "gpu", and skip where there is none. A suite whose name ends in Slow is
 # left to ./dev check, and so is a SLOW program, which is not even built before then.
 function(warptab_test name folder)
   cmake_parse_arguments(PARSE_ARGV 2 arg "GPU;SLOW" "" LINK)
-  warptab_sources(sources "${folder}")
+  set(sources "${folder}")
+  if(IS_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/${folder}")
+    warptab_sources(sources "${folder}")
+  endif()
   if(NOT sources)
     return()
   endif()
