@@ -3,6 +3,8 @@ function(warptab_stage name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${name}/*.cpp")
   add_library(warptab_${name} STATIC ${sources})
   warptab_combine_folders(warptab_${name})
+  # The Python module links the stages too.
+  set_target_properties(warptab_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
 endfunction()
 
 warptab_stage(base)

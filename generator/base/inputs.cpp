@@ -15,6 +15,8 @@
 namespace warptab {
 namespace {
 
+std::filesystem::path given_prefix;
+
 /// Every syntax that warptab reads is ASCII, so UTF-8 and the Windows code pages need no conversion.
 void convert_utf16(SourceFile& file) {
   std::string decoded(2 * file.text.size(), '\0');
@@ -57,6 +59,10 @@ void insert_once(std::vector<std::filesystem::path>& paths, const std::filesyste
 }  // namespace
 
 std::string Inputs::load(const std::filesystem::path& path, Location asked) {
+  if (const auto supplied = supplied_.find(path); supplied != supplied_.end()) {
+    insert_once(paths_, path);
+    return supplied->second;
+  }
   const auto refuse = [&](std::string_view why) { fail(asked, "cannot read '{}': {}", path.string(), why); };
   const auto check_size = [&](std::uint64_t size) {
     if (size >= limits::file_bytes) refuse("it reaches the file size limit of " + byte_size(limits::file_bytes));
@@ -105,7 +111,11 @@ SourceFile& Inputs::literal(std::string name, std::string bytes) {
 
 std::filesystem::path running_program() { return std::filesystem::read_symlink("/proc/self/exe"); }
 
-std::filesystem::path install_prefix() { return running_program().parent_path().parent_path(); }
+std::filesystem::path install_prefix() {
+  return given_prefix.empty() ? running_program().parent_path().parent_path() : given_prefix;
+}
+
+void set_install_prefix(std::filesystem::path prefix) { given_prefix = std::move(prefix); }
 
 std::filesystem::path shipped_file(const std::filesystem::path& name) {
   return install_prefix() / "share" / "warptab" / name;

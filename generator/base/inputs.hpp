@@ -5,6 +5,7 @@
 #include <deque>
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -39,6 +40,9 @@ class Inputs {
   /// The bytes that another program made of a file. The file itself is not loaded, but counts as read.
   SourceFile& converted(const std::filesystem::path& path, std::string bytes);
 
+  /// From now on, loading `path` gives these bytes, and looks for no file.
+  void supply(const std::filesystem::path& path, std::string bytes) { supplied_[path] = std::move(bytes); }
+
   /// Everything loaded so far, in order.
   const std::deque<SourceFile>& files() const { return files_; }
   /// The files read, each once.
@@ -47,6 +51,7 @@ class Inputs {
  private:
   std::string load(const std::filesystem::path& path, Location asked);
 
+  std::map<std::filesystem::path, std::string> supplied_;
   std::deque<SourceFile> files_;
   std::vector<std::filesystem::path> paths_;
 };
@@ -55,6 +60,8 @@ std::filesystem::path running_program();
 
 /// The folder that holds the running program's bin/, include/ and share/warptab/.
 std::filesystem::path install_prefix();
+/// For the Python package, where the running program is an interpreter. Call it before any thread reads the prefix.
+void set_install_prefix(std::filesystem::path prefix);
 
 /// A file that ships with warptab, such as "tables/joe-kuo.txt".
 std::filesystem::path shipped_file(const std::filesystem::path& name);

@@ -7,11 +7,18 @@
 #include "base/process.hpp"
 
 namespace warptab {
+namespace {
+
+// A virtual environment on the path hides the system's packages.
+std::vector<std::string> default_pythons = {"python3", "/usr/bin/python3"};
+
+}  // namespace
+
+void set_default_python(std::string interpreter) { default_pythons = {std::move(interpreter)}; }
 
 std::string run_python(const PythonStep& step, const std::vector<std::string>& arguments, std::string_view input) {
   const char* chosen = std::getenv("WARPTAB_PYTHON");
-  // A virtual environment on the path hides the system's packages.
-  std::vector<std::string> pythons = {"python3", "/usr/bin/python3"};
+  std::vector<std::string> pythons = default_pythons;
   if (chosen != nullptr && *chosen != '\0') pythons = {chosen};
   std::string first_refusal;
   for (const std::string& python : pythons) {

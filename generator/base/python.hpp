@@ -22,6 +22,9 @@ struct PythonStep {
 /// that has the script's packages. A script that lacks one says so on standard error, and exits with EX_UNAVAILABLE.
 std::string run_python(const PythonStep& step, const std::vector<std::string>& arguments, std::string_view input);
 
+/// Replaces python3 and /usr/bin/python3 there. Call it before any thread runs a script.
+void set_default_python(std::string interpreter);
+
 /// Of a program's output, where a traceback has its message.
 std::string_view last_line(std::string_view text);
 

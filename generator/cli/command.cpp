@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "base/file_kind.hpp"
-#include "manifest/manifest.hpp"
+#include "manifest/find_table.hpp"
 
 namespace warptab::cli {
 namespace {
@@ -18,29 +18,14 @@ std::vector<Command>& registered() {
 bool is_manifest(const std::filesystem::path& source) { return ending_of(source) == ".toml"; }
 
 template <class KindOptions>
-KindOptions find_table(const std::filesystem::path& source, const std::optional<std::string>& name, Inputs& inputs) {
+KindOptions table_at(const std::filesystem::path& source, const std::optional<std::string>& name, Inputs& inputs) {
   if (!is_manifest(source)) {
     if (name) fail({}, "--table chooses among the tables of a manifest, but '{}' is not a manifest", source.string());
     KindOptions options;
     options.source.set({KeyValue{source.string()}});
     return options;
   }
-  std::vector<KindOptions> tables;
-  const manifest::Manifest manifest = manifest::load(source, inputs);
-  for (const manifest::AnyOptions& table : manifest.tables) {
-    if (const auto* options = std::get_if<KindOptions>(&table)) tables.push_back(*options);
-  }
-  if (tables.empty()) {
-    const bool wants_sobol = std::is_same_v<KindOptions, manifest::SobolOptions>;
-    fail({}, "'{}' holds no [{}.NAME] table", source.string(), wants_sobol ? "sobol" : "lut");
-  }
-  std::vector<std::string_view> names;
-  for (const KindOptions& table : tables) {
-    if (name ? table.name == *name : tables.size() == 1) return table;
-    names.push_back(table.name);
-  }
-  fail(tables.front().where().file->whole(), "{}choose a table with --table: {}",
-       name ? fmt::format("there is no table '{}'; ", *name) : "", fmt::join(names, ", "));
+  return manifest::find_table<KindOptions>(source, name, "--table", inputs);
 }
 
 }  // namespace
@@ -62,7 +47,7 @@ std::optional<std::uint64_t> Arguments::whole(std::string_view option) const {
 template <class KindOptions>
 KindOptions Arguments::table() {
   KindOptions options;
-  if (has("SOURCE")) options = find_table<KindOptions>(given.at("SOURCE"), text("--table"), inputs);
+  if (has("SOURCE")) options = table_at<KindOptions>(given.at("SOURCE"), text("--table"), inputs);
   for (const auto& [name, flag] : key_flags) options.key(name).set(flag);
   return options;
 }
@@ -70,7 +55,7 @@ template manifest::SobolOptions Arguments::table();
 template manifest::LutOptions Arguments::table();
 
 manifest::SobolOptions Arguments::other_table(const std::string& source) {
-  return find_table<manifest::SobolOptions>(source, is_manifest(source) ? text("--table") : std::nullopt, inputs);
+  return table_at<manifest::SobolOptions>(source, is_manifest(source) ? text("--table") : std::nullopt, inputs);
 }
 
 Registration::Registration(Command command) { registered().push_back(std::move(command)); }

@@ -105,7 +105,8 @@ json string_model(std::span<const std::byte> data) {
 
 json data_model(const lut::Form& form, const plan::LutPlan::Data& held, bool in_constant) {
   const lookup::shape& shape = held.data->shape;
-  const std::vector<std::byte> data = lut::lay_out(form, shape);
+  std::vector<std::byte> data;
+  if (held.embedding != plan::Embedding::none) data = lut::lay_out(form, shape);
   const std::string real = form.is_double ? "double" : "float";
   const bool gives_entries = shape.main.method == method::index && shape.main.values.type != scalar::f16;
   json model = {{"name", layout_identifier(*held.data)},
@@ -131,6 +132,9 @@ json data_model(const lut::Form& form, const plan::LutPlan::Data& held, bool in_
       model["linked"] = {{"bytes", data.size()}, {"size", byte_size(data.size())}};
       model["embedded"] = {{"data", std::string(reinterpret_cast<const char*>(data.data()), data.size())},
                            {"checksum", fmt::format("{:016x}", XXH3_64bits(data.data(), data.size()))}};
+      break;
+    case plan::Embedding::none:
+      model["linked"] = {{"bytes", held.data->bytes}, {"size", byte_size(held.data->bytes)}};
       break;
   }
   return model;

@@ -17,8 +17,9 @@ struct LutOption {
   detail::staging_cost cost;
 };
 
-/// How a layout's data is written out. Each way takes larger data than the one before, and compiles sooner.
-enum class Embedding { numbers_in_header, string_in_header, string_in_source, binary_file };
+/// How a layout's data is written out. Each way takes larger data than the one before, and compiles sooner. With
+/// `none`, the header describes data that its program supplies, as the Python package does.
+enum class Embedding { numbers_in_header, string_in_header, string_in_source, binary_file, none };
 
 struct LutPlan {
   LutPlacement direct;
