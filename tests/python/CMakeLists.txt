@@ -1,0 +1,12 @@
+# One test for each file, so that ctest runs them side by side. Those of the wheel build it, and are left to ./dev check.
+if(NOT WARPTAB_PYTHON_PACKAGE)
+  return()
+endif()
+find_package(Python REQUIRED COMPONENTS Interpreter)
+file(GLOB files CONFIGURE_DEPENDS test_*.py)
+foreach(file IN LISTS files)
+  cmake_path(GET file STEM name)
+  string(REPLACE test_wheel Slow.wheel name ${name})
+  add_test(NAME python.${name} COMMAND "${Python_EXECUTABLE}" -m pytest -q -rs -p no:cacheprovider "${file}")
+  set_tests_properties(python.${name} PROPERTIES ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/python" TIMEOUT 3600)
+endforeach()
