@@ -127,6 +127,10 @@ TEST_F(SmallTables, FaultsDoNotMakeAnotherLayoutWin) {
   EXPECT_CONTAINS(error("run.c", "int t[] = {1, 0, 0, 2, 1, 0, 3, 3, 2, 1, 3, 1};"), "error: ");
 }
 
+TEST_F(SmallTables, AFirstRecordWithoutValuesIsAnError) {
+  EXPECT_CONTAINS(error("t.c", "int m[][3] = {{1}, {1, 3}, {1, 3, 1}, {1}};"), "no polynomials fit them");
+}
+
 TEST_F(SmallTables, AlignedStartingValuesAreReadRightOrRefused) {
   for (const std::size_t dimensions : {2, 3, 4, 5, 8}) {
     for (const std::string_view fault : {"none", "zero m", "polynomial"}) {

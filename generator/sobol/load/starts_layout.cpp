@@ -44,7 +44,7 @@ bool is_delimited(const Entry& entry, int degree) {
 bool fits(const StartsLayout& layout) {
   const StartsEvidence& evidence = layout.evidence;
   const bool few = evidence.entries() < fewest_entries;
-  if (few && layout.entries(1).front().degree() != 1) return false;
+  if (few && layout.entries(fewest_entries).front().degree() != 1) return false;
   // Leaving numbers out could make a small, ruined table look sound.
   if (!layout.uses_every_number() && evidence.entries() < ample_entries) {
     return evidence.all().flawless() && evidence.entries() > fewest_entries;
