@@ -55,9 +55,12 @@ TEST(DefaultOfAMember, IsNeverTakenForWhatAnObjectHolds) {
 
   const std::string point = "struct P { int x = 0; int y = 7; };\n";
   EXPECT_EQ(values_in("a.cpp", point + "const P t[] = {{1, 2}, {3, 0}};"), "1 2 | 3 0");
-  for (const char* table : {"const P t[] = {{1, 2}, {3}};", "const P t[] = {1, 2, 3};", "const P t[2] = {{1, 2}};"}) {
+  for (const char* table : {"const P t[] = {{1, 2}, {3}};", "const P t[] = {1, 2, 3};", "const P t[2] = {{1, 2}};",
+                            "std::vector<std::vector<P>> t = {{{1, 2}, {3}}};"}) {
     EXPECT_CONTAINS(values_in("a.cpp", point + table), "leaves members to their defaults") << table;
   }
+
+  EXPECT_EQ(values_in("a.cpp", "struct C { int n = 2; int t[3]; };\nconst C c = {1, {4, 5}};", "c.t"), "4 5 0");
 
   const std::string fields = "@dataclass\nclass A:\n  t: tuple = (1, 2)\n";
   expect_each("a.py", fields, {"a = A((3, 4))", "def f():\n  return A(t=(3, 4))"}, "", "1 2 ?");

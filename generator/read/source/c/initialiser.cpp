@@ -22,6 +22,24 @@ std::optional<Scalar> leaf_type(const CType& type, int depth = 0) {
   return std::ranges::all_of(type.members, same) ? first : std::nullopt;
 }
 
+/// Whether the object that starts at leaf `first` has a member with a default, which its list has left out.
+bool takes_default(const CType& type, const Value& leaves, std::size_t first) {
+  if (!type.has_defaults) return false;
+  for (std::size_t i = 0; type.kind == Kind::array && i < type.count; ++i) {
+    if (takes_default(*type.element, leaves, first + i * type.element->leaves)) return true;
+  }
+  return std::ranges::any_of(type.members, [&](const CType::Member& member) {
+    const std::size_t at = first + member.first;
+    const bool is_left_out = at >= leaves.entries.size() || leaves.entries[at].kind == Number::Kind::unset;
+    return (member.has_default && is_left_out) || takes_default(*member.type, leaves, at);
+  });
+}
+
+void refuse_defaults(const CType& type, const Value& leaves, Location where) {
+  if (!takes_default(type, leaves, 0)) return;
+  fail(where, "this list leaves members to their defaults, which warptab does not evaluate{}", run_note(Language::c));
+}
+
 /// Makes a ragged array whose rows have one length rectangular.
 void even_out(Value& value) {
   for (std::size_t row = 0; row < value.row_ends.size(); ++row) {
@@ -82,6 +100,7 @@ const CType& Initialiser::read(const CType& declared) {
   if (tokens_.depth() > depth) tokens_.expect(")");
   if (type->kind == Kind::array && !type->count) type = &types_.array_of(*type->element, count, where);
   if (type->problem) throw Error(*type->problem);
+  refuse_defaults(*type, leaves_, where);
   return *type;
 }
 
@@ -118,12 +137,6 @@ std::size_t Initialiser::braces(const CType& type, Value& leaves, std::size_t fi
   // uvec4(1) repeats its argument, where a list would fill with zeros.
   if (closer == ")" && type.kind == Kind::record && count < type.members.size() && !type.is_wrapper()) {
     fail(opener.where(), "warptab does not evaluate a constructor with fewer arguments than members");
-  }
-  const std::size_t size = type.kind == Kind::array && !type.count ? count * type.element->leaves : type.leaves;
-  for (std::size_t i = first; type.has_defaults && i < first + size; ++i) {
-    if (i < leaves.entries.size() && leaves.entries[i].kind != Number::Kind::unset) continue;
-    fail(opener.where(), "this list leaves members to their defaults, which warptab does not evaluate{}",
-         run_note(Language::c));
   }
   return count;
 }
@@ -252,7 +265,10 @@ void Initialiser::store(const CType& type, Constant value, Location where, Value
 
 Initialiser::Part Initialiser::vector(const CType& array) {
   Part part;
-  const std::size_t size = braces(array, part.leaves, 0) * array.element->leaves;
+  const std::size_t count = braces(array, part.leaves, 0);
+  if (array.has_defaults)
+    refuse_defaults(types_.array_of(*array.element, count, leaves_.where), part.leaves, leaves_.where);
+  const std::size_t size = count * array.element->leaves;
   program_.evaluator.spend(size, leaves_.where);
   part.leaves.entries.resize(size);
   return part;

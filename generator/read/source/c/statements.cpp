@@ -397,7 +397,7 @@ class CReader {
     }
     const std::size_t doubt_mark = tokens_.doubt_mark();
     const bool initialised = tokens_.accept("=") || among(tokens_.peek().text, "{ (");
-    if (is_member && initialised) record_->has_defaults = true;
+    if (is_member && initialised) record_->has_defaults = record_->members.back().has_default = true;
     const bool repeats = specifiers.is_extern ||
                          (!scopes_.in_function() && scopes_.find_at(name, scopes_.level()) != nullptr) ||
                          name.find(':') != std::string_view::npos;

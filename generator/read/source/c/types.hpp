@@ -22,6 +22,7 @@ struct CType {
     const CType* type;
     /// How many leaves come before it.
     std::size_t first;
+    bool has_default = false;
   };
 
   Kind kind = Kind::unknown;
