@@ -267,6 +267,12 @@ TEST_F(Sampling, AsksWhichWayRoundASquareGridOfMatlabIs) {
   EXPECT_EQ(of("x,5,6\n0,1,2\n1,3,4\n", "transposed=true"), "5 6 | 0 1 : 1 3 2 4");
 }
 
+TEST_F(Sampling, SaysWhichWayRoundItTookAnyOtherSquareGrid) {
+  write("t.py", "x = [0, 1]\ny = [5, 6]\nz = [[1, 2], [3, 4]]\n");
+  EXPECT_CONTAINS(load("t.py", "symbol=x,y,z").notes.at(0), "if it comes from meshgrid, set transposed = true");
+  EXPECT_TRUE(load("t.py", "symbol=x,y,z transposed=false").notes.empty());
+}
+
 TEST_F(Sampling, ReadsTheVariablesThatOctaveSaves) {
   write("t.mat",
         "# Created by Octave 7.3.0\n"

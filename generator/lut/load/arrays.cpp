@@ -91,6 +91,11 @@ class Arrangement {
            describe(array_), knots_[0].name, knots_[1].name, array_.name,
            sizes_.size() > 2 ? "; for interp3, list the second vector of knots first and set false" : "");
     }
+    if (straight_fits && sizes_[0] == sizes_[1]) {
+      notes.push_back(fmt::format(
+          "took the first subscript of the square grid to run along the first input; {}",
+          sizes_.size() == 2 ? "if it comes from meshgrid, set transposed = true" : "the key transposed chooses"));
+    }
     if (straight_fits || !has_shape_of(reversed)) return straight;
     if (array_.from_lines || sizes_.size() > 2) {
       fail(array_.declared,
