@@ -341,7 +341,8 @@ class CReader {
     open(Scopes::Kind::function, End::brace, declarator.name);
     if (declarator.name == "main") scopes_.mark_main_program();
     types_.declare_template_parameters();
-    const std::string signature = scopes_.block().scope + parameters(function);
+    std::string signature = scopes_.block().scope;
+    signature += parameters(function);
 
     const bool has_body = skip_to_body();
     if (has_body) {
