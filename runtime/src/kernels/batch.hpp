@@ -12,8 +12,9 @@ namespace warptab::cpu::WARPTAB_TARGET {
 template <class Real>
 inline constexpr u32 batch_points = 1024 / sizeof(Real);
 
+/// A batch has one for each vector of points and, within that, for each axis.
 template <class Real>
-using positions = detail::lookup::position<lanes<Real>>[batch_points<Real> / width];
+using position = detail::lookup::position<lanes<Real>>;
 
 /// One input of a batch's points, and each point's member, counted from 0. Both arrays hold whole vectors.
 template <class Real>
@@ -26,7 +27,7 @@ struct input_column {
 /// Locates the inputs on one axis of a grid. Positions on the last axis include where their member's records start.
 template <class Real>
 void locate(const detail::lookup::grid& records, int input, const void* data, input_column<Real> column,
-            positions<Real>& found);
+            position<Real>* found);
 
 /// The members, counted from 0, of the `count` points from `first`, which are at most a vector's.
 [[gnu::always_inline]] inline lanes<u32> members_at(const lookup_job& job, u64 first, u32 count) {
@@ -44,9 +45,11 @@ template <class Real>
 struct located_batch {
   const detail::lookup::grid& records;
   const void* data;
-  /// For each axis.
-  const positions<Real>* at;
+  const position<Real>* positions;
   u32 count;
+
+  /// The positions on each of so many axes of the vector of points that starts at `first`.
+  const position<Real>* at(u32 first, int axes) const { return positions + first / width * axes; }
 };
 
 /// Writes a row of outputs for each point.

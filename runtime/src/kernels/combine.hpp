@@ -7,38 +7,34 @@
 
 namespace warptab::cpu::WARPTAB_TARGET {
 
-/// The core's interpolator, at positions that are already known. The grid has no special cases.
-template <detail::lookup::method Method, int Axes, class V, class Memory>
+/// Positions that are already known, for the core's interpolator. The grid has no special cases.
+///
+/// This holds no reference to the grid. GCC would take the grid to escape with the record, which is stored, and would
+/// forget what a loop assumes of it.
+template <detail::lookup::method Method, int Axes, class V>
 struct located_cell {
-  /// position_on(input) gives each position.
-  template <class Position>
-  located_cell(const detail::lookup::grid& of, const Memory& in, Position position_on) : records(of), memory(in) {
-    static_for<Axes>([&](auto input) {
-      at[input] = position_on(input);
-      record = record + at[input].cell * records.axes[input].stride;
-    });
+  /// `positions` has one for each axis.
+  located_cell(const detail::lookup::grid& records, const detail::lookup::position<V>* positions) : at(positions) {
+    static_for<Axes>([&](auto input) { record = record + at[input].cell * records.axes[input].stride; });
   }
 
   /// The output whose numbers start at the number `first` of a record.
-  V output(u32 first) const {
+  template <class Memory>
+  V output(const detail::lookup::grid& records, const Memory& memory, u32 first) const {
     const detail::lookup::interpolator<V, Axes, Memory> around{records, memory, at};
     const V result = around.template combine<Method>(record, first, detail::lookup::no_derivative);
     return detail::lookup::finished<false>(records, at, Axes, result, detail::lookup::carries_nan_inputs<V>(records));
   }
 
-  const detail::lookup::grid& records;
-  const Memory& memory;
-  detail::lookup::position<V> at[Axes];
+  const detail::lookup::position<V>* at;
   detail::lookup::index_of<V> record = 0;
 };
 
 /// The cells of the vector of points that starts at `first`. `records` is the batch's grid, or a copy.
-template <detail::lookup::method Method, int Axes, class Real, class Memory>
-located_cell<Method, Axes, lanes<Real>, Memory> cells_at(const located_batch<Real>& points, u32 first,
-                                                         const detail::lookup::grid& records, const Memory& memory) {
-  using position = detail::lookup::position<lanes<Real>>;
-  const auto position_on = [&](int input) -> const position& { return points.at[input][first / width]; };
-  return {records, memory, position_on};
+template <detail::lookup::method Method, int Axes, class Real>
+located_cell<Method, Axes, lanes<Real>> cells_at(const located_batch<Real>& points, u32 first,
+                                                 const detail::lookup::grid& records) {
+  return {records, points.at(first, Axes)};
 }
 
 /// Writes output(0), output(1) and so on to the vector of rows that starts at `first`, of `count` in all.

@@ -55,12 +55,9 @@ template <class Real>
   const vector_steps<Real> steps(records, points.data);
   const bool carries_nan = detail::lookup::carries_nan_inputs<Real>(records);
   for (u32 i = 0; i < points.count; i += width) {
-    detail::lookup::position<lanes<Real>> at[detail::lookup::max_axes];
+    const position<Real>* at = points.at(i, records.inputs);
     lanes<u32> record = 0;
-    for (int input = 0; input < records.inputs; ++input) {
-      at[input] = points.at[input][i / width];
-      record = record + at[input].cell * records.axes[input].stride;
-    }
+    for (int input = 0; input < records.inputs; ++input) record = record + at[input].cell * records.axes[input].stride;
     write_outputs(rows, records.outputs, i, points.count, [&](int output) {
       const lanes<Real> y = steps.combine(at, record, output * records.terms, detail::lookup::no_derivative);
       return detail::lookup::finished<true>(records, at, records.inputs, y, carries_nan);

@@ -19,7 +19,7 @@ template <class Kind, class Real = typename Kind::Real>
   records.values.width = records.terms;
   const gathering_memory<Kind::may> memory{{points.data}};
   for (u32 i = 0; i < points.count; i += width) {
-    const lanes<Real> y = cells_at<Kind::method, Kind::axes>(points, i, records, memory).output(0);
+    const lanes<Real> y = cells_at<Kind::method, Kind::axes>(points, i, records).output(records, memory, 0);
     write_outputs(rows, 1, i, points.count, [&](int) { return y; });
   }
 }
@@ -49,9 +49,9 @@ template <class Kind, class Real = typename Kind::Real>
     write_outputs(rows, records.outputs, i, points.count, [&](int output) {
       lanes<Real> numbers[Kind::may_be_packed ? most_terms : 16];
       const loaded_memory<Real, Kind::may> memory{{}, numbers};
-      const auto cells = cells_at<Kind::method, Kind::axes>(points, i, records, memory);
+      const auto cells = cells_at<Kind::method, Kind::axes>(points, i, records);
       read_numbers<Real>(records.values, points.data, cells.record, output * records.terms, records.terms, numbers);
-      return cells.output(0);
+      return cells.output(records, memory, 0);
     });
   }
 }
@@ -79,10 +79,10 @@ template <class Kind, class Real = typename Kind::Real>
   for (u32 i = 0; i < points.count; i += width) {
     lanes<Real> corners[4][4];
     const corner_memory<Real, Kind::may> memory{{}, points.data, corners};
-    const auto cells = cells_at<Kind::method, Kind::axes>(points, i, records, memory);
+    const auto cells = cells_at<Kind::method, Kind::axes>(points, i, records);
     lanes<Real> y[4];
     static_for<4>([&](auto output) {
-      if (output < 3 || output < records.outputs) y[output] = cells.output(output);
+      if (output < 3 || output < records.outputs) y[output] = cells.output(records, memory, output);
     });
     store_columns(y, records.outputs, rows + i * records.outputs, records.outputs, in_vector(points.count - i));
   }
@@ -100,11 +100,13 @@ template <class Kind, class Real = typename Kind::Real>
   const Real* const end = rows + points.count * outputs;
   for (u32 first = 0; first < points.count; first += width) {
     for (u64 lane = 0, count = in_vector(points.count - first); lane < count; ++lane, rows += outputs) {
-      const located_cell<Kind::method, Kind::axes, output_lanes<Real>, memory_type> cell(
-          records, memory, [&](int input) { return position_of_lane<Real>(points.at[input][first / width], lane); });
+      detail::lookup::position<output_lanes<Real>> at[Kind::axes];
+      static_for<Kind::axes>(
+          [&](auto input) { at[input] = position_of_lane<Real>(points.at(first, Kind::axes)[input], lane); });
+      const located_cell<Kind::method, Kind::axes, output_lanes<Real>> cell(records, at);
       u64 k = 0;
       do {
-        store_before<Real>(cell.output(k * records.terms), rows + k, end);
+        store_before<Real>(cell.output(records, memory, k * records.terms), rows + k, end);
       } while ((k += width) < outputs);
     }
   }

@@ -11,7 +11,7 @@ using detail::lookup::spacing;
 /// A loop without `wraps` is only for clamped axes. It works on a copy of the axis, which no store can change.
 template <class Real, features May>
 [[gnu::flatten, gnu::noinline]] void locate_each(const detail::lookup::grid& records, int input, const void* data,
-                                                 input_column<Real> column, positions<Real>& found) {
+                                                 input_column<Real> column, position<Real>* found) {
   detail::lookup::axis along = records.axes[input];
   if (!May.own_knots) {
     along.index.lists = along.knots.width = 1;
@@ -20,8 +20,9 @@ template <class Real, features May>
   const detail::lookup::locating how{.rule = May.wraps ? along.outside : detail::lookup::outside::clamp,
                                      .needs_width = needs_width(records)};
   const gathering_memory<May> memory{{data}};
-  for (u32 i = 0; i < column.count; i += width) {
-    found[i / width] = detail::lookup::locate_on(along, memory, load(column.x + i), how, load(column.members + i));
+  const int axes = records.inputs;
+  for (u32 i = 0; i < column.count; i += width, found += axes) {
+    *found = detail::lookup::locate_on(along, memory, load(column.x + i), how, load(column.members + i));
   }
 }
 
@@ -48,18 +49,19 @@ auto loop_for(const detail::lookup::axis& along) {
 
 template <class Real>
 void locate(const detail::lookup::grid& records, int input, const void* data, input_column<Real> column,
-            positions<Real>& found) {
+            position<Real>* found) {
+  found += input;
   loop_for<Real>(records.axes[input])(records, input, data, column, found);
   const u32 member_stride = records.member_stride;
   if (member_stride == 0 || input != records.inputs - 1) return;
-  for (u32 i = 0; i < column.count; i += width) {
+  for (u32 i = 0; i < column.count; i += width, found += records.inputs) {
     const lanes<u32> start = load(column.members + i) * member_stride;
-    found[i / width].cell = found[i / width].cell + start;
-    found[i / width].next = found[i / width].next + start;
+    found->cell = found->cell + start;
+    found->next = found->next + start;
   }
 }
 
-template void locate(const detail::lookup::grid&, int, const void*, input_column<float>, positions<float>&);
-template void locate(const detail::lookup::grid&, int, const void*, input_column<double>, positions<double>&);
+template void locate(const detail::lookup::grid&, int, const void*, input_column<float>, position<float>*);
+template void locate(const detail::lookup::grid&, int, const void*, input_column<double>, position<double>*);
 
 }  // namespace warptab::cpu::WARPTAB_TARGET

@@ -29,25 +29,31 @@ class batch_lookup {
     if (shape_.inputs == 1 && count % width == 0 && !shape_.shaped) {
       return interpolate_grid(shape_.main, inputs, outputs, count);
     }
-    lanes<Real> x[detail::lookup::max_axes];
-    for (u32 i = 0; i < count; i += width) {
-      load_columns(inputs + i * shape_.inputs, shape_.inputs, in_vector(count - i), x);
-      for (int input = 0; input < shape_.inputs; ++input) store(x[input], column(input) + i);
-    }
+    dispatch<detail::lookup::max_axes>(shape_.inputs - 1, [&](auto last) { split_rows<last + 1>(inputs, count); });
     for (int input = 0; shape_.shaped && input < shape_.inputs; ++input) {
       interpolate_grid(shape_.shapers[input], column(input), column(input), count);
     }
     if (shape_.main.inputs != 0) return interpolate_grid(shape_.main, column(0), outputs, count);
+    lanes<Real> x[detail::lookup::max_axes];
     for (u32 i = 0; i < count; i += width) {
       for (int output = 0; output < shape_.outputs; ++output) x[output] = load(column(output) + i);
       store_columns(x, shape_.outputs, outputs + i * shape_.outputs, shape_.outputs, in_vector(count - i));
     }
   }
 
+  template <int Inputs>
+  void split_rows(const Real* rows, u32 count) {
+    for (u32 i = 0; i < count; i += width) {
+      lanes<Real> x[detail::lookup::max_axes];
+      load_columns(rows + i * Inputs, Inputs, in_vector(count - i), x);
+      static_for<Inputs>([&](auto input) { store(x[input], column(input) + i); });
+    }
+  }
+
   /// The columns of `x` are a batch apart.
   [[gnu::noinline]] void interpolate_grid(const detail::lookup::grid& records, const Real* x, Real* rows, u32 count) {
     for (int input = 0; input < records.inputs; ++input) {
-      locate(records, input, job_.table.data, {x + input * batch_points<Real>, members_, count}, at_[input]);
+      locate(records, input, job_.table.data, {x + input * batch_points<Real>, members_, count}, at_);
     }
     combiner_for<Real>(records)({records, job_.table.data, at_, count}, rows);
   }
@@ -58,7 +64,7 @@ class batch_lookup {
   const detail::lookup::shape& shape_;
   alignas(64) Real columns_[detail::lookup::max_axes * batch_points<Real>];
   alignas(64) u32 members_[batch_points<Real>];
-  positions<Real> at_[detail::lookup::max_axes];
+  position<Real> at_[batch_points<Real> / width * detail::lookup::max_axes];
 };
 
 /// A clamped line through evenly spaced knots takes so few instructions that a batch's stores would show.
