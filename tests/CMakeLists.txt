@@ -17,7 +17,7 @@ target_compile_definitions(cpu_warp INTERFACE "WARPTAB_WARP_HEADER=<support/cpu_
 function(warptab_test name folder)
   cmake_parse_arguments(PARSE_ARGV 2 arg "GPU;SLOW" "" LINK)
   set(sources "${folder}")
-  if(IS_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/${folder}")
+  if(NOT folder MATCHES "\\.(cpp|cu)$")
     warptab_sources(sources "${folder}")
   endif()
   if(NOT sources)
