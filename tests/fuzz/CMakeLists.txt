@@ -22,5 +22,6 @@ target_precompile_headers(fuzz_parsers PRIVATE <algorithm> <deque> <filesystem> 
 set(sanitize -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
 # The library's own checks catch an index that is past a container's end but within its capacity.
 target_compile_options(fuzz_parsers PRIVATE ${sanitize} -O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS)
-target_link_options(fuzz_parsers PRIVATE ${sanitize})
+# The libraries hold these parsers too, in one object for each folder. The instrumented ones come first.
+target_link_options(fuzz_parsers PRIVATE ${sanitize} LINKER:--allow-multiple-definition)
 set_target_properties(fuzz_parsers PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${WARPTAB_BIN}")
