@@ -4,6 +4,7 @@
 #include <span>
 #include <stdexcept>
 #include <string>
+#include <vector>
 #include <warptab/detail/scalar.hpp>
 
 namespace warptab::python {
@@ -18,7 +19,7 @@ struct Array {
   scalar type;
   std::span<const i64> extents;
   /// In elements.
-  std::span<const i64> strides;
+  std::vector<i64> strides;
   /// on_cpu, or the number of a GPU.
   int device;
 

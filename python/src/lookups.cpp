@@ -107,7 +107,7 @@ void Lookups::evaluate(const Call& call, gpu::Stream stream) {
 
   const gpu::Device& device = gpu::Device::at(call.device);
   const std::lock_guard held(mutex_);
-  if (!on_gpu_) on_gpu_ = std::make_unique<gpu::Lookups>(table_, device);
+  if (!on_gpu_) on_gpu_ = std::make_unique<gpu::LookupKernels>(table_, device);
   on_gpu_->evaluate(device, call, member, stream);
 }
 

@@ -22,7 +22,7 @@ class Lookups final : public Table {
   lut::Evaluator on_host_;
   /// Planning takes time, and waits for the first call on a GPU.
   std::mutex mutex_;
-  std::unique_ptr<gpu::Lookups> on_gpu_;
+  std::unique_ptr<gpu::LookupKernels> on_gpu_;
 };
 
 }  // namespace warptab::python

@@ -5,14 +5,11 @@
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
 #include <nanobind/stl/function.h>
-#include <nanobind/stl/map.h>
 #include <nanobind/stl/optional.h>
-#include <nanobind/stl/pair.h>
 #include <nanobind/stl/shared_ptr.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
-
-#include <cstring>
+#include <unistd.h>
 
 #include "base/python.hpp"
 #include "points.hpp"
@@ -57,9 +54,28 @@ Recipe recipe_of(nb::handle object) {
   return recipe;
 }
 
+class ReleasedGil {
+ public:
+  ReleasedGil() = default;
+  ReleasedGil(const ReleasedGil&) = delete;
+  ReleasedGil& operator=(const ReleasedGil&) = delete;
+
+  ~ReleasedGil() {
+    try {
+      PyEval_RestoreThread(state_);
+    } catch (...) {
+      // At exit, Python before 3.14 ends a daemon thread by unwinding it from here, which would abort the process.
+      while (true) pause();
+    }
+  }
+
+ private:
+  PyThreadState* state_ = PyEval_SaveThread();
+};
+
 template <class Work>
 auto without_gil(Work work) {
-  const nb::gil_scoped_release released;
+  const ReleasedGil released;
   return work();
 }
 
@@ -97,10 +113,15 @@ Array array_of(const Exported& array) {
   if (!on_host && kind != nb::device::cuda::value && kind != nb::device::cuda_managed::value) {
     throw error(status::no_device, "an array must be on the CPU or on a CUDA device");
   }
+  if (array.data() == nullptr && array.size() != 0) throw WrongType("an array has no memory of its own");
+  const scalar type = element_type(array.dtype());
+  std::vector<i64> strides(array.stride_ptr(), array.stride_ptr() + array.ndim());
+  // CuPy divides a negative stride as an unsigned number. In bytes it is right again.
+  for (i64& stride : strides) stride = static_cast<i64>(static_cast<u64>(stride) * size_of(type)) / size_of(type);
   return {const_cast<void*>(array.data()),
-          element_type(array.dtype()),
+          type,
           {array.shape_ptr(), array.ndim()},
-          {array.stride_ptr(), array.ndim()},
+          std::move(strides),
           on_host ? on_cpu : array.device_id()};
 }
 
@@ -158,7 +179,7 @@ void bind_points(nb::module_& module) {
       .def_prop_ro("last_position", &Points::last_position)
       .def_prop_ro("dtype", [](const Points& points) { return dtype_name(points.type()); })
       .def_prop_ro("notes", [](const Points& points) { return decoded(points.notes); })
-      .def("seeded", &Points::seeded, nb::call_guard<nb::gil_scoped_release>())
+      .def("seeded", &Points::seeded, nb::call_guard<ReleasedGil>())
       .def("fill", fill, "out"_a.noconvert(), "first"_a, "normal"_a, "law"_a.none(), "stream"_a);
   module.def("load_points", loaded<load_points>);
   module.def("points_header", header<manifest::SobolOptions>);
@@ -207,7 +228,7 @@ NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param): th
   });
   module.def(
       "wait_for", [](int device, gpu::Stream stream) { gpu::Device::at(device).wait_for(stream); },
-      nb::call_guard<nb::gil_scoped_release>());
+      nb::call_guard<ReleasedGil>());
   bind_table(module);
   bind_points(module);
 }

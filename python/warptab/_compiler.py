@@ -12,13 +12,14 @@ from pathlib import Path
 PREFIX = Path(__file__).parent
 INCLUDE = PREFIX / "include"
 KERNELS = PREFIX / "kernels"
+LANGUAGE_OPTIONS = ("--std=c++17", "--device-int128")
 
 _DIGEST_BYTES = hashlib.sha256().digest_size
 
 
 def nvrtc_options() -> tuple[str, ...]:
     """What NVRTC needs for text from `cuda_source`, as in `cupy.RawKernel(..., options=nvrtc_options())`."""
-    return ("--std=c++17", "--device-int128", f"-I{INCLUDE}")
+    return (*LANGUAGE_OPTIONS, f"-I{INCLUDE}")
 
 
 @functools.cache
@@ -44,15 +45,17 @@ def cubin(
     key: str, source: Callable[[], str], kernel: str, architecture: int, cuda_release: int, fresh: bool
 ) -> tuple[bytes, bytes]:
     """The cubin of one instance of a kernel template, and its name there. `key` stands for the text of `source`."""
-    name = hashlib.sha256(f"{release_digest()} {architecture} {kernel} {key}".encode()).hexdigest()
+    options = (*LANGUAGE_OPTIONS, f"--gpu-architecture=sm_{architecture}")
+    name = hashlib.sha256(f"{release_digest()} {options} {kernel} {key}".encode()).hexdigest()
     path = cache_folder() / f"{name}.kernel"
     entry = None if fresh else _read_entry(path)
     if entry is None:
         # Imported here, so that a process which finds every kernel in the cache starts sooner.
         from warptab import _nvrtc
 
-        options = (*nvrtc_options(), f"-I{KERNELS}", f"--gpu-architecture=sm_{architecture}")
-        binary, symbol = _nvrtc.compile_kernel(source(), kernel, options, cuda_release)
+        binary, symbol = _nvrtc.compile_kernel(
+            source(), kernel, (*options, f"-I{INCLUDE}", f"-I{KERNELS}"), cuda_release
+        )
         entry = symbol + b"\n" + binary
         _write_entry(path, entry)
     symbol, _, binary = entry.partition(b"\n")

@@ -110,6 +110,8 @@ class PyTorch(Library):
         return self.torch.empty(shape, dtype=getattr(self.torch, dtype), device=device)
 
     def export(self, array: Array) -> object:
+        if type(array).__torch_dispatch__ is not self.torch.Tensor.__torch_dispatch__:
+            raise TypeError(f"a {type(array).__name__} does not hold its own numbers; pass a plain tensor")
         if array.requires_grad and self.torch.is_grad_enabled():
             raise Error("autograd cannot follow a table; pass tensor.detach(), and take derivatives from with_gradient")
         return self.to_dlpack(array.resolve_neg())
@@ -117,6 +119,9 @@ class PyTorch(Library):
     def export_result(self, array: Array) -> object:
         if array.is_neg():
             raise Error("out is a negated view")
+        # Autograd then refuses to use what the tensor held before, as it does after PyTorch's own writes.
+        if not array.is_inference():
+            self.torch.autograd.graph.increment_version(array)
         return self.export(array)
 
     def stream(self, device: Device) -> int:
@@ -179,7 +184,8 @@ class Jax(Library):
         if self.jax.dtypes.canonicalize_dtype(dtype) != dtype:
             raise TypeError(f"JAX has no {dtype} unless jax_enable_x64 is set; set that, or ask for 32 bits")
         # JAX may share the memory of a single number between arrays.
-        return self.jax.numpy.empty(shape or (1,), dtype, device=device)
+        with self.jax.default_device(device):
+            return self.jax.numpy.empty(shape or (1,), dtype)
 
     def export(self, array: Array) -> object:
         on_cpu = self.device_of(array).platform == "cpu"
@@ -213,6 +219,8 @@ _LIBRARIES: dict[str, type[Library]] = {"numpy": NumPy, "torch": PyTorch, "cupy"
 
 @functools.cache
 def library_named(name: str) -> Library:
+    if name == "pytorch":
+        return library_named("torch")
     if name not in _LIBRARIES:
         raise Error(f"library is {name!r}, but it must be one of: {', '.join(_LIBRARIES)}")
     return _LIBRARIES[name]()

@@ -73,7 +73,10 @@ class Sobol:
                 'scramble is "none", "shift", "lms" or "owen"; with like="scipy" or "pytorch", '
                 "give a seed for that library's scramble, or none for its plain points"
             )
-        recipe = recipe_of(manifest, table, {"dimensions": dimensions, **keys})
+        if any(key in keys and keys[key] is None for key in ("seed", "rng")):
+            raise TypeError("warptab draws no seed of its own; give a number, or leave it out for unscrambled points")
+        # SciPy calls it d.
+        recipe = recipe_of(manifest, table, {"dimensions": keys.pop("d", dimensions), **keys})
         if manifest is None and "like" not in recipe.keys:
             recipe.keys.setdefault("source", ["joe-kuo"])
         self._load(recipe, 0)
@@ -84,6 +87,8 @@ class Sobol:
         self._native, self._recipe = load(recipe, _native.load_points) if seeded is None else (seeded, recipe)
         self._position = position
         self._lock = threading.Lock()
+        # A graph that has captured a fill needs the law's kernel for as long as the engine lives.
+        self._laws: dict[tuple[str, str], Table] = {}
 
     @property
     def dimensions(self) -> int:
@@ -122,7 +127,7 @@ class Sobol:
         default device. `out` is an array to fill, which then settles all of these but the distribution.
         """
         if out is not None:
-            if (dtype, library, device) != (None, None, None):
+            if dtype is not None or library is not None or device is not None:
                 raise TypeError("out has its own dtype, library and device; leave those out")
             return self._fill_given(out, n, distribution)
         arrays = library_named(library or "numpy")
@@ -138,6 +143,10 @@ class Sobol:
             )
             self._position += shape[0]
         return arrays.finished(points, shape)
+
+    def random_base2(self, m: int, **options: Any) -> Array:
+        """The next 2^m points. The options are those of `random`."""
+        return self.random(2 ** _count(m), **options)
 
     def _fill_given(self, out: Array, n: int | None, distribution: str | Table | None) -> Array:
         arrays = library_of(out)
@@ -164,13 +173,16 @@ class Sobol:
         own = self._native.dtype
         return own if distribution is None or own == "float32" else "float64"
 
-    @staticmethod
-    def _law(distribution: str | Table | None, dtype: str) -> _native.Table | None:
+    def _law(self, distribution: str | Table | None, dtype: str) -> _native.Table | None:
         if distribution is None or distribution == "normal":
             return None
-        if not isinstance(distribution, (str, Table)):
+        if isinstance(distribution, Table):
+            return distribution._native
+        if not isinstance(distribution, str):
             raise TypeError(f"distribution is a law's text or a warptab.Table, not {type(distribution).__name__}")
-        return (_named_law(distribution, dtype) if isinstance(distribution, str) else distribution)._native
+        if (distribution, dtype) not in self._laws:
+            self._laws[distribution, dtype] = _named_law(distribution, dtype)
+        return self._laws[distribution, dtype]._native
 
     def _require_points(self, count: int) -> None:
         last = self._native.last_position

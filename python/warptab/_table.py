@@ -8,10 +8,17 @@ import numpy as np
 
 from warptab import _kernel_text, _native
 from warptab._errors import Error
-from warptab._libraries import Array, Device, Library, as_numpy, library_named, library_of
+from warptab._libraries import Array, Device, Library, as_numpy, dtype_name, library_named, library_of
 from warptab._recipe import Path, Recipe, add_files, load, log_notes, recipe_of
 
 _INT64 = range(-(2**63), 2**63)
+
+_TYPE_NAMES = {"float16": "half", "float32": "float", "float64": "double"}
+
+
+def _is_interpolated(recipe: Recipe, knots: Any) -> bool:
+    has_axes = knots is not None or "domain" in recipe.keys
+    return recipe.keys.get("interpolation", ["linear" if has_axes else "index"]) != ["index"]
 
 
 class Table:
@@ -37,12 +44,19 @@ class Table:
         table: str | None = None,
         **keys: Any,
     ) -> None:
+        if keys.get("type") is not None:
+            name = keys["type"] if isinstance(keys["type"], str) else dtype_name(keys["type"])
+            keys["type"] = _TYPE_NAMES.get(name, name)
         recipe = recipe_of(manifest, table, keys)
         for name, key, given in (("data", "source", data), ("knots", "axis_files", knots)):
             if given is not None and key in recipe.keys:
                 raise Error(f"{name} takes the place of {key}; give only one of them")
         if data is not None:
-            add_files(recipe, "source", "data", [as_numpy(data)])
+            values = as_numpy(data)
+            add_files(recipe, "source", "data", [values])
+            # Wide integers that are interpolated give doubles, as in NumPy's own arithmetic.
+            if values.dtype.kind in "iu" and values.itemsize >= 4 and _is_interpolated(recipe, knots):
+                recipe.keys.setdefault("type", ["double"])
         if knots is not None:
             is_one_vector = len(knots) == 0 or np.ndim(as_numpy(knots[0])) == 0
             add_files(recipe, "axis_files", "knots", [knots] if is_one_vector else list(knots))

@@ -129,6 +129,12 @@ def test_new_values_seeds_and_dimensions_compile_nothing(cupy, cache):
     assert run(17) == run(30)
 
 
+def test_cupy_arrays_may_run_backwards(cupy):
+    x = cupy.asarray(X)
+    warptab.Table(knots=X, data=2 * X)(x[:4][::-1], out=x[1:])
+    assert_array_equal(x.get()[1:], 2 * X[:4][::-1])
+
+
 def test_a_later_process_needs_no_compiler(cupy, cache):
     script = "import sys, warptab; warptab.Sobol(2).random(4, library='cupy'); print('warptab._nvrtc' in sys.modules)"
     outputs = [subprocess.check_output([sys.executable, "-c", script], text=True) for _ in range(2)]

@@ -31,7 +31,7 @@ def test_successive_calls_give_scipys_points(place, dimensions, seed):
 def test_successive_calls_give_pytorchs_points(place, dtype, seed):
     torch = pytest.importorskip("torch")
     theirs = torch.quasirandom.SobolEngine(9, scramble=seed is not None, seed=seed)
-    ours = warptab.Sobol(9, like="pytorch", seed=seed)
+    ours = warptab.Sobol(9, like="pytorch", **({} if seed is None else {"seed": seed}))
     for count in (3, 500):
         expected = theirs.draw(count, dtype=getattr(torch, dtype)).numpy()
         points = ours.random(count, dtype=getattr(torch, dtype), **place.keywords)
@@ -41,6 +41,28 @@ def test_successive_calls_give_pytorchs_points(place, dtype, seed):
 def test_each_library_has_its_own_default_type():
     assert warptab.Sobol(2, like="pytorch", seed=1).random(2).dtype == np.float32
     assert warptab.Sobol(2, like="scipy", seed=1).random().shape == (1, 2)
+
+
+def test_scipys_own_names_work_but_not_its_random_seed():
+    assert_array_equal(warptab.Sobol(d=3, like="scipy", rng=1).random_base2(4), stats.qmc.Sobol(d=3, rng=1).random(16))
+    with pytest.raises(TypeError, match="draws no seed"):
+        warptab.Sobol(3, like="scipy", seed=None)
+
+
+def test_autograd_learns_that_out_has_been_written():
+    torch = pytest.importorskip("torch")
+    engine = warptab.Sobol(2)
+    points = engine.random(4, library="torch")
+    loss = (torch.ones(2, requires_grad=True) * points).sum()
+    engine.random(out=points)
+    with pytest.raises(RuntimeError, match="modified by an inplace operation"):
+        loss.backward()
+
+
+def test_many_short_lived_engines_stay_right(place):
+    drawn = [warptab.Sobol(2, like="scipy", seed=seed).random(2, **place.keywords) for seed in range(600)]
+    for seed in range(0, 600, 7):
+        assert_array_equal(place.get(drawn[seed]), stats.qmc.Sobol(2, seed=seed).random(2))
 
 
 def test_reset_and_fast_forward_move_as_scipys_do():
@@ -179,6 +201,7 @@ def read_only(array):
         ({"out": np.empty((4, 2))}, warptab.Error, "a row of 3"),
         ({"out": np.empty(3)}, warptab.Error, "shape"),
         ({"out": read_only(np.empty((4, 3)))}, warptab.Error, "read-only"),
+        ({"out": np.empty((4, 3)), "dtype": np.dtype("f8")}, TypeError, "its own dtype"),
         ({"out": [[0.0] * 3]}, TypeError, "not list"),
     ],
 )

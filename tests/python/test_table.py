@@ -2,6 +2,8 @@ import concurrent.futures
 import doctest
 import logging
 import pickle
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -197,6 +199,22 @@ def test_threads_may_call_one_table(place, surface):
     assert_allclose(values, scipys_surface(points[:, 0], points[:, 1]), atol=1e-14)
 
 
+def test_a_daemon_thread_inside_a_call_lets_the_process_end():
+    script = """if True:
+        import threading, time, numpy, warptab
+        table, x = warptab.Table(knots=[0.0, 1.0], data=[0.0, 1.0]), numpy.zeros(10**4)
+        threading.Thread(target=lambda: all(table(x).size for _ in iter(int, 1)), daemon=True).start()
+        time.sleep(0.05)
+    """
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+
+
+def test_interpolated_integers_give_doubles_unless_a_type_is_named():
+    assert warptab.Table(knots=[2020, 2021], data=[0, 100])(2020.001) == pytest.approx(0.1, rel=1e-9)
+    assert warptab.Table(knots=[2020, 2021], data=[0, 100], type=np.float32).dtype == np.float32
+    assert warptab.Table(data=[0, 100]).dtype == np.int64
+
+
 def test_notes_are_logged(caplog):
     Path("days.csv").write_text("day,level\n2460000.01,1\n2460000.02,2\n2460000.03,4\n")
     with caplog.at_level(logging.INFO, "warptab"):
@@ -237,6 +255,9 @@ def test_tensors_mix_with_no_other_library_and_with_no_autograd(surface):
         surface(torch.zeros(2), np.zeros(2))
     with pytest.raises(warptab.Error, match="detach"):
         surface(torch.zeros(2, requires_grad=True), 0)
+    with pytest.raises(TypeError, match="MaskedTensor does not hold its own numbers"):
+        surface(torch.masked.masked_tensor(torch.ones(2), torch.ones(2) > 0), 0)
+    assert surface(torch.nn.Parameter(torch.zeros(1), requires_grad=False), -1).item() == Z[0, 0]
 
 
 def test_jax_gets_no_double_that_it_would_round(surface):

@@ -77,14 +77,12 @@ using law = warptab::detail::quantile::law<law_data>;
 Source table_source(const lut::Table& table, const plan::LutPlan& plan) {
   const nlohmann::json context = {
       {"name", "table"}, {"namespace", "shapes"}, {"table", model_without_data(table, plan)}};
-  const auto text = [context] {
-    return emit::render_text("lut.cuh.j2", context) + R"(#include <lookups.cuh>
+  const std::string kernels = R"(#include <lookups.cuh>
 namespace forms = shapes::warptab_data_table;
 template <class Form>
 using table = warptab::python::one_form<forms::plan, Form>;
 )";
-  };
-  return {json_text(context), text};
+  return {json_text(context) + kernels, [=] { return emit::render_text("lut.cuh.j2", context) + kernels; }};
 }
 
 }  // namespace warptab::python::gpu

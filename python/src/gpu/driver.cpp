@@ -2,6 +2,11 @@
 
 #include <dlfcn.h>
 
+#include <algorithm>
+#include <atomic>
+#include <functional>
+#include <utility>
+#include <vector>
 #include <warptab/error.hpp>
 
 namespace warptab::python::gpu {
@@ -51,7 +56,6 @@ class Function {
     throw error(status::cuda_error, "%s failed: %s (%d)", name_, text, code);
   }
 
-  /// For clean-up, which has nobody to report to.
   bool succeeds(Parameters... arguments) const { return call_(arguments...) == 0; }
 
  private:
@@ -71,7 +75,7 @@ struct Driver {
   Function<int*> exchange_capture_mode{"cuThreadExchangeStreamCaptureMode"};
   Function<Stream*, unsigned> create_stream{"cuStreamCreate"};
   Function<Stream> wait_for_stream{"cuStreamSynchronize"};
-  Function<Stream> destroy_stream{"cuStreamDestroy_v2"};
+  Function<Stream, int*> is_capturing{"cuStreamIsCapturing"};
   Function<void**, std::size_t> allocate{"cuMemAlloc_v2"};
   Function<void*> free{"cuMemFree_v2"};
   Function<void*, const void*, std::size_t, Stream> copy_to_device{"cuMemcpyHtoDAsync_v2"};
@@ -117,27 +121,51 @@ class OutsideCapture : Current {
   int mode_ = relaxed_capture;
 };
 
-/// Kernels that use the handle may still be queued when it is released. The driver may be gone by then, too, at the end
-/// of the process or after a fork.
-std::shared_ptr<void> owned(void* handle, const Device& device, const Function<void*>& release) {
-  return {handle, [context = device.context, &release](void* unused) {
-            if (!driver().push_context.succeeds(context)) return;
-            driver().wait_for_context.succeeds();
-            release.succeeds(unused);
-            driver().pop_context.succeeds(&unused);
-          }};
+/// Once this returns, a kernel on any stream finds the bytes. The default stream would promise that only to some.
+void upload(const Device& device, void* to, std::span<const std::byte> bytes) {
+  driver().copy_to_device(to, bytes.data(), bytes.size(), device.upload_stream);
+  driver().wait_for_stream(device.upload_stream);
 }
 
-/// Once this returns, a kernel on any stream finds the bytes. The default stream would promise that only to some.
-void upload(void* to, std::span<const std::byte> bytes) {
-  struct OwnStream {
-    OwnStream() { driver().create_stream(&stream, non_blocking_stream); }
-    ~OwnStream() { driver().destroy_stream.succeeds(stream); }
-    Stream stream = 0;
-  } const own;
-  driver().copy_to_device(to, bytes.data(), bytes.size(), own.stream);
-  driver().wait_for_stream(own.stream);
-}
+}  // namespace
+
+/// Memory and modules that no table uses any more. Queued kernels may, so they are released only after a wait for the
+/// device. A destructor cannot wait: it holds the GIL, and may run while a graph is being captured. So they gather
+/// here, and a later launch releases many at once.
+class Leftovers {
+ public:
+  /// The handle comes here when its last owner has gone.
+  std::shared_ptr<void> own(void* handle, u64 bytes, const Function<void*>& release) {
+    return {handle, [this, bytes, &release](void* unused) {
+              const std::lock_guard held(mutex_);
+              releases_.emplace_back([unused, &release] { release(unused); });
+              bytes_ += std::max(bytes, least_counted_bytes);
+            }};
+  }
+
+  /// For the current device. `stream` is the caller's.
+  void release_if_many(Stream stream) {
+    if (bytes_ < most_bytes) return;
+    int capturing = 0;
+    if (!driver().is_capturing.succeeds(stream, &capturing) || capturing != 0) return;
+    std::unique_lock held(mutex_);
+    const auto releases = std::exchange(releases_, {});
+    bytes_ = 0;
+    held.unlock();
+    driver().wait_for_context();
+    for (const auto& release : releases) release();
+  }
+
+ private:
+  static constexpr u64 most_bytes = 32 << 20;
+  static constexpr u64 least_counted_bytes = 128 << 10;
+
+  std::mutex mutex_;
+  std::vector<std::function<void()>> releases_;
+  std::atomic<u64> bytes_ = 0;
+};
+
+namespace {
 
 Device open_device(int number) {
   driver().initialise(0);
@@ -158,6 +186,9 @@ Device open_device(int number) {
   device.processors = query(Attribute::multiprocessors);
   device.cache_bytes = query(Attribute::cache_bytes);
   driver().retain_context(&device.context, handle);
+  const OutsideCapture current(device);
+  driver().create_stream(&device.upload_stream, non_blocking_stream);
+  device.leftovers = std::make_shared<Leftovers>();
   return device;
 }
 
@@ -184,6 +215,11 @@ void Device::wait_for(Stream stream) const {
   driver().wait_for_stream(stream);
 }
 
+const void* DeviceCopies::find(const Device& device) {
+  const std::lock_guard held(mutex_);
+  return copies_[device.number].get();
+}
+
 const void* DeviceCopies::on(const Device& device, std::span<const std::byte> bytes) {
   const std::lock_guard held(mutex_);
   std::shared_ptr<void>& kept = copies_[device.number];
@@ -191,23 +227,18 @@ const void* DeviceCopies::on(const Device& device, std::span<const std::byte> by
     const OutsideCapture current(device);
     void* address = nullptr;
     driver().allocate(&address, bytes.size());
-    std::shared_ptr<void> copy = owned(address, device, driver().free);
-    upload(address, bytes);
+    std::shared_ptr<void> copy = device.leftovers->own(address, bytes.size(), driver().free);
+    upload(device, address, bytes);
     kept = std::move(copy);
   }
   return kept.get();
-}
-
-bool DeviceCopies::has(const Device& device) {
-  const std::lock_guard held(mutex_);
-  return copies_[device.number] != nullptr;
 }
 
 Kernel::Kernel(const Device& device, const Binary& binary, std::span<const std::byte> embedded) : device_(&device) {
   const OutsideCapture current(device);
   void* module = nullptr;
   driver().load_module(&module, binary.cubin.c_str());
-  module_ = owned(module, device, driver().unload_module);
+  module_ = device.leftovers->own(module, binary.cubin.size() + embedded.size(), driver().unload_module);
   driver().find_kernel(&function_, module, binary.name.c_str());
   const int room = static_cast<int>(device.profile.block_shared_bytes);
   driver().set_kernel_attribute(function_, KernelAttribute::most_dynamic_shared_bytes,
@@ -216,7 +247,7 @@ Kernel::Kernel(const Device& device, const Binary& binary, std::span<const std::
   void* array = nullptr;
   std::size_t size = 0;
   driver().find_array(&array, &size, module, "embedded_data");
-  upload(array, embedded);
+  upload(device, array, embedded);
 }
 
 u32 Kernel::most_threads() const {
@@ -241,6 +272,7 @@ u32 Kernel::resident_blocks(u32 threads) const {
 
 void Kernel::launch_with(Grid grid, Stream stream, const void** arguments) const {
   const Current current(*device_);
+  device_->leftovers->release_if_many(stream);
   driver().launch(function_, grid.blocks, grid.block_rows, 1, grid.threads, 1, 1, grid.shared_bytes, stream, arguments,
                   nullptr);
 }

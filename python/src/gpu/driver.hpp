@@ -16,6 +16,8 @@ namespace warptab::python::gpu {
 /// The value of a cudaStream_t.
 using Stream = std::uintptr_t;
 
+class Leftovers;
+
 class Device {
  public:
   /// Throws warptab::error if there is no such GPU.
@@ -32,14 +34,17 @@ class Device {
   u32 processors;
   u64 cache_bytes;
   void* context;
+  Stream upload_stream;
+  std::shared_ptr<Leftovers> leftovers;
 };
 
-/// A copy of some bytes on each device that needs one. It waits for those devices before it frees them.
+/// A copy of some bytes on each device that needs one.
 class DeviceCopies {
  public:
   /// The first call for a device copies the bytes there, and waits until they have arrived.
   const void* on(const Device& device, std::span<const std::byte> bytes);
-  bool has(const Device& device);
+  /// Null if the device has no copy yet.
+  const void* find(const Device& device);
 
  private:
   std::mutex mutex_;
@@ -59,7 +64,7 @@ struct Grid {
   u32 block_rows = 1;
 };
 
-/// A kernel on one device. It waits for the device before it is unloaded.
+/// A kernel on one device.
 class Kernel {
  public:
   /// `embedded` is copied into the binary's array `embedded_data`, unless it is empty.

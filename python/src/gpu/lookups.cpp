@@ -38,13 +38,13 @@ std::vector<detail::block_shape> block_shapes(const Kernel& kernel, const Device
 
 }  // namespace
 
-Lookups::Lookups(std::shared_ptr<const lut::Table> table, const Device& device)
+LookupKernels::LookupKernels(std::shared_ptr<const lut::Table> table, const Device& device)
     : table_(std::move(table)),
       plan_(plan_for(table_, device)),
       program_(table_source(*table_, plan_)),
       copies_(plan_.data.size()) {}
 
-void Lookups::evaluate(const Device& device, const Call& call, i64 member, Stream stream) {
+void LookupKernels::evaluate(const Device& device, const Call& call, i64 member, Stream stream) {
   const lookup::shape& shape = plan_.direct.data->shape;
   const int first_input = shape.family ? 1 : 0;
   const bool has_members = shape.family && call.all.at[0].data != nullptr;
@@ -63,7 +63,7 @@ void Lookups::evaluate(const Device& device, const Call& call, i64 member, Strea
   launch.kernel->launch(launch.grid, stream, launch.argument, call.all, call.values, call.gradients);
 }
 
-const Lookups::Launch& Lookups::prepare(const Device& device, const KernelName& name, u64 items) {
+const LookupKernels::Launch& LookupKernels::prepare(const Device& device, const KernelName& name, u64 items) {
   if (last_.device == device.number && last_.name == name && last_.argument.items == items) return last_;
   // The form is chosen for a typical kernel, since the registers of its own are known only once that is compiled.
   const detail::block_shape typical = shape_on(device.profile, 1024, 2);
@@ -83,8 +83,8 @@ const Lookups::Launch& Lookups::prepare(const Device& device, const KernelName& 
   return last_ = {device.number, name, kernel, {grid.blocks, grid.threads, shared_bytes}, argument};
 }
 
-Lookups::Choice Lookups::choose(const Device& device, std::span<const detail::block_shape> blocks, u64 items,
-                                std::optional<std::size_t> form) const {
+LookupKernels::Choice LookupKernels::choose(const Device& device, std::span<const detail::block_shape> blocks,
+                                            u64 items, std::optional<std::size_t> form) const {
   std::vector<detail::staging_cost> costs;
   for (const plan::LutOption& option : plan_.options) {
     costs.push_back(option.cost);
@@ -97,11 +97,10 @@ Lookups::Choice Lookups::choose(const Device& device, std::span<const detail::bl
   return {planner.best(), static_cast<std::size_t>(options.chosen)};
 }
 
-const void* Lookups::data_on(const Device& device, const plan::LutData& layout) {
+const void* LookupKernels::data_on(const Device& device, const plan::LutData& layout) {
   const auto is_it = [&](const plan::LutPlan::Data& held) { return held.data->layout == layout.layout; };
   DeviceCopies& copies = copies_[std::ranges::find_if(plan_.data, is_it) - plan_.data.begin()];
-  // Bytes that are there already need not be laid out again.
-  if (copies.has(device)) return copies.on(device, {});
+  if (const void* there = copies.find(device)) return there;
   return copies.on(device, lut::lay_out(table_->form, layout.shape));
 }
 

@@ -15,10 +15,10 @@
 namespace warptab::python::gpu {
 
 /// For one thread at a time.
-class Lookups {
+class LookupKernels {
  public:
   /// The layouts are chosen for this device, and are right on any.
-  Lookups(std::shared_ptr<const lut::Table> table, const Device& device);
+  LookupKernels(std::shared_ptr<const lut::Table> table, const Device& device);
 
   /// For a call that is not empty. `member` is its one member, if it has no array of them.
   void evaluate(const Device& device, const Call& call, i64 member, Stream stream);
