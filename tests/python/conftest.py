@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import warptab
+from warptab import _nvrtc
 
 
 class Place:
@@ -55,6 +56,14 @@ def writable_place(request):
 @pytest.fixture
 def cupy():
     return Place("cupy", "cuda").module
+
+
+@pytest.fixture
+def nvrtc():
+    try:
+        _nvrtc.compile_ptx("", [], _nvrtc.NEWEST_RELEASE)
+    except warptab.GpuError as error:
+        pytest.skip(str(error))
 
 
 @pytest.fixture(scope="session")

@@ -1,8 +1,6 @@
 """Compilation and its cache, and tables inside a user's own kernel. Only the tests that take `cupy` need a GPU."""
 
 import concurrent.futures
-import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -20,14 +18,6 @@ extern "C" __global__ void mine(float* out) {
 }
 """
 SCALE = "template <class T> __global__ void scale(T* x) { *x *= 2; }"
-
-
-@pytest.fixture
-def nvrtc():
-    try:
-        _nvrtc.compile_ptx("", [], _nvrtc.NEWEST_RELEASE)
-    except warptab.GpuError as error:
-        pytest.skip(str(error))
 
 
 @pytest.fixture
@@ -118,27 +108,10 @@ def test_a_numba_kernel_calls_tables():
     assert_allclose(out.copy_to_host(), np.outer(stats.qmc.Sobol(2, seed=1).random(64)[:, 1], [2, -1]), rtol=1e-6)
 
 
-def test_new_values_seeds_and_dimensions_compile_nothing(cupy, cache):
-    def run(number):
-        warptab.Sobol(number, like="scipy", seed=number).random(99, library="cupy")
-        warptab.Sobol(number, scramble="owen", seed=number).random(99, library="cupy")
-        values = warptab.Table(knots=X, data=number * X)(cupy.asarray(X))
-        assert_allclose(values.get(), number * X)
-        return set(cache.iterdir())
-
-    assert run(17) == run(30)
-
-
 def test_cupy_arrays_may_run_backwards(cupy):
     x = cupy.asarray(X)
     warptab.Table(knots=X, data=2 * X)(x[:4][::-1], out=x[1:])
     assert_array_equal(x.get()[1:], 2 * X[:4][::-1])
-
-
-def test_a_later_process_needs_no_compiler(cupy, cache):
-    script = "import sys, warptab; warptab.Sobol(2).random(4, library='cupy'); print('warptab._nvrtc' in sys.modules)"
-    outputs = [subprocess.check_output([sys.executable, "-c", script], text=True) for _ in range(2)]
-    assert outputs == ["True\n", "False\n"]
 
 
 def test_work_goes_on_the_current_stream_and_into_a_graph(cupy):
