@@ -68,6 +68,13 @@ TEST(DefaultOfAMacro, HoldsUnlessAHeaderIsMissing) {
   EXPECT_EQ(with_defines("a.c", text, {"N=3"}), "1 0 0");
   EXPECT_CONTAINS(values_in("a.c", "#include \"config.h\"\n" + text), "the macro 'N'");
   EXPECT_EQ(with_defines("a.c", "#include \"config.h\"\n" + text, {}), "1 0");
+  EXPECT_CONTAINS(values_in("a.c", "#include <config.h>\n" + text), "the macro 'N'");
+  EXPECT_EQ(values_in("a.cpp", "#include <stdio.h>\n#include <vector>\n" + text), "1 0");
+}
+
+TEST(DefaultOfAMacro, GivesWayToTheSystemsOwn) {
+  const std::string text = "#ifndef RAND_MAX\n#define RAND_MAX 32767\n#endif\nint t[] = {RAND_MAX, 1};";
+  EXPECT_EQ(values_in("a.c", "#include <stdlib.h>\n" + text), "2147483647 1");
 }
 
 TEST(FortranMacros, ChooseStatementsValuesAndKinds) {

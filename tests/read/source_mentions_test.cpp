@@ -87,6 +87,17 @@ TEST(CInitialisation, IsOneStraightLineOfConstantAssignments) {
               "", "1 3");
 }
 
+TEST(Initialisation, EndsWhereTheProgramFirstReadsTheArray) {
+  const std::pair<const char*, const char*> reused[] = {
+      {"a.m", "t = [1 2];\nwater = interp1(x, t, 1.5)\nt = [3 4];\n"},
+      {"a.py", "t = [1, 2]\nwater = np.interp(1.5, x, t)\nt = [3, 4]\n"},
+      {"a.c", "int f(int i) { static int t[2] = {1, 2}; int r = t[i]; t[0] = 0; return r; }"},
+      {"a.f90", "function f(i)\ninteger :: t(2)\ndata t/1, 2/\nf = t(i)\nt(1) = 0\nend\n"},
+  };
+  for (const auto& [file, text] : reused) EXPECT_CONTAINS(refusal(file, text), "this may change 't'") << text;
+  EXPECT_EQ(values_in("a.m", "t = [1 2];\nt = t * 2;\nwater = interp1(x, t, 1.5)\n"), "2 4");
+}
+
 TEST(CInitialisation, EndsWhereARunMaySkipOrRepeatCode) {
   expect_each("a.cpp", "",
               {

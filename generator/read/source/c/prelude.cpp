@@ -124,6 +124,7 @@ constexpr std::string_view mathematics = R"(
 #define M_2_SQRTPI 1.12837916709551257390
 #define M_SQRT2 1.41421356237309504880
 #define M_SQRT1_2 0.70710678118654752440
+#define MAXFLOAT FLT_MAX
 )";
 
 constexpr std::string_view byte_order = R"(
@@ -137,8 +138,19 @@ constexpr std::string_view byte_order = R"(
 
 }  // namespace
 
+bool is_system_header(std::string_view name) {
+  constexpr std::string_view known =
+      "assert.h complex.h ctype.h errno.h fcntl.h fenv.h float.h getopt.h immintrin.h inttypes.h limits.h locale.h "
+      "malloc.h memory.h mpi.h omp.h pthread.h setjmp.h signal.h stdalign.h stdarg.h stdatomic.h stdbool.h stddef.h "
+      "stdint.h stdio.h string.h strings.h tgmath.h time.h unistd.h wchar.h";
+  // Those of C++ have no ending.
+  return name.find_first_of("./") == std::string_view::npos || among(name, known) || name.starts_with("sys/") ||
+         name.starts_with("cuda") || name.starts_with("curand");
+}
+
 std::string_view system_header(std::string_view name) {
   if (among(name, "math.h cmath")) return mathematics;
+  if (among(name, "stdlib.h cstdlib")) return "#define RAND_MAX 2147483647\n";
   return among(name, "endian.h sys/param.h sys/types.h") ? byte_order : "";
 }
 

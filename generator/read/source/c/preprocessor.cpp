@@ -165,7 +165,7 @@ void Preprocessor::include(const Token& operand, std::string_view spelling) {
     return;
   }
   const std::string note = fmt::format("\nnote: {} was not found; name its folder in include_dirs", spelling);
-  const bool is_own = spelling[0] != '<' || (name.find('/') != std::string::npos && !name.starts_with("sys/"));
+  const bool is_own = spelling[0] != '<' || !is_system_header(name);
   if (is_own && missing_header_note_.empty()) missing_header_note_ = note;
   // It may hold part of an initialiser, which the next token then shows.
   gap_ = Token{.doubt = &doubts_.emplace_back(operand.where(), "the table needs the text of this file" + note)};

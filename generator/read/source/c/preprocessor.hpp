@@ -136,5 +136,7 @@ class Preprocessor final : public Tokens {
 std::string prelude(Language language, const std::filesystem::path& path);
 /// The macros of a system header that a program may otherwise define for itself; or nothing.
 std::string_view system_header(std::string_view name);
+/// Whether a header that has no macros there is the system's all the same, and so sets none of the program's own.
+bool is_system_header(std::string_view name);
 
 }  // namespace warptab::read::code

@@ -96,6 +96,7 @@ class CUses {
       if (symbol == nullptr) return;
       operand.end += 2;
     }
+    if (symbol != nullptr) scopes_.end_initialisation(*symbol);
     if (symbol != nullptr) operand.type = symbol->is_reference ? symbol->type->element : symbol->type;
     while (widen_by_suffix(operand) || widen_by_prefix(operand)) {
     }

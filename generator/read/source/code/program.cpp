@@ -7,9 +7,6 @@ namespace {
 
 using Kind = Node::Kind;
 
-/// Stands for no straight line of code, so that no later assignment initialises the table.
-constexpr int closed_line = -1;
-
 bool names(const Node& node, std::string_view name) {
   const std::size_t dot = name.rfind('.');
   if (node.kind == (dot == std::string_view::npos ? Kind::name : Kind::member) && node.text == name.substr(dot + 1))
@@ -243,7 +240,7 @@ void Program::note_write(Symbol& symbol, const Assignment& assignment, const Err
     if (!symbol.patched) symbol.patched = mention.where;
   }
   symbol.mentions.push_back(mention);
-  if (symbol.is_table && symbol.writer == block.function) symbol.line_of_code = closed_line;
+  scopes.end_initialisation(symbol);
 }
 
 void Program::claim(Symbol& symbol) {

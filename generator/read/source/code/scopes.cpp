@@ -46,6 +46,11 @@ void Scopes::note_jump() {
   for (std::size_t at = unit_level(); at <= level(); ++at) blocks_[at].line_of_code = ++blocks_opened_;
 }
 
+void Scopes::end_initialisation(Symbol& symbol) const {
+  constexpr int no_line_of_code = -1;
+  if (symbol.is_table && symbol.writer == block().function) symbol.line_of_code = no_line_of_code;
+}
+
 void Scopes::note_label() {
   note_jump();
   for (std::size_t at = unit_level(); at <= level(); ++at) blocks_[at].branch = blocks_[at].line_of_code;

@@ -139,6 +139,9 @@ class Scopes {
   void note_jump();
   /// Notes a label, which a jump may reach with other values in the variables.
   void note_label();
+  /// Notes code that reads or writes a table. If that is in the function which initialises it, no later assignment
+  /// there is part of the initialisation: the program would have seen two tables under one name.
+  void end_initialisation(Symbol& symbol) const;
   /// Each call gives a later time.
   Moment now() { return {block().function, block().branch, ++clock_}; }
   /// 0 at the level of the file.

@@ -72,6 +72,7 @@ void note_fortran_mentions(std::vector<Token> statement, Program& program) {
     const bool is_component = code[at - 1].is("%");
     Symbol* symbol = is_component ? nullptr : program.scopes.find(name.text);
     if (symbol != nullptr ? symbol->is_constant : !is_component && !code[at + 1].is("(")) continue;
+    if (symbol != nullptr) program.scopes.end_initialisation(*symbol);
     const std::optional<Mention> mention =
         has_expressions ? mention_in_expression(code, at, program) : program.mentions.here(Mention::Kind::writes, name);
     if (mention && symbol == nullptr) program.mentions.add_by_name(name.text, is_component, *mention);

@@ -144,6 +144,7 @@ class MatlabReader {
       if (!code[at].is_name() || code[at].is_excused || code[at - 1].is(".")) continue;
       const bool runs_code = code.has(at, "eval evalc evalin assignin") && !is_variable(code[at]);
       if (runs_code) program_.mentions.add_for_all(code[at], code.has(at, "evalin assignin"));
+      if (Symbol* read = scopes_.find(code[at].text)) scopes_.end_initialisation(*read);
       if (!is_assigned(code, at) && !(at > 0 && code.has(0, "clear clearvars"))) continue;
       // A field of a struct is a variable of its own, under its whole name.
       std::string name(code[at].text);

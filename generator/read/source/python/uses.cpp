@@ -120,6 +120,7 @@ class PythonUses {
     if (symbol != nullptr && symbol->is_member && !is_attribute && scopes_.in_function()) symbol = nullptr;
     if (symbol != nullptr && may_replace_defaults(at))
       mentions_.add_by_name(name.text, true, mentions_.here(Mention::Kind::writes, name));
+    if (symbol != nullptr) scopes_.end_initialisation(*symbol);
     std::size_t begin = at;
     while (code_[begin - 1].is(".") && code_[begin - 2].is_name()) begin -= 2;
     std::optional<Mention> mention = mention_of(begin, at, symbol);
