@@ -36,7 +36,7 @@ void Preprocessor::conditional(const Line& line) {
       fail(word.where(), "#if passes the nesting limit of {} levels", limits::nesting);
     const Conditional outer = conditionals_.back();
     conditionals_.push_back(
-        {.has_been_active = !outer.is_active, .is_closed = !outer.is_possible, .doubt = outer.doubt});
+        {.has_been_active = !outer.is_active, .is_closed = !outer.is_possible, .uncertainty = outer.uncertainty});
   }
   if (conditionals_.size() == 1) fail(word.where(), "#{} has no #if before it", word.text);
   if (word.is("endif")) return conditionals_.pop_back();
@@ -45,14 +45,14 @@ void Preprocessor::conditional(const Line& line) {
   const Truth truth = is_closed || word.is("else") ? Truth{!is_closed, nullptr} : truth_of(line);
   Conditional& branch = conditionals_.back();
   branch.is_active = truth.holds && !branch.has_been_active;
-  branch.is_possible = truth.holds || truth.doubt != nullptr;
+  branch.is_possible = truth.holds || truth.uncertainty != nullptr;
   branch.has_been_active = branch.has_been_active || truth.holds;
-  branch.is_closed = is_closed || (truth.holds && truth.doubt == nullptr);
-  if (branch.doubt == nullptr) branch.doubt = truth.doubt;
+  branch.is_closed = is_closed || (truth.holds && truth.uncertainty == nullptr);
+  if (branch.uncertainty == nullptr) branch.uncertainty = truth.uncertainty;
 
   const auto is_macro = [](const Token& token) { return token.is_name() && !token.is("defined"); };
   const std::span<const Token> operands = std::span(line).subspan(1);
-  const bool tests_absence = word.text.starts_with("if") && truth.holds && truth.doubt != nullptr &&
+  const bool tests_absence = word.text.starts_with("if") && truth.holds && truth.uncertainty != nullptr &&
                              std::ranges::count_if(operands, is_macro) == 1;
   branch.absent_macro = tests_absence ? std::ranges::find_if(operands, is_macro)->text : "";
 }
@@ -60,30 +60,30 @@ void Preprocessor::conditional(const Line& line) {
 void Preprocessor::define_or_undefine(const Line& line) {
   const std::string_view name = line[1].text;
   Conditional& branch = conditionals_.back();
-  const Error* value_doubt = branch.doubt;
-  if (line[0].is("define") && branch.absent_macro == name && !macro_doubts_.contains(name)) {
+  const Error* value_uncertainty = branch.uncertainty;
+  if (line[0].is("define") && branch.absent_macro == name && !macro_uncertainties_.contains(name)) {
     // The file settles the macro itself. Only a header that is missing is likely to have given it another value.
-    branch.doubt = conditionals_[conditionals_.size() - 2].doubt;
+    branch.uncertainty = conditionals_[conditionals_.size() - 2].uncertainty;
     branch.is_closed = true;
-    if (missing_header_note_.empty() || line.size() == 2) value_doubt = branch.doubt;
+    if (missing_header_note_.empty() || line.size() == 2) value_uncertainty = branch.uncertainty;
   }
-  macro_doubts_[name] = branch.doubt;
-  if (branch.is_active && line[0].is("define")) define(line, value_doubt);
+  macro_uncertainties_[name] = branch.uncertainty;
+  if (branch.is_active && line[0].is("define")) define(line, value_uncertainty);
   if (branch.is_active && line[0].is("undef")) macros_.erase(name);
 }
 
-/// The 0 or 1 that stands for a name in a condition, with a doubt if the macro is unsettled.
+/// The 0 or 1 that stands for a name in a condition, with an uncertainty if the macro is unsettled.
 Token Preprocessor::number_for(const Token& name, bool is_defined) {
   Token number{is_defined ? "1" : "0", name.file, name.offset, Token::Kind::number};
-  number.doubt = name.doubt;
-  if (const auto known = macro_doubts_.find(name.text); known != macro_doubts_.end()) {
-    if (number.doubt == nullptr) number.doubt = known->second;
+  number.uncertainty = name.uncertainty;
+  if (const auto known = macro_uncertainties_.find(name.text); known != macro_uncertainties_.end()) {
+    if (number.uncertainty == nullptr) number.uncertainty = known->second;
   } else if (name.text.starts_with("__has_include")) {
-    number.doubt = &doubts_.emplace_back(name.where(),
-                                         "the table depends on which headers the old compiler had\n"
-                                         "note: say so in defines, as in \"__has_include(name)=1\"");
+    number.uncertainty = &uncertainties_.emplace_back(name.where(),
+                                                      "the table depends on which headers the old compiler had\n"
+                                                      "note: say so in defines, as in \"__has_include(name)=1\"");
   } else if (!options_.defines) {
-    number.doubt = &doubts_.emplace_back(
+    number.uncertainty = &uncertainties_.emplace_back(
         name.where(),
         fmt::format("the table depends on the macro '{0}', which is neither defined nor undefined\n"
                     "note: give the old compiler's macros as defines = [\"{0}=1\"], or as defines = [] if "
@@ -121,37 +121,38 @@ Preprocessor::Line Preprocessor::with_numbers_for_names(const Line& line) {
   return numbers;
 }
 
-/// A doubt about one side of || or && does not matter if the other side is certain and decides alone.
-const Error* Preprocessor::doubt_in(const Node& condition, const std::map<const char*, const Error*>& doubts) {
-  const auto own = doubts.find(condition.text.data());
-  const Error* doubt = own == doubts.end() ? nullptr : own->second;
+/// An uncertainty about one side of || or && does not matter if the other side is certain and decides alone.
+const Error* Preprocessor::uncertainty_in(const Node& condition,
+                                          const std::map<const char*, const Error*>& uncertainties) {
+  const auto own = uncertainties.find(condition.text.data());
+  const Error* uncertainty = own == uncertainties.end() ? nullptr : own->second;
   for (const Node& operand : condition.operands) {
-    const Error* inner = doubt_in(operand, doubts);
+    const Error* inner = uncertainty_in(operand, uncertainties);
     const bool is_logical = among(condition.text, "|| &&");
     if (is_logical && inner == nullptr && condition_holds(operand) == (condition.text == "||")) return nullptr;
-    if (doubt == nullptr) doubt = inner;
+    if (uncertainty == nullptr) uncertainty = inner;
   }
-  return doubt;
+  return uncertainty;
 }
 
 Preprocessor::Truth Preprocessor::truth_of(const Line& line) {
   Line numbers = with_numbers_for_names(line);
-  // A node has no room for a doubt, so each number gets a spelling of its own by which to find it.
-  std::map<const char*, const Error*> doubts;
+  // A node has no room for an uncertainty, so each number gets a spelling of its own by which to find it.
+  std::map<const char*, const Error*> uncertainties;
   for (Token& token : numbers) {
     if (token.kind != Token::Kind::number) continue;
     // In a condition every integer has 64 bits.
     const bool is_long = token.text.find_first_of("lL") != std::string_view::npos;
     token.text = keep(std::string(token.text) + (is_long ? "" : "l"));
-    if (token.doubt != nullptr) doubts[token.text.data()] = token.doubt;
+    if (token.uncertainty != nullptr) uncertainties[token.text.data()] = token.uncertainty;
   }
   try {
     TokenList tokens(std::move(numbers), line[0]);
     const Node condition = Parser(Language::c, tokens).expression();
     if (!tokens.peek().at_end()) tokens.unexpected("the end of the condition");
-    return {condition_holds(condition) != line[0].text.ends_with("ndef"), doubt_in(condition, doubts)};
+    return {condition_holds(condition) != line[0].text.ends_with("ndef"), uncertainty_in(condition, uncertainties)};
   } catch (const Error& error) {
-    return {false, &doubts_.emplace_back(error)};
+    return {false, &uncertainties_.emplace_back(error)};
   }
 }
 

@@ -27,7 +27,7 @@ const CType& Types::record() {
   CType type;
   type.kind = CType::Kind::record;
   type.name = name;
-  const std::size_t mark = tokens_.doubt_mark();
+  const std::size_t mark = tokens_.uncertainty_mark();
   program_.scopes.open(Scopes::Kind::space, tokens_.take().where(), name);
   declare_template_parameters();
   read_members_(type);
@@ -35,7 +35,7 @@ const CType& Types::record() {
   if (derived || keyword.is("union") || type.members.empty()) {
     type.problem = Error(keyword.where(), "warptab reads the rows of plain structs only, with no base or union");
   }
-  if (const Error* doubt = tokens_.doubt_since(mark)) type.problem = *doubt;
+  if (const Error* uncertainty = tokens_.uncertainty_since(mark)) type.problem = *uncertainty;
   const CType& complete = types_.emplace_back(std::move(type));
   if (!name.empty()) name_type(name, keyword.where(), complete);
   return complete;
@@ -47,7 +47,7 @@ const CType& Types::enumeration() {
   skip_attributes();
   const std::string_view name = tokens_.peek().is_name() ? take_name() : "";
   const CType& type = tokens_.accept(":") ? type_id() : scalar(Scalar::i32);
-  const std::size_t mark = tokens_.doubt_mark();
+  const std::size_t mark = tokens_.uncertainty_mark();
   if (!tokens_.accept("{")) return type;
   if (!name.empty()) name_type(name, where, type);
 
@@ -60,7 +60,7 @@ const CType& Types::enumeration() {
     symbol.is_constant = true;
     try {
       symbol.value = Value(enumerator(type, previous, item.where()), item.where());
-      if (const Error* doubt = tokens_.doubt_since(mark)) throw Error(*doubt);
+      if (const Error* uncertainty = tokens_.uncertainty_since(mark)) throw Error(*uncertainty);
     } catch (const Error& error) {
       symbol.problem = error;
     }

@@ -91,7 +91,8 @@ const CType& Initialiser::read(const CType& declared) {
     const Token token = tokens_.peek(ahead);
     if (token.is(";")) break;
     const bool number = token.kind == Token::Kind::number && !token.is("0");
-    has_numbers_ = has_numbers_ || number || token.painted || token.doubt != nullptr || (ahead == 7 && token.opens());
+    has_numbers_ =
+        has_numbers_ || number || token.painted || token.uncertainty != nullptr || (ahead == 7 && token.opens());
   }
   if (type->problem) throw Error(*type->problem);
   if (!type->is_aggregate()) fail(where, "the type '{}' is not known{}", type->name, tokens_.missing_header_note());

@@ -8,7 +8,7 @@
 
 namespace warptab::read::code {
 
-void Preprocessor::define(const Line& line, const Error* doubt) {
+void Preprocessor::define(const Line& line, const Error* uncertainty) {
   Macro& macro = definitions_.emplace_back();
   auto token = line.begin() + 2;
   macro.is_function = token != line.end() && token->is("(") && !token->after_space;
@@ -21,7 +21,7 @@ void Preprocessor::define(const Line& line, const Error* doubt) {
     if (token != line.end()) ++token;
   }
   macro.body.assign(token, line.end());
-  for (Token& each : macro.body) each.doubt = doubt;
+  for (Token& each : macro.body) each.uncertainty = uncertainty;
   macros_[line[1].text] = &macro;
 }
 
@@ -42,9 +42,9 @@ Token Preprocessor::expanded() {
     if (!name.is_name() || name.painted) return name;
     // Fortran's text is in lower case, but a macro's name must match as it is written.
     const std::string_view spelling = language_ == Language::c ? name.text : spelling_of(name.text, name.where());
-    const auto known = macro_doubts_.find(spelling);
-    if (known == macro_doubts_.end()) return name;
-    if (known->second != nullptr) name.doubt = known->second;
+    const auto known = macro_uncertainties_.find(spelling);
+    if (known == macro_uncertainties_.end()) return name;
+    if (known->second != nullptr) name.uncertainty = known->second;
     const auto found = macros_.find(spelling);
     if (found == macros_.end()) return name;
     Macro& macro = *found->second;
@@ -54,7 +54,7 @@ Token Preprocessor::expanded() {
     const auto given = macro.is_function ? arguments(macro, name) : std::vector<Line>();
     if (!given) return name;
     Line body = substitute(macro, name, *given);
-    if (body.empty() && name.doubt != nullptr) gap_ = Token{.doubt = name.doubt};
+    if (body.empty() && name.uncertainty != nullptr) gap_ = Token{.uncertainty = name.uncertainty};
     macro.is_expanding = true;
     expansions_.push_back({std::move(body), &macro});
   }
@@ -110,7 +110,7 @@ void Preprocessor::paste(Line& result, const Line& right, const Token& name) {
   spend(joined.text.size() / 8 + right[0].text.size() / 8, name);
   joined.text = keep(std::string(joined.text).append(right[0].text));
   joined.painted = false;
-  if (joined.doubt == nullptr) joined.doubt = right[0].doubt;
+  if (joined.uncertainty == nullptr) joined.uncertainty = right[0].uncertainty;
   if (joined.text[0] == '.' && is_digit(joined.text[1])) joined.kind = Token::Kind::number;
   result.insert(result.end(), right.begin() + 1, right.end());
 }
@@ -154,7 +154,7 @@ Preprocessor::Line Preprocessor::substitute(const Macro& macro, const Token& nam
     }
     result.insert(result.end(), piece.begin(), piece.end());
   }
-  for (Token& token : result) token.doubt = token.doubt != nullptr ? token.doubt : name.doubt;
+  for (Token& token : result) token.uncertainty = token.uncertainty != nullptr ? token.uncertainty : name.uncertainty;
   return result;
 }
 

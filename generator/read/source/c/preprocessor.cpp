@@ -70,8 +70,8 @@ Token Preprocessor::fetch() {
     if (gap_ && token.kind != Token::Kind::newline) {
       // After `unsigned` the gap would change the type that follows.
       const bool changes_type = among(gap_->text, "unsigned signed short long char int float double");
-      token.follows_gap = token.doubt == nullptr && !changes_type;
-      if (token.doubt == nullptr) token.doubt = gap_->doubt;
+      token.follows_gap = token.uncertainty == nullptr && !changes_type;
+      if (token.uncertainty == nullptr) token.uncertainty = gap_->uncertainty;
       gap_.reset();
     }
     const bool has_capitals = language_ == Language::fortran && token.text != lower_ascii(token.text);
@@ -85,7 +85,7 @@ Token Preprocessor::fetch() {
 
 std::optional<Token> Preprocessor::fetch_listed_number() {
   const bool plain =
-      expansions_.empty() && !at_line_start_ && conditionals_.back().doubt == nullptr && !gap_ && !failure_;
+      expansions_.empty() && !at_line_start_ && conditionals_.back().uncertainty == nullptr && !gap_ && !failure_;
   return plain ? open_files_.back()->fetch_listed_number() : std::nullopt;
 }
 
@@ -108,13 +108,13 @@ Token Preprocessor::from_file() {
       if (fortran && branch.is_active) return token;
       if (fortran && branch.is_possible) left_out_.add(token);
     } else if (!branch.is_active) {
-      token.doubt = branch.doubt;
+      token.uncertainty = branch.uncertainty;
       if (branch.is_possible) left_out_.add(gap_.emplace(token));
     } else if (fortran && starts_line && token.is("include") && open_files_.back()->peek().text.size() > 2) {
       const Token name = open_files_.back()->take();
       include(name, std::string_view(name.file->text).substr(name.offset, name.text.size()));
     } else {
-      token.doubt = branch.doubt;
+      token.uncertainty = branch.uncertainty;
       return token;
     }
   }
@@ -140,7 +140,7 @@ void Preprocessor::directive(const Line& line) {
   const Conditional& branch = conditionals_.back();
   if (!branch.is_possible || line.size() < 2) return;
   if (among(name.text, "define undef")) return define_or_undefine(line);
-  if (name.is("include") && !branch.is_active) gap_ = Token{.doubt = branch.doubt};
+  if (name.is("include") && !branch.is_active) gap_ = Token{.uncertainty = branch.uncertainty};
   if (!branch.is_active) return;
   if (name.is("pragma") && line[1].is("once")) read_once_.insert(name.file->path.lexically_normal());
   if (!name.is("include")) return;
@@ -168,7 +168,8 @@ void Preprocessor::include(const Token& operand, std::string_view spelling) {
   const bool is_own = spelling[0] != '<' || !is_system_header(name);
   if (is_own && missing_header_note_.empty()) missing_header_note_ = note;
   // It may hold part of an initialiser, which the next token then shows.
-  gap_ = Token{.doubt = &doubts_.emplace_back(operand.where(), "the table needs the text of this file" + note)};
+  gap_ = Token{.uncertainty =
+                   &uncertainties_.emplace_back(operand.where(), "the table needs the text of this file" + note)};
 }
 
 }  // namespace warptab::read::code

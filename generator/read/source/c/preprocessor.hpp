@@ -2,7 +2,7 @@
 //
 // A macro that neither the files nor the key `defines` define or undefine is unsettled: the old compiler's command line
 // may have had it. A condition that depends on one is read as if it were undefined, but the tokens of that branch carry
-// a doubt, and so does whatever the branch defines. Only a table that is made of such tokens is refused. In
+// an uncertainty, and so does whatever the branch defines. Only a table that is made of such tokens is refused. In
 //
 //   #ifdef WIDE
 //   typedef double real;
@@ -10,7 +10,7 @@
 //   typedef float real;
 //   #endif
 //
-// the second typedef has a doubt that names WIDE, and the first is kept aside as code that was left out.
+// the second typedef has an uncertainty that names WIDE, and the first is kept aside as code that was left out.
 #pragma once
 
 #include <deque>
@@ -65,13 +65,13 @@ class Preprocessor final : public Tokens {
     /// No later branch is read; none is compiled under any choice.
     bool has_been_active = false;
     bool is_closed = false;
-    const Error* doubt = nullptr;
+    const Error* uncertainty = nullptr;
     /// X in `#ifndef X`, which is an include guard or a default if `#define X` follows.
     std::string_view absent_macro{};
   };
   struct Truth {
     bool holds;
-    const Error* doubt;
+    const Error* uncertainty;
   };
 
   Token fetch() override;
@@ -85,7 +85,7 @@ class Preprocessor final : public Tokens {
   Line substitute(const Macro& macro, const Token& name, const std::vector<Line>& arguments);
   void paste(Line& result, const Line& right, const Token& name);
   void spend(std::size_t tokens, const Token& name);
-  void define(const Line& line, const Error* doubt);
+  void define(const Line& line, const Error* uncertainty);
 
   // conditions.cpp
   void conditional(const Line& line);
@@ -93,7 +93,7 @@ class Preprocessor final : public Tokens {
   Truth truth_of(const Line& line);
   Line with_numbers_for_names(const Line& line);
   Token number_for(const Token& name, bool is_defined);
-  const Error* doubt_in(const Node& condition, const std::map<const char*, const Error*>& doubts);
+  const Error* uncertainty_in(const Node& condition, const std::map<const char*, const Error*>& uncertainties);
 
   // preprocessor.cpp
   Token from_file();
@@ -117,15 +117,15 @@ class Preprocessor final : public Tokens {
 
   std::deque<Macro> definitions_;
   std::unordered_map<std::string_view, Macro*> macros_;
-  /// Each name that a directive defines or undefines, with the doubt about whether that directive is compiled.
-  std::unordered_map<std::string_view, const Error*> macro_doubts_;
+  /// Each name that a directive defines or undefines, with the uncertainty about whether that directive is compiled.
+  std::unordered_map<std::string_view, const Error*> macro_uncertainties_;
   std::vector<Expansion> expansions_;
   std::uint64_t tokens_made_ = 0;
   int argument_depth_ = 0;
   std::deque<std::string> kept_;
 
   std::string missing_header_note_;
-  std::deque<Error> doubts_;
+  std::deque<Error> uncertainties_;
   /// Stands for what may have been left out before the next token.
   std::optional<Token> gap_;
   std::optional<Error> failure_;

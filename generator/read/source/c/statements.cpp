@@ -231,7 +231,7 @@ class CReader {
           !among(tokens_.peek(after).text, "[ ."))
         return;
       const std::size_t recorded = tokens_.recorded();
-      const std::size_t mark = tokens_.doubt_mark();
+      const std::size_t mark = tokens_.uncertainty_mark();
       const Node target = types_.parser().postfix();
       if (const auto operation = assignment_operation(tokens_.peek())) {
         tokens_.take();
@@ -388,15 +388,16 @@ class CReader {
     const CType& type = *declarator.type;
     if (specifiers.is_typedef) {
       // A fallback for a type of the standard library, such as uint32_t, is taken to agree with it.
-      if (first.doubt != nullptr && name.ends_with("_t") && types_.find_type(name) != nullptr) return;
-      return types_.name_type(name, first.where(), types_.with_doubt(type, first.follows_gap ? nullptr : first.doubt));
+      if (first.uncertainty != nullptr && name.ends_with("_t") && types_.find_type(name) != nullptr) return;
+      return types_.name_type(name, first.where(),
+                              types_.with_uncertainty(type, first.follows_gap ? nullptr : first.uncertainty));
     }
     const bool is_member = innermost_is(End::members) && !specifiers.is_static;
     if (is_member) {
       record_->add_member(name, type, first.where());
       if (tokens_.peek().is(":")) record_->problem = Error(first.where(), "warptab does not read bit-fields");
     }
-    const std::size_t doubt_mark = tokens_.doubt_mark();
+    const std::size_t uncertainty_mark = tokens_.uncertainty_mark();
     const bool initialised = tokens_.accept("=") || among(tokens_.peek().text, "{ (");
     if (is_member && initialised) record_->has_defaults = record_->members.back().has_default = true;
     const bool repeats = specifiers.is_extern ||
@@ -421,7 +422,7 @@ class CReader {
       }
       if (earlier->writer != 0) earlier->is_table = false;
     }
-    variables_.give_value(symbol, first, initialised, doubt_mark);
+    variables_.give_value(symbol, first, initialised, uncertainty_mark);
   }
 
   Preprocessor tokens_;

@@ -75,9 +75,9 @@ const CType& Types::scalar(Scalar scalar) {
   return *(known = &type);
 }
 
-const CType& Types::with_doubt(const CType& type, const Error* doubt) {
-  if (doubt == nullptr) return type;
-  types_.emplace_back(type).problem = *doubt;
+const CType& Types::with_uncertainty(const CType& type, const Error* uncertainty) {
+  if (uncertainty == nullptr) return type;
+  types_.emplace_back(type).problem = *uncertainty;
   return types_.back();
 }
 
@@ -200,8 +200,8 @@ Specifiers Types::specifiers() {
     if (peek_name(after).empty() || word.is("operator")) break;
     const Token next = tokens_.peek(after);
     const bool known = found.type != nullptr && found.type->kind != Kind::unknown;
-    const std::size_t mark = tokens_.doubt_mark();
-    const auto certain = [&](const CType& type) { return &with_doubt(type, tokens_.doubt_since(mark)); };
+    const std::size_t mark = tokens_.uncertainty_mark();
+    const auto certain = [&](const CType& type) { return &with_uncertainty(type, tokens_.uncertainty_since(mark)); };
     if (among(word.text, const_words) || among(word.text, other_words)) {
       tokens_.take();
       found.is_const = found.is_const || among(word.text, const_words);
@@ -307,7 +307,7 @@ const CType& Types::pointers(const CType& type) {
 const CType& Types::extents(const CType& type) {
   skip_attributes();
   if (angle_closed_ || !tokens_.peek().is("[")) return type;
-  const std::size_t mark = tokens_.doubt_mark();
+  const std::size_t mark = tokens_.uncertainty_mark();
   const Location where = tokens_.take().where();
   const Nesting nesting(depth_, where);
   if (tokens_.accept("]")) return array_of(extents(type), {}, where);
@@ -316,7 +316,7 @@ const CType& Types::extents(const CType& type) {
   try {
     count = parser_.expression();
     tokens_.expect("]");
-    if (const Error* doubt = tokens_.doubt_since(mark)) throw Error(*doubt);
+    if (const Error* uncertainty = tokens_.uncertainty_since(mark)) throw Error(*uncertainty);
   } catch (const Error& error) {
     tokens_.close_to(depth - 1);
     array_of(extents(type), 1, where);

@@ -106,8 +106,8 @@ class Types {
 
   const CType& array_of(const CType& element, std::optional<std::size_t> count, Location where);
   const CType& pointer_to(const CType& type);
-  /// The type, with the doubt as its problem if there is one.
-  const CType& with_doubt(const CType& type, const Error* doubt);
+  /// The type, with the uncertainty as its problem if there is one.
+  const CType& with_uncertainty(const CType& type, const Error* uncertainty);
   const CType* find_type(std::string_view name) const;
   const CType& unknown() const { return types_.front(); }
 

@@ -303,7 +303,7 @@ void note_left_out_declarations(const std::vector<Token>& tokens, Program& progr
     const Token& name = tokens[at];
     const bool is_declared = name.is_name() && (ends_type(tokens[at - 1]) || among(tokens[at - 1].text, "> *"));
     if (!is_declared || !among(tokens[at + 1].text, "[ = ; {")) continue;
-    program.evaluator.left_out_names.emplace(name.text, *name.doubt);
+    program.evaluator.left_out_names.emplace(name.text, *name.uncertainty);
     if (tokens[at + 1].is("[") || (tokens[at - 1].is(">") && !tokens[at + 1].is(";")))
       program.left_out_arrays.emplace_back(name.text);
   }

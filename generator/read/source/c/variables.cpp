@@ -4,7 +4,7 @@ namespace warptab::read::code {
 
 using Kind = CType::Kind;
 
-void Variables::give_value(Symbol& symbol, const Token& name, bool initialised, std::size_t doubt_mark) {
+void Variables::give_value(Symbol& symbol, const Token& name, bool initialised, std::size_t uncertainty_mark) {
   const CType& type = *symbol.type;
   const bool listed = among(tokens_.peek().text, "{ (") || types_.starts_aggregate_type();
   const bool single = type.kind == Kind::scalar || type.kind == Kind::deduced || type.kind == Kind::unknown;
@@ -12,16 +12,16 @@ void Variables::give_value(Symbol& symbol, const Token& name, bool initialised, 
     symbol.value = zeros_of(type, name.where());
   if (!initialised || type.kind == Kind::pointer) {
     symbol.problem = type.problem;
-    if (name.doubt != nullptr && !name.follows_gap) symbol.problem = *name.doubt;
+    if (name.uncertainty != nullptr && !name.follows_gap) symbol.problem = *name.uncertainty;
   } else if (listed &&
              (!single || types_.starts_aggregate_type() || (type.kind == Kind::unknown && tokens_.peek(2).is(",")))) {
-    initialise(symbol, name, doubt_mark);
+    initialise(symbol, name, uncertainty_mark);
   } else if (single && symbol.is_constant) {
-    constant(symbol, name, doubt_mark);
+    constant(symbol, name, uncertainty_mark);
   }
 }
 
-void Variables::constant(Symbol& symbol, const Token& name, std::size_t doubt_mark) {
+void Variables::constant(Symbol& symbol, const Token& name, std::size_t uncertainty_mark) {
   try {
     name.require_certain();
     if (symbol.type->problem) throw Error(*symbol.type->problem);
@@ -29,7 +29,7 @@ void Variables::constant(Symbol& symbol, const Token& name, std::size_t doubt_ma
     const Node node = types_.parser().expression();
     if (braced) tokens_.expect("}");
     if (!among(tokens_.peek().text, ", ;")) tokens_.unexpected("';'");
-    tokens_.require_certain_since(doubt_mark);
+    tokens_.require_certain_since(uncertainty_mark);
     Constant value = program_.evaluator.evaluate(node).only();
     if (symbol.type->kind == Kind::scalar) value = symbol.type->stored(value, node.where);
     if (symbol.type->kind == Kind::unknown && value.is_real)
@@ -40,14 +40,14 @@ void Variables::constant(Symbol& symbol, const Token& name, std::size_t doubt_ma
   }
 }
 
-void Variables::initialise(Symbol& symbol, const Token& name, std::size_t doubt_mark) {
+void Variables::initialise(Symbol& symbol, const Token& name, std::size_t uncertainty_mark) {
   const int depth = tokens_.depth();
   const std::size_t recorded = tokens_.recorded();
   Initialiser initialiser(tokens_, types_, program_);
   try {
     const CType& type = initialiser.read(*symbol.type);
     name.require_certain();
-    tokens_.require_certain_since(doubt_mark);
+    tokens_.require_certain_since(uncertainty_mark);
     const CType* declared = std::exchange(symbol.type, &type);
     if (type.unwrapped().kind == Kind::record) return split(symbol, initialiser);
     program_.define(symbol, initialiser.take(type, 0, symbol));
@@ -60,9 +60,9 @@ void Variables::initialise(Symbol& symbol, const Token& name, std::size_t doubt_
     tokens_.excuse_all(recorded);
   } catch (const Error& error) {
     // Where a macro is unsettled, the list that was read may not be one that any compiler sees.
-    const Error* doubt = tokens_.doubt_since(doubt_mark);
-    if (doubt == nullptr) doubt = tokens_.peek().doubt;
-    Program::set_problem(symbol, doubt != nullptr ? *doubt : error, initialiser.has_numbers());
+    const Error* uncertainty = tokens_.uncertainty_since(uncertainty_mark);
+    if (uncertainty == nullptr) uncertainty = tokens_.peek().uncertainty;
+    Program::set_problem(symbol, uncertainty != nullptr ? *uncertainty : error, initialiser.has_numbers());
     if (!tokens_.close_to(depth)) throw CutShort(symbol.name, symbol.declared);
   }
 }

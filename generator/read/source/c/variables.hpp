@@ -10,11 +10,11 @@ class Variables {
   Variables(Preprocessor& tokens, Types& types, Program& program) : tokens_(tokens), types_(types), program_(program) {}
 
   /// Reads the initialiser that comes next if it is that of a constant or an array, and leaves any other.
-  void give_value(Symbol& symbol, const Token& name, bool initialised, std::size_t doubt_mark);
+  void give_value(Symbol& symbol, const Token& name, bool initialised, std::size_t uncertainty_mark);
 
  private:
-  void constant(Symbol& symbol, const Token& name, std::size_t doubt_mark);
-  void initialise(Symbol& symbol, const Token& name, std::size_t doubt_mark);
+  void constant(Symbol& symbol, const Token& name, std::size_t uncertainty_mark);
+  void initialise(Symbol& symbol, const Token& name, std::size_t uncertainty_mark);
   void split(Symbol& object, Initialiser& initialiser);
 
   Preprocessor& tokens_;

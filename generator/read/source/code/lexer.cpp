@@ -52,9 +52,9 @@ Token Tokens::take() {
   }
   depth_ += static_cast<int>(token.opens()) - static_cast<int>(token.closes());
   if (record_) record_->add(token);
-  if (token.doubt != nullptr) {
-    last_doubt_ = token.doubt;
-    ++doubts_taken_;
+  if (token.uncertainty != nullptr) {
+    last_uncertainty_ = token.uncertainty;
+    ++uncertainties_taken_;
   }
   return token;
 }
@@ -77,8 +77,8 @@ std::string Tokens::spelling_since(std::size_t from) const {
 }
 
 void Tokens::require_certain_since(std::size_t mark) {
-  if (const Error* doubt = doubt_since(mark)) throw Error(*doubt);
-  if (peek().doubt != nullptr) throw Error(*peek().doubt);
+  if (const Error* uncertainty = uncertainty_since(mark)) throw Error(*uncertainty);
+  if (peek().uncertainty != nullptr) throw Error(*peek().uncertainty);
 }
 
 void Tokens::look_ahead(std::size_t ahead) {

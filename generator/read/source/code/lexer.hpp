@@ -30,17 +30,17 @@ struct Token {
   bool painted = false;
   /// The statement declares or initialises this name here, so it is no mention.
   bool is_excused = false;
-  /// The token itself is certain, and `doubt` is about code that may stand before it.
+  /// The token itself is certain, and `uncertainty` is about code that may stand before it.
   bool follows_gap = false;
   /// Set if the token is here only because an #if on an unsettled macro went one way. The error names that macro.
-  const Error* doubt = nullptr;
+  const Error* uncertainty = nullptr;
 
   Location where() const { return {file, offset}; }
   bool is(std::string_view spelling) const { return text == spelling; }
   bool is_name() const { return kind == Kind::name; }
   /// Refuses a token that another choice of macros would remove.
   void require_certain() const {
-    if (doubt != nullptr && !follows_gap) throw Error(*doubt);
+    if (uncertainty != nullptr && !follows_gap) throw Error(*uncertainty);
   }
   bool at_end() const { return kind == Kind::end; }
   bool ends_line() const { return kind == Kind::end || kind == Kind::newline; }
@@ -102,10 +102,13 @@ class Tokens {
   /// The recorded tokens from that place on, without those that are excused.
   std::string spelling_since(std::size_t from) const;
 
-  /// Starts a stretch of tokens for `doubt_since`. What may have been left out before the stretch is no part of it.
-  std::size_t doubt_mark() { return doubts_taken_ + (peek().follows_gap ? 1 : 0); }
+  /// Starts a stretch of tokens for `uncertainty_since`. What may have been left out before the stretch is no part of
+  /// it.
+  std::size_t uncertainty_mark() { return uncertainties_taken_ + (peek().follows_gap ? 1 : 0); }
   /// Why the tokens taken since the mark depend on an unsettled macro, or null.
-  const Error* doubt_since(std::size_t mark) const { return doubts_taken_ > mark ? last_doubt_ : nullptr; }
+  const Error* uncertainty_since(std::size_t mark) const {
+    return uncertainties_taken_ > mark ? last_uncertainty_ : nullptr;
+  }
   /// Throws that error, or the one for code left out before the next token.
   void require_certain_since(std::size_t mark);
 
@@ -118,8 +121,8 @@ class Tokens {
   std::size_t next_ = 0;
   int depth_ = 0;
   std::optional<Excerpt> record_;
-  std::size_t doubts_taken_ = 0;
-  const Error* last_doubt_ = nullptr;
+  std::size_t uncertainties_taken_ = 0;
+  const Error* last_uncertainty_ = nullptr;
 };
 
 /// Stands in a lexer's text for each byte that joins two lines, so that offsets stay those of the file.

@@ -33,7 +33,7 @@ Mention Mentions::here(Mention::Kind kind, const Token& token) {
           .where = token.where(),
           .moment = scopes_.now(),
           .in_loop = scopes_.block().loop != 0,
-          .doubt = token.follows_gap ? nullptr : token.doubt};
+          .uncertainty = token.follows_gap ? nullptr : token.uncertainty};
 }
 
 void Mentions::add_by_name(std::string_view name, bool is_member, Mention mention) {
@@ -135,7 +135,7 @@ bool Mentions::pass_on(Link& link) {
   link.passed_on = finding.effect;
 
   Mention mention{.kind = Mention::Kind::writes, .where = finding.mention->where, .moment = link.made};
-  mention.doubt = finding.mention->doubt;
+  mention.uncertainty = finding.mention->uncertainty;
   mention.origin = finding.mention->origin != nullptr ? finding.mention->origin : &source;
   if (!link.source_defined) mention.moment.function = any_function;
   mention.in_loop = !link.source_defined && finding.effect == Effect::write_in_loop;
@@ -171,7 +171,7 @@ void Mentions::settle() {
     if (finding.mention == nullptr) continue;
     const Mention& mention = *finding.mention;
     table.change = {mention.where, mention.origin, finding.effect == Effect::write_in_loop};
-    if (mention.doubt != nullptr) table.change->doubt = *mention.doubt;
+    if (mention.uncertainty != nullptr) table.change->uncertainty = *mention.uncertainty;
   }
 }
 

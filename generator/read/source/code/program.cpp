@@ -52,7 +52,7 @@ std::optional<Error> change_to(const Symbol& table, Language language, const Sou
                                              table.name, other_ways));
   }
   const Change& change = *table.change;
-  if (change.doubt) return change.doubt;
+  if (change.uncertainty) return change.uncertainty;
   const std::string through = change.origin == nullptr ? "" : fmt::format(", through '{}'", change.origin->name);
   return Error(change.where, fmt::format("this may change '{}'{}, so its initial values may not be the table\n"
                                          "note: give the old program's output as expect, which then checks them{}",
@@ -66,14 +66,14 @@ struct Program::Assignment {
   std::string_view operation;
   const Node& value;
   bool has_numbers;
-  const Error* doubt;
+  const Error* uncertainty;
 
   bool is_whole() const { return target.subscripts.empty(); }
   bool has_slice() const {
     return std::ranges::any_of(target.subscripts, [](const Node* subscript) { return subscript->kind == Kind::range; });
   }
   bool reads_target() const { return !operation.empty() || names(value, target.name); }
-  Token place() const { return {.file = target.where.file, .offset = target.where.offset, .doubt = doubt}; }
+  Token place() const { return {.file = target.where.file, .offset = target.where.offset, .uncertainty = uncertainty}; }
 };
 
 CutShort::CutShort(std::string_view name, Location where)
@@ -137,7 +137,7 @@ void Program::assign(const Target& target, Parser& parser) {
     const Token next = tokens.peek();
     if (next.is("=") && evaluator.language() == Language::python) {
       const Nesting nesting(chained_, tokens.take().where());
-      assign({value, "", value_recorded, target.doubt_mark}, parser);
+      assign({value, "", value_recorded, target.uncertainty_mark}, parser);
       return assign(target, value, false, tokens);
     }
     const bool comma_ends = evaluator.language() != Language::python;
@@ -153,7 +153,9 @@ void Program::assign(const Target& target, Parser& parser) {
     if (has_numbers && tokens.depth() > depth && tokens.peek().at_end()) throw CutShort(named.name, target.node.where);
     if (Symbol* symbol = resolve(named)) {
       tokens.excuse_name(target.recorded);
-      note_write(*symbol, {named, target.operation, value, has_numbers, tokens.doubt_since(target.doubt_mark)}, &error);
+      note_write(*symbol,
+                 {named, target.operation, value, has_numbers, tokens.uncertainty_since(target.uncertainty_mark)},
+                 &error);
     }
     return;
   }
@@ -161,9 +163,9 @@ void Program::assign(const Target& target, Parser& parser) {
 }
 
 void Program::assign(const Target& target, const Node& value, bool has_numbers, Tokens& tokens) {
-  const Error* doubt = tokens.doubt_since(target.doubt_mark);
+  const Error* uncertainty = tokens.uncertainty_since(target.uncertainty_mark);
   const Assignment assignment{evaluator.reference(target.node), target.operation, value, has_numbers,
-                              doubt != nullptr ? doubt : tokens.peek().doubt};
+                              uncertainty != nullptr ? uncertainty : tokens.peek().uncertainty};
   Symbol* symbol = resolve(assignment.target);
   if (symbol == nullptr) return;
   tokens.excuse_name(target.recorded);
@@ -175,7 +177,7 @@ void Program::assign(const Target& target, const Node& value, bool has_numbers, 
   const bool is_fresh = block.runs_once || (symbol->defined.function == block.function && !symbol->is_static);
   if (!in_line || (!is_fresh && assignment.reads_target())) return note_write(*symbol, assignment, nullptr);
   try {
-    if (assignment.doubt != nullptr) throw Error(*assignment.doubt);
+    if (assignment.uncertainty != nullptr) throw Error(*assignment.uncertainty);
     const Moment defined = symbol->defined;
     evaluator.variables_read.clear();
     if (assignment.is_whole() && !symbol->is_fixed) {
@@ -220,10 +222,11 @@ void Program::note_write(Symbol& symbol, const Assignment& assignment, const Err
   const bool replaces = assignment.is_whole() && !symbol.is_fixed;
   const bool is_number = assignment.value.kind == Kind::number;
   // A list of numbers that cannot be evaluated is more likely a fault in the table than a change to it.
-  const bool spoils = replaces ? !symbol.is_table : assignment.has_numbers && block.loop == 0;
-  if (error != nullptr && (spoils || dynamic_cast<const TooLarge*>(error) != nullptr))
+  const bool is_fault = replaces ? !symbol.is_table : assignment.has_numbers && block.loop == 0;
+  if (error != nullptr && (is_fault || dynamic_cast<const TooLarge*>(error) != nullptr))
     set_problem(symbol, *error, assignment.has_numbers);
-  if (assignment.doubt != nullptr && symbol.is_fixed && !symbol.is_table) set_problem(symbol, *assignment.doubt, true);
+  if (assignment.uncertainty != nullptr && symbol.is_fixed && !symbol.is_table)
+    set_problem(symbol, *assignment.uncertainty, true);
   if (symbol.problem && !replaces && is_number && assignment.value.text != "0" && block.loop == 0)
     symbol.is_table = true;
 

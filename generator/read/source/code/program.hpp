@@ -23,9 +23,9 @@ class Program {
   struct Target {
     const Node& node;
     std::string_view operation;
-    /// Where it starts in the tokens' record, and their doubt mark there.
+    /// Where it starts in the tokens' record, and their uncertainty mark there.
     std::size_t recorded;
-    std::size_t doubt_mark;
+    std::size_t uncertainty_mark;
   };
 
   /// Reads the value, and assigns it. Excuses the names that it has accounted for.

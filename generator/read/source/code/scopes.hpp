@@ -48,7 +48,7 @@ struct Mention {
   /// The language's library has a function of that name, which only reads.
   bool library_only_reads = false;
   /// The unsettled macro that decides whether this code is compiled.
-  const Error* doubt = nullptr;
+  const Error* uncertainty = nullptr;
   /// The variable that is named there, if it is another.
   const Symbol* origin = nullptr;
 };
@@ -59,7 +59,7 @@ struct Change {
   const Symbol* origin = nullptr;
   /// It is in a loop, as are any others.
   bool in_loop = false;
-  std::optional<Error> doubt{};
+  std::optional<Error> uncertainty{};
 };
 
 struct Symbol {

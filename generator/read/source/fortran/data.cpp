@@ -39,15 +39,15 @@ void Declarations::data(Parser& parser) {
 
 void Declarations::data_set(const std::vector<Node>& objects, Parser& parser) {
   Tokens& tokens = parser.tokens();
-  const std::size_t mark = tokens.doubt_mark();
+  const std::size_t mark = tokens.uncertainty_mark();
   tokens.expect("/");
   try {
     std::vector<Slot> slots;
     for (const Node& object : objects) add_slots(object, slots);
     fill(slots, tokens);
   } catch (const Error& error) {
-    const Error* doubt = tokens.doubt_since(mark);
-    for (const Node& object : objects) set_problems(object, doubt != nullptr ? *doubt : error, program_);
+    const Error* uncertainty = tokens.uncertainty_since(mark);
+    for (const Node& object : objects) set_problems(object, uncertainty != nullptr ? *uncertainty : error, program_);
     while (!tokens.peek().ends_line() && !tokens.peek().is("/")) tokens.take();
     if (tokens.peek().at_end())
       throw CutShort(objects[0].operands.empty() ? objects[0].text : "DATA", objects[0].where);

@@ -28,7 +28,7 @@ Node entity_of(Parser& parser) {
 }  // namespace
 
 void Declarations::begin_unit() {
-  implicit_doubt_.reset();
+  implicit_uncertainty_.reset();
   for (char letter = 'a'; letter <= 'z'; ++letter) {
     implicit_[letter - 'a'] = letter >= 'i' && letter <= 'n' ? Scalar::i32 : Scalar::f32;
   }
@@ -37,15 +37,15 @@ void Declarations::begin_unit() {
 bool Declarations::read(Parser& parser) {
   Tokens& tokens = parser.tokens();
   const std::size_t recorded = tokens.recorded();
-  const std::size_t mark = tokens.doubt_mark();
+  const std::size_t mark = tokens.uncertainty_mark();
   const bool is_implicit = tokens.peek().is("implicit") && !tokens.peek(1).is("none");
   named_.clear();
   if (!read_any(parser)) return false;
   tokens.excuse_all(recorded);
-  if (const Error* doubt = tokens.doubt_since(mark)) {
-    if (is_implicit) doubt_implicit_types(*doubt);
+  if (const Error* uncertainty = tokens.uncertainty_since(mark)) {
+    if (is_implicit) mark_implicit_types_uncertain(*uncertainty);
     for (Symbol* symbol : named_) {
-      symbol->problem = *doubt;
+      symbol->problem = *uncertainty;
       symbol->is_fixed = true;
     }
   }
@@ -120,8 +120,8 @@ Symbol& Declarations::local(const Node& entity) {
   if (symbol == nullptr) symbol = &scopes.declare(name.text, name.where, scopes.level());
   named_.push_back(symbol);
   if (variables_.contains(symbol)) return *symbol;
-  symbol->problem = implicit_doubt_;
-  variables_[symbol].has_implicit_doubt = implicit_doubt_.has_value();
+  symbol->problem = implicit_uncertainty_;
+  variables_[symbol].has_implicit_uncertainty = implicit_uncertainty_.has_value();
   const auto letter = static_cast<std::size_t>(name.text[0] - 'a');
   variables_[symbol].type = letter < implicit_.size() ? implicit_[letter] : std::nullopt;
   refresh(*symbol);
@@ -167,7 +167,7 @@ void Declarations::dimension(Symbol& symbol, const Node& entity) {
 
 void Declarations::initialise(Symbol& symbol, const Node& entity, Parser& parser, bool constant) {
   if (&symbol == &stand_in_) return;
-  program_.assign({name_in(entity), "", parser.tokens().recorded(), parser.tokens().doubt_mark()}, parser);
+  program_.assign({name_in(entity), "", parser.tokens().recorded(), parser.tokens().uncertainty_mark()}, parser);
   symbol.is_constant = constant;
   symbol.is_static = true;
 }
@@ -191,7 +191,7 @@ void Declarations::typed_entities(Parser& parser) {
     const Node entity = entity_of(parser);
     Symbol& symbol = local(entity);
     variables_[&symbol].type = type;
-    if (std::exchange(variables_[&symbol].has_implicit_doubt, false)) symbol.problem.reset();
+    if (std::exchange(variables_[&symbol].has_implicit_uncertainty, false)) symbol.problem.reset();
     symbol.only_reads = only_reads;
     refresh(symbol);
     dimension(symbol, entity.kind == Kind::call ? entity : shared_bounds);

@@ -20,7 +20,7 @@ class Declarations {
   /// A program unit begins, with the default implicit types.
   void begin_unit();
   /// Says that an unsettled macro decides the implicit types.
-  void doubt_implicit_types(const Error& doubt) { implicit_doubt_ = doubt; }
+  void mark_implicit_types_uncertain(const Error& uncertainty) { implicit_uncertainty_ = uncertainty; }
 
  private:
   /// What is declared of a variable, in any number of statements.
@@ -30,7 +30,7 @@ class Declarations {
     Shape shape;
     /// Its first assignment, or an ALLOCATE, gives its shape.
     bool is_deferred = false;
-    bool has_implicit_doubt = false;
+    bool has_implicit_uncertainty = false;
   };
   struct CommonBlock {
     /// As the first unit to have the block lists them.
@@ -72,7 +72,7 @@ class Declarations {
   std::map<std::string_view, CommonBlock> common_;
   /// The variables that the present statement declares or gives values to.
   std::vector<Symbol*> named_;
-  std::optional<Error> implicit_doubt_;
+  std::optional<Error> implicit_uncertainty_;
   std::array<std::optional<Scalar>, 26> implicit_;
   /// Why the kind of the current declaration is not known.
   std::optional<Error> unknown_kind_;

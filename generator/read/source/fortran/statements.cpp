@@ -103,8 +103,8 @@ class FortranReader {
         note_fortran_mentions(std::exchange(statement, {}), program_);
         continue;
       }
-      if (token.is("implicit")) declarations_.doubt_implicit_types(*token.doubt);
-      if (token.is_name()) program_.evaluator.left_out_names.emplace(token.text, *token.doubt);
+      if (token.is("implicit")) declarations_.mark_implicit_types_uncertain(*token.uncertainty);
+      if (token.is_name()) program_.evaluator.left_out_names.emplace(token.text, *token.uncertainty);
       if (!statement.empty() && among(statement.back().text, ":: data"))
         program_.left_out_arrays.emplace_back(token.text);
       statement.push_back(token);
@@ -117,7 +117,7 @@ class FortranReader {
     const bool assigns = tokens_.peek(past_brackets(1)).is("=");
     if (!assigns && (unit() || control())) return;
     const std::size_t recorded = tokens_.recorded();
-    const std::size_t mark = tokens_.doubt_mark();
+    const std::size_t mark = tokens_.uncertainty_mark();
     try {
       if (assigns) {
         const Node target = parser_.postfix();
@@ -154,7 +154,7 @@ class FortranReader {
       const Symbol* old = scopes_.find(tokens_.peek().text);
       Symbol& symbol = scopes_.declare(name.text, name.where(), scopes_.level());
       if (old != nullptr && (!old->is_constant || old->is_table)) continue;
-      program_.assign({{Node::Kind::name, name}, "", tokens_.recorded(), tokens_.doubt_mark()}, parser_);
+      program_.assign({{Node::Kind::name, name}, "", tokens_.recorded(), tokens_.uncertainty_mark()}, parser_);
       symbol.is_constant = true;
     }
   }
