@@ -28,4 +28,13 @@ endforeach()
 if(SKBUILD)
   install(TARGETS warptab_python LIBRARY DESTINATION .)
   install(FILES warptab_command.py DESTINATION "${SKBUILD_PLATLIB_DIR}")
+
+  # The module contains nanobind, and nanobind a hash map, whose licence is the comment that opens its header.
+  set(licenses share/doc/warptab/licenses)
+  file(GLOB nanobind_license "${NB_DIR}-*.dist-info/licenses/LICENSE")
+  install(FILES ${nanobind_license} DESTINATION ${licenses} RENAME nanobind.txt)
+  file(STRINGS "${NB_DIR}/ext/robin_map/include/tsl/robin_map.h" comment REGEX "^ \\*" LIMIT_COUNT 21)
+  list(JOIN comment "\n" comment)
+  file(WRITE "${CMAKE_CURRENT_BINARY_DIR}/robin-map.txt" "${comment}\n")
+  install(FILES "${CMAKE_CURRENT_BINARY_DIR}/robin-map.txt" DESTINATION ${licenses})
 endif()

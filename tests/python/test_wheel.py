@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -39,6 +40,12 @@ def test_it_needs_only_the_libraries_that_manylinux_has(wheel):
     report = json.loads(output_of(sys.executable, "-m", "auditwheel", "show", "--json", wheel))
     assert report["overall_tag"].startswith("manylinux")
     assert not report["external_libs"]
+
+
+def test_it_holds_the_notices_of_the_libraries_in_it(wheel):
+    licenses = zipfile.Path(wheel, "warptab/share/doc/warptab/licenses/")
+    for name in ("fmt.txt", "nanobind.txt", "robin-map.txt"):
+        assert "Copyright" in (licenses / name).read_text()
 
 
 def test_the_module_finds_its_tables_and_templates(programs):
