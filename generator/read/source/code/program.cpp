@@ -296,9 +296,9 @@ void Program::replace(Symbol& symbol, const Assignment& assignment) {
     Value before = evaluator.evaluate(Node(Kind::name, {assignment.target.name, where.file, where.offset}));
     // NumPy works in place, so the array keeps its type.
     const bool in_place = evaluator.language() == Language::python && !before.is_single() && !before.is_list;
-    const std::optional<Scalar> type = in_place ? before.type : std::nullopt;
+    const std::optional<Scalar> type = before.type;
     value = evaluator.combine(assignment.operation, std::move(before), std::move(value), where);
-    if (type) value = converted(Language::python, std::move(value), *type);
+    if (in_place && type) value = converted(Language::python, std::move(value), *type);
   }
   if (evaluator.language() == Language::fortran && symbol.value && symbol.value->type) {
     value = converted(Language::fortran, std::move(value), *symbol.value->type);
