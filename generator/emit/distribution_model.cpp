@@ -1,6 +1,7 @@
 // A distribution as the JSON that templates/distribution.cuh.j2 arranges.
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include "emit/literals.hpp"
 #include "emit/model.hpp"
 #include "lut/distribution/distribution.hpp"

@@ -4,6 +4,7 @@
 
 #include <bit>
 
+#include <algorithm>
 #include "base/diagnostic.hpp"
 
 namespace warptab::python {

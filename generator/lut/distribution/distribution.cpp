@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include <algorithm>
 #include "lut/distribution/discrete.hpp"
 #include "lut/distribution/named_laws.hpp"
 #include "lut/distribution/own_laws.hpp"

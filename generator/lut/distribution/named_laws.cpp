@@ -4,6 +4,7 @@
 
 #include <memory>
 
+#include <algorithm>
 #include "base/counted.hpp"
 #include "lut/distribution/density.hpp"
 #include "lut/distribution/discrete.hpp"

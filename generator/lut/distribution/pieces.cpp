@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include <algorithm>
 #include "base/progress.hpp"
 #include "lut/fit/least_squares.hpp"
 #include "lut/fit/measure.hpp"

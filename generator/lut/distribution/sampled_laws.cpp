@@ -1,6 +1,7 @@
 #include <memory>
 #include <numeric>
 
+#include <algorithm>
 #include "lut/distribution/cdf.hpp"
 #include "lut/distribution/density.hpp"
 #include "lut/distribution/own_laws.hpp"

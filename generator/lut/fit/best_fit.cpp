@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include <algorithm>
 #include "lut/fit/measure.hpp"
 
 namespace warptab::lut {

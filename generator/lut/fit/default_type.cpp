@@ -1,5 +1,6 @@
 #include "lut/fit/default_type.hpp"
 
+#include <algorithm>
 #include <exception>
 #include <optional>
 

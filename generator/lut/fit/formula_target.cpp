@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include <algorithm>
 #include "lut/fit/critical_points.hpp"
 #include "lut/fit/extrema.hpp"
 #include "lut/fit/limit.hpp"

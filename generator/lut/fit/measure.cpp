@@ -5,6 +5,7 @@
 #include <charconv>
 #include <random>
 
+#include <algorithm>
 #include "lut/evaluator.hpp"
 #include "lut/fit/simplex.hpp"
 

@@ -1,5 +1,6 @@
 #include "lut/fit/packing.hpp"
 
+#include <algorithm>
 #include <numeric>
 #include <warptab/detail/lut/polynomial.hpp>
 

@@ -1,5 +1,6 @@
 #include "lut/fit/piece.hpp"
 
+#include <algorithm>
 #include <limits>
 #include <map>
 

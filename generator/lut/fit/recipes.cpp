@@ -1,5 +1,6 @@
 #include "lut/fit/recipes.hpp"
 
+#include <algorithm>
 #include <numeric>
 #include <utility>
 

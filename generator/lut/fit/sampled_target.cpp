@@ -3,6 +3,7 @@
 #include <memory>
 #include <warptab/detail/lut/view.hpp>
 
+#include <algorithm>
 #include "lut/evaluator.hpp"
 
 namespace warptab::lut {

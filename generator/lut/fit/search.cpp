@@ -1,5 +1,6 @@
 #include "lut/fit/search.hpp"
 
+#include <algorithm>
 #include <optional>
 #include <utility>
 

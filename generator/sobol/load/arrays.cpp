@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include "read/source/source.hpp"
 #include "sobol/load/candidates.hpp"
 #include "sobol/load/matrix.hpp"

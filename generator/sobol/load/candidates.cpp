@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include <algorithm>
 #include "sobol/load/matrix_layout.hpp"
 #include "sobol/load/pairs.hpp"
 #include "sobol/load/records.hpp"

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include <algorithm>
 #include "sobol/load/starts_layout.hpp"
 
 namespace warptab::sobol {

@@ -1,5 +1,6 @@
 #include "sobol/load/cells.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 namespace warptab::sobol {

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include <algorithm>
 #include "sobol/load/sources.hpp"
 
 namespace warptab::sobol {

@@ -7,6 +7,7 @@
 #include <set>
 #include <utility>
 
+#include <algorithm>
 #include "sobol/recurrence.hpp"
 
 namespace warptab::sobol {

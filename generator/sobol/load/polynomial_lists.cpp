@@ -1,4 +1,5 @@
 #include "sobol/load/polynomial_lists.hpp"
+#include <algorithm>
 
 namespace warptab::sobol {
 namespace {

@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include <algorithm>
 #include "base/counted.hpp"
 #include "read/source/source.hpp"
 #include "sobol/load/keys.hpp"

@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include <algorithm>
 #include "sobol/recurrence.hpp"
 
 namespace warptab::sobol {

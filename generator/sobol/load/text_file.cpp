@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 
+#include <algorithm>
 #include "base/file_kind.hpp"
 #include "base/limits.hpp"
 #include "read/text/numeral.hpp"

@@ -1,5 +1,7 @@
 // Each name is first widened to the whole operand that it starts, such as `(*rows[2]).x`, while its type is followed.
 // The tokens on either side of that operand then say whether it is written to, and where its value goes.
+#include <algorithm>
+
 #include "base/limits.hpp"
 #include "read/source/c/types.hpp"
 #include "read/source/code/front_ends.hpp"
