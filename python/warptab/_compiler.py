@@ -45,7 +45,8 @@ def cubin(
     key: str, source: Callable[[], str], kernel: str, architecture: int, cuda_release: int, fresh: bool
 ) -> tuple[bytes, bytes]:
     """The cubin of one instance of a kernel template, and its name there. `key` stands for the text of `source`."""
-    options = (*LANGUAGE_OPTIONS, f"--gpu-architecture=sm_{architecture}")
+    # Up to 13.0 at least, NVRTC would otherwise take a generic lambda in a kernel for host code.
+    options = (*LANGUAGE_OPTIONS, "-default-device", f"--gpu-architecture=sm_{architecture}")
     name = hashlib.sha256(f"{release_digest()} {options} {kernel} {key}".encode()).hexdigest()
     path = cache_folder() / f"{name}.kernel"
     entry = None if fresh else _read_entry(path)

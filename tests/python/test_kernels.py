@@ -72,7 +72,8 @@ def test_a_missing_nvrtc_names_the_extra(monkeypatch):
 
 
 def test_the_text_of_two_tables_compiles_in_one_kernel(nvrtc):
-    assert b".entry mine(" in _nvrtc.compile_ptx(user_text(), warptab.nvrtc_options(), _nvrtc.NEWEST_RELEASE)
+    options = (*warptab.nvrtc_options(), "--gpu-architecture=compute_75")
+    assert b".entry mine(" in _nvrtc.compile_ptx(user_text(), options, _nvrtc.NEWEST_RELEASE)
 
 
 def test_the_text_changes_with_the_table_and_not_with_its_files_afterwards():
