@@ -268,11 +268,15 @@ warptab_status warptab_look_up(const warptab_table* table, const warptab_lookups
                                unsigned threads) {
   return guarded([&] {
     const detail::lookup::point_arrays arrays = arrays_of(given(lookups, "lookups"));
-    if (given(table, "table").law_view != nullptr) {
-      return detail::quantiles_on_cpu(checked_law(*table, type, *lookups), arrays.inputs, arrays.outputs, arrays.count,
-                                      {threads});
+    if (given(table, "table").law_view == nullptr) {
+      return detail::evaluate_on_cpu(checked_lookup(*table, type), arrays, {threads});
     }
-    detail::evaluate_on_cpu(checked_lookup(*table, type), arrays, {threads});
+    const detail::quantile::view law = checked_law(*table, type, *lookups);
+    if (law.shape->is_double) {
+      detail::quantiles_on_cpu(law, static_cast<const double*>(arrays.inputs), arrays.outputs, arrays.count, {threads});
+    } else {
+      detail::quantiles_on_cpu(law, static_cast<const float*>(arrays.inputs), arrays.outputs, arrays.count, {threads});
+    }
   });
 }
 

@@ -11,7 +11,8 @@ namespace {
 namespace quantile = detail::quantile;
 
 /// The words of a tile stay in the first-level cache.
-constexpr u64 tile_words = 2048;
+constexpr u64 tile_words = 4096;
+constexpr u64 widest_tile = 128;
 
 /// Makes the words of a fill tile by tile, and turns each tile into draws.
 template <class Real, class Word>
@@ -24,7 +25,7 @@ class tile_drawer {
   /// Points count from the first of the fill.
   void draw(range points, range dimensions) const {
     // A tile is long in the direction in which the buffer is contiguous.
-    const u64 width = std::min(dimensions.count, shape_.point_major ? u64{64} : 1);
+    const u64 width = std::min(dimensions.count, shape_.point_major ? widest_tile : 1);
     const u64 length = tile_words / width;
     for (u64 p = 0; p < points.count; p += length) {
       for (u64 d = 0; d < dimensions.count; d += width) {
@@ -43,17 +44,16 @@ class tile_drawer {
                              dimensions.count, 1,       false};
     run_fill(code_, job);
 
-    // These are copies, so that the compiler knows that no store changes them.
-    const quantile::shape law = *law_.shape;
-    const quantile::plain_arrays arrays{static_cast<const unsigned char*>(law_.data)};
-    const int bits = table_.rules().bits;
-    const u64 point_stride = shape_.point_major ? shape_.stride : 1;
-    const u64 dimension_stride = shape_.point_major ? 1 : shape_.stride;
-    for (u64 d = 0; d < dimensions.count; ++d) {
-      Real* const first = buffer_ + points.first * point_stride + (dimensions.first + d) * dimension_stride;
-      for (u64 p = 0; p < points.count; ++p) {
-        first[p * point_stride] = quantile::of_word<Real>(law, arrays, words[p * dimensions.count + d], bits);
-      }
+    const auto draw_words = [&](u64 skipped, Real* draws, u64 count) {
+      code_.draw({law_, words + skipped, kind, table_.rules().bits, draws, count});
+    };
+    if (!shape_.point_major) {
+      return draw_words(0, buffer_ + dimensions.first * shape_.stride + points.first, points.count);
+    }
+    Real* const first = buffer_ + points.first * shape_.stride + dimensions.first;
+    if (shape_.stride == dimensions.count) return draw_words(0, first, points.count * dimensions.count);
+    for (u64 p = 0; p < points.count; ++p) {
+      draw_words(p * dimensions.count, first + p * shape_.stride, dimensions.count);
     }
   }
 
@@ -77,18 +77,17 @@ void draw_as(const sobol_view<Word>& table, quantile::view law, void* buffer, ra
   });
 }
 
-template <class Real>
-void quantiles_as(quantile::view law, const void* uniforms, void* draws, u64 count, options how) {
+template <class Uniform>
+void quantiles_of(quantile::view law, const Uniform* uniforms, void* draws, u64 count, options how) {
+  const kernels& code = kernels_for(how.target);
   if (count == 0) return;
-  check_host_pointer(uniforms, sizeof(Real), "uniforms");
-  check_host_pointer(draws, sizeof(Real), "draws");
-  quantile::check_arrays(uniforms, draws, count, sizeof(Real));
+  const u64 draw_bytes = law.shape->is_double ? sizeof(double) : sizeof(float);
+  check_host_pointer(uniforms, sizeof(Uniform), "uniforms");
+  check_host_pointer(draws, draw_bytes, "draws");
+  if (draw_bytes == sizeof(Uniform)) quantile::check_arrays(uniforms, draws, count, draw_bytes);
   share_work(count, count, how.threads, [&](range part) {
-    const quantile::shape shape = *law.shape;
-    const quantile::plain_arrays arrays{static_cast<const unsigned char*>(law.data)};
-    for (u64 i = part.first; i < part.first + part.count; ++i) {
-      static_cast<Real*>(draws)[i] = quantile::of_uniform<Real>(shape, arrays, static_cast<const Real*>(uniforms)[i]);
-    }
+    code.draw({law, uniforms + part.first, detail::real_kind<Uniform>(false), 0,
+               static_cast<char*>(draws) + part.first * draw_bytes, part.count});
   });
 }
 
@@ -109,8 +108,12 @@ void draw_on_cpu(const sobol_view<u64>& table, quantile::view law, void* buffer,
                                                                                 how);
 }
 
-void quantiles_on_cpu(quantile::view law, const void* uniforms, void* draws, u64 count, cpu::options how) {
-  (law.shape->is_double ? cpu::quantiles_as<double> : cpu::quantiles_as<float>)(law, uniforms, draws, count, how);
+void quantiles_on_cpu(quantile::view law, const float* uniforms, void* draws, u64 count, cpu::options how) {
+  cpu::quantiles_of(law, uniforms, draws, count, how);
+}
+
+void quantiles_on_cpu(quantile::view law, const double* uniforms, void* draws, u64 count, cpu::options how) {
+  cpu::quantiles_of(law, uniforms, draws, count, how);
 }
 
 }  // namespace warptab::detail

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <warptab/cpu.hpp>
+#include <warptab/detail/distribution/quantile.hpp>
 
 namespace warptab::cpu {
 
@@ -34,11 +35,23 @@ struct lookup_job {
   void* gradients;
 };
 
+/// Numbers in a row that are to become draws, of the law's own type.
+struct draw_job {
+  detail::quantile::view law;
+  /// Words of `bits` bits, or uniform numbers. They may be where the draws go.
+  const void* inputs;
+  detail::value_kind kind;
+  int bits;
+  void* draws;
+  u64 count;
+};
+
 struct kernels {
   void (*fill_narrow)(const fill_job<u32>& job);
   void (*fill_wide)(const fill_job<u64>& job);
   void (*interpolate)(const lookup_job& job);
   void (*read_entries)(const lookup_job& job);
+  void (*draw)(const draw_job& job);
 };
 
 namespace scalar {

@@ -22,9 +22,12 @@ struct input_column {
   const Real* x;
   const u32* members;
   u32 count;
+  /// Whether the positions will serve for slopes too.
+  bool for_slopes;
 };
 
-/// Locates the inputs on one axis of a grid. Positions on the last axis include where their member's records start.
+/// Locates the inputs on one axis of a grid. Unless they are for slopes, positions on the last axis include where their
+/// member's records start.
 template <class Real>
 void locate(const detail::lookup::grid& records, int input, const void* data, input_column<Real> column,
             position<Real>* found);
@@ -62,8 +65,16 @@ combiner<Real> combiner_for(const detail::lookup::grid& records);
 template <class Real>
 void combine_any(const located_batch<Real>& points, Real* rows);
 
-/// Serves every job, a vector of points at a time. Gradients and inverses have no batches.
+/// Writes the outputs and gradients of a batch that starts at the job's point `first`.
 template <class Real>
-void look_up_vectors(const lookup_job& job);
+using differentiator = void (*)(const lookup_job& job, u64 first, const located_batch<Real>& points);
+
+/// Null for a table that has no such loop.
+template <class Real>
+differentiator<Real> differentiator_for(const detail::lookup::shape& table);
+
+/// Serves any points of any job, a vector at a time, and without batches.
+template <class Real>
+void look_up_vectors(const lookup_job& job, u64 first, u64 end);
 
 }  // namespace warptab::cpu::WARPTAB_TARGET

@@ -53,4 +53,15 @@ void write_outputs(Real* rows, int outputs, u32 first, u32 count, Output output)
   }
 }
 
+/// Writes what the core's lookup found for `count` points, at most a vector's, from the job's point `first`.
+template <class Real>
+void write_results(const lookup_job& job, u64 first, u32 count, const lanes<Real>* found) {
+  const auto write = [&](void* rows, int length, const lanes<Real>* columns) {
+    write_outputs(static_cast<Real*>(rows) + first * length, length, 0, count, [&](int k) { return columns[k]; });
+  };
+  const detail::lookup::shape& table = *job.table.shape;
+  write(job.outputs, table.outputs, found);
+  if (job.gradients != nullptr) write(job.gradients, table.outputs * table.inputs, found + table.outputs);
+}
+
 }  // namespace warptab::cpu::WARPTAB_TARGET

@@ -67,28 +67,24 @@ template <class Real>
 }
 
 template <class Real>
-[[gnu::flatten]] void look_up_vectors(const lookup_job& job) {
+[[gnu::flatten]] void look_up_vectors(const lookup_job& job, u64 first, u64 end) {
   const detail::lookup::shape& table = *job.table.shape;
   const int by = job.gradients == nullptr ? detail::lookup::no_derivative : detail::lookup::whole_gradient;
   const auto found = std::make_unique<lanes<Real>[]>(numbers_written(table, by));
-  for (u64 first = 0; first < job.count; first += width) {
-    const u32 count = job.count - first < width ? job.count - first : width;
+  for (; first < end; first += width) {
+    const u32 count = end - first < width ? end - first : width;
     lanes<Real> x[detail::lookup::max_axes];
     load_columns(static_cast<const Real*>(job.inputs) + first * table.inputs, table.inputs, count, x);
     detail::lookup::evaluate<lanes<Real>, vector_steps<Real>>(job.table, members_at(job, first, count), x, found.get(),
                                                               by);
-    const auto write = [&](void* rows, int length, const lanes<Real>* columns) {
-      write_outputs(static_cast<Real*>(rows) + first * length, length, 0, count, [&](int k) { return columns[k]; });
-    };
-    write(job.outputs, table.outputs, found.get());
-    if (job.gradients != nullptr) write(job.gradients, table.outputs * table.inputs, found.get() + table.outputs);
+    write_results<Real>(job, first, count, found.get());
   }
   leave_vector_code();
 }
 
 template void combine_any(const located_batch<float>&, float*);
 template void combine_any(const located_batch<double>&, double*);
-template void look_up_vectors<float>(const lookup_job&);
-template void look_up_vectors<double>(const lookup_job&);
+template void look_up_vectors<float>(const lookup_job&, u64, u64);
+template void look_up_vectors<double>(const lookup_job&, u64, u64);
 
 }  // namespace warptab::cpu::WARPTAB_TARGET

@@ -8,8 +8,6 @@
 namespace warptab::cpu::WARPTAB_TARGET {
 namespace {
 
-using detail::lookup::method;
-
 /// For one output, in records of one or two numbers.
 template <class Kind, class Real = typename Kind::Real>
 [[gnu::flatten]] void by_gathers(const located_batch<Real>& batch, Real* rows) {
@@ -24,21 +22,6 @@ template <class Kind, class Real = typename Kind::Real>
   }
 }
 
-constexpr u32 most_terms = 64;
-
-/// Gives the numbers of one record that have been loaded already.
-template <class Real, detail::lookup::features May>
-struct loaded_memory : featuring<May> {
-  const lanes<Real>* numbers;
-
-  template <class T, int N>
-  exact::record<lanes<T>, N> read(const detail::lookup::array& /*from*/, lanes<u32> /*record*/, u32 k) const {
-    exact::record<lanes<T>, N> found;
-    static_for<N>([&](auto i) { found.at[i] = bits_as<T>(numbers[k + i]); });
-    return found;
-  }
-};
-
 /// For a grid in which one record holds all of a cell's numbers.
 template <class Kind, class Real = typename Kind::Real>
 [[gnu::flatten]] void by_whole_records(const located_batch<Real>& batch, Real* rows) {
@@ -47,11 +30,8 @@ template <class Kind, class Real = typename Kind::Real>
   assume<Kind>(records);
   for (u32 i = 0; i < points.count; i += width) {
     write_outputs(rows, records.outputs, i, points.count, [&](int output) {
-      lanes<Real> numbers[Kind::may_be_packed ? most_terms : 16];
-      const loaded_memory<Real, Kind::may> memory{{}, numbers};
       const auto cells = cells_at<Kind::method, Kind::axes>(points, i, records);
-      read_numbers<Real>(records.values, points.data, cells.record, output * records.terms, records.terms, numbers);
-      return cells.output(records, memory, 0);
+      return cells.output(records, loaded_record<Kind>(records, points.data, cells.record, output * records.terms), 0);
     });
   }
 }
@@ -112,47 +92,16 @@ template <class Kind, class Real = typename Kind::Real>
   }
 }
 
-template <class Real, int Axes, int Gathered>
-combiner<Real> linear_combiner(const detail::lookup::grid& records) {
-  using kind = grid_kind<Real, method::linear, Axes, Gathered>;
-  if (!is_of<kind>(records)) return nullptr;
-  if constexpr (Gathered > 1) {
-    return by_whole_records<kind>;
-  } else {
-    if (records.values.width == records.terms) return by_gathers<kind>;
-    if constexpr (Axes < 4) return across_outputs<kind>;
-    return nullptr;
-  }
-}
-
-template <class Real, int Axes>
-combiner<Real> linear_combiner(const detail::lookup::grid& records) {
-  if (records.gathered == 0) return linear_combiner<Real, Axes, 0>(records);
-  return records.gathered == 1 ? linear_combiner<Real, Axes, 1>(records) : linear_combiner<Real, Axes, Axes>(records);
-}
-
 /// Null if there is none.
-template <class Real>
-combiner<Real> common_combiner(const detail::lookup::grid& records) {
-  if (has_special_cases(records)) return nullptr;
-  if (records.method == method::linear && !records.logarithmic) {
-    if (records.inputs == 1) return linear_combiner<Real, 1>(records);
-    if (records.inputs == 2) return linear_combiner<Real, 2>(records);
-    return records.inputs == 3 ? linear_combiner<Real, 3>(records) : linear_combiner<Real, 4>(records);
-  }
-  using power_law = grid_kind<Real, method::linear, 1, 0, true>;
-  using sloped_power_law = grid_kind<Real, method::linear, 1, 1, true>;
-  using cubic = grid_kind<Real, method::polynomial, 1, 3>;
-  using curve = grid_kind<Real, method::polynomial, 1>;
-  using surface = grid_kind<Real, method::polynomial, 2>;
-  using colours = grid_kind<Real, method::simplex, 3>;
-  if (is_of<power_law>(records) && records.values.width == records.terms) return by_gathers<power_law>;
-  if (is_of<sloped_power_law>(records) && records.values.width == records.terms) return by_gathers<sloped_power_law>;
-  if (is_of<cubic>(records)) return by_whole_records<cubic>;
-  if (is_of<curve>(records) && records.terms <= most_terms) return by_whole_records<curve>;
-  if (is_of<surface>(records) && records.terms <= most_terms) return by_whole_records<surface>;
-  if constexpr (sizeof(Real) == 4) {
-    if (is_of<colours>(records) && records.outputs <= 4) return by_corners<colours>;
+template <class Kind, class Real = typename Kind::Real>
+combiner<Real> combiner_of_kind([[maybe_unused]] const detail::lookup::grid& records) {
+  if constexpr (Kind::has_whole_records) {
+    return by_whole_records<Kind>;
+  } else if constexpr (Kind::linear) {
+    if (records.values.width == records.terms) return by_gathers<Kind>;
+    if constexpr (Kind::axes < 4 && !Kind::logarithmic) return across_outputs<Kind>;
+  } else if constexpr (sizeof(Real) == 4) {
+    if (records.outputs <= 4) return by_corners<Kind>;
   }
   return nullptr;
 }
@@ -166,7 +115,8 @@ namespace warptab::cpu::WARPTAB_TARGET {
 template <class Real>
 combiner<Real> combiner_for([[maybe_unused]] const detail::lookup::grid& records) {
 #if WARPTAB_VECTORS
-  if (const combiner<Real> found = common_combiner<Real>(records)) return found;
+  const auto of_kind = [&]<class Kind>(Kind) { return combiner_of_kind<Kind>(records); };
+  if (const combiner<Real> found = choose_by_kind<Real>(records, of_kind)) return found;
 #endif
   return combine_any<Real>;
 }

@@ -112,6 +112,6 @@ template <class Word>
 
 }  // namespace
 
-const kernels compiled{fill<u32>, fill<u64>, interpolate, read_entries};
+const kernels compiled{fill<u32>, fill<u64>, interpolate, read_entries, draw};
 
 }  // namespace warptab::cpu::WARPTAB_TARGET

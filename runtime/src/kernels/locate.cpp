@@ -6,6 +6,7 @@ namespace warptab::cpu::WARPTAB_TARGET {
 namespace {
 
 using detail::lookup::features;
+using detail::lookup::purpose;
 using detail::lookup::spacing;
 
 /// A loop without `wraps` is only for clamped axes. It works on a copy of the axis, which no store can change.
@@ -18,6 +19,7 @@ template <class Real, features May>
     along.knot_column = 0;
   }
   const detail::lookup::locating how{.rule = May.wraps ? along.outside : detail::lookup::outside::clamp,
+                                     .purpose = column.for_slopes ? purpose::value_and_slope : purpose::value,
                                      .needs_width = needs_width(records)};
   const gathering_memory<May> memory{{data}};
   const int axes = records.inputs;
@@ -53,7 +55,7 @@ void locate(const detail::lookup::grid& records, int input, const void* data, in
   found += input;
   loop_for<Real>(records.axes[input])(records, input, data, column, found);
   const u32 member_stride = records.member_stride;
-  if (member_stride == 0 || input != records.inputs - 1) return;
+  if (member_stride == 0 || input != records.inputs - 1 || column.for_slopes) return;
   for (u32 i = 0; i < column.count; i += width, found += records.inputs) {
     const lanes<u32> start = load(column.members + i) * member_stride;
     found->cell = found->cell + start;

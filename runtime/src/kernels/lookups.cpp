@@ -11,7 +11,9 @@ namespace {
 template <class Real>
 class batch_lookup {
  public:
-  explicit batch_lookup(const lookup_job& job) : job_(job), shape_(*job.table.shape) {}
+  /// `differentiate` is null unless the job has gradients.
+  batch_lookup(const lookup_job& job, differentiator<Real> differentiate)
+      : job_(job), shape_(*job.table.shape), differentiate_(differentiate) {}
 
   [[gnu::noinline, gnu::flatten]] void look_up(u64 first, u64 end) {
     for (const u64 start = first; first < end; first += batch_points<Real>) {
@@ -19,19 +21,27 @@ class batch_lookup {
       for (u32 i = 0; (first == start || job_.members != nullptr) && i < count; i += width) {
         store(members_at(job_, first + i, in_vector(count - i)), members_ + i);
       }
-      look_up_batch(static_cast<const Real*>(job_.inputs) + first * shape_.inputs,
-                    static_cast<Real*>(job_.outputs) + first * shape_.outputs, count);
+      const Real* const x = as_columns(static_cast<const Real*>(job_.inputs) + first * shape_.inputs, count);
+      if (differentiate_ != nullptr) {
+        differentiate_(job_, first, located(shape_.main, x, count));
+      } else {
+        look_up_batch(x, static_cast<Real*>(job_.outputs) + first * shape_.outputs, count);
+      }
     }
   }
 
  private:
+  /// The columns are a batch apart, and hold whole vectors.
+  const Real* as_columns(const Real* rows, u32 count) {
+    if (shape_.inputs == 1 && count % width == 0) return rows;
+    dispatch<detail::lookup::max_axes>(shape_.inputs - 1, [&](auto last) { split_rows<last + 1>(rows, count); });
+    return column(0);
+  }
+
   void look_up_batch(const Real* inputs, Real* outputs, u32 count) {
-    if (shape_.inputs == 1 && count % width == 0 && !shape_.shaped) {
-      return interpolate_grid(shape_.main, inputs, outputs, count);
-    }
-    dispatch<detail::lookup::max_axes>(shape_.inputs - 1, [&](auto last) { split_rows<last + 1>(inputs, count); });
-    for (int input = 0; shape_.shaped && input < shape_.inputs; ++input) {
-      interpolate_grid(shape_.shapers[input], column(input), column(input), count);
+    if (!shape_.shaped) return interpolate_grid(shape_.main, inputs, outputs, count);
+    for (int input = 0; input < shape_.inputs; ++input) {
+      interpolate_grid(shape_.shapers[input], inputs + input * batch_points<Real>, column(input), count);
     }
     if (shape_.main.inputs != 0) return interpolate_grid(shape_.main, column(0), outputs, count);
     lanes<Real> x[detail::lookup::max_axes];
@@ -50,18 +60,22 @@ class batch_lookup {
     }
   }
 
-  /// The columns of `x` are a batch apart.
-  [[gnu::noinline]] void interpolate_grid(const detail::lookup::grid& records, const Real* x, Real* rows, u32 count) {
-    for (int input = 0; input < records.inputs; ++input) {
-      locate(records, input, job_.table.data, {x + input * batch_points<Real>, members_, count}, at_);
+  located_batch<Real> located(const detail::lookup::grid& records, const Real* x, u32 count) {
+    for (int input = 0; input < records.inputs; ++input, x += batch_points<Real>) {
+      locate(records, input, job_.table.data, {x, members_, count, differentiate_ != nullptr}, at_);
     }
-    combiner_for<Real>(records)({records, job_.table.data, at_, count}, rows);
+    return {records, job_.table.data, at_, count};
+  }
+
+  [[gnu::noinline]] void interpolate_grid(const detail::lookup::grid& records, const Real* x, Real* rows, u32 count) {
+    combiner_for<Real>(records)(located(records, x, count), rows);
   }
 
   Real* column(int input) { return columns_ + input * batch_points<Real>; }
 
   const lookup_job& job_;
   const detail::lookup::shape& shape_;
+  differentiator<Real> differentiate_;
   alignas(64) Real columns_[detail::lookup::max_axes * batch_points<Real>];
   alignas(64) u32 members_[batch_points<Real>];
   position<Real> at_[batch_points<Real> / width * detail::lookup::max_axes];
@@ -70,7 +84,7 @@ class batch_lookup {
 /// A clamped line through evenly spaced knots takes so few instructions that a batch's stores would show.
 template <class Real, int Gathered>
 struct even_line {
-  using line = grid_kind<Real, detail::lookup::method::linear, 1, Gathered>;
+  using line = linear_kind<Real, 1, Gathered>;
 
   template <class Grid, class Visit>
   static void for_each_assumption(Grid& records, Visit visit) {
@@ -106,14 +120,18 @@ struct even_line {
 template <class Real>
 void interpolate_in(const lookup_job& job) {
   const detail::lookup::shape& shape = *job.table.shape;
-  if (job.gradients != nullptr || shape.main.solved_axis != detail::lookup::no_axis) return look_up_vectors<Real>(job);
-  batch_lookup<Real> batches(job);
+  const bool has_gradients = job.gradients != nullptr;
+  const differentiator<Real> differentiate = has_gradients ? differentiator_for<Real>(shape) : nullptr;
+  if (shape.main.solved_axis != detail::lookup::no_axis || (has_gradients && differentiate == nullptr)) {
+    return look_up_vectors<Real>(job, 0, job.count);
+  }
+  batch_lookup<Real> batches(job, differentiate);
   // The first few points go by themselves, so that the others' stores are aligned.
   u64 done = shape.outputs == 1 && job.count >= 4096 ? before_alignment(job.outputs, sizeof(Real)) : 0;
   if (done != 0) batches.look_up(0, done);
   if constexpr (width > 1) {
     const auto take_lines = [&](auto line) {
-      if (shape.shaped || !is_of<decltype(line)>(shape.main)) return;
+      if (has_gradients || shape.shaped || !is_of<decltype(line)>(shape.main)) return;
       const u64 end = job.count - (job.count - done) % width;
       if (job.members != nullptr) line.template look_up<true>(job, done, end);
       if (job.members == nullptr) line.template look_up<false>(job, done, end);

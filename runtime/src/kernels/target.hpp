@@ -55,6 +55,7 @@ namespace warptab::cpu::WARPTAB_TARGET {
 
 void interpolate(const lookup_job& job);
 void read_entries(const lookup_job& job);
+void draw(const draw_job& job);
 
 /// How many of `count` numbers one vector takes.
 inline u32 in_vector(u32 count) { return count < width ? count : width; }

@@ -109,7 +109,10 @@ struct lanes {
   }
   friend HWY_INLINE lanes operator>>(lanes a, int n) {
     if (__builtin_constant_p(n)) return each<lanes>([n](auto x) { return hn::ShiftRightSame(x, n); }, a);
-    return each<lanes>([](auto x, auto counts) { return hn::Shr(x, counts); }, a, lanes(n));
+    return a >> lanes(n);
+  }
+  friend HWY_INLINE lanes operator>>(lanes a, lanes counts) {
+    return each<lanes>([](auto x, auto n) { return hn::Shr(x, n); }, a, counts);
   }
 
   friend lanes fma(lanes a, lanes b, lanes c) {

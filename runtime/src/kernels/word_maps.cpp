@@ -236,8 +236,8 @@ void map_acklam_normal(const word_run<Word>& run, const convention& rules, const
     }
     map_tails_apart(
         uniforms, part.count, values,
-        [](lanes<double> u, noted_tails& tails) { return detail::rounded_to<Real>(detail::acklam_quantile(u, tails)); },
-        [bits](lanes<double> u) { return detail::rounded_to<Real>(detail::acklam_normal(u, bits)); });
+        [](lanes<double> u, noted_tails& tails) { return exact::rounded_to<Real>(detail::acklam_quantile(u, tails)); },
+        [bits](lanes<double> u) { return exact::rounded_to<Real>(detail::acklam_normal(u, bits)); });
   });
 }
 

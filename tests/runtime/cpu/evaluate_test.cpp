@@ -103,6 +103,15 @@ class CpuEvaluate : public EveryTarget {
     }
   }
 
+  /// One point at the edge sends all of its vector a slower way, so these all lie inside.
+  template <class Real>
+  static void check_inner_gradients(const lut::Evaluator& table, u64 count) {
+    const Fenced<Real> inputs(count * table.shape().inputs);
+    std::mt19937 random(3);
+    for (Real& x : inputs) x = static_cast<Real>(1.01 + 1.98 * 0x1p-32 * random());
+    check_members_and_gradients(table, inputs, count);
+  }
+
   static void check(const lut::Samples& samples, Scalar type, u64 count = 301, unsigned threads = 1) {
     const lut::Form form = lut::exact_form(samples, type);
     for (const lut::Layout layout : {lut::Layout{}, {1, false, 1}, {2, true, 4}, {4, false, 16}}) {
@@ -137,6 +146,23 @@ TEST_P(CpuEvaluate, EveryInterpolationOnGrids) {
     for (const Interpolation how : {linear, nearest, loglog, natural}) check_every_axis_and_rule(how, axes);
   }
   check_every_axis_and_rule(tetrahedral, 3);
+}
+
+TEST_P(CpuEvaluate, GradientsOfManyPointsInsideTheDomain) {
+  using enum Interpolation;
+  for (const int axes : {1, 2, 3, 4}) {
+    for (const Interpolation how : {linear, loglog, natural}) {
+      for (const Knots knots : {Knots::even, Knots::uneven, Knots::geometric}) {
+        for (const std::size_t outputs : {1, 3}) {
+          SCOPED_TRACE(::testing::Message() << axes << " axes, interpolation " << int(how) << ", knots " << int(knots));
+          const lut::Samples samples = samples_of(how, axes, knots, outputs, outputs == 1 ? 1 : 2);
+          const u64 count = axes < 3 && how != natural ? 4099 : 131;
+          check_inner_gradients<float>(lut::Evaluator(lut::exact_form(samples, Scalar::f32)), count);
+          check_inner_gradients<double>(lut::Evaluator(lut::exact_form(samples, Scalar::f64)), count);
+        }
+      }
+    }
+  }
 }
 
 TEST_P(CpuEvaluate, EveryStoredType) {

@@ -30,6 +30,16 @@ WARPTAB_HOST_DEVICE To convert(From value) {
   return static_cast<To>(value);
 }
 
+/// Doubles as the nearest floats, or as they are.
+template <class Real, class V>
+WARPTAB_HOST_DEVICE lanes_of<V, Real> rounded_to(V wide) {
+  if constexpr (detail::is_same<Real, float>) {
+    return to_float(wide);
+  } else {
+    return wide;
+  }
+}
+
 /// The bits of each lane as a `To` of the same size.
 template <class To, class From>
 WARPTAB_HOST_DEVICE To bits_as(From value) {

@@ -7,12 +7,13 @@
 namespace warptab {
 namespace detail {
 
-/// The arrays hold the law's own type.
+/// Draws are of the law's own type. They may take the place of uniforms of that type, and lie apart from any others.
 void draw_on_cpu(const sobol_view<u32>& table, quantile::view law, void* buffer, range points, buffer_layout layout,
                  cpu::options how);
 void draw_on_cpu(const sobol_view<u64>& table, quantile::view law, void* buffer, range points, buffer_layout layout,
                  cpu::options how);
-void quantiles_on_cpu(quantile::view law, const void* uniforms, void* draws, u64 count, cpu::options how);
+void quantiles_on_cpu(quantile::view law, const float* uniforms, void* draws, u64 count, cpu::options how);
+void quantiles_on_cpu(quantile::view law, const double* uniforms, void* draws, u64 count, cpu::options how);
 
 }  // namespace detail
 

@@ -10,8 +10,11 @@
 // A discrete law gives each outcome a run of 64-bit words, and finds the run that holds a word in integer arithmetic.
 // The word's leading bits name a bucket. Most buckets hold the start of at most one run, and their guide entry is made
 // so that one addition settles the outcome: see discrete_guide.
+//
+// A word, an index or a uniform number may be a CPU vector of them, as lanes.hpp describes.
 #pragma once
 
+#include <warptab/detail/lut/arithmetic.hpp>
 #include <warptab/detail/lut/polynomial.hpp>
 
 namespace warptab::detail::quantile {
@@ -54,26 +57,34 @@ inline constexpr double least_tail = 0x1p-65;
 struct plain_arrays {
   const unsigned char* data;
 
-  template <class T>
-  WARPTAB_HOST_DEVICE T read(u32 offset, u32 index) const {
-    const T* number = reinterpret_cast<const T*>(data + offset) + index;
+  template <class T, class Index>
+  WARPTAB_HOST_DEVICE exact::lanes_of<Index, T> read(u32 offset, Index index) const {
+    using namespace exact;
+    const T* numbers = reinterpret_cast<const T*>(data + offset);
 #ifdef __CUDA_ARCH__
-    return __ldg(number);
+    return __ldg(numbers + index);
 #else
-    return *number;
+    return gather<1>(numbers, index).at[0];
 #endif
   }
 
-  WARPTAB_HOST_DEVICE u32 guide(const shape& law, u32 bucket) const { return read<u32>(law.guide_offset, bucket); }
-  WARPTAB_HOST_DEVICE u64 key(const shape& law, u32 entry) const { return read<u64>(law.keys_offset, entry); }
+  template <class Index>
+  WARPTAB_HOST_DEVICE Index guide(const shape& law, Index bucket) const {
+    return read<u32>(law.guide_offset, bucket);
+  }
 
-  template <class Real>
-  WARPTAB_HOST_DEVICE Real outcome(u32 entry) const {
+  template <class Index>
+  WARPTAB_HOST_DEVICE exact::lanes_of<Index, u64> key(const shape& law, Index entry) const {
+    return read<u64>(law.keys_offset, entry);
+  }
+
+  template <class Real, class Index>
+  WARPTAB_HOST_DEVICE exact::lanes_of<Index, Real> outcome(Index entry) const {
     return read<Real>(0, entry);
   }
 
-  template <class Real>
-  WARPTAB_HOST_DEVICE exact::record<Real, piece_terms<Real>> piece(u32 entry) const {
+  template <class Real, class Index>
+  WARPTAB_HOST_DEVICE exact::record<exact::lanes_of<Index, Real>, piece_terms<Real>> piece(Index entry) const {
     using namespace exact;
 #ifdef __CUDA_ARCH__
     constexpr int loads = piece_terms<Real> * sizeof(Real) / sizeof(uint4);
@@ -82,67 +93,81 @@ struct plain_arrays {
     for (int i = 0; i < loads; ++i) parts.at[i] = read<uint4>(0, entry * loads + i);
     return bit_cast<record<Real, piece_terms<Real>>>(parts);
 #else
-    return gather<piece_terms<Real>>(reinterpret_cast<const Real*>(data), u64{entry} * piece_terms<Real>);
+    return gather<piece_terms<Real>>(reinterpret_cast<const Real*>(data), entry * u32{piece_terms<Real>});
 #endif
   }
 };
 
-/// The last entry from `first` to `last` whose key is not above `key`.
-template <class Arrays>
-WARPTAB_HOST_DEVICE u32 entry_of_key(const shape& law, const Arrays& arrays, u32 first, u32 last, u64 key) {
-  while (first < last) {
-    const u32 middle = (first + last + 1) / 2;
-    if (arrays.key(law, middle) <= key) {
-      first = middle;
-    } else {
-      last = middle - 1;
-    }
+/// The last of `count` entries from `first` whose key is not above `key`.
+template <class Arrays, class Index, class Key>
+WARPTAB_HOST_DEVICE Index entry_of_key(const shape& law, const Arrays& arrays, Index first, Index count, Key key) {
+  using namespace exact;
+  while (any(Index(1) < count)) {
+    const Index half = count >> 1;
+    first = select(key < arrays.key(law, first + half), first, first + half);
+    count = count - half;
   }
   return first;
 }
 
 /// A place in the unit interval, by its distance from the nearer end.
-template <class Real>
+template <class V>
 struct tail {
   /// From 2^-65 to 1/2.
-  Real probability;
-  bool upper;
+  V probability;
+  /// 1 for the upper end, and 0 for the lower.
+  exact::lanes_of<V, u32> side;
 };
 
 /// The tail of (w + 1/2) / 2^bits, where w is the leading `bits` bits of `word`, and the rest are zero.
-template <class Real, class Word>
-WARPTAB_HOST_DEVICE tail<Real> tail_of_word(Word word, int bits) {
+template <class Real, class W>
+WARPTAB_HOST_DEVICE tail<exact::lanes_of<W, Real>> tail_of_word(W word, int bits) {
+  using namespace exact;
+  using V = lanes_of<W, Real>;
+  using Word = element_of<W>;
   using Signed = conditional<sizeof(Word) == 4, i32, i64>;
   constexpr int width = 8 * sizeof(Word);
   constexpr Real unit = width == 32 ? Real(0x1p-32) : Real(0x1p-64);
-  const auto ones_if_upper = static_cast<Word>(static_cast<Signed>(word) >> (width - 1));
-  const auto from_end = static_cast<Signed>(word ^ (ones_if_upper & (~Word{0} << (width - bits))));
+  const W ones_if_upper = convert<Word>(convert<Signed>(word) >> (width - 1));
+  const auto from_end = convert<Signed>(word ^ (ones_if_upper & (~Word{0} << (width - bits))));
   const Real half_cell = static_cast<Real>(Word{1} << (width - bits)) * (unit / 2);
-  return {exact::fma(static_cast<Real>(from_end), unit, half_cell), word >> (width - 1) != 0};
+  return {fma(convert<Real>(from_end), V(unit), V(half_cell)), convert<u32>(word >> (width - 1))};
 }
 
-template <class Real>
-WARPTAB_HOST_DEVICE Real piece_at(const exact::record<Real, piece_terms<Real>>& piece, Real t) {
-  Real sum = piece.at[piece_terms<Real> - 1];
+/// The tail of a double u.
+template <class Real, class Wide>
+WARPTAB_HOST_DEVICE tail<exact::lanes_of<Wide, Real>> tail_of_uniform(Wide u) {
+  using namespace exact;
+  using Index = lanes_of<Wide, u32>;
+  const Wide probability = held_above(held_below(u, sub(Wide(1), u)), Wide(least_tail));
+  return {rounded_to<Real>(probability), select(less(Wide(0.5), u), Index(1), Index(0))};
+}
+
+template <class V, int Terms>
+WARPTAB_HOST_DEVICE V piece_at(const exact::record<V, Terms>& piece, V t) {
+  using namespace exact;
+  V sum = piece.at[Terms - 1];
   WARPTAB_UNROLL_EVERYWHERE
-  for (int power = piece_terms<Real> - 2; power >= 0; --power) sum = exact::fma(sum, t, piece.at[power]);
+  for (int power = Terms - 2; power >= 0; --power) sum = fma(sum, t, piece.at[power]);
   return sum;
 }
 
 /// Buckets count from the least probability, with the two sides taking turns. A piece's t counts from its first input.
-template <class Real, class Arrays>
-WARPTAB_HOST_DEVICE Real continuous_quantile(const shape& law, const Arrays& arrays, const tail<Real>& from_end) {
+template <class V, class Arrays>
+WARPTAB_HOST_DEVICE V continuous_quantile(const shape& law, const Arrays& arrays, const tail<V>& from_end) {
+  using namespace exact;
+  using Real = element_of<V>;
   using Bits = bits_of<Real>;
   constexpr u32 least_exponent = (sizeof(Real) == 4 ? 127 : 1023) + least_tail_exponent;
-  const binade_place<Real> place = place_in_binade(from_end.probability, law.bucket_bits);
-  const u32 bucket = 2 * (static_cast<u32>(place.piece) - (least_exponent << law.bucket_bits)) + from_end.upper;
+  const binade_place<V> place = place_in_binade(from_end.probability, law.bucket_bits);
+  const auto bucket = ((convert<u32>(place.piece) - (least_exponent << law.bucket_bits)) << 1) + from_end.side;
   if (law.method == method::smooth) return piece_at(arrays.template piece<Real>(bucket), place.t);
 
-  const u32 entry = entry_of_key(law, arrays, arrays.guide(law, bucket), arrays.guide(law, bucket + 1) - 1,
-                                 bit_cast<Bits>(from_end.probability));
-  const Real start = bit_cast<Real>(static_cast<Bits>(arrays.key(law, entry)));
-  const Real t = exact::sub(place.t, place_in_binade(start, law.bucket_bits).t);
-  return piece_at(arrays.template piece<Real>(entry), t);
+  const auto first = arrays.guide(law, bucket);
+  const auto entry = entry_of_key(law, arrays, first, arrays.guide(law, bucket + 1u) - first,
+                                  convert<u64>(bits_as<Bits>(from_end.probability)));
+  const V start = bits_as<Real>(convert<Bits>(arrays.key(law, entry)));
+  return piece_at(arrays.template piece<Real>(entry), sub(place.t, place_in_binade(start, law.bucket_bits).t));
 }
 
 /// The layout of a discrete law's guide entry, from the top: a flag for a bucket in which several runs start, the
@@ -158,71 +183,89 @@ struct discrete_guide {
 
   /// Where a bucket's entry stands. The Sobol words of a warp differ only in their leading bits, so in plain order all
   /// their entries would lie in one bank of shared memory. Each run of 32 is therefore shuffled by the bits above it.
-  WARPTAB_HOST_DEVICE static constexpr u32 slot(u32 bucket) { return bucket ^ ((bucket >> 5 ^ bucket >> 10) & 31); }
+  template <class Index>
+  WARPTAB_HOST_DEVICE static constexpr Index slot(Index bucket) {
+    return bucket ^ ((bucket >> 5 ^ bucket >> 10) & 31u);
+  }
 
   WARPTAB_HOST_DEVICE constexpr u32 place_mask() const { return (1u << place_bits) - 1; }
-  WARPTAB_HOST_DEVICE constexpr u32 outcome(u32 entry) const { return (entry & ~crowded) >> place_bits; }
+
+  template <class Index>
+  WARPTAB_HOST_DEVICE constexpr Index outcome(Index entry) const {
+    return (entry & ~crowded) >> place_bits;
+  }
 };
 
 /// The outcome whose run holds a 64-bit word.
-template <class Real, class Arrays>
-WARPTAB_HOST_DEVICE Real discrete_quantile(const shape& law, const Arrays& arrays, u64 key) {
+template <class Real, class Arrays, class Key>
+WARPTAB_HOST_DEVICE exact::lanes_of<Key, Real> discrete_quantile(const shape& law, const Arrays& arrays, Key key) {
+  using namespace exact;
+  using Index = lanes_of<Key, u32>;
   const discrete_guide layout{32 - law.bucket_bits};
-  const auto upper = static_cast<u32>(key >> 32);
-  const u32 bucket = upper >> layout.place_bits;
-  const u32 guide = arrays.guide(law, discrete_guide::slot(bucket));
-  const u32 sum = guide + (upper & layout.place_mask());
-  u32 entry = sum >> layout.place_bits;
-  if (sum >= discrete_guide::crowded || (~sum & layout.place_mask()) == 0) {
-    const u32 next_guide = arrays.guide(law, discrete_guide::slot(bucket + 1));
-    entry = entry_of_key(law, arrays, layout.outcome(guide), layout.outcome(next_guide), key);
+  const Index upper = convert<u32>(key >> 32);
+  const Index bucket = upper >> layout.place_bits;
+  const Index guide = arrays.guide(law, discrete_guide::slot(bucket));
+  const Index sum = guide + (upper & layout.place_mask());
+  Index entry = sum >> layout.place_bits;
+  if (any(sum >= discrete_guide::crowded || (~sum & layout.place_mask()) == 0u)) {
+    const Index first = layout.outcome(guide);
+    const Index last = layout.outcome(arrays.guide(law, discrete_guide::slot(bucket + 1u)));
+    entry = entry_of_key(law, arrays, first, last - first + 1u, key);
   }
   return arrays.template outcome<Real>(entry);
 }
 
-/// The quantile of (word + 1/2) / 2^bits. `Word` is u32 or u64, and any bits of it above `bits` are ignored.
-template <class Real, class Word, class Arrays>
-WARPTAB_HOST_DEVICE Real of_word(const shape& law, const Arrays& arrays, Word word, int bits) {
-  constexpr int width = 8 * sizeof(Word);
-  const Word aligned = word << (width - bits);
+/// The quantile of (word + 1/2) / 2^bits. A word is a u32 or a u64, and any bits of it above `bits` are ignored.
+template <class Real, class W, class Arrays>
+WARPTAB_HOST_DEVICE exact::lanes_of<W, Real> of_word(const shape& law, const Arrays& arrays, W word, int bits) {
+  using namespace exact;
+  constexpr int width = 8 * sizeof(element_of<W>);
+  const W aligned = word << (width - bits);
   if (law.method != method::discrete) return continuous_quantile(law, arrays, tail_of_word<Real>(aligned, bits));
   // The last 64-bit word that is not above the middle of the word's cell.
   const u64 below_middle = ~u64{0} >> (bits - 1) >> 2;
-  return discrete_quantile<Real>(law, arrays, u64{aligned} << (64 - width) | below_middle);
+  return discrete_quantile<Real>(law, arrays, convert<u64>(aligned) << (64 - width) | below_middle);
 }
 
-/// The quantile of u. A u beyond the middle of the first or last 64-bit word counts as that, and NaN gives NaN.
-template <class Real, class Arrays>
-WARPTAB_HOST_DEVICE Real of_uniform(const shape& law, const Arrays& arrays, double u) {
+/// The last 64-bit word that lies below u. A u outside the unit interval counts as its nearer end.
+template <class Wide>
+WARPTAB_HOST_DEVICE exact::lanes_of<Wide, u64> word_below(Wide u) {
+  using namespace exact;
+  // The double before u, with ones in the bits that it lacks, shifted from its binade to its place.
+  const auto before = bits_as<u64>(held_below(u, Wide(1))) - u64{1};
+  const auto digits = before << 11 | (u64{1} << 63 | 0x7ff);
+  const auto word = digits >> ((u64{1022} - (before >> 52)) & u64{63});
+  return select(less(Wide(0x1p-64), u), word, lanes_of<Wide, u64>(0));
+}
+
+/// A uniform number as a double. Generators of floats give exactly 0 or 1 about once in 2^24 draws. The quantile of
+/// 2^-65 would then ruin the moments of a heavy tail, so each stands for the middle of a cell of that size.
+template <class V>
+WARPTAB_HOST_DEVICE exact::lanes_of<V, double> widened(V u) {
+  using namespace exact;
+  if constexpr (sizeof(element_of<V>) == 8) {
+    return u;
+  } else {
+    using Wide = lanes_of<V, double>;
+    const Wide wide = to_double(u);
+    return select(less_equal(wide, Wide(0)), Wide(0x1p-25), select(less_equal(Wide(1), wide), Wide(1 - 0x1p-25), wide));
+  }
+}
+
+/// The quantile of a float or double u. One beyond the middle of the first or last 64-bit word counts as that, and NaN
+/// gives NaN.
+template <class Real, class Arrays, class V>
+WARPTAB_HOST_DEVICE exact::lanes_of<V, Real> of_uniform(const shape& law, const Arrays& arrays, V u) {
   using namespace exact;
   constexpr u64 infinity = u64{0x7ff} << 52;
-  if (bit_cast<u64>(u) << 1 > infinity << 1) {
-    return bit_cast<Real>(static_cast<bits_of<Real>>(sizeof(Real) == 4 ? 0x7fc00000 : infinity | u64{1} << 51));
-  }
-  if (law.method == method::discrete) {
-    if (u <= 0 || u >= 1) return discrete_quantile<Real>(law, arrays, u <= 0 ? 0 : ~u64{0});
-    const double place = mul(u, 0x1p64);
-    const auto whole = static_cast<u64>(place);
-    const bool on_border = static_cast<double>(whole) == place && whole != 0;
-    return discrete_quantile<Real>(law, arrays, on_border ? whole - 1 : whole);
-  }
-  const bool upper = u > 0.5;
-  const double distance = upper ? sub(1.0, u) : u;
-  const double probability = distance < least_tail ? least_tail : distance;
-  if constexpr (sizeof(Real) == 4) {
-    return continuous_quantile(law, arrays, tail<float>{to_float(probability), upper});
-  } else {
-    return continuous_quantile(law, arrays, tail<double>{probability, upper});
-  }
-}
-
-/// Generators of floats give exactly 0 or 1 about once in 2^24 draws. The quantile of 2^-65 would then ruin the moments
-/// of a heavy tail, so each stands for the middle of a cell of that size.
-template <class Real, class Arrays>
-WARPTAB_HOST_DEVICE Real of_uniform(const shape& law, const Arrays& arrays, float u) {
-  const double wide = exact::to_double(u);
-  if (wide <= 0) return of_uniform<Real>(law, arrays, 0x1p-25);
-  return of_uniform<Real>(law, arrays, exact::less_equal(1.0, wide) ? 1 - 0x1p-25 : wide);
+  constexpr bits_of<Real> nan = sizeof(Real) == 4 ? 0x7fc00000 : infinity | u64{1} << 51;
+  const auto given = widened(u);
+  // A test of the bits holds under -ffast-math too.
+  const auto is_nan = bits_as<u64>(given) << 1 > infinity << 1;
+  const auto wide = select(is_nan, lanes_of<V, double>(0.5), given);
+  const auto draw = law.method == method::discrete ? discrete_quantile<Real>(law, arrays, word_below(wide))
+                                                   : continuous_quantile(law, arrays, tail_of_uniform<Real>(wide));
+  return select(is_nan, lanes_of<V, Real>(bit_cast<Real>(nan)), draw);
 }
 
 }  // namespace warptab::detail::quantile

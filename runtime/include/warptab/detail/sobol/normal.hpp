@@ -137,16 +137,6 @@ WARPTAB_HOST_DEVICE exact::lanes_of<W, Real> curand_normal(W word, int bits, Tai
   return mul(select(upper, root_two, -root_two), erfcinv_of_twice(fma(mirrored, V(step), V(step / 2)), needs_tails));
 }
 
-template <class Real, class V>
-WARPTAB_HOST_DEVICE exact::lanes_of<V, Real> rounded_to(V wide) {
-  using namespace exact;
-  if constexpr (is_same<Real, float>) {
-    return to_float(wide);
-  } else {
-    return wide;
-  }
-}
-
 /// to_normal by one method. The default method reads its table through `records`.
 template <class Real, normal_method Method, class W, class Records = normal_records<Real>>
 WARPTAB_HOST_DEVICE exact::lanes_of<W, Real> normal_by(W word, const convention& rules,
@@ -154,7 +144,7 @@ WARPTAB_HOST_DEVICE exact::lanes_of<W, Real> normal_by(W word, const convention&
   if constexpr (Method == normal_method::curand) {
     return curand_normal<Real>(word, rules.bits);
   } else if constexpr (Method == normal_method::acklam) {
-    return rounded_to<Real>(acklam_normal(to_uniform<double>(word, rules), rules.bits));
+    return exact::rounded_to<Real>(acklam_normal(to_uniform<double>(word, rules), rules.bits));
   } else {
     constexpr int width = 8 * sizeof(exact::element_of<W>);
     return table_normal<Real>(word << (width - rules.bits), rules.bits, records);
