@@ -18,6 +18,9 @@ namespace warptab::python {
 /// An array, or a number that all points share.
 using Argument = std::variant<Array, double, i64>;
 
+/// The points whose inputs are gathered at a time on the CPU. They stay in the first-level cache.
+inline constexpr u64 chunk_points = 1024;
+
 /// What a table takes and gives.
 struct Signature {
   bool family;

@@ -10,12 +10,18 @@
 namespace warptab::python {
 namespace {
 
-template <class Real>
-void draw_each(const Call& call, detail::quantile::view law) {
-  const detail::quantile::plain_arrays arrays{static_cast<const unsigned char*>(law.data)};
-  call.for_elements(0, 0, call.count, [&](u64 i, auto u) {
-    static_cast<Real*>(call.values)[i] = detail::quantile::of_uniform<Real>(*law.shape, arrays, static_cast<double>(u));
-  });
+/// Any array but a plain one of this type is gathered into one, a chunk at a time.
+template <class Uniform>
+void draw_from(const Call& call, detail::quantile::view law, scalar result) {
+  if (call.is_packed(0, sizeof(Uniform) == 4 ? scalar::f32 : scalar::f64)) {
+    return detail::quantiles_on_cpu(law, static_cast<const Uniform*>(call.all.at[0].data), call.values, call.count, {});
+  }
+  Uniform uniforms[chunk_points];
+  for (u64 first = 0; first < call.count; first += chunk_points) {
+    const u64 points = std::min(chunk_points, call.count - first);
+    call.for_elements(0, first, points, [&](u64 i, auto u) { uniforms[i] = static_cast<Uniform>(u); });
+    detail::quantiles_on_cpu(law, uniforms, static_cast<char*>(call.values) + first * size_of(result), points, {});
+  }
 }
 
 }  // namespace
@@ -34,10 +40,9 @@ void Law::evaluate(const Call& call, gpu::Stream stream) {
     const gpu::Kernel& kernel = program("#include <lookups.cuh>\n").kernel(gpu::Device::at(call.device), name);
     const detail::item_grid grid = detail::grid_for_items(call.count, {}, 0);
     kernel.launch({grid.blocks, grid.threads}, stream, call.count, grid.order, call.all, call.values);
-  } else if (call.is_packed(0, signature.result)) {
-    detail::quantiles_on_cpu(view(), call.all.at[0].data, call.values, call.count, {});
   } else {
-    (law_.shape().is_double ? draw_each<double> : draw_each<float>)(call, view());
+    call.with_elements(
+        0, [&](auto element_at) { draw_from<uniform_for<decltype(element_at(0))>>(call, view(), signature.result); });
   }
 }
 

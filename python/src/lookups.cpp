@@ -5,9 +5,6 @@
 namespace warptab::python {
 namespace {
 
-/// The points whose inputs are gathered at a time. They stay in the first-level cache.
-constexpr u64 chunk_points = 1024;
-
 /// Runs a call on the CPU. libwarptab takes the numbers of one point after another, in the table's own type, so any
 /// other arrays are gathered into that form, a chunk at a time.
 class HostCall {

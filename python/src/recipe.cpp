@@ -15,8 +15,8 @@ namespace {
 void store_in_header(manifest::SobolOptions& options) { options.storage.set("constexpr"); }
 
 void store_in_header(manifest::LutOptions& options) {
-  // A filtered table must stay a texture, and its direct call reads global memory.
-  if (*options.filter == Filter::hardware) return;
+  // A filtered table must stay a texture, and its direct call reads global memory. A distribution has no storage.
+  if (*options.filter == Filter::hardware || options.distribution.given()) return;
   options.storage.set("global");
   options.storage_layout = manifest::LutOptions().storage_layout;
 }

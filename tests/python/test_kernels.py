@@ -76,6 +76,13 @@ def test_the_text_of_two_tables_compiles_in_one_kernel(nvrtc):
     assert b".entry mine(" in _nvrtc.compile_ptx(user_text(), options, _nvrtc.NEWEST_RELEASE)
 
 
+def test_the_text_of_a_distribution_compiles(nvrtc):
+    law = warptab.Table(distribution="gamma(2.5, 1)")
+    text = law.cuda_source("gamma") + warptab.Sobol(2).cuda_source("paths") + KERNEL
+    options = (*warptab.nvrtc_options(), "--gpu-architecture=compute_75")
+    assert b".entry mine(" in _nvrtc.compile_ptx(text, options, _nvrtc.NEWEST_RELEASE)
+
+
 def test_the_text_changes_with_the_table_and_not_with_its_files_afterwards():
     Path("curve.csv").write_text("x,y\n0,1\n2,5\n")
     old = warptab.Table(source="curve.csv")

@@ -156,6 +156,16 @@ def test_a_distribution_keeps_every_digit_of_its_uniform(place):
     assert_allclose(place.get(law(place.put(uniforms))), stats.t(4).ppf(uniforms), rtol=1e-6)
 
 
+@pytest.mark.parametrize("law_type", ["float", "double"])
+@pytest.mark.parametrize("dtype", ["float16", "float32"])
+@pytest.mark.parametrize("step", [1, 2])
+def test_the_floats_zero_and_one_are_no_outliers_in_any_array(place, law_type, dtype, step):
+    law = warptab.Table(distribution="student_t(4)", type=law_type)
+    uniforms = place.put(np.resize(np.array([0, 0.25, 1], dtype).repeat(step), 3000 * step))[::step]
+    expected = stats.t(4).ppf([2.0**-25, 0.25, 1 - 2.0**-25])
+    assert_allclose(place.get(law(uniforms)), np.resize(expected, 3000), rtol=1e-6)
+
+
 @pytest.mark.parametrize("dtype", ["float32", "float64"])
 def test_the_default_type_is_that_of_the_data(place, dtype):
     assert warptab.Table(knots=[place.put(X)], data=place.put(X.astype(dtype))).dtype == dtype

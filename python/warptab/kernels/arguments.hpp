@@ -46,6 +46,10 @@ struct half_bits {
   u16 bits;
 };
 
+/// A number as the argument of a distribution. A float stays one, since its 0 and 1 stand for cells of its own size.
+template <class Number>
+using uniform_for = detail::conditional<detail::is_same<Number, float>, float, double>;
+
 /// How a launch holds its table, and deals out its items.
 struct table_launch {
   u64 items;

@@ -133,8 +133,8 @@ struct strided_quantile {
   typename Law::value_type* draws;
 
   __device__ __forceinline__ void operator()(u64 point) const {
-    using uniform = detail::conditional<detail::is_same<Element, float>, float, double>;
-    draws[point] = Law{}(static_cast<uniform>(element_of<Element>(all, 0, point)));
+    auto u = element_of<Element>(all, 0, point);
+    draws[point] = Law{}(static_cast<uniform_for<decltype(u)>>(u));
   }
 };
 
