@@ -110,8 +110,8 @@ TEST_F(Containers, Workbooks) {
 TEST_F(Containers, ADamagedFileOrAMissingPackageIsNamed) {
   scratch_.write("t.h5", "no HDF5");
   EXPECT_CONTAINS(eval("t.h5", "0"), "t.h5: error: the file cannot be read");
-  scratch_.write("hidden/h5py.py", "raise ImportError");
-  EXPECT_CONTAINS(scratch_.run("PYTHONPATH=hidden warptab lut inspect t.h5").err, "lacks the package h5py");
+  scratch_.write("hidden/numpy.py", "raise ImportError");
+  EXPECT_CONTAINS(scratch_.run("PYTHONPATH=hidden warptab lut inspect t.h5").err, "lacks the package numpy");
 }
 
 }  // namespace
