@@ -39,6 +39,22 @@ class Contest {
     return *this;
   }
 
+  /// For a table of one output. `look_up` gives an array of the value and its derivative by each input.
+  template <class LookUp>
+  Contest& against_gradient(const char* peer, const LookUp& look_up) {
+    std::vector<Value> theirs(count_), their_slopes(inputs_.size()), slopes(inputs_.size());
+    const auto [peer_seconds, seconds] = cpu_seconds(
+        [&] { gradient_loop(look_up, inputs_.data(), theirs.data(), their_slopes.data(), count_); },
+        [&] { cpu::evaluate_with_gradient(Table{}, inputs_.data(), ours_.data(), slopes.data(), count_, {threads_}); });
+    for (std::size_t i = 0; i < count_; ++i) require(std::abs(ours_[i] - theirs[i]) < 1e-5, "a lookup");
+    // Within rounding of a knot the two may take different cells, so the slopes are compared on average.
+    double difference = 0;
+    for (std::size_t i = 0; i < slopes.size(); ++i) difference += std::abs(slopes[i] - their_slopes[i]);
+    require(difference < 1e-4 * slopes.size(), "the slopes");
+    keep_fastest_peer(row_, {peer, peer_seconds, seconds});
+    return *this;
+  }
+
   Row row() const { return row_; }
 
  private:
@@ -51,6 +67,17 @@ class Contest {
       } else {
         look_up(inputs + i * Table::inputs, outputs + i * Table::outputs);
       }
+    }
+  }
+
+  template <class LookUp>
+  [[gnu::noinline, gnu::flatten]] static void gradient_loop(LookUp look_up, const Input* __restrict inputs,
+                                                            Value* __restrict outputs, Value* __restrict slopes,
+                                                            std::size_t count) {
+    for (std::size_t i = 0; i < count; ++i) {
+      const auto found = look_up(inputs + i * Table::inputs);
+      outputs[i] = found[0];
+      for (int input = 0; input < Table::inputs; ++input) slopes[i * Table::inputs + input] = found[1 + input];
     }
   }
 

@@ -1,8 +1,10 @@
 // Array lookups on the CPU, in tables with several inputs or outputs. Every axis has even knots from 0 to 1.
+#include <array>
 #include <utility>
 
 #include "colour.cuh"
 #include "contest.hpp"
+#include "even.cuh"
 #include "four.cuh"
 #include "row.cuh"
 #include "surface.cuh"
@@ -48,6 +50,22 @@ struct PlainGrid {
     }
   }
 
+  /// The value, and its slope along each axis from this one on.
+  template <int Axis = 0>
+  std::array<float, 1 + axes> with_gradient(const float* from) const {
+    if constexpr (Axis == axes) {
+      return {*from};
+    } else {
+      const auto near = with_gradient<Axis + 1>(from);
+      const auto far = with_gradient<Axis + 1>(from + stride(Axis));
+      std::array<float, 1 + axes> found{near[0] + t[Axis] * (far[0] - near[0])};
+      found[1 + Axis] = (far[0] - near[0]) * (Side - 1);
+      for (int later = 2 + Axis; later <= axes; ++later)
+        found[later] = near[later] + t[Axis] * (far[later] - near[later]);
+      return found;
+    }
+  }
+
   /// It has no branch on the order of the axes, which random colours would defeat.
   void tetrahedral(float* y) const {
     const float high = std::max({t[0], t[1], t[2]}), low = std::min({t[0], t[1], t[2]});
@@ -81,12 +99,26 @@ Row grid_row() {
   return Contest<Table>().against("plain loop", look_up).row();
 }
 
+template <class Table, int Side>
+Row gradient_row() {
+  using Grid = PlainGrid<Table, Side>;
+  const std::vector<float> values = Grid::all_values();
+  const auto look_up = [from = values.data()](const float* x) {
+    const Grid cell(from, x);
+    return cell.with_gradient(cell.corner);
+  };
+  return Contest<Table>().against_gradient("plain loop", look_up).row();
+}
+
 const Cases cases([] {
   add("lut.cpu.more", "64 x 64 bilinear", grid_row<cpu_bench::surface, 64>);
   add("lut.cpu.more", "3 axes of 17 knots", grid_row<cpu_bench::three, 17>);
   add("lut.cpu.more", "4 axes of 9 knots", grid_row<cpu_bench::four, 9>);
   add("lut.cpu.more", "17-cubed colours, tetrahedral", grid_row<cpu_bench::colour, 17, true>);
   add("lut.cpu.more", "10 columns at one input", grid_row<cpu_bench::row, 256>);
+  add("lut.cpu.more", "value and gradient, 1024 even knots", gradient_row<cpu_bench::even, 1024>);
+  add("lut.cpu.more", "value and gradient, 64 x 64", gradient_row<cpu_bench::surface, 64>);
+  add("lut.cpu.more", "value and gradient, 3 axes of 17 knots", gradient_row<cpu_bench::three, 17>);
 });
 
 }  // namespace
