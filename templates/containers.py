@@ -24,6 +24,7 @@ Arrays = Iterator[tuple[str, Any, Facts]]
 
 CELL_SEPARATOR = "\x1f"
 NETCDF_DEFAULT_FILL = 9.969209968386869e36
+NETCDF_BOUNDS = {"valid_min": ["least"], "valid_max": ["most"], "valid_range": ["least", "most"]}
 
 
 def require(module: str) -> Any:
@@ -52,6 +53,11 @@ def packing(array: Any, attributes: Any) -> Facts:
 
     facts: Facts = {key: numbers(key)[0] for key in ("scale_factor", "add_offset") if numbers(key)}
     facts["missing"] = [*numbers("_FillValue"), *numbers("missing_value"), NETCDF_DEFAULT_FILL]
+    is_packed = "scale_factor" in facts or "add_offset" in facts
+    for key, bounds in NETCDF_BOUNDS.items():
+        # A packed array's bounds count only in its own type. Some files give them for the unpacked values.
+        if not is_packed or numpy.ravel(attributes.get(key, [])).dtype.kind == array.dtype.kind:
+            facts.update(zip(bounds, numbers(key)))
     if attributes.get("_Unsigned") in ("true", b"true") and array.dtype.kind == "i":
         facts["problem"] = "stores unsigned values in a signed type; save it unpacked"
     return facts

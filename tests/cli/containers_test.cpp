@@ -67,6 +67,18 @@ TEST_F(Containers, NetcdfNamesItsAxesAndPacksItsValues) {
   EXPECT_CONTAINS(eval("4.nc --symbol x,gap", "0"), "4.nc:gap[1]: error: at x = 1, gap is nan");
 }
 
+TEST_F(Containers, NetcdfValuesOutOfBoundsAreMissing) {
+  make(
+      "import h5py\n"
+      "with h5py.File('t.nc', 'w') as f:\n"
+      "    f['x'], f['a'], f['b'], f['c'] = [0.0, 1], [2.0, 9999], [-5.0, 2], np.int16([-4, 2])\n"
+      "    f['a'].attrs['valid_range'], f['b'].attrs['valid_min'] = [0, 100], 0\n"
+      "    f['c'].attrs.update({'add_offset': 300.0, 'valid_range': [150.0, 400.0]})\n");
+  EXPECT_CONTAINS(eval("t.nc --symbol x,a", "0"), "at x = 1, a is nan");
+  EXPECT_CONTAINS(eval("t.nc --symbol x,b", "0"), "at x = 0, b is nan");
+  EXPECT_EQ(eval("t.nc --symbol x,c", "0.5"), "299\n");
+}
+
 TEST_F(Containers, MatFiles) {
   make(
       "import h5py, scipy.io\n"

@@ -21,6 +21,14 @@ TEST(FortranSource, FixedFormIgnoresCommentsCardNumbersAndBlanks) {
   EXPECT_EQ(f77("      INTEGER T(3)\n" + card("      DATA T/1,", "22,3/") + "      END\n"), "1 22 3");
 }
 
+TEST(FortranSource, ANumberThatColumn72CutsStopsUnlessTheCardsAreNumbered) {
+  const std::string start = "      REAL T(3)\n      DATA T /1.0," + std::string(51, ' ') + "2.5";
+  const std::string end = "\n     &  , 3.0/\n";
+  for (const char* rest : {"E-03", "25", " * 2"}) EXPECT_CONTAINS(f77(start + rest + end), "this lies past column 72");
+  EXPECT_EQ(f77(start + "00000020" + end + card("      END", "00000040")), "1 2.5 3");
+  EXPECT_EQ(f77(start + "TAB00020" + end), "1 2.5 3");
+}
+
 TEST(FortranSource, FreeFormJoinsLinesAndTokens) {
   EXPECT_EQ(f90("integer :: t(3) = (/ 1& ! it's split\n! 9\n  &2, 3, &\n 4 /); character :: s = '!&'"), "12 3 4");
 }

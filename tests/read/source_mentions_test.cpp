@@ -42,7 +42,7 @@ TEST(Mention, IsRefusedWithItsPlaceAndTheWaysOn) {
             "      |                      ^\n"
             "note: give the old program's output as expect, which then checks them\n"
             "note: set as_written = true to take its initial values as they are\n"
-            "note: set run = true to run the code, and take the array as it then stands");
+            "note: set run = true to run the code, with setup if a function must be called");
   EXPECT_EQ(refusal("a.c", text, {.as_written = true}), "read");
   EXPECT_EQ(refusal("a.c", text, {.expect = read::Expect::values}), "read");
   EXPECT_EQ(refusal("a.c", text, {.expect = read::Expect::sobol_points}), "read");
@@ -236,6 +236,13 @@ TEST(CMentions, LeaveOutReadsBySubscriptOrByValue) {
                   "word t[] = {1, 2}; void g() { use(t[0]); }",
               },
               "", "1 2");
+}
+
+TEST(CMentions, ALoopOverOneLaterRowOrColumnIsNoRecurrence) {
+  const std::string loop = "int t[3][3] = {{1}, {1, 3}, {1, 3, 5}};\nvoid g() { for (int i = 0; i < 3; ++i) ";
+  expect_each("a.c", loop, {"t[i][2] += 4;", "t[2][i] ^= 2;"}, "}", "1 0 0 | 1 3 0 | 1 3 5 ?");
+  expect_each("a.c", loop, {"t[0][i] = 1;", "t[i][0] <<= 31;"}, "}", "1 0 0 | 1 3 0 | 1 3 5 *");
+  EXPECT_CONTAINS(refusal("a.c", loop + "t[i][2] += 4; }", {.expect = read::Expect::sobol_points}), "may never use");
 }
 
 TEST(CMentions, InLoopsAloneLeaveStartingValues) {

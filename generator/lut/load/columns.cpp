@@ -71,6 +71,7 @@ Columns infer_inputs(const TextTable& table, const std::vector<Content>& content
   if (!texts.empty() && (candidates.empty() || texts.front() < candidates.front())) {
     fail(table.where(table.cell(0, texts.front())),
          "{} holds text, so it cannot be the input; name that with the key inputs\n"
+         "note: if it holds dates or times, save them as numbers, such as seconds\n"
          "note: if the knots and values run along rows, name their lines with axes and blocks",
          column_name(table, texts.front()));
   }

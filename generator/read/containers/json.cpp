@@ -21,6 +21,9 @@ json parse(const SourceFile& file) {
   try {
     return json::parse(file.text, nullptr, true, /*ignore_comments=*/true);
   } catch (const json::parse_error& error) {
+    if (std::string_view(file.text).substr(std::min(error.byte - 1, file.text.size())).starts_with("NaN")) {
+      fail(file.at(error.byte - 1), "JSON has no NaN, although Python writes it\nnote: write null for a missing value");
+    }
     refuse(file.at(error.byte - 1), error.what());
   } catch (const json::exception& error) {
     refuse(file.whole(), error.what());

@@ -52,9 +52,12 @@ std::vector<Entry> entries_of(const SourceFile& answer) {
   return entries;
 }
 
-/// NetCDF files mark missing values with a number of their choice, and often store the others as scaled integers.
+/// NetCDF files mark missing values with a number of their choice or one out of bounds, and often store the others
+/// as scaled integers.
 void unpack(Dataset& dataset, const json& facts) {
   const auto missing = facts.value("missing", std::vector<double>());
+  const double least = facts.value("least", -HUGE_VAL);
+  const double most = facts.value("most", HUGE_VAL);
   const double scale = facts.value("scale_factor", 1.0);
   const double offset = facts.value("add_offset", 0.0);
   const bool scaled = scale != 1 || offset != 0;
@@ -62,7 +65,8 @@ void unpack(Dataset& dataset, const json& facts) {
   if (scaled) dataset.type.reset();
   dataset.values = {dataset.values.size(), [=, stored = dataset.values](std::size_t index) {
                       const Number number = stored[index];
-                      if (std::ranges::count(missing, number.real()) != 0) return Number::of_real(NAN, 0);
+                      const bool is_outside = number.real() < least || number.real() > most;
+                      if (is_outside || std::ranges::count(missing, number.real()) != 0) return Number::of_real(NAN, 0);
                       return scaled ? Number::of_real(number.real() * scale + offset, 0) : number;
                     }};
 }

@@ -101,6 +101,9 @@ std::string_view remedy_for(const TextTable& table, const Number& cell) {
   const bool comma = table.dialect.notation.decimal == ',';
   if (text == "#UNCALCULATED")
     return "the formula has no stored result; open and save the workbook in a spreadsheet program";
+  if (text == "NA" || lower_ascii(text).ends_with("n/a")) {
+    return "for a missing value, leave the cell empty or write nan, and set holes = true";
+  }
   if (parse_numeral(text, table.dialect.notation).is_number()) {
     return "an exponent needs its letter, unless all numbers of the column have exponents";
   }

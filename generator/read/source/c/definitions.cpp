@@ -19,7 +19,10 @@ const CType& Types::record() {
   if (tokens_.peek().is_name() && among(tokens_.peek(1).text, "{ :") && !tokens_.accept("final")) name = take_name();
   if (tokens_.peek().is("<")) skip_angles();
   const bool derived = tokens_.peek().is(":");
-  while (derived && !among(tokens_.peek().text, "{ ; ) }") && !tokens_.peek().at_end()) tokens_.skip();
+  std::vector<std::string_view> bases;
+  for (; derived && !among(tokens_.peek().text, "{ ; ) }") && !tokens_.peek().at_end(); tokens_.skip()) {
+    if (tokens_.peek().is_name() && !tokens_.peek(1).is("::")) bases.push_back(tokens_.peek().text);
+  }
   if (!tokens_.peek().is("{")) return find_type(name) != nullptr ? *find_type(name) : unknown();
 
   // The name stands for an unknown type until the closing brace, so that no type holds itself.
@@ -29,6 +32,7 @@ const CType& Types::record() {
   type.name = name;
   const std::size_t mark = tokens_.uncertainty_mark();
   program_.scopes.open(Scopes::Kind::space, tokens_.take().where(), name);
+  for (const std::string_view base : bases) program_.scopes.import_space(base);
   declare_template_parameters();
   read_members_(type);
   program_.scopes.close();

@@ -27,7 +27,9 @@ void fwrite(const void*); void cudaMemcpy(void*, const void*); void cudaMemcpyAs
 void cudaMemcpyToSymbol(void*, const void*); void cudaMemcpyToSymbolAsync(void*, const void*);
 void hipMemcpy(void*, const void*); void __ldg(const void*); void copy(const void*, const void*);
 void copy_n(const void*); void accumulate(const void*, const void*); void size(const void*); void ssize(const void*);
-void cbegin(const void*); void cend(const void*); void _countof(const void*); void ARRAY_SIZE(const void*);
+void lower_bound(const void*, const void*); void upper_bound(const void*, const void*);
+void binary_search(const void*, const void*); void cbegin(const void*); void cend(const void*); void _countof(const void*);
+void ARRAY_SIZE(const void*);
 void swap(int&, int&); void exchange(int&); void ref(int&); void tie(int&, int&, int&, int&, int&, int&);
 #undef _WIN32
 #undef _WIN64

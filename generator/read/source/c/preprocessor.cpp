@@ -59,7 +59,7 @@ void Preprocessor::enter(const SourceFile& file, Language language, Location whe
   }
   open_files_.push_back(language == Language::c
                             ? &lexers_.emplace_back(language, file)
-                            : &lexers_.emplace_back(language, file, joined_statements(file.text, is_fixed_form_)));
+                            : &lexers_.emplace_back(language, file, joined_statements(file, is_fixed_form_)));
   at_line_start_ = true;
 }
 

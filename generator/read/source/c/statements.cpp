@@ -200,6 +200,7 @@ class CReader {
     } else if (word.is("template") && next.is("<")) {
       types_.template_parameters();
     } else if (word.is("inline") && next.is("namespace")) {
+      scopes_.import_space(tokens_.peek(2).text);
       tokens_.take();
     } else if (next.is(":") && !among(word.text, "enum struct class")) {
       if (scopes_.in_function()) scopes_.note_label();
@@ -247,8 +248,7 @@ class CReader {
   /// Returns whether the statement is over, as it is where a function's body or a macro call's successor begins.
   bool declaration() {
     if (tokens_.accept("using")) {
-      const Token name = tokens_.expect_name();
-      if (tokens_.accept("=")) types_.name_type(name.text, name.where(), types_.type_id());
+      using_statement();
       return false;
     }
     const Specifiers specifiers = types_.specifiers();
@@ -274,6 +274,30 @@ class CReader {
       skip_item(depth);
     } while (tokens_.accept(","));
     return false;
+  }
+
+  void using_statement() {
+    if (tokens_.accept("namespace") || tokens_.accept("enum")) return scopes_.import_space(types_.take_name());
+    if (tokens_.peek(1).is("=")) {
+      const Token name = tokens_.expect_name();
+      tokens_.take();
+      return types_.name_type(name.text, name.where(), types_.type_id());
+    }
+    do {
+      const std::string_view name = types_.take_name();
+      if (Symbol* symbol = scopes_.find(name)) {
+        scopes_.make_visible(*symbol, scopes_.level());
+      } else {
+        import_qualifier(name);
+      }
+    } while (tokens_.accept(","));
+  }
+
+  /// The definition of A::f or A::t sees the names of A.
+  void import_qualifier(std::string_view name) {
+    if (const std::size_t end = name.rfind("::"); end != std::string_view::npos && end > 0) {
+      scopes_.import_space(name.substr(0, end));
+    }
   }
 
   /// Whether the parenthesis after a declarator holds a constructor's arguments, as in `A a(t[1])`, and no parameters.
@@ -339,6 +363,7 @@ class CReader {
     const std::size_t qualifier = declarator.name.rfind(':') + 1;
     Function function{std::string(declarator.name.substr(qualifier)), record_ != nullptr || qualifier > 0};
     open(Scopes::Kind::function, End::brace, declarator.name);
+    import_qualifier(declarator.name);
     if (declarator.name == "main") scopes_.mark_main_program();
     types_.declare_template_parameters();
     std::string signature = scopes_.block().scope;
@@ -422,7 +447,13 @@ class CReader {
       }
       if (earlier->writer != 0) earlier->is_table = false;
     }
+    const std::size_t qualifier_end = name.rfind("::");
+    if (qualifier_end == std::string_view::npos)
+      return variables_.give_value(symbol, first, initialised, uncertainty_mark);
+    scopes_.open(Scopes::Kind::space, first.where(), name.substr(0, qualifier_end));
+    import_qualifier(name);
     variables_.give_value(symbol, first, initialised, uncertainty_mark);
+    scopes_.close();
   }
 
   Preprocessor tokens_;

@@ -159,6 +159,10 @@ Value Evaluator::variable(const Node& node) {
     if (const auto left_out = left_out_names.find(named.name); left_out != left_out_names.end()) {
       throw Error(left_out->second);
     }
+    if (scopes_.is_declared(named.name)) {
+      fail(named.where, "'{}' is declared in several scopes, and warptab cannot tell which one this means{}",
+           named.name, run_note(language_));
+    }
     fail(named.where, "'{}' is not defined, so its value is not known{}", named.name, unknown_name_note);
   }
   if (symbol->problem) throw Error(*symbol->problem);

@@ -402,6 +402,7 @@ std::optional<Constant> library_constant(Language language, std::string_view nam
     return std::nullopt;
   }
   if (among(name, "pi np.pi numpy.pi math.pi") && language != Language::c) return Constant::of_real(std::numbers::pi);
+  if (name == "std::numbers::pi") return Constant::of_real(std::numbers::pi, Scalar::f64);
   const std::optional<Scalar> type = language == Language::c ? std::optional(Scalar::f32) : std::nullopt;
   if (among(name, "INFINITY Inf inf np.inf numpy.inf math.inf")) return Constant::of_real(infinity, type);
   if (among(name, "NAN NaN nan np.nan numpy.nan math.nan")) return Constant::of_real(std::nan(""), type);

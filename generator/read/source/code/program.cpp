@@ -44,7 +44,7 @@ std::optional<Error> change_to(const Symbol& table, Language language, const Sou
   const bool can_run = language == Language::c || language == Language::python;
   const std::string other_ways =
       fmt::format("\nnote: set as_written = true to take its initial values as they are\nnote: {}",
-                  can_run ? "set run = true to run the code, and take the array as it then stands"
+                  can_run ? "set run = true to run the code, with setup if a function must be called"
                           : "run = true takes only C, C++ and Python, so have the program print the finished table");
   if (options.expect == Expect::sobol_points) {
     if (!table.patched) return std::nullopt;
@@ -71,6 +71,15 @@ struct Program::Assignment {
   bool is_whole() const { return target.subscripts.empty(); }
   bool has_slice() const {
     return std::ranges::any_of(target.subscripts, [](const Node* subscript) { return subscript->kind == Kind::range; });
+  }
+  /// Whether it sets one entry, or one row or column other than the first, as no recurrence does.
+  bool picks_entries() const {
+    const auto is_literal = [](const Node* subscript) { return subscript->kind == Kind::number; };
+    const auto is_later = [&](const Node* subscript) {
+      return is_literal(subscript) && !among(subscript->text, "0 1");
+    };
+    return !is_whole() &&
+           (std::ranges::all_of(target.subscripts, is_literal) || std::ranges::any_of(target.subscripts, is_later));
   }
   bool reads_target() const { return !operation.empty() || names(value, target.name); }
   Token place() const { return {.file = target.where.file, .offset = target.where.offset, .uncertainty = uncertainty}; }
@@ -222,7 +231,8 @@ void Program::note_write(Symbol& symbol, const Assignment& assignment, const Err
   const bool replaces = assignment.is_whole() && !symbol.is_fixed;
   const bool is_number = assignment.value.kind == Kind::number;
   // A list of numbers that cannot be evaluated is more likely a fault in the table than a change to it.
-  const bool is_fault = replaces ? !symbol.is_table : assignment.has_numbers && block.loop == 0;
+  const bool lists_values = assignment.has_numbers || (assignment.value.kind == Kind::list && !symbol.is_table);
+  const bool is_fault = replaces ? !symbol.is_table : lists_values && block.loop == 0;
   if (error != nullptr && (is_fault || dynamic_cast<const TooLarge*>(error) != nullptr))
     set_problem(symbol, *error, assignment.has_numbers);
   if (assignment.uncertainty != nullptr && symbol.is_fixed && !symbol.is_table)
@@ -237,8 +247,7 @@ void Program::note_write(Symbol& symbol, const Assignment& assignment, const Err
   const bool scales = follows_loop && (assignment.has_slice() || assignment.is_whole()) && assignment.reads_target();
   const bool sweeps = scales || (assignment.has_slice() && is_number);
   mention.in_loop = mention.in_loop || (sweeps && !assignment.has_numbers);
-  const auto is_literal = [](const Node* subscript) { return subscript->kind == Kind::number; };
-  if (!assignment.is_whole() && std::ranges::all_of(assignment.target.subscripts, is_literal)) {
+  if (assignment.picks_entries()) {
     mention.in_loop = false;
     if (!symbol.patched) symbol.patched = mention.where;
   }
@@ -408,7 +417,10 @@ std::vector<Array> Program::arrays(const SourceOptions& options) {
   // A name that the user asks for, and whose value is computed, stands in the list with the place that stops it.
   std::set<std::string_view> asked(options.symbols.begin(), options.symbols.end());
   for (const Symbol& symbol : scopes.symbols()) {
-    if (symbol.is_table || !symbol.problem || symbol.is_fixed || asked.erase(symbol.name) == 0) continue;
+    if (symbol.is_table && symbol.is_fixed) asked.erase(symbol.name);
+  }
+  for (const Symbol& symbol : scopes.symbols()) {
+    if (symbol.is_table || !symbol.problem || asked.erase(symbol.name) == 0) continue;
     arrays.push_back({.name = symbol.name, .declared = symbol.declared, .problem = symbol.problem});
   }
   // Where the user may be after an array that was left out, it stands in the list with the reason.

@@ -14,6 +14,12 @@ std::pair<std::string_view, std::string_view> split_qualifier(std::string_view n
   return {name.substr(0, cut), name.substr(cut)};
 }
 
+/// "a::b::" and "a::b" give "b".
+std::string_view last_name(std::string_view scope) {
+  if (scope.ends_with("::")) scope.remove_suffix(2);
+  return split_qualifier(scope).second;
+}
+
 }  // namespace
 
 void Scopes::open(Kind kind, Location where, std::string_view name) {
@@ -84,12 +90,30 @@ Symbol& Scopes::declare(std::string_view name, Location where, std::size_t level
   return symbol;
 }
 
-void Scopes::make_visible(Symbol& symbol) { bind(symbol, block().scope, unit_level()); }
+void Scopes::make_visible(Symbol& symbol, std::size_t level) { bind(symbol, block().scope, level); }
 
 void Scopes::use_global(const Token& name) {
   Symbol* symbol = find_at(name.text, 0);
   if (symbol == nullptr) symbol = &declare(name.text, name.where(), 0);
-  if (in_function()) make_visible(*symbol);
+  if (in_function()) make_visible(*symbol, unit_level());
+}
+
+void Scopes::import_space(std::string_view name) { imports_.emplace(last_name(block().scope), last_name(name)); }
+
+/// The spaces that any part of a path such as "a::b::" imports, and those that they import. A path that starts with
+/// "::" takes in the file's own scope.
+std::set<std::string_view> Scopes::imported_by(std::string_view scopes) const {
+  std::vector<std::string_view> importers;
+  for (; !scopes.empty(); scopes.remove_suffix(importers.back().size() + 2)) importers.push_back(last_name(scopes));
+  std::set<std::string_view> spaces;
+  while (!importers.empty()) {
+    const auto [first, last] = imports_.equal_range(importers.back());
+    importers.pop_back();
+    for (auto import = first; import != last; ++import) {
+      if (spaces.insert(import->second).second) importers.push_back(import->second);
+    }
+  }
+  return spaces;
 }
 
 Symbol* Scopes::find(std::string_view name) const {
@@ -98,23 +122,38 @@ Symbol* Scopes::find(std::string_view name) const {
   const auto found = visible_.find(last);
   if (found == visible_.end()) return nullptr;
 
+  const auto space_of = [length = qualifier.size()](const Binding& binding) {
+    return std::string_view(binding.scope).substr(0, binding.scope.size() - length);
+  };
   const Binding* nearest = nullptr;
-  const Binding* elsewhere = nullptr;
-  bool ambiguous = false;
+  std::vector<const Binding*> elsewhere;
   for (const Binding& binding : found->second) {
     if (!binding.scope.ends_with(qualifier)) continue;
-    const std::string_view outer = std::string_view(binding.scope).substr(0, binding.scope.size() - qualifier.size());
-    if (!outer.empty() && !outer.ends_with("::")) continue;
-    if (block().scope.starts_with(outer)) {
-      if (nearest == nullptr || binding.scope.size() >= nearest->scope.size()) nearest = &binding;
-    } else {
-      ambiguous = ambiguous || (elsewhere != nullptr && elsewhere->scope != binding.scope);
-      elsewhere = &binding;
+    if (!space_of(binding).empty() && !space_of(binding).ends_with("::")) continue;
+    if (!block().scope.starts_with(space_of(binding))) {
+      elsewhere.push_back(&binding);
+    } else if (nearest == nullptr || binding.scope.size() >= nearest->scope.size()) {
+      nearest = &binding;
     }
   }
-  // A name that only one other space has came in by a using-directive, a base class or a USE statement.
-  if (nearest == nullptr && !ambiguous) nearest = elsewhere;
-  return nearest == nullptr ? nullptr : nearest->symbol;
+  if (elsewhere.empty()) return nearest == nullptr ? nullptr : nearest->symbol;
+
+  // An import further in than the nearest declaration may hide it, by rules that differ from case to case.
+  const std::string importers =
+      nearest == nullptr ? "::" + block().scope : block().scope.substr(space_of(*nearest).size());
+  const std::set<std::string_view> imported = imported_by(importers);
+  std::vector<const Binding*> meant = elsewhere;
+  std::erase_if(meant, [&](const Binding* binding) { return !imported.contains(last_name(space_of(*binding))); });
+  if (nearest != nullptr) meant.push_back(nearest);
+  // Otherwise it has come in by a way that is not followed, such as a macro of a missing header.
+  if (meant.empty()) meant = elsewhere;
+  const auto is_last = [&](const Binding* binding) { return binding->symbol->scope == meant.back()->symbol->scope; };
+  return std::ranges::all_of(meant, is_last) ? meant.back()->symbol : nullptr;
+}
+
+bool Scopes::is_declared(std::string_view name) const {
+  const auto found = visible_.find(name);
+  return found != visible_.end() && !found->second.empty();
 }
 
 Symbol* Scopes::find_at(std::string_view name, std::size_t level) const {

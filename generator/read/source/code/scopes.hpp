@@ -2,7 +2,9 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -154,12 +156,17 @@ class Scopes {
 
   /// A new symbol of the block at `level`. `name` may be qualified.
   Symbol& declare(std::string_view name, Location where, std::size_t level);
-  /// Makes an earlier symbol visible in the innermost function too.
-  void make_visible(Symbol& symbol);
+  /// Makes an earlier symbol visible in the block at `level` too.
+  void make_visible(Symbol& symbol, std::size_t level);
   /// The same for the file's variable of that name, which is declared if need be: Python's and MATLAB's `global`.
   void use_global(const Token& name);
-  /// The symbol that the name, which may be qualified, means here; or null.
+  /// Says that the names of a namespace, class or module may be used here without its own, as after a using-directive,
+  /// in a derived class, or after a USE statement.
+  void import_space(std::string_view name);
+  /// The symbol that the name, which may be qualified, means here. Null if there is none, or if there are several.
   Symbol* find(std::string_view name) const;
+  /// Whether any scope has declared that name.
+  bool is_declared(std::string_view name) const;
   /// The same, if the block at `level` has it.
   Symbol* find_at(std::string_view name, std::size_t level) const;
   /// Whether the code here lies in the block of that `branch` number.
@@ -176,12 +183,15 @@ class Scopes {
   };
 
   void bind(Symbol& symbol, std::string scope, std::size_t level);
+  std::set<std::string_view> imported_by(std::string_view scopes) const;
 
   std::vector<Block> blocks_{1};
   int blocks_opened_ = 0;
   int clock_ = 0;
   std::deque<Symbol> symbols_;
   std::unordered_map<std::string_view, std::vector<Binding>> visible_;
+  /// What each scope imports. A scope goes by its last name here, and the file's own by an empty one.
+  std::multimap<std::string, std::string, std::less<>> imports_;
 };
 
 }  // namespace warptab::read::code

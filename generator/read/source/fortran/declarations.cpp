@@ -243,7 +243,7 @@ void Declarations::join_common(std::string_view name, Symbol& member) {
     for (Symbol* later : std::span(block.members).subspan(place)) program_.mentions.share(first, *later);
   }
   if (block.agrees) ++block.listed;
-  if (block.agrees && first.is_fixed) return program_.scopes.make_visible(first);
+  if (block.agrees && first.is_fixed) return program_.scopes.make_visible(first, program_.scopes.unit_level());
   program_.mentions.share(member, first);
 }
 

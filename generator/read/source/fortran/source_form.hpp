@@ -12,6 +12,6 @@ bool is_fixed_form(const SourceFile& file);
 
 /// The text in lower case, with comments blanked and continued lines spliced. Every byte keeps its offset.
 /// Of a preprocessor directive only the '#' is left, which may stand inside a continued statement.
-std::string joined_statements(const std::string& text, bool fixed_form);
+std::string joined_statements(const SourceFile& file, bool fixed_form);
 
 }  // namespace warptab::read::code

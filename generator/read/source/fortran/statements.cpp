@@ -124,7 +124,7 @@ class FortranReader {
         tokens_.expect("=");
         program_.assign({target, "", recorded, mark}, parser_);
       } else if (tokens_.peek().is("use")) {
-        renamed_constants();
+        use_statement();
       } else {
         declarations_.read(parser_);
       }
@@ -146,17 +146,36 @@ class FortranReader {
     return true;
   }
 
-  /// As in `use iso_fortran_env, only: wp => real64`.
-  void renamed_constants() {
+  /// As in `use tables`, or `use, intrinsic :: iso_fortran_env, only: int32, wp => real64`.
+  void use_statement() {
+    drop(tokens_.peek(1).is(",") ? 3 : 1);
+    tokens_.accept("::");
+    const std::string_view module = modules_[tokens_.expect_name().text];
+    const bool has_list = tokens_.peek(1).is("only") && tokens_.peek(2).is(":");
+    if (has_list) drop(3);
+    if (!has_list && !module.empty()) scopes_.import_space(module);
     while (!at_statement_end()) {
-      const Token name = tokens_.take();
-      if (!name.is_name() || !tokens_.accept("=>") || tokens_.peek().is(name.text)) continue;
-      const Symbol* old = scopes_.find(tokens_.peek().text);
-      Symbol& symbol = scopes_.declare(name.text, name.where(), scopes_.level());
-      if (old != nullptr && (!old->is_constant || old->is_table)) continue;
-      program_.assign({{Node::Kind::name, name}, "", tokens_.recorded(), tokens_.uncertainty_mark()}, parser_);
-      symbol.is_constant = true;
+      const Token local = tokens_.take();
+      if (!local.is_name()) continue;
+      const bool renames = tokens_.accept("=>") && !tokens_.peek().is(local.text);
+      Token old = renames ? tokens_.take() : local;
+      const std::string qualified = fmt::format("{}::{}", module, old.text);
+      Symbol* const symbol = module.empty() ? nullptr : scopes_.find(qualified);
+      if (symbol == nullptr && !module.empty()) scopes_.import_space(module);
+      if (symbol != nullptr && !renames) scopes_.make_visible(*symbol, scopes_.level());
+      if (symbol != nullptr) old.text = tokens_.keep(qualified);
+      if (renames) rename_constant(local, old);
     }
+  }
+
+  void rename_constant(const Token& name, const Token& old_name) {
+    const Symbol* old = scopes_.find(old_name.text);
+    Symbol& symbol = scopes_.declare(name.text, name.where(), scopes_.level());
+    if (old != nullptr && (!old->is_constant || old->is_table)) return;
+    const Node target(Node::Kind::name, name);
+    program_.assign({target, "", tokens_.recorded(), tokens_.uncertainty_mark()}, {Node::Kind::name, old_name}, false,
+                    tokens_);
+    symbol.is_constant = true;
   }
 
   /// Reads the statement if it begins or ends a program unit or a block.
@@ -182,6 +201,7 @@ class FortranReader {
     if (scopes_.level() == 0) declarations_.begin_unit();
     scopes_.open(keyword.is("module") ? Block::space : Block::function, word.where(),
                  name.is_name() ? spelling_of(name.text, name.where()) : "blockdata");
+    if (keyword.is("module")) modules_[name.text] = spelling_of(name.text, name.where());
     if (keyword.is("program")) scopes_.mark_main_program();
     if (keyword.is("function")) program_.evaluator.own_functions.emplace(name.text);
     if (name.is_name()) dummy_arguments(name, ahead + 2);
@@ -265,6 +285,8 @@ class FortranReader {
   Declarations declarations_;
   std::vector<LabelledLoop> loops_;
   int interfaces_ = 0;
+  /// How the file spells each of its modules, by its name in lower case.
+  std::map<std::string_view, std::string_view> modules_;
   /// The derived type that was begun last, and the components' names by that of their type.
   std::string_view type_name_;
   std::multimap<std::string_view, std::string_view> components_;

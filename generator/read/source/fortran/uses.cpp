@@ -71,7 +71,8 @@ void note_fortran_mentions(std::vector<Token> statement, Program& program) {
     if (!name.is_name() || (name.is_excused && !code[at - 1].is("=>"))) continue;
     const bool is_component = code[at - 1].is("%");
     Symbol* symbol = is_component ? nullptr : program.scopes.find(name.text);
-    if (symbol != nullptr ? symbol->is_constant : !is_component && !code[at + 1].is("(")) continue;
+    const bool may_be_table = is_component || code[at + 1].is("(") || program.scopes.is_declared(name.text);
+    if (symbol != nullptr ? symbol->is_constant : !may_be_table) continue;
     if (symbol != nullptr) program.scopes.end_initialisation(*symbol);
     const std::optional<Mention> mention =
         has_expressions ? mention_in_expression(code, at, program) : program.mentions.here(Mention::Kind::writes, name);

@@ -141,7 +141,7 @@ class PythonReader {
       const Token name = tokens_.take();
       Symbol* outer = global ? nullptr : scopes_.find(name.text);
       if (global) scopes_.use_global(name);
-      if (outer != nullptr) scopes_.make_visible(*outer);
+      if (outer != nullptr) scopes_.make_visible(*outer, scopes_.unit_level());
     }
     tokens_.excuse_all(0);
   }
