@@ -45,3 +45,15 @@ extern "C" __device__ int {name}({numbers}* result{declarations}) {{
     returned = getattr(types, result) if results == 1 else types.UniTuple(getattr(types, result), results)
     signature = returned(*(getattr(types, dtype) for dtype in parameters))
     return cuda.declare_device(name, signature, link=cuda.PTXSource(ptx))
+
+
+def numba_quantile(text: str, result: str) -> Any:
+    """The distribution `table` of the text. It takes a float32 as such, since the 0 and 1 of a float stand for wider
+    cells than those of a double."""
+    of_float, of_double = (numba_function(text, "table{}(x0)", [dtype], result) for dtype in ("float32", "float64"))
+    float32 = importlib.import_module("numba").types.float32
+
+    def quantile(u: Any) -> Any:
+        return of_float(u) if isinstance(u, float32) else of_double(u)
+
+    return importlib.import_module("numba.cuda").jit(device=True)(quantile)

@@ -162,9 +162,9 @@ class Table:
         """A device function for Numba's CUDA kernels. It takes a number for each argument of a call, and gives a
         number, or a tuple for several outputs."""
         native = self._native
-        # A distribution keeps every digit of its uniform number.
-        real = "float64" if native.is_distribution else self._dtype
-        parameters = ["int64"] * native.family + ["int64" if native.indexed else real] * native.inputs
+        if native.is_distribution:
+            return _kernel_text.numba_quantile(self.cuda_source("table"), self._dtype)
+        parameters = ["int64"] * native.family + ["int64" if native.indexed else self._dtype] * native.inputs
         call = f"table{{}}({', '.join(f'x{i}' for i in range(len(parameters)))})"
         return _kernel_text.numba_function(self.cuda_source("table"), call, parameters, self._dtype, native.outputs)
 

@@ -1,4 +1,4 @@
-"""Compilation and its cache, and tables inside a user's own kernel. Only the tests that take `cupy` need a GPU."""
+"""Compilation and its cache, and tables inside a user's own kernel. Tests that take `cupy` or `cuda` need a GPU."""
 
 import concurrent.futures
 from pathlib import Path
@@ -24,6 +24,14 @@ SCALE = "template <class T> __global__ void scale(T* x) { *x *= 2; }"
 def cache(monkeypatch, tmp_path):
     monkeypatch.setenv("WARPTAB_CACHE", str(tmp_path / "cache"))
     return tmp_path / "cache"
+
+
+@pytest.fixture
+def cuda():
+    module = pytest.importorskip("numba.cuda")
+    if not module.is_available():
+        pytest.skip("Numba finds no GPU")
+    return module
 
 
 def cubin(source=lambda: SCALE, kernel="scale<float>"):
@@ -99,10 +107,7 @@ def test_a_raw_kernel_gives_the_bits_of_the_arrays(cupy):
     assert_array_equal(out.get(), warptab.Table(knots=X, data=X**2)(4 * uniforms))
 
 
-def test_a_numba_kernel_calls_tables():
-    cuda = pytest.importorskip("numba.cuda")
-    if not cuda.is_available():
-        pytest.skip("Numba finds no GPU")
+def test_a_numba_kernel_calls_tables(cuda):
     both = warptab.Table(knots=X, data=np.c_[2 * X, -X]).numba_function()
     coordinate = warptab.Sobol(2, like="scipy", seed=1).numba_function()
 
@@ -114,6 +119,21 @@ def test_a_numba_kernel_calls_tables():
     out = cuda.device_array((64, 2))
     mine[1, 64](out)
     assert_allclose(out.copy_to_host(), np.outer(stats.qmc.Sobol(2, seed=1).random(64)[:, 1], [2, -1]), rtol=1e-6)
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_a_numba_kernel_draws_what_an_array_of_its_type_gives(cuda, dtype):
+    law = warptab.Table(distribution="student_t(4)")
+    quantile = law.numba_function()
+
+    @cuda.jit
+    def mine(numbers):
+        numbers[cuda.grid(1)] = quantile(numbers[cuda.grid(1)])
+
+    uniforms = np.array([0, 1e-12, 0.3, 1], dtype)
+    numbers = cuda.to_device(uniforms)
+    mine[1, 4](numbers)
+    assert_array_equal(numbers.copy_to_host(), law(uniforms))
 
 
 def test_cupy_arrays_may_run_backwards(cupy):
