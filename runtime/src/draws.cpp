@@ -44,16 +44,19 @@ class tile_drawer {
                              dimensions.count, 1,       false};
     run_fill(code_, job);
 
-    const auto draw_words = [&](u64 skipped, Real* draws, u64 count) {
-      code_.draw({law_, words + skipped, kind, table_.rules().bits, draws, count});
+    const auto draw_words = [&](Real* draws, u64 count) {
+      code_.draw({law_, words, kind, table_.rules().bits, draws, count});
     };
     if (!shape_.point_major) {
-      return draw_words(0, buffer_ + dimensions.first * shape_.stride + points.first, points.count);
+      return draw_words(buffer_ + dimensions.first * shape_.stride + points.first, points.count);
     }
     Real* const first = buffer_ + points.first * shape_.stride + dimensions.first;
-    if (shape_.stride == dimensions.count) return draw_words(0, first, points.count * dimensions.count);
+    if (shape_.stride == dimensions.count) return draw_words(first, points.count * dimensions.count);
+    // Rows with gaps between them are drawn together and then copied, since a short row would not fill a vector.
+    alignas(64) Real draws[tile_words];
+    draw_words(draws, points.count * dimensions.count);
     for (u64 p = 0; p < points.count; ++p) {
-      draw_words(p * dimensions.count, first + p * shape_.stride, dimensions.count);
+      for (u64 d = 0; d < dimensions.count; ++d) first[p * shape_.stride + d] = draws[p * dimensions.count + d];
     }
   }
 

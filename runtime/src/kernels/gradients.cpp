@@ -35,7 +35,7 @@ struct located_steps {
     return known[input];
   }
 
-  /// Only called after a second search.
+  /// Only called after a second search, and the results of that vector are then thrown away.
   V combine(const position_type* /*at*/, lanes<u32> /*record*/, u32 /*first*/, int /*by*/) const { return 0; }
 
   value_and_slopes with_gradient(const position_type* at, lanes<u32> record, u32 first) const {

@@ -38,10 +38,10 @@ class batch_lookup {
     return column(0);
   }
 
-  void look_up_batch(const Real* inputs, Real* outputs, u32 count) {
-    if (!shape_.shaped) return interpolate_grid(shape_.main, inputs, outputs, count);
+  void look_up_batch(const Real* columns, Real* outputs, u32 count) {
+    if (!shape_.shaped) return interpolate_grid(shape_.main, columns, outputs, count);
     for (int input = 0; input < shape_.inputs; ++input) {
-      interpolate_grid(shape_.shapers[input], inputs + input * batch_points<Real>, column(input), count);
+      interpolate_grid(shape_.shapers[input], columns + input * batch_points<Real>, column(input), count);
     }
     if (shape_.main.inputs != 0) return interpolate_grid(shape_.main, column(0), outputs, count);
     lanes<Real> x[detail::lookup::max_axes];

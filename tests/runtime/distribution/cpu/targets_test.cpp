@@ -54,12 +54,12 @@ class CpuDraws : public EveryTarget {
   static void check_fill(const Table& table, Law law, buffer_layout layout) {
     const range points(37, 4100);
     const u64 dimensions = 3;
-    const Fenced<typename Law::value_type> draws(points.count * dimensions);
+    const Fenced<typename Law::value_type> draws(points.count * std::max(dimensions, layout.stride));
     cpu::fill_draws(table, law, draws.data(), points, layout, on_threads(2));
     for (u64 d = 0; d < dimensions; ++d) {
       sobol_generator generator(table, d, points.first);
       for (u64 i = 0; i < points.count; ++i) {
-        const u64 place = layout.point_major ? i * dimensions + d : d * points.count + i;
+        const u64 place = layout.point_major ? i * layout.stride + d : d * points.count + i;
         ASSERT_EQ(bits_of(draws[place]), bits_of(generator.draw(law))) << "dimension " << d << ", point " << i;
       }
     }
@@ -77,7 +77,7 @@ TEST_P(CpuDraws, QuantilesOfFloatsAndDoubles) {
 
 TEST_P(CpuDraws, FillsFromNarrowAndWideWords) {
   for_each_law([](auto law) {
-    for (const buffer_layout layout : {dimension_major(), point_major()}) {
+    for (const buffer_layout layout : {dimension_major(), point_major(3), point_major(4)}) {
       check_fill(laws::paths<3>::scrambled<scramble::owen>(5), law, layout);
       check_fill(laws::wide_paths<3>::scrambled<scramble::owen>(5), law, layout);
     }
