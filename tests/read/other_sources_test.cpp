@@ -27,6 +27,7 @@ TEST(FortranSource, ANumberThatColumn72CutsStopsUnlessTheCardsAreNumbered) {
   for (const char* rest : {"E-03", "25", " * 2"}) EXPECT_CONTAINS(f77(start + rest + end), "this lies past column 72");
   EXPECT_EQ(f77(start + "00000020" + end + card("      END", "00000040")), "1 2.5 3");
   EXPECT_EQ(f77(start + "TAB00020" + end), "1 2.5 3");
+  EXPECT_EQ(f77(start + end + "      X = " + std::string(59, ' ') + "2.5E-03\n      END\n"), "1 2.5 3");
 }
 
 TEST(FortranSource, FreeFormJoinsLinesAndTokens) {

@@ -4,7 +4,7 @@
 namespace warptab::testing {
 namespace {
 
-constexpr const char* several = "'k' is declared in several scopes";
+constexpr const char* several = "cannot tell which declaration of 'k' this means";
 
 std::string in_cpp(const std::string& code) {
   return values_in("a.cpp", "namespace a { const int k = 1; }\nnamespace b { const int k = 2; }\n" + code);
@@ -36,13 +36,43 @@ TEST(SourceScopes, AMemberDefinedOutsideItsClassSeesThatClass) {
   EXPECT_EQ(in_cpp("const int k = 3; struct A { static const int k = 4, t[2]; };\nconst int A::t[] = {k, 9};"), "4 9");
 }
 
+TEST(SourceScopes, AMethodSeesItsOwnClassFirst) {
+  EXPECT_EQ(in_cpp("struct A { static const int k = 4; void f(); };\nvoid A::f() {}\n"
+                   "struct B : A { static const int k = 5; void f(); };\nvoid B::f() { const int t[] = {k, 9}; }"),
+            "5 9");
+  EXPECT_EQ(in_cpp("const int k = 3; namespace b { struct A { static const int t[k]; }; }\n"
+                   "using b::A; const int A::t[k] = {k};"),
+            "2 0");
+}
+
+TEST(SourceScopes, AliasesAreFollowedAndTemplateArgumentsAreNot) {
+  EXPECT_EQ(in_cpp("namespace x = b; using namespace x; const int t[] = {k, x::k};"), "2 2");
+  EXPECT_EQ(in_cpp("struct A { static const int k = 4; }; struct B { static const int k = 5; }; using Base = B;\n"
+                   "struct D : Base, Tag<A> { static constexpr int t[] = {k, 9}; };"),
+            "5 9");
+}
+
+TEST(SourceScopes, AFunctionsImportsEndWithIt) {
+  EXPECT_EQ(in_cpp("void f() { using namespace a; }\nvoid f(int) { using namespace b; const int t[] = {k, 9}; }"),
+            "2 9");
+}
+
+TEST(SourceScopes, AnImportThatAMacroChoosesStops) {
+  const std::string table = "\n#endif\nconst int t[] = {k, 9};";
+  EXPECT_CONTAINS(in_cpp("#ifdef FAST\nusing a::k;\n#else\nusing b::k;" + table), "FAST");
+  EXPECT_CONTAINS(in_cpp("#ifdef FAST\nusing namespace a;\n#else\nusing namespace b;" + table), several);
+}
+
+TEST(SourceScopes, ANameFromAnotherFileIsNotTakenForOneOfThis) {
+  EXPECT_CONTAINS(values_in("a.cpp", "struct Q { static const int k = 3; };\nconst int t[] = {k, 9};"), several);
+  EXPECT_CONTAINS(in_fortran("integer, parameter :: k = 3", "use other, only: k"), "'k' is not a constant here");
+}
+
 TEST(SourceScopes, AnImportThatMayHideANameStops) {
   for (const char* code :
        {"struct B { static const int k = 4; }; struct D : B { static constexpr int t[] = {k, 9}; };",
         "namespace c { inline namespace v { const int k = 4; } const int t[] = {k, 9}; }",
-        "namespace c { namespace d { const int k = 4; } using namespace d; const int t[] = {k, 9}; }",
-        "namespace c { struct A { static const int k = 4; void f(); }; } using c::A;\n"
-        "void A::f() { const int t[] = {k, 9}; }"}) {
+        "namespace c { namespace d { const int k = 4; } using namespace d; const int t[] = {k, 9}; }"}) {
     EXPECT_CONTAINS(in_cpp(std::string("const int k = 3;\n") + code), several);
   }
   EXPECT_CONTAINS(in_fortran("integer, parameter :: k = 3", "use a"), several);
@@ -54,6 +84,8 @@ TEST(SourceScopes, AnUnrelatedImportChangesNothing) {
   EXPECT_EQ(in_cpp("const int k = 3; struct B {}; struct D : B { static constexpr int t[] = {k, 9}; };"), "3 9");
   EXPECT_EQ(in_fortran("integer, parameter :: k = 3", "use a, only: j"), "3 9");
   EXPECT_EQ(in_fortran("integer, parameter :: k = 3", "use iso_c_binding"), "3 9");
+  EXPECT_EQ(in_fortran("integer, parameter :: k = 3", "use a, only: a_procedure"), "3 9");
+  EXPECT_EQ(in_fortran("integer, parameter :: k = 1", "use a"), "1 9");
 }
 
 TEST(SourceScopes, AUseStatementChoosesAmongModules) {
@@ -62,6 +94,7 @@ TEST(SourceScopes, AUseStatementChoosesAmongModules) {
   EXPECT_EQ(in_fortran("integer, parameter :: k = 3", "use b, only: k"), "2 9");
   EXPECT_EQ(in_fortran("", "use b, only: k\nuse a, only: m => k"), "2 9");
   EXPECT_EQ(in_fortran("", "use b, only: m => k\nuse a, only: k => j"), "5 9");
+  EXPECT_EQ(in_fortran("use a", "use c, only: k"), "2 9");
 }
 
 TEST(SourceScopes, AChangeCountsForTheModuleThatIsUsed) {

@@ -11,6 +11,24 @@ void Types::name_type(std::string_view name, Location where, const CType& type) 
   symbol.type = &type;
 }
 
+/// Takes the list after the colon. A base that has another name by a typedef is given by its own.
+std::vector<std::string_view> Types::base_classes() {
+  std::vector<std::string_view> bases;
+  while (!among(tokens_.peek().text, "{ ; ) }") && !tokens_.peek().at_end()) {
+    if (tokens_.peek().is("<")) {
+      skip_angles();
+    } else if (tokens_.peek().is_name() && !among(tokens_.peek().text, "public protected private virtual")) {
+      const std::string_view name = take_name();
+      const CType* type = find_type(name);
+      const bool is_alias = type != nullptr && !type->name.empty() && type->name != split_qualifier(name).second;
+      bases.push_back(is_alias ? std::string_view(type->name) : name);
+    } else {
+      tokens_.skip();
+    }
+  }
+  return bases;
+}
+
 const CType& Types::record() {
   const Token keyword = tokens_.take();
   skip_attributes();
@@ -19,10 +37,7 @@ const CType& Types::record() {
   if (tokens_.peek().is_name() && among(tokens_.peek(1).text, "{ :") && !tokens_.accept("final")) name = take_name();
   if (tokens_.peek().is("<")) skip_angles();
   const bool derived = tokens_.peek().is(":");
-  std::vector<std::string_view> bases;
-  for (; derived && !among(tokens_.peek().text, "{ ; ) }") && !tokens_.peek().at_end(); tokens_.skip()) {
-    if (tokens_.peek().is_name() && !tokens_.peek(1).is("::")) bases.push_back(tokens_.peek().text);
-  }
+  const std::vector<std::string_view> bases = derived ? base_classes() : std::vector<std::string_view>();
   if (!tokens_.peek().is("{")) return find_type(name) != nullptr ? *find_type(name) : unknown();
 
   // The name stands for an unknown type until the closing brace, so that no type holds itself.
@@ -32,7 +47,7 @@ const CType& Types::record() {
   type.name = name;
   const std::size_t mark = tokens_.uncertainty_mark();
   program_.scopes.open(Scopes::Kind::space, tokens_.take().where(), name);
-  for (const std::string_view base : bases) program_.scopes.import_space(base);
+  for (const std::string_view base : bases) program_.scopes.import_space(base, {});
   declare_template_parameters();
   read_members_(type);
   program_.scopes.close();
@@ -128,6 +143,7 @@ Declarator Types::declarator(const CType& base, bool name_is_optional) {
   tokens_.excuse_name(recorded);
   if (found.is_bracketed) tokens_.close_to(depth);
   if (found.is_bracketed && tokens_.peek().is("(")) tokens_.skip();
+  const InsideOwner inside(program_.scopes, found.name, found.first.where());
   found.type = &extents(*found.type);
   if (found.is_bracketed) found.type = &pointer_to(*found.type);
   return found;

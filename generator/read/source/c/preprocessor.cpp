@@ -59,8 +59,23 @@ void Preprocessor::enter(const SourceFile& file, Language language, Location whe
   }
   open_files_.push_back(language == Language::c
                             ? &lexers_.emplace_back(language, file)
-                            : &lexers_.emplace_back(language, file, joined_statements(file, is_fixed_form_)));
+                            : &lexers_.emplace_back(language, file, joined_statements(file.text, is_fixed_form_)));
+  if (language == Language::fortran && is_fixed_form_) {
+    for (const std::size_t offset : cut_expressions(file.text)) cuts_[&file].insert(offset);
+  }
   at_line_start_ = true;
+}
+
+/// The error for text past column 72 that has been left out just before this token; or null.
+const Error* Preprocessor::cut_before(const Token& token) {
+  const auto cuts = cuts_.find(token.file);
+  if (cuts == cuts_.end() || *cuts->second.begin() > token.offset) return nullptr;
+  const std::size_t offset = cuts->second.extract(cuts->second.begin()).value();
+  if (cuts->second.empty()) cuts_.erase(cuts);
+  return &uncertainties_.emplace_back(
+      token.file->at(offset),
+      "this lies past column 72, so the line length that the compiler was given decides whether it counts\n"
+      "note: move it to a continuation line if it counts, or else delete it");
 }
 
 Token Preprocessor::fetch() {
@@ -86,7 +101,7 @@ Token Preprocessor::fetch() {
 std::optional<Token> Preprocessor::fetch_listed_number() {
   const bool plain =
       expansions_.empty() && !at_line_start_ && conditionals_.back().uncertainty == nullptr && !gap_ && !failure_;
-  return plain ? open_files_.back()->fetch_listed_number() : std::nullopt;
+  return plain && cuts_.empty() ? open_files_.back()->fetch_listed_number() : std::nullopt;
 }
 
 Token Preprocessor::from_file() {
@@ -95,6 +110,7 @@ Token Preprocessor::from_file() {
     Token token = open_files_.back()->take();
     const bool starts_line = std::exchange(at_line_start_, token.ends_line());
     const Conditional& branch = conditionals_.back();
+    token.uncertainty = cut_before(token);
     if (token.at_end()) {
       if (open_files_.size() == 1) return token;
       open_files_.pop_back();
@@ -114,7 +130,7 @@ Token Preprocessor::from_file() {
       const Token name = open_files_.back()->take();
       include(name, std::string_view(name.file->text).substr(name.offset, name.text.size()));
     } else {
-      token.uncertainty = branch.uncertainty;
+      if (branch.uncertainty != nullptr) token.uncertainty = branch.uncertainty;
       return token;
     }
   }

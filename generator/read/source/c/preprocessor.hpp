@@ -96,6 +96,7 @@ class Preprocessor final : public Tokens {
   const Error* uncertainty_in(const Node& condition, const std::map<const char*, const Error*>& uncertainties);
 
   // preprocessor.cpp
+  const Error* cut_before(const Token& token);
   Token from_file();
   Line directive_line(const Token& mark);
   void directive(const Line& line);
@@ -112,6 +113,8 @@ class Preprocessor final : public Tokens {
   std::uint64_t bytes_read_ = 0;
   bool at_line_start_ = true;
   bool is_fixed_form_ = false;
+  /// The offsets in fixed-form files that cut_before has not yet come to.
+  std::map<const SourceFile*, std::set<std::size_t>> cuts_;
   /// The first stands for the file itself.
   std::vector<Conditional> conditionals_{1};
 

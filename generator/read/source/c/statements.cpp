@@ -189,19 +189,12 @@ class CReader {
     if (!word.is_name()) return false;
     const Token next = tokens_.peek(1);
     if (word.is("namespace") || (word.is("extern") && next.kind == Token::Kind::string)) {
-      tokens_.take();
-      types_.skip_attributes();
-      const std::string_view name = tokens_.peek().is_name() ? types_.take_name() : "";
-      if (word.is("extern")) tokens_.take();
-      if (tokens_.peek().is("{")) {
-        open(Scopes::Kind::space, End::brace, name);
-        tokens_.take();
-      }
+      name_space(false);
     } else if (word.is("template") && next.is("<")) {
       types_.template_parameters();
     } else if (word.is("inline") && next.is("namespace")) {
-      scopes_.import_space(tokens_.peek(2).text);
       tokens_.take();
+      name_space(true);
     } else if (next.is(":") && !among(word.text, "enum struct class")) {
       if (scopes_.in_function()) scopes_.note_label();
       tokens_.take();
@@ -210,6 +203,25 @@ class CReader {
       return false;
     }
     return true;
+  }
+
+  /// The start of a namespace or of `extern "C"`. An alias is a namespace that imports another.
+  void name_space(bool is_inline) {
+    const Token word = tokens_.take();
+    types_.skip_attributes();
+    const std::string_view name = tokens_.peek().is_name() ? types_.take_name() : "";
+    if (word.is("extern")) tokens_.take();
+    if (is_inline) scopes_.import_inner_space(name);
+    if (tokens_.accept("=") && (tokens_.peek().is_name() || tokens_.peek().is("::"))) {
+      const std::string_view original = types_.take_name();
+      scopes_.open(Scopes::Kind::space, word.where(), name);
+      scopes_.import_space(original, word);
+      scopes_.close();
+    }
+    if (tokens_.peek().is("{")) {
+      open(Scopes::Kind::space, End::brace, name);
+      tokens_.take();
+    }
   }
 
   bool starts_declaration() {
@@ -277,7 +289,8 @@ class CReader {
   }
 
   void using_statement() {
-    if (tokens_.accept("namespace") || tokens_.accept("enum")) return scopes_.import_space(types_.take_name());
+    const Token first = tokens_.peek();
+    if (tokens_.accept("namespace") || tokens_.accept("enum")) return scopes_.import_space(types_.take_name(), first);
     if (tokens_.peek(1).is("=")) {
       const Token name = tokens_.expect_name();
       tokens_.take();
@@ -285,19 +298,8 @@ class CReader {
     }
     do {
       const std::string_view name = types_.take_name();
-      if (Symbol* symbol = scopes_.find(name)) {
-        scopes_.make_visible(*symbol, scopes_.level());
-      } else {
-        import_qualifier(name);
-      }
+      scopes_.import_name(split_qualifier(name).second, scopes_.find(name), first);
     } while (tokens_.accept(","));
-  }
-
-  /// The definition of A::f or A::t sees the names of A.
-  void import_qualifier(std::string_view name) {
-    if (const std::size_t end = name.rfind("::"); end != std::string_view::npos && end > 0) {
-      scopes_.import_space(name.substr(0, end));
-    }
   }
 
   /// Whether the parenthesis after a declarator holds a constructor's arguments, as in `A a(t[1])`, and no parameters.
@@ -362,8 +364,8 @@ class CReader {
   bool function(const Declarator& declarator, const Specifiers& specifiers) {
     const std::size_t qualifier = declarator.name.rfind(':') + 1;
     Function function{std::string(declarator.name.substr(qualifier)), record_ != nullptr || qualifier > 0};
-    open(Scopes::Kind::function, End::brace, declarator.name);
-    import_qualifier(declarator.name);
+    scopes_.open_member(Scopes::Kind::function, tokens_.peek().where(), declarator.name);
+    ends_.push_back(End::brace);
     if (declarator.name == "main") scopes_.mark_main_program();
     types_.declare_template_parameters();
     std::string signature = scopes_.block().scope;
@@ -431,7 +433,8 @@ class CReader {
     Symbol* earlier = repeats ? scopes_.find(name) : nullptr;
     if (!initialised && earlier != nullptr) return;
 
-    Symbol& symbol = scopes_.declare(name, first.where(), scopes_.level());
+    const InsideOwner inside(scopes_, name, first.where());
+    Symbol& symbol = scopes_.declare(split_qualifier(name).second, first.where(), scopes_.level());
     describe(symbol, declarator, specifiers);
     symbol.is_fixed = true;
     // A member's initialiser is only a default, which each object may replace.
@@ -447,13 +450,7 @@ class CReader {
       }
       if (earlier->writer != 0) earlier->is_table = false;
     }
-    const std::size_t qualifier_end = name.rfind("::");
-    if (qualifier_end == std::string_view::npos)
-      return variables_.give_value(symbol, first, initialised, uncertainty_mark);
-    scopes_.open(Scopes::Kind::space, first.where(), name.substr(0, qualifier_end));
-    import_qualifier(name);
     variables_.give_value(symbol, first, initialised, uncertainty_mark);
-    scopes_.close();
   }
 
   Preprocessor tokens_;

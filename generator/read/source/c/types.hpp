@@ -123,6 +123,7 @@ class Types {
   /// Skips from < to its >.
   void skip_angles();
   void close_angle();
+  std::vector<std::string_view> base_classes();
   const CType& record();
   const CType& enumeration();
   Constant enumerator(const CType& type, const Symbol* previous, Location where);

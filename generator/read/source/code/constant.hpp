@@ -22,6 +22,7 @@ struct Constant {
   static Constant of_real(double value, std::optional<Scalar> type = {}) { return {0, value, true, type}; }
   static Constant of(const Number& number, std::optional<Scalar> type);
 
+  bool operator==(const Constant&) const = default;
   double as_real() const { return is_real ? real : static_cast<double>(whole); }
   bool is_zero() const { return as_real() == 0; }
   /// Refuses a fraction.

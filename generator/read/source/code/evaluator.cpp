@@ -160,8 +160,8 @@ Value Evaluator::variable(const Node& node) {
       throw Error(left_out->second);
     }
     if (scopes_.is_declared(named.name)) {
-      fail(named.where, "'{}' is declared in several scopes, and warptab cannot tell which one this means{}",
-           named.name, run_note(language_));
+      fail(named.where, "warptab cannot tell which declaration of '{}' this means{}{}", named.name, unknown_name_note,
+           run_note(language_));
     }
     fail(named.where, "'{}' is not defined, so its value is not known{}", named.name, unknown_name_note);
   }

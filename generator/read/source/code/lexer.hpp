@@ -32,7 +32,8 @@ struct Token {
   bool is_excused = false;
   /// The token itself is certain, and `uncertainty` is about code that may stand before it.
   bool follows_gap = false;
-  /// Set if the token is here only because an #if on an unsettled macro went one way. The error names that macro.
+  /// Set if the token is here only because an #if on an unsettled macro went one way, or if it follows text that
+  /// a Fortran compiler may or may not have read. The error names the cause.
   const Error* uncertainty = nullptr;
 
   Location where() const { return {file, offset}; }

@@ -72,7 +72,7 @@ struct Program::Assignment {
   bool has_slice() const {
     return std::ranges::any_of(target.subscripts, [](const Node* subscript) { return subscript->kind == Kind::range; });
   }
-  /// Whether it sets one entry, or one row or column other than the first, as no recurrence does.
+  /// Whether it sets one entry, or one row or column that is the first in no language, as no recurrence does.
   bool picks_entries() const {
     const auto is_literal = [](const Node* subscript) { return subscript->kind == Kind::number; };
     const auto is_later = [&](const Node* subscript) {

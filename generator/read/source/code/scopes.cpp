@@ -8,16 +8,12 @@
 namespace warptab::read::code {
 namespace {
 
-/// "a::b::c" gives "a::b::" and "c".
-std::pair<std::string_view, std::string_view> split_qualifier(std::string_view name) {
-  const std::size_t cut = name.rfind(':') + 1;
-  return {name.substr(0, cut), name.substr(cut)};
-}
-
-/// "a::b::" and "a::b" give "b".
-std::string_view last_name(std::string_view scope) {
-  if (scope.ends_with("::")) scope.remove_suffix(2);
-  return split_qualifier(scope).second;
+/// Whether it makes no difference which of the two a name means.
+bool are_alike(const Symbol& one, const Symbol& other) {
+  const auto is_number = [](const Symbol& symbol) {
+    return symbol.is_constant && !symbol.problem && symbol.value && symbol.value->is_single();
+  };
+  return &one == &other || (is_number(one) && is_number(other) && one.value->single == other.value->single);
 }
 
 }  // namespace
@@ -28,6 +24,7 @@ void Scopes::open(Kind kind, Location where, std::string_view name) {
   const Block& outer = block();
   Block inner{kind, outer.scope, outer.function, outer.line_of_code, outer.branch, outer.loop, outer.runs_once, {}};
   if (!name.empty()) inner.scope.append(name).append("::");
+  if (!name.empty() && kind == Kind::space) spaces_.add(inner.scope);
   const int id = ++blocks_opened_;
   if (kind != Kind::space && kind != Kind::plain) inner.line_of_code = inner.branch = id;
   if (kind == Kind::loop) inner.loop = id;
@@ -38,13 +35,24 @@ void Scopes::open(Kind kind, Location where, std::string_view name) {
   blocks_.push_back(std::move(inner));
 }
 
+void Scopes::open_member(Kind kind, Location where, std::string_view name) {
+  const auto [qualifier, last] = split_qualifier(name);
+  const auto owners = spaces_.named(qualifier.substr(0, qualifier.rfind("::")), block().scope);
+  const std::string scope = owners.size() == 1 ? std::string(owners[0]) : block().scope + std::string(qualifier);
+  open(kind, where);
+  blocks_.back().scope = last.empty() ? scope : scope + std::string(last) + "::";
+}
+
 void Scopes::close() {
   if (level() == 0) return;
+  const std::string& scope = block().scope;
   for (const Symbol* local : block().locals) {
-    std::erase_if(visible_[local->name], [&](const Binding& binding) {
-      return binding.symbol == local && binding.scope.starts_with(block().scope);
-    });
+    Bindings& bindings = visible_[local->name];
+    for (auto at = bindings.lower_bound(scope); at != bindings.end() && at->first.starts_with(scope);) {
+      at = at->second == local ? bindings.erase(at) : std::next(at);
+    }
   }
+  if (block().kind == Kind::function && scope != blocks_[level() - 1].scope) spaces_.forget_imports(scope);
   blocks_.pop_back();
 }
 
@@ -74,8 +82,8 @@ std::size_t Scopes::space_level() const {
   return at;
 }
 
-void Scopes::bind(Symbol& symbol, std::string scope, std::size_t level) {
-  visible_[symbol.name].push_back({&symbol, std::move(scope)});
+void Scopes::bind(Symbol& symbol, const std::string& scope, std::size_t level) {
+  visible_[symbol.name].emplace(scope, &symbol);
   if (blocks_[level].kind != Kind::space) blocks_[level].locals.push_back(&symbol);
 }
 
@@ -86,6 +94,7 @@ Symbol& Scopes::declare(std::string_view name, Location where, std::size_t level
   symbol.scope = blocks_[level].scope + std::string(qualifier);
   symbol.declared = where;
   symbol.defined = {blocks_[level].function, blocks_[level].branch};
+  if (!qualifier.empty()) spaces_.add(symbol.scope);
   bind(symbol, symbol.scope, level);
   return symbol;
 }
@@ -98,57 +107,53 @@ void Scopes::use_global(const Token& name) {
   if (in_function()) make_visible(*symbol, unit_level());
 }
 
-void Scopes::import_space(std::string_view name) { imports_.emplace(last_name(block().scope), last_name(name)); }
+void Scopes::import_space(std::string_view name, const Token& at) {
+  if (at.uncertainty != nullptr && !at.follows_gap) return spaces_.import(block().scope, Spaces::any_space);
+  for (const Spaces::Path space : spaces_.named(name, block().scope)) spaces_.import(block().scope, space);
+}
 
-/// The spaces that any part of a path such as "a::b::" imports, and those that they import. A path that starts with
-/// "::" takes in the file's own scope.
-std::set<std::string_view> Scopes::imported_by(std::string_view scopes) const {
-  std::vector<std::string_view> importers;
-  for (; !scopes.empty(); scopes.remove_suffix(importers.back().size() + 2)) importers.push_back(last_name(scopes));
-  std::set<std::string_view> spaces;
-  while (!importers.empty()) {
-    const auto [first, last] = imports_.equal_range(importers.back());
-    importers.pop_back();
-    for (auto import = first; import != last; ++import) {
-      if (spaces.insert(import->second).second) importers.push_back(import->second);
-    }
+void Scopes::import_name(std::string_view name, Symbol* symbol, const Token& at) {
+  const bool is_certain = at.uncertainty == nullptr || at.follows_gap;
+  const Symbol* const hidden = symbol != nullptr ? symbol : find(name);
+  if (hidden != nullptr && hidden->is_constant && (symbol == nullptr || !is_certain)) {
+    Symbol& unknown = declare(name, at.where(), level());
+    if (!is_certain) unknown.problem = *at.uncertainty;
+  } else if (symbol != nullptr) {
+    make_visible(*symbol, level());
   }
-  return spaces;
+}
+
+/// Adds what a space declares under one name, or else what it imports. Returns whether the declaration is its own.
+bool Scopes::add_declarations(const Bindings& bindings, std::string_view space, std::vector<Symbol*>& found) const {
+  spaces_.search_from(space, [&](Spaces::Path searched) {
+    if (searched == Spaces::any_space) {
+      for (const auto& binding : bindings) found.push_back(binding.second);
+    }
+    const auto [first, end] = bindings.equal_range(searched);
+    if (first != end) found.push_back(std::prev(end)->second);
+    return first != end;
+  });
+  return bindings.contains(space);
 }
 
 Symbol* Scopes::find(std::string_view name) const {
-  if (name.starts_with("::")) return find_at(name.substr(2), 0);
   const auto [qualifier, last] = split_qualifier(name);
-  const auto found = visible_.find(last);
-  if (found == visible_.end()) return nullptr;
-
-  const auto space_of = [length = qualifier.size()](const Binding& binding) {
-    return std::string_view(binding.scope).substr(0, binding.scope.size() - length);
-  };
-  const Binding* nearest = nullptr;
-  std::vector<const Binding*> elsewhere;
-  for (const Binding& binding : found->second) {
-    if (!binding.scope.ends_with(qualifier)) continue;
-    if (!space_of(binding).empty() && !space_of(binding).ends_with("::")) continue;
-    if (!block().scope.starts_with(space_of(binding))) {
-      elsewhere.push_back(&binding);
-    } else if (nearest == nullptr || binding.scope.size() >= nearest->scope.size()) {
-      nearest = &binding;
+  const auto bindings = visible_.find(last);
+  if (bindings == visible_.end()) return nullptr;
+  std::vector<Symbol*> found;
+  if (qualifier.empty()) {
+    // Whether an import hides a declaration further out differs from case to case, so both count.
+    std::string_view scope = block().scope;
+    while (!add_declarations(bindings->second, scope, found) && !scope.empty()) scope = outer_of(scope);
+  } else if (qualifier == "::") {
+    add_declarations(bindings->second, "", found);
+  } else {
+    for (const Spaces::Path space : spaces_.named(qualifier.substr(0, qualifier.rfind("::")), block().scope)) {
+      add_declarations(bindings->second, space, found);
     }
   }
-  if (elsewhere.empty()) return nearest == nullptr ? nullptr : nearest->symbol;
-
-  // An import further in than the nearest declaration may hide it, by rules that differ from case to case.
-  const std::string importers =
-      nearest == nullptr ? "::" + block().scope : block().scope.substr(space_of(*nearest).size());
-  const std::set<std::string_view> imported = imported_by(importers);
-  std::vector<const Binding*> meant = elsewhere;
-  std::erase_if(meant, [&](const Binding* binding) { return !imported.contains(last_name(space_of(*binding))); });
-  if (nearest != nullptr) meant.push_back(nearest);
-  // Otherwise it has come in by a way that is not followed, such as a macro of a missing header.
-  if (meant.empty()) meant = elsewhere;
-  const auto is_last = [&](const Binding* binding) { return binding->symbol->scope == meant.back()->symbol->scope; };
-  return std::ranges::all_of(meant, is_last) ? meant.back()->symbol : nullptr;
+  const auto is_like_first = [&](const Symbol* symbol) { return are_alike(*symbol, *found.front()); };
+  return !found.empty() && std::ranges::all_of(found, is_like_first) ? found.front() : nullptr;
 }
 
 bool Scopes::is_declared(std::string_view name) const {
@@ -159,9 +164,8 @@ bool Scopes::is_declared(std::string_view name) const {
 Symbol* Scopes::find_at(std::string_view name, std::size_t level) const {
   const auto found = visible_.find(name);
   if (found == visible_.end()) return nullptr;
-  const auto binding =
-      std::ranges::find(found->second.rbegin(), found->second.rend(), blocks_[level].scope, &Binding::scope);
-  return binding == found->second.rend() ? nullptr : binding->symbol;
+  const auto [first, end] = found->second.equal_range(blocks_[level].scope);
+  return first == end ? nullptr : std::prev(end)->second;
 }
 
 bool Scopes::is_open(int branch) const { return std::ranges::count(blocks_, branch, &Block::branch) != 0; }
@@ -170,6 +174,15 @@ bool Scopes::is_current(const Symbol& symbol) const {
   if (symbol.is_constant) return true;
   // A loop that began after the assignment may hold another, further down.
   return symbol.loop == block().loop && is_open(symbol.defined.branch);
+}
+
+InsideOwner::InsideOwner(Scopes& scopes, std::string_view name, Location where)
+    : scopes_(scopes), is_qualified_(name.find("::") != std::string_view::npos) {
+  if (is_qualified_) scopes.open_member(Scopes::Kind::space, where, split_qualifier(name).first);
+}
+
+InsideOwner::~InsideOwner() {
+  if (is_qualified_) scopes_.close();
 }
 
 }  // namespace warptab::read::code

@@ -4,12 +4,12 @@
 #include <deque>
 #include <map>
 #include <optional>
-#include <set>
 #include <string>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
 
+#include "read/source/code/spaces.hpp"
 #include "read/source/code/value.hpp"
 
 namespace warptab::read::code {
@@ -132,6 +132,8 @@ class Scopes {
   };
 
   void open(Kind kind, Location where, std::string_view name = {});
+  /// The same for the definition of a member such as `A::f`, which lies in A wherever that was declared.
+  void open_member(Kind kind, Location where, std::string_view name);
   /// Does nothing when only the file's own block is open.
   void close();
   const Block& block() const { return blocks_.back(); }
@@ -161,8 +163,14 @@ class Scopes {
   /// The same for the file's variable of that name, which is declared if need be: Python's and MATLAB's `global`.
   void use_global(const Token& name);
   /// Says that the names of a namespace, class or module may be used here without its own, as after a using-directive,
-  /// in a derived class, or after a USE statement.
-  void import_space(std::string_view name);
+  /// in a derived class, or after a USE statement. `at` shows whether a macro decides that.
+  void import_space(std::string_view name, const Token& at);
+  /// The same for an inline namespace that is about to be opened.
+  void import_inner_space(std::string_view name) {
+    spaces_.import(block().scope, block().scope + std::string(name) + "::");
+  }
+  /// Makes one symbol of another space visible here. Null stands for one from another file, which hides any other.
+  void import_name(std::string_view name, Symbol* symbol, const Token& at);
   /// The symbol that the name, which may be qualified, means here. Null if there is none, or if there are several.
   Symbol* find(std::string_view name) const;
   /// Whether any scope has declared that name.
@@ -177,21 +185,31 @@ class Scopes {
   std::deque<Symbol>& symbols() { return symbols_; }
 
  private:
-  struct Binding {
-    Symbol* symbol;
-    std::string scope;
-  };
+  /// The symbols of one name, by the scope in which they are visible. Within one scope the latest comes last.
+  using Bindings = std::multimap<std::string, Symbol*, std::less<>>;
 
-  void bind(Symbol& symbol, std::string scope, std::size_t level);
-  std::set<std::string_view> imported_by(std::string_view scopes) const;
+  void bind(Symbol& symbol, const std::string& scope, std::size_t level);
+  bool add_declarations(const Bindings& bindings, std::string_view space, std::vector<Symbol*>& found) const;
 
   std::vector<Block> blocks_{1};
   int blocks_opened_ = 0;
   int clock_ = 0;
   std::deque<Symbol> symbols_;
-  std::unordered_map<std::string_view, std::vector<Binding>> visible_;
-  /// What each scope imports. A scope goes by its last name here, and the file's own by an empty one.
-  std::multimap<std::string, std::string, std::less<>> imports_;
+  std::unordered_map<std::string_view, Bindings> visible_;
+  Spaces spaces_;
+};
+
+/// While this lives, names are looked up as the definition of `A::f` or `A::t` sees them: first in A.
+class InsideOwner {
+ public:
+  InsideOwner(Scopes& scopes, std::string_view name, Location where);
+  ~InsideOwner();
+  InsideOwner(const InsideOwner&) = delete;
+  InsideOwner& operator=(const InsideOwner&) = delete;
+
+ private:
+  Scopes& scopes_;
+  bool is_qualified_;
 };
 
 }  // namespace warptab::read::code

@@ -1,7 +1,6 @@
 #include "read/source/fortran/source_form.hpp"
 
 #include <algorithm>
-#include <optional>
 #include <string_view>
 
 #include "base/file_kind.hpp"
@@ -77,33 +76,16 @@ bool has_long_lines(std::string_view text) {
   for_each_line(text, [&](std::size_t /*start*/, std::string_view line) {
     if (found || line.size() <= card_columns || line[0] == '#') return;
     const std::size_t end = fixed_line(line, true).end;
-    found = end > card_columns &&
-            (line.substr(0, end).find_first_of(",()='\"", card_columns) != none || line[end - 1] == '/');
+    found =
+        end > card_columns && (line.substr(0, end).find_first_of(",()=", card_columns) != none || line[end - 1] == '/');
   });
   return found;
 }
 
-/// In a file with no card numbers, what stands past the last column may be the rest of a number or of a sum. The file
-/// then compiles with any line length, but to different values.
-void refuse_cut_numbers(const SourceFile& file, std::string_view text) {
-  bool has_card_numbers = false;
-  std::optional<std::size_t> cut;
-  for_each_line(text, [&](std::size_t start, std::string_view line) {
-    const Code card = fixed_line(line, false);
-    const std::size_t end = fixed_line(line, true).end;
-    const std::size_t first = line.find_first_not_of(" \t", card.end);
-    if (line.starts_with('#') || end <= card.end || first >= end) return;
-    const std::string_view rest = line.substr(first, end - first);
-    if (!card.open_ended && rest.find_first_of("+-*") != 0) {
-      has_card_numbers = true;
-    } else if (!cut && rest.find_first_not_of("0123456789.+-*/ed ") == none) {
-      cut = start + first;
-    }
-  });
-  if (!cut || has_card_numbers) return;
-  fail(file.at(*cut),
-       "this lies past column 72, so the line length that the compiler was given decides whether it counts\n"
-       "note: move it to a continuation line if it counts, or else delete it");
+/// Whether the text would go on with a sum, a product or an exponent, as no card number does.
+bool continues_expression(std::string_view rest) {
+  const bool has_exponent = rest.size() > 2 && among(rest.substr(0, 2), "e+ e- d+ d-");
+  return has_exponent || (rest.size() > 1 && among(rest.substr(0, 1), "+ - * /"));
 }
 
 /// Blanks mean nothing in fixed form, so 1 000 000, 1.5E 02 and 0. D0 are numbers.
@@ -140,10 +122,30 @@ bool is_fixed_form(const SourceFile& file) {
   return fits;
 }
 
-std::string joined_statements(const SourceFile& file, bool fixed_form) {
-  const std::string lower = lower_ascii(file.text);
+std::vector<std::size_t> cut_expressions(const std::string& text) {
+  const std::string lower = lower_ascii(text);
+  if (has_long_lines(lower)) return {};
+  bool has_card_numbers = false;
+  std::vector<std::size_t> cuts;
+  for_each_line(lower, [&](std::size_t start, std::string_view line) {
+    const Code card = fixed_line(line, false);
+    const std::size_t end = fixed_line(line, true).end;
+    const std::size_t first = line.find_first_not_of(" \t", card.end);
+    if (line.starts_with('#') || first >= end) return;
+    const std::string_view rest = line.substr(first, end - first);
+    const char last = card.end > card.begin ? line[card.end - 1] : ' ';
+    const bool continues_number = card.open_ended && rest.find_first_not_of("0123456789.ed+- ") == none;
+    const bool follows_operand = is_digit(last) || is_letter(last) || last == '.' || last == ')';
+    if (follows_operand && (continues_number || continues_expression(rest))) cuts.push_back(start + first);
+    has_card_numbers = has_card_numbers || (!card.open_ended && !continues_expression(rest));
+  });
+  if (has_card_numbers) cuts.clear();
+  return cuts;
+}
+
+std::string joined_statements(const std::string& text, bool fixed_form) {
+  const std::string lower = lower_ascii(text);
   const bool long_lines = fixed_form && has_long_lines(lower);
-  if (fixed_form && !long_lines) refuse_cut_numbers(file, lower);
   std::string joined(lower.size(), ' ');
   Code last;
   for_each_line(lower, [&](std::size_t start, std::string_view line) {

@@ -148,34 +148,42 @@ class FortranReader {
 
   /// As in `use tables`, or `use, intrinsic :: iso_fortran_env, only: int32, wp => real64`.
   void use_statement() {
+    const Token first = tokens_.peek();
     drop(tokens_.peek(1).is(",") ? 3 : 1);
     tokens_.accept("::");
     const std::string_view module = modules_[tokens_.expect_name().text];
     const bool has_list = tokens_.peek(1).is("only") && tokens_.peek(2).is(":");
     if (has_list) drop(3);
-    if (!has_list && !module.empty()) scopes_.import_space(module);
+    if (!has_list) scopes_.import_space(module, first);
     while (!at_statement_end()) {
       const Token local = tokens_.take();
       if (!local.is_name()) continue;
-      const bool renames = tokens_.accept("=>") && !tokens_.peek().is(local.text);
-      Token old = renames ? tokens_.take() : local;
-      const std::string qualified = fmt::format("{}::{}", module, old.text);
-      Symbol* const symbol = module.empty() ? nullptr : scopes_.find(qualified);
-      if (symbol == nullptr && !module.empty()) scopes_.import_space(module);
-      if (symbol != nullptr && !renames) scopes_.make_visible(*symbol, scopes_.level());
-      if (symbol != nullptr) old.text = tokens_.keep(qualified);
-      if (renames) rename_constant(local, old);
+      const Token old = tokens_.accept("=>") ? tokens_.take() : local;
+      Symbol* const symbol = module.empty() ? nullptr : scopes_.find(fmt::format("{}::{}", module, old.text));
+      if (old.is(local.text)) {
+        scopes_.import_name(local.text, symbol, local);
+      } else {
+        rename(local, old, symbol);
+      }
     }
   }
 
-  void rename_constant(const Token& name, const Token& old_name) {
-    const Symbol* old = scopes_.find(old_name.text);
+  /// Only a single constant keeps its value under the new name. `old` is null if its module is in another file.
+  void rename(const Token& name, const Token& old_name, const Symbol* old) {
     Symbol& symbol = scopes_.declare(name.text, name.where(), scopes_.level());
     if (old != nullptr && (!old->is_constant || old->is_table)) return;
-    const Node target(Node::Kind::name, name);
-    program_.assign({target, "", tokens_.recorded(), tokens_.uncertainty_mark()}, {Node::Kind::name, old_name}, false,
-                    tokens_);
     symbol.is_constant = true;
+    if (name.uncertainty != nullptr) {
+      symbol.problem = *name.uncertainty;
+    } else if (old != nullptr) {
+      symbol.value = old->value;
+      symbol.problem = old->problem;
+    } else if (const std::optional<Constant> kind = library_constant(Language::fortran, old_name.text)) {
+      symbol.value = Value(*kind, name.where());
+    } else {
+      symbol.problem =
+          Error(old_name.where(), fmt::format("'{}' is not defined, so its value is not known", old_name.text));
+    }
   }
 
   /// Reads the statement if it begins or ends a program unit or a block.
