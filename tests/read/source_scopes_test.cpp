@@ -52,6 +52,33 @@ TEST(SourceScopes, AliasesAreFollowedAndTemplateArgumentsAreNot) {
             "5 9");
 }
 
+TEST(SourceScopes, OneSpecialisationDoesNotLendItsConstantsToAnother) {
+  const std::string classes =
+      "template <int N> struct A { static const int k = 4; static const int t[2]; };\n"
+      "template <> struct A<2> { static const int k = 5; };\n";
+  EXPECT_CONTAINS(in_cpp(classes + "template <> const int A<1>::t[2] = {k, 9};"), several);
+  EXPECT_CONTAINS(in_cpp(classes + "struct D : A<1> { static constexpr int t[] = {k, 9}; };"), several);
+  EXPECT_CONTAINS(
+      in_cpp("const int k = 3;\n" + classes + "template <> struct A<3> { static constexpr int t[] = {k, 9}; };"),
+      several);
+  EXPECT_CONTAINS(in_cpp("template <int N> struct A { static const int k, t[2]; };\n"
+                         "template <> const int A<1>::k = 4; template <> const int A<2>::k = 5;\n"
+                         "template <> const int A<1>::t[2] = {k, 9};"),
+                  several);
+  EXPECT_EQ(in_cpp(classes + "template <> struct A<3> { static const int k = 6; static constexpr int t[] = {k, 9}; };"),
+            "6 9");
+  EXPECT_EQ(in_cpp("template <int N> struct A { static const int k = 4; static const int t[2]; };\n"
+                   "template <> const int A<1>::t[2] = {k, 9};"),
+            "4 9");
+}
+
+TEST(SourceScopes, AWriteInAnySpecialisationCounts) {
+  EXPECT_EQ(in_cpp("template <int N> struct A;\n"
+                   "template <> struct A<1> { static int t[2]; static void f(int x) { t[0] = x; } };\n"
+                   "template <> struct A<2> { static int t[2]; };\nint A<1>::t[2] = {1, 2};"),
+            "1 2 ?");
+}
+
 TEST(SourceScopes, AFunctionsImportsEndWithIt) {
   EXPECT_EQ(in_cpp("void f() { using namespace a; }\nvoid f(int) { using namespace b; const int t[] = {k, 9}; }"),
             "2 9");

@@ -35,11 +35,13 @@ const CType& Types::record() {
   std::string_view name = tokens_.peek().is_name() ? take_name() : "";
   // In "class EXPORT Table {" the name comes second.
   if (tokens_.peek().is_name() && among(tokens_.peek(1).text, "{ :") && !tokens_.accept("final")) name = take_name();
-  if (tokens_.peek().is("<")) skip_angles();
+  const bool specialises = tokens_.peek().is("<");
+  if (specialises) skip_angles();
   const bool derived = tokens_.peek().is(":");
   const std::vector<std::string_view> bases = derived ? base_classes() : std::vector<std::string_view>();
   if (!tokens_.peek().is("{")) return find_type(name) != nullptr ? *find_type(name) : unknown();
 
+  if (specialises) program_.scopes.note_specialisation(name);
   // The name stands for an unknown type until the closing brace, so that no type holds itself.
   if (!name.empty()) name_type(name, keyword.where(), unknown());
   CType type;
@@ -157,7 +159,9 @@ std::string_view Types::declarator_name() {
   }
   while (tokens_.peek().is("<")) {
     skip_angles();
-    if (tokens_.peek().is("::")) name = tokens_.keep(fmt::format("{}::{}", name, take_name()));
+    if (!tokens_.peek().is("::")) continue;
+    if (template_parameters_.empty()) program_.scopes.note_specialisation(name);
+    name = tokens_.keep(fmt::format("{}::{}", name, take_name()));
   }
   return name;
 }

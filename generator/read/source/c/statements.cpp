@@ -430,8 +430,8 @@ class CReader {
     const bool repeats = specifiers.is_extern ||
                          (!scopes_.in_function() && scopes_.find_at(name, scopes_.level()) != nullptr) ||
                          name.find(':') != std::string_view::npos;
-    Symbol* earlier = repeats ? scopes_.find(name) : nullptr;
-    if (!initialised && earlier != nullptr) return;
+    const std::vector<Symbol*> earlier = repeats ? scopes_.candidates(name) : std::vector<Symbol*>();
+    if (!initialised && !earlier.empty()) return;
 
     const InsideOwner inside(scopes_, name, first.where());
     Symbol& symbol = scopes_.declare(split_qualifier(name).second, first.where(), scopes_.level());
@@ -441,16 +441,20 @@ class CReader {
     symbol.is_constant = specifiers.is_const && type.kind != Kind::pointer && !is_member;
     symbol.is_static = specifiers.is_static;
     symbol.is_member = innermost_is(End::members) || name.find(':') != std::string_view::npos;
-    // The functions above have used it by its declaration.
-    if (earlier != nullptr && earlier->is_fixed && !symbol.is_constant) {
-      program_.mentions.share(*earlier, symbol);
-      // With an initialiser here, their assignments turn out to be changes.
-      for (Mention& mention : earlier->mentions) {
-        if (mention.kind == Mention::Kind::initialises) mention.kind = Mention::Kind::writes;
-      }
-      if (earlier->writer != 0) earlier->is_table = false;
+    for (Symbol* declaration : earlier) {
+      if (declaration->is_fixed && !symbol.is_constant) complete(*declaration, symbol);
     }
     variables_.give_value(symbol, first, initialised, uncertainty_mark);
+  }
+
+  /// The functions above a definition have used the variable by its declaration.
+  void complete(Symbol& declaration, Symbol& definition) {
+    program_.mentions.share(declaration, definition);
+    // With an initialiser here, their assignments turn out to be changes.
+    for (Mention& mention : declaration.mentions) {
+      if (mention.kind == Mention::Kind::initialises) mention.kind = Mention::Kind::writes;
+    }
+    if (declaration.writer != 0) declaration.is_table = false;
   }
 
   Preprocessor tokens_;

@@ -25,7 +25,7 @@ void Scopes::open(Kind kind, Location where, std::string_view name) {
   Block inner{kind, outer.scope, outer.function, outer.line_of_code, outer.branch, outer.loop, outer.runs_once, {}};
   if (!name.empty()) inner.scope.append(name).append("::");
   if (!name.empty() && kind == Kind::space) spaces_.add(inner.scope);
-  const int id = ++blocks_opened_;
+  const int id = inner.number = ++blocks_opened_;
   if (kind != Kind::space && kind != Kind::plain) inner.line_of_code = inner.branch = id;
   if (kind == Kind::loop) inner.loop = id;
   if (kind == Kind::function) {
@@ -93,6 +93,7 @@ Symbol& Scopes::declare(std::string_view name, Location where, std::size_t level
   symbol.name = last;
   symbol.scope = blocks_[level].scope + std::string(qualifier);
   symbol.declared = where;
+  symbol.block = blocks_[level].number;
   symbol.defined = {blocks_[level].function, blocks_[level].branch};
   if (!qualifier.empty()) spaces_.add(symbol.scope);
   bind(symbol, symbol.scope, level);
@@ -112,6 +113,10 @@ void Scopes::import_space(std::string_view name, const Token& at) {
   for (const Spaces::Path space : spaces_.named(name, block().scope)) spaces_.import(block().scope, space);
 }
 
+void Scopes::note_specialisation(std::string_view name) {
+  for (const Spaces::Path space : spaces_.named(name, block().scope)) spaces_.mark_specialised(space);
+}
+
 void Scopes::import_name(std::string_view name, Symbol* symbol, const Token& at) {
   const bool is_certain = at.uncertainty == nullptr || at.follows_gap;
   const Symbol* const hidden = symbol != nullptr ? symbol : find(name);
@@ -123,23 +128,38 @@ void Scopes::import_name(std::string_view name, Symbol* symbol, const Token& at)
   }
 }
 
-/// Adds what a space declares under one name, or else what it imports. Returns whether the declaration is its own.
+/// Adds what a space itself declares under one name. Returns whether that surely hides any other declaration.
+bool Scopes::add_own_declarations(const Bindings& bindings, std::string_view space, std::vector<Symbol*>& found) const {
+  const auto [first, end] = bindings.equal_range(space);
+  if (first == end) return false;
+  Symbol* const latest = std::prev(end)->second;
+  if (!spaces_.is_specialised(space) || std::ranges::count(blocks_, latest->block, &Block::number) != 0) {
+    found.push_back(latest);
+    return true;
+  }
+  // Outside the body that declares it, any of the specialisations may be meant, or one that lacks the name.
+  for (auto binding = first; binding != end; ++binding) found.push_back(binding->second);
+  return false;
+}
+
+/// The same, but where the space lacks the name, this adds what it imports.
 bool Scopes::add_declarations(const Bindings& bindings, std::string_view space, std::vector<Symbol*>& found) const {
+  bool hides_others = false;
   spaces_.search_from(space, [&](Spaces::Path searched) {
     if (searched == Spaces::any_space) {
       for (const auto& binding : bindings) found.push_back(binding.second);
     }
-    const auto [first, end] = bindings.equal_range(searched);
-    if (first != end) found.push_back(std::prev(end)->second);
-    return first != end;
+    const bool is_settled = add_own_declarations(bindings, searched, found);
+    if (searched == space) hides_others = is_settled;
+    return is_settled;
   });
-  return bindings.contains(space);
+  return hides_others;
 }
 
-Symbol* Scopes::find(std::string_view name) const {
+std::vector<Symbol*> Scopes::candidates(std::string_view name) const {
   const auto [qualifier, last] = split_qualifier(name);
   const auto bindings = visible_.find(last);
-  if (bindings == visible_.end()) return nullptr;
+  if (bindings == visible_.end()) return {};
   std::vector<Symbol*> found;
   if (qualifier.empty()) {
     // Whether an import hides a declaration further out differs from case to case, so both count.
@@ -152,6 +172,11 @@ Symbol* Scopes::find(std::string_view name) const {
       add_declarations(bindings->second, space, found);
     }
   }
+  return found;
+}
+
+Symbol* Scopes::find(std::string_view name) const {
+  const std::vector<Symbol*> found = candidates(name);
   const auto is_like_first = [&](const Symbol* symbol) { return are_alike(*symbol, *found.front()); };
   return !found.empty() && std::ranges::all_of(found, is_like_first) ? found.front() : nullptr;
 }

@@ -69,6 +69,8 @@ struct Symbol {
   /// The namespaces, classes and functions around it, each followed by "::".
   std::string scope;
   Location declared;
+  /// The number of the block that declares it.
+  int block = 0;
   /// Empty while it is not known.
   std::optional<Value> value;
   /// Why the value is not known.
@@ -129,6 +131,7 @@ class Scopes {
     /// It lies in no function but the main program.
     bool runs_once = true;
     std::vector<Symbol*> locals;
+    int number = 0;
   };
 
   void open(Kind kind, Location where, std::string_view name = {});
@@ -169,9 +172,13 @@ class Scopes {
   void import_inner_space(std::string_view name) {
     spaces_.import(block().scope, block().scope + std::string(name) + "::");
   }
+  /// Says that the class template of that name has a specialisation, or that one of its members has.
+  void note_specialisation(std::string_view name);
   /// Makes one symbol of another space visible here. Null stands for one from another file, which hides any other.
   void import_name(std::string_view name, Symbol* symbol, const Token& at);
-  /// The symbol that the name, which may be qualified, means here. Null if there is none, or if there are several.
+  /// The symbols that the name, which may be qualified, could mean here.
+  std::vector<Symbol*> candidates(std::string_view name) const;
+  /// The one that it means. Null if there is none, or if there are several that differ.
   Symbol* find(std::string_view name) const;
   /// Whether any scope has declared that name.
   bool is_declared(std::string_view name) const;
@@ -189,6 +196,7 @@ class Scopes {
   using Bindings = std::multimap<std::string, Symbol*, std::less<>>;
 
   void bind(Symbol& symbol, const std::string& scope, std::size_t level);
+  bool add_own_declarations(const Bindings& bindings, std::string_view space, std::vector<Symbol*>& found) const;
   bool add_declarations(const Bindings& bindings, std::string_view space, std::vector<Symbol*>& found) const;
 
   std::vector<Block> blocks_{1};

@@ -28,6 +28,10 @@ std::vector<Spaces::Path> Spaces::named(std::string_view name, Path scope) const
   return others;
 }
 
+bool Spaces::is_specialised(Path path) const {
+  return !path.empty() && (specialised_.contains(path) || is_specialised(outer_of(path)));
+}
+
 void Spaces::search_from(Path first, const std::function<bool(Path)>& search) const {
   std::set<Path> seen;
   for (std::vector<Path> waiting{first}; !waiting.empty();) {

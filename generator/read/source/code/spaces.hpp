@@ -21,6 +21,11 @@ class Spaces {
   /// The spaces that a name such as "b::Table" may mean in `scope`: the nearest around it, or else any of that name.
   std::vector<Path> named(std::string_view name, Path scope) const;
 
+  /// The specialisations of a template share its path, since their arguments are not evaluated.
+  void mark_specialised(Path path) { specialised_.emplace(path); }
+  /// Whether the path stands for several classes, or lies in one that does.
+  bool is_specialised(Path path) const;
+
   void import(Path into, Path space) { imports_.emplace(into, space); }
   void forget_imports(Path into) { imports_.erase(std::string(into)); }
   /// Calls `search` with `first` and, where that gives false, with each space that it imports, and so on.
@@ -32,6 +37,7 @@ class Spaces {
  private:
   std::map<std::string, std::set<std::string>, std::less<>> by_last_name_;
   std::multimap<std::string, std::string, std::less<>> imports_;
+  std::set<std::string, std::less<>> specialised_;
 };
 
 /// "a::b::c" gives "a::b::" and "c".
