@@ -48,35 +48,104 @@ TEST(SourceScopes, AMethodSeesItsOwnClassFirst) {
 TEST(SourceScopes, AliasesAreFollowedAndTemplateArgumentsAreNot) {
   EXPECT_EQ(in_cpp("namespace x = b; using namespace x; const int t[] = {k, x::k};"), "2 2");
   EXPECT_EQ(in_cpp("struct A { static const int k = 4; }; struct B { static const int k = 5; }; using Base = B;\n"
-                   "struct D : Base, Tag<A> { static constexpr int t[] = {k, 9}; };"),
+                   "template <class T> struct Tag {}; struct D : Base, Tag<A> { static constexpr int t[] = {k, 9}; };"),
             "5 9");
 }
 
-TEST(SourceScopes, OneSpecialisationDoesNotLendItsConstantsToAnother) {
+TEST(SourceScopes, EachSpecialisationHasItsOwnConstants) {
   const std::string classes =
-      "template <int N> struct A { static const int k = 4; static const int t[2]; };\n"
-      "template <> struct A<2> { static const int k = 5; };\n";
-  EXPECT_CONTAINS(in_cpp(classes + "template <> const int A<1>::t[2] = {k, 9};"), several);
-  EXPECT_CONTAINS(in_cpp(classes + "struct D : A<1> { static constexpr int t[] = {k, 9}; };"), several);
-  EXPECT_CONTAINS(
-      in_cpp("const int k = 3;\n" + classes + "template <> struct A<3> { static constexpr int t[] = {k, 9}; };"),
-      several);
-  EXPECT_CONTAINS(in_cpp("template <int N> struct A { static const int k, t[2]; };\n"
-                         "template <> const int A<1>::k = 4; template <> const int A<2>::k = 5;\n"
-                         "template <> const int A<1>::t[2] = {k, 9};"),
-                  several);
-  EXPECT_EQ(in_cpp(classes + "template <> struct A<3> { static const int k = 6; static constexpr int t[] = {k, 9}; };"),
-            "6 9");
-  EXPECT_EQ(in_cpp("template <int N> struct A { static const int k = 4; static const int t[2]; };\n"
+      "const int k = 3;\n"
+      "template <class T> struct A { static const int k = 4; static const int t[2]; };\n"
+      "template <> struct A<long double> { static const int k = 5; static const int t[2]; };\n"
+      "template <> struct A<float> { static const int k = 6; };\n";
+  EXPECT_EQ(in_cpp(classes + "const int A<long double>::t[2] = {k, 9};"), "5 9");
+  EXPECT_EQ(in_cpp(classes + "const int t[] = {A<long double>::k, A<float>::k};"), "5 6");
+  EXPECT_EQ(in_cpp(classes + "struct D : A<long double> { static constexpr int t[] = {D::k, 9}; };"), "5 9");
+  EXPECT_EQ(in_cpp(classes + "template <> struct A<int> { static constexpr int t[] = {k, 9}; };"), "3 9");
+  EXPECT_EQ(in_cpp("template <int N> struct A { static const int k, t[2]; };\n"
+                   "template <> const int A<1>::k = 4; template <> const int A<2>::k = 5;\n"
                    "template <> const int A<1>::t[2] = {k, 9};"),
             "4 9");
+  EXPECT_EQ(in_cpp(classes + "template <> struct A<int> { enum { k = 7 }; static constexpr int t[] = {A::k, 9}; };"),
+            "7 9");
+  // Arguments are compared as they are spelled.
+  EXPECT_CONTAINS(in_cpp(classes + "using real = float; const int t[] = {A<real>::k, 9};"), "note: A<float>::k is at");
+  EXPECT_CONTAINS(in_cpp(classes + "template <> const int A<int>::t[2] = {k, 9};"), several);
 }
 
-TEST(SourceScopes, AWriteInAnySpecialisationCounts) {
-  EXPECT_EQ(in_cpp("template <int N> struct A;\n"
-                   "template <> struct A<1> { static int t[2]; static void f(int x) { t[0] = x; } };\n"
-                   "template <> struct A<2> { static int t[2]; };\nint A<1>::t[2] = {1, 2};"),
+TEST(SourceScopes, TemplateArgumentsChooseAnArrayAndMayBeLeftOut) {
+  const std::string one =
+      "template <class T> struct A;\ntemplate <> struct A<float> { static constexpr int t[] = {1, 2}; };\n";
+  const std::string two = one + "template <> struct A<double> { static constexpr int t[] = {3, 4}; };";
+  EXPECT_EQ(values_in("a.cpp", one, "A::t"), "1 2");
+  EXPECT_EQ(values_in("a.cpp", two, "A<double>::t"), "3 4");
+  EXPECT_CONTAINS(values_in("a.cpp", two, "A::t"), "names 2 arrays");
+}
+
+TEST(SourceScopes, AWriteCountsForTheArrayThatItNames) {
+  const auto with_method = [](const std::string& body) {
+    return in_cpp("template <class T> struct A { static int t[2]; void f(int x) { " + body +
+                  " } };\ntemplate <class T> int A<T>::t[2] = {1, 2};");
+  };
+  EXPECT_EQ(with_method("x = t[0];"), "1 2");
+  EXPECT_EQ(with_method("t[0] = x;"), "1 2 ?");
+
+  const std::string twins =
+      "namespace a { namespace detail { int t[2] = {1, 2}; } }\n"
+      "namespace b { namespace detail { int t[2] = {3, 4}; } void f(int x) { for (int& v : a::detail::t) v *= x; } }";
+  EXPECT_EQ(values_in("a.cpp", twins, "a::detail::t"), "1 2 *");
+  EXPECT_EQ(values_in("a.cpp", twins, "b::detail::t"), "3 4");
+  EXPECT_EQ(values_in("a.f90",
+                      "module a\nreal :: t(2) = [1, 2]\nend\nsubroutine s(t)\nuse a, only: saved => t\nreal t(2)\n"
+                      "saved = t\nend\n",
+                      "a::t"),
             "1 2 ?");
+}
+
+TEST(SourceScopes, AQualifierIsLookedUpLikeAnyOtherName) {
+  const std::string classes =
+      "struct C { static const int k = 4; };\nnamespace v { struct C { static const int k = 5; }; }\n";
+  EXPECT_EQ(in_cpp(classes + "namespace n { using C = v::C; const int t[] = {C::k, ::C::k}; }"), "5 4");
+  EXPECT_EQ(in_cpp(classes + "namespace n { typedef v::C C; const int t[] = {C::k, 9}; }"), "5 9");
+  EXPECT_EQ(in_cpp(classes + "namespace n { using v::C; const int t[] = {C::k, 9}; }"), "5 9");
+  EXPECT_EQ(in_cpp("namespace l { inline namespace v { namespace a { const int k = 6; } } }\n"
+                   "namespace m = l; const int t[] = {m::a::k, 9};"),
+            "6 9");
+  EXPECT_EQ(in_cpp("enum Kind { first, second }; const int t[] = {Kind::second, 9};"), "1 9");
+  EXPECT_CONTAINS(in_cpp(classes + "template <class C> struct T { static constexpr int t[] = {C::k, 9}; };"),
+                  "cannot tell which declaration of 'C::k' this means");
+}
+
+TEST(SourceScopes, ABaseThatIsNotSettledMayBeAnyClass) {
+  const std::string classes = "struct F { static const int n = 4; }; struct G { static const int n = 5; };\n";
+  const std::string body = "{ static constexpr int t[] = {n, 9}; };";
+  for (const char* heading : {"struct D :\n#ifdef FAST\nF\n#else\nG\n#endif\n",
+                              "#ifdef FAST\ntypedef F B;\n#else\ntypedef G B;\n#endif\nstruct D : B",
+                              "const int n = 3; template <class B> struct W : B {}; struct D : W<F>",
+                              "const int n = 3; struct D : std::conditional_t<true, F, G>"}) {
+    EXPECT_CONTAINS(in_cpp(classes + heading + body), "cannot tell which declaration of 'n'");
+  }
+}
+
+TEST(SourceScopes, AMemberBelowAMethodMayHideTheConstantThatItsTableTook) {
+  const std::string method = "struct A { void f() { static const int t[] = {k, 9}; }\n";
+  EXPECT_EQ(in_cpp("const int k = 3;\n" + method + "static const int k = 4; };"), "3 9 ?");
+  EXPECT_EQ(in_cpp("const int k = 3;\n" + method + "static const int m = 4; };"), "3 9");
+}
+
+TEST(SourceScopes, AModuleKeepsItsPrivateNames) {
+  const auto with = [](const std::string& declarations) {
+    return values_in("a.f90", "module a\n" + declarations +
+                                  "\nend\nmodule b\ninteger, parameter :: k = 2\nend\n"
+                                  "program p\nuse a\nuse b\ninteger, parameter :: t(2) = [k, j]\nend\n");
+  };
+  EXPECT_EQ(with("integer, parameter, private :: m(2) = [1, 2], k = 1\ninteger, parameter :: j = 5"), "2 5");
+  EXPECT_EQ(with("private\npublic :: j\ninteger, parameter :: k = 1, j = 5"), "2 5");
+  EXPECT_EQ(with("integer, parameter :: k = 1, j = 5\nprivate k"), "2 5");
+  EXPECT_EQ(values_in("a.f90",
+                      "module a\ninteger, parameter, private :: k = 1\nend\n"
+                      "submodule (a) s\ninteger, parameter :: t(2) = [k, 9]\nend submodule\n"),
+            "1 9");
 }
 
 TEST(SourceScopes, AFunctionsImportsEndWithIt) {

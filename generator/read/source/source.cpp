@@ -45,10 +45,21 @@ const FrontEnd* front_end_of(const std::filesystem::path& path, const SourceOpti
 /// How well a symbol fits an array's name, the best first.
 enum class Fit { whole_name, last_part, in_any_case, left_out, none };
 
+/// "Table<float>::knots" gives "Table::knots".
+std::string without_template_arguments(std::string_view name) {
+  std::string bare;
+  for (std::size_t open = 0; (open = name.find('<')) != std::string_view::npos;) {
+    bare += name.substr(0, open);
+    name.remove_prefix(std::min(name.find("::", open), name.size()));
+  }
+  return bare.append(name);
+}
+
 Fit fit_of(const Array& array, std::string_view symbol) {
-  const std::string_view name = array.name;
+  const bool has_arguments = symbol.find('<') != std::string_view::npos;
+  const std::string name = has_arguments ? array.name : without_template_arguments(array.name);
   if (name.size() < symbol.size()) return Fit::none;
-  const std::string_view scopes = name.substr(0, name.size() - symbol.size());
+  const std::string_view scopes = std::string_view(name).substr(0, name.size() - symbol.size());
   if (!scopes.empty() && scopes.back() != ':' && scopes.back() != '.') return Fit::none;
   const bool is_exact = name.ends_with(symbol);
   if (!is_exact && lower_ascii(name.substr(scopes.size())) != lower_ascii(symbol)) return Fit::none;

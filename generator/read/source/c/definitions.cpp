@@ -1,4 +1,5 @@
 // The definitions of structs, classes, enumerations and templates.
+#include <algorithm>
 #include <utility>
 
 #include "read/source/c/types.hpp"
@@ -11,45 +12,50 @@ void Types::name_type(std::string_view name, Location where, const CType& type) 
   symbol.type = &type;
 }
 
-/// Takes the list after the colon. A base that has another name by a typedef is given by its own.
-std::vector<std::string_view> Types::base_classes() {
-  std::vector<std::string_view> bases;
+/// Takes the list after the colon. A base that a macro or a template's arguments choose may be any class.
+Spaces::Paths Types::base_classes() {
+  const std::size_t mark = tokens_.uncertainty_mark();
+  Spaces::Paths bases;
   while (!among(tokens_.peek().text, "{ ; ) }") && !tokens_.peek().at_end()) {
-    if (tokens_.peek().is("<")) {
-      skip_angles();
-    } else if (tokens_.peek().is_name() && !among(tokens_.peek().text, "public protected private virtual")) {
-      const std::string_view name = take_name();
-      const CType* type = find_type(name);
-      const bool is_alias = type != nullptr && !type->name.empty() && type->name != split_qualifier(name).second;
-      bases.push_back(is_alias ? std::string_view(type->name) : name);
-    } else {
+    const std::string name = among(tokens_.peek().text, "public protected private virtual") ? "" : peek_class_name();
+    if (name.empty()) {
       tokens_.skip();
+      continue;
     }
+    Spaces::Paths meanings = program_.scopes.spaces_named(name);
+    const bool is_parameter = std::ranges::count(template_parameters_, name, &Token::text) != 0;
+    if (is_parameter || (meanings.empty() && name.find('<') != std::string::npos)) bases.emplace(Spaces::any_space);
+    bases.merge(meanings);
+    take_name();
+    if (tokens_.peek().is("<")) skip_angles();
   }
+  if (tokens_.uncertainty_since(mark) != nullptr || tokens_.peek().follows_gap) bases.emplace(Spaces::any_space);
   return bases;
 }
 
 const CType& Types::record() {
   const Token keyword = tokens_.take();
   skip_attributes();
-  std::string_view name = tokens_.peek().is_name() ? take_name() : "";
   // In "class EXPORT Table {" the name comes second.
-  if (tokens_.peek().is_name() && among(tokens_.peek(1).text, "{ :") && !tokens_.accept("final")) name = take_name();
-  const bool specialises = tokens_.peek().is("<");
-  if (specialises) skip_angles();
+  if (tokens_.peek().is_name() && tokens_.peek(1).is_name() && !tokens_.peek(1).is("final") &&
+      among(tokens_.peek(2).text, "{ : final"))
+    tokens_.take();
+  const std::string name_with_arguments = peek_class_name();
+  const std::string_view name = name_with_arguments.empty() ? "" : take_name();
+  if (tokens_.peek().is("<")) skip_angles();
+  if (among(tokens_.peek(1).text, "{ :")) tokens_.accept("final");
   const bool derived = tokens_.peek().is(":");
-  const std::vector<std::string_view> bases = derived ? base_classes() : std::vector<std::string_view>();
+  const Spaces::Paths bases = derived ? base_classes() : Spaces::Paths();
   if (!tokens_.peek().is("{")) return find_type(name) != nullptr ? *find_type(name) : unknown();
 
-  if (specialises) program_.scopes.note_specialisation(name);
   // The name stands for an unknown type until the closing brace, so that no type holds itself.
   if (!name.empty()) name_type(name, keyword.where(), unknown());
   CType type;
   type.kind = CType::Kind::record;
   type.name = name;
   const std::size_t mark = tokens_.uncertainty_mark();
-  program_.scopes.open(Scopes::Kind::space, tokens_.take().where(), name);
-  for (const std::string_view base : bases) program_.scopes.import_space(base, {});
+  program_.scopes.open_member(Scopes::Kind::space, tokens_.take().where(), name_with_arguments);
+  program_.scopes.import_spaces(bases);
   declare_template_parameters();
   read_members_(type);
   program_.scopes.close();
@@ -71,6 +77,7 @@ const CType& Types::enumeration() {
   const std::size_t mark = tokens_.uncertainty_mark();
   if (!tokens_.accept("{")) return type;
   if (!name.empty()) name_type(name, where, type);
+  if (!name.empty() && !scoped) program_.scopes.add_alias(name, {program_.scopes.block().scope});
 
   Symbol* previous = nullptr;
   const int depth = tokens_.depth();
@@ -121,6 +128,7 @@ void Types::template_parameters() {
 
 void Types::declare_template_parameters() {
   for (const Token& parameter : std::exchange(template_parameters_, {})) {
+    program_.scopes.add_alias(parameter.text, {});
     program_.scopes.declare(parameter.text, parameter.where(), program_.scopes.level()).problem =
         Error(parameter.where(), fmt::format("'{}' is a template parameter, so its value is not known\n"
                                              "note: write the table's size as a constant",
@@ -142,7 +150,7 @@ Declarator Types::declarator(const CType& base, bool name_is_optional) {
   found.first = tokens_.peek();
   const std::size_t recorded = tokens_.recorded();
   if (!name_is_optional || found.first.is_name()) found.name = declarator_name();
-  tokens_.excuse_name(recorded);
+  tokens_.excuse_all(recorded);
   if (found.is_bracketed) tokens_.close_to(depth);
   if (found.is_bracketed && tokens_.peek().is("(")) tokens_.skip();
   const InsideOwner inside(program_.scopes, found.name, found.first.where());
@@ -152,17 +160,12 @@ Declarator Types::declarator(const CType& base, bool name_is_optional) {
 }
 
 std::string_view Types::declarator_name() {
-  std::string_view name = take_name();
+  const std::string_view name = take_name();
   if (name.ends_with("operator")) {
     if (tokens_.peek().is("(")) tokens_.skip();
     while (!among(tokens_.peek().text, "( ; { }") && !tokens_.peek().at_end()) tokens_.skip();
   }
-  while (tokens_.peek().is("<")) {
-    skip_angles();
-    if (!tokens_.peek().is("::")) continue;
-    if (template_parameters_.empty()) program_.scopes.note_specialisation(name);
-    name = tokens_.keep(fmt::format("{}::{}", name, take_name()));
-  }
+  if (tokens_.peek().is("<")) skip_angles();
   return name;
 }
 

@@ -60,7 +60,9 @@ std::optional<Node> Types::operand() {
 
   const bool named_cast = tokens_.accept("static_cast");
   if (!named_cast && !starts_type()) {
-    const std::string_view name = take_name();
+    std::string_view name = take_name();
+    // What the file does not declare may be the library's, as in ::sqrt(2).
+    if (first.is("::") && !program_.scopes.is_declared(split_qualifier(name).second)) name.remove_prefix(2);
     // A header that is missing may be what includes <math.h>.
     const std::string_view macros = system_header("math.h");
     const std::size_t macro = name.starts_with("M_") ? macros.find(fmt::format(" {} ", name)) : std::string_view::npos;
@@ -68,9 +70,7 @@ std::optional<Node> Types::operand() {
       const std::string_view digits = macros.substr(macro + name.size() + 2);
       return Node(Node::Kind::number, {digits.substr(0, digits.find('\n')), first.file, first.offset});
     }
-    const bool is_global = first.is("::") && program_.scopes.find_at(name, 0) != nullptr;
-    return Node(Node::Kind::name,
-                {is_global ? tokens_.keep(fmt::format("::{}", name)) : name, first.file, first.offset});
+    return Node(Node::Kind::name, {name, first.file, first.offset});
   }
   if (named_cast) tokens_.expect("<");
   const CType& type = type_id();

@@ -205,19 +205,17 @@ class CReader {
     return true;
   }
 
-  /// The start of a namespace or of `extern "C"`. An alias is a namespace that imports another.
+  /// The class or namespace that is named next.
+  Spaces::Paths next_class() { return scopes_.spaces_named(types_.peek_class_name(), tokens_.peek().doubt()); }
+
+  /// The start of a namespace, of its alias, or of `extern "C"`.
   void name_space(bool is_inline) {
     const Token word = tokens_.take();
     types_.skip_attributes();
     const std::string_view name = tokens_.peek().is_name() ? types_.take_name() : "";
     if (word.is("extern")) tokens_.take();
-    if (is_inline) scopes_.import_inner_space(name);
-    if (tokens_.accept("=") && (tokens_.peek().is_name() || tokens_.peek().is("::"))) {
-      const std::string_view original = types_.take_name();
-      scopes_.open(Scopes::Kind::space, word.where(), name);
-      scopes_.import_space(original, word);
-      scopes_.close();
-    }
+    if (is_inline) scopes_.import_spaces({fmt::format("{}{}::", scopes_.block().scope, name)});
+    if (tokens_.accept("=")) scopes_.add_alias(name, next_class());
     if (tokens_.peek().is("{")) {
       open(Scopes::Kind::space, End::brace, name);
       tokens_.take();
@@ -263,6 +261,7 @@ class CReader {
       using_statement();
       return false;
     }
+    const std::string class_name = tokens_.peek().is("typedef") ? types_.peek_class_name() : "";
     const Specifiers specifiers = types_.specifiers();
     const int depth = tokens_.depth();
     // GLSL puts extents after the type too.
@@ -282,6 +281,8 @@ class CReader {
         tokens_.take();
         if (tokens_.peek().is("(")) tokens_.skip();
       }
+      if (specifiers.is_typedef)
+        scopes_.add_alias(declarator.name, scopes_.spaces_named(class_name, declarator.first.doubt()));
       declare(declarator, specifiers);
       skip_item(depth);
     } while (tokens_.accept(","));
@@ -290,14 +291,16 @@ class CReader {
 
   void using_statement() {
     const Token first = tokens_.peek();
-    if (tokens_.accept("namespace") || tokens_.accept("enum")) return scopes_.import_space(types_.take_name(), first);
+    if (tokens_.accept("namespace") || tokens_.accept("enum")) return scopes_.import_spaces(next_class());
     if (tokens_.peek(1).is("=")) {
       const Token name = tokens_.expect_name();
       tokens_.take();
-      return types_.name_type(name.text, name.where(), types_.type_id());
+      scopes_.add_alias(name.text, next_class());
+      return types_.name_type(name.text, name.where(), types_.with_uncertainty(types_.type_id(), first.doubt()));
     }
     do {
       const std::string_view name = types_.take_name();
+      scopes_.add_alias(split_qualifier(name).second, scopes_.spaces_named(name, first.doubt()));
       scopes_.import_name(split_qualifier(name).second, scopes_.find(name), first);
     } while (tokens_.accept(","));
   }
@@ -362,8 +365,8 @@ class CReader {
   }
 
   bool function(const Declarator& declarator, const Specifiers& specifiers) {
-    const std::size_t qualifier = declarator.name.rfind(':') + 1;
-    Function function{std::string(declarator.name.substr(qualifier)), record_ != nullptr || qualifier > 0};
+    const auto [qualifier, name] = split_qualifier(declarator.name);
+    Function function{std::string(name), record_ != nullptr || !qualifier.empty()};
     scopes_.open_member(Scopes::Kind::function, tokens_.peek().where(), declarator.name);
     ends_.push_back(End::brace);
     if (declarator.name == "main") scopes_.mark_main_program();
@@ -416,8 +419,7 @@ class CReader {
     if (specifiers.is_typedef) {
       // A fallback for a type of the standard library, such as uint32_t, is taken to agree with it.
       if (first.uncertainty != nullptr && name.ends_with("_t") && types_.find_type(name) != nullptr) return;
-      return types_.name_type(name, first.where(),
-                              types_.with_uncertainty(type, first.follows_gap ? nullptr : first.uncertainty));
+      return types_.name_type(name, first.where(), types_.with_uncertainty(type, first.doubt()));
     }
     const bool is_member = innermost_is(End::members) && !specifiers.is_static;
     if (is_member) {
@@ -433,6 +435,7 @@ class CReader {
     const std::vector<Symbol*> earlier = repeats ? scopes_.candidates(name) : std::vector<Symbol*>();
     if (!initialised && !earlier.empty()) return;
 
+    if (innermost_is(End::members) && specifiers.is_const) doubt_tables_of_methods(name, first);
     const InsideOwner inside(scopes_, name, first.where());
     Symbol& symbol = scopes_.declare(split_qualifier(name).second, first.where(), scopes_.level());
     describe(symbol, declarator, specifiers);
@@ -445,6 +448,18 @@ class CReader {
       if (declaration->is_fixed && !symbol.is_constant) complete(*declaration, symbol);
     }
     variables_.give_value(symbol, first, initialised, uncertainty_mark);
+  }
+
+  /// A method sees the members that are declared below it too. So where a new member hides a constant, the tables in
+  /// the methods above may have been given the wrong one.
+  void doubt_tables_of_methods(std::string_view member, const Token& at) {
+    if (std::ranges::none_of(scopes_.candidates(member), &Symbol::is_constant)) return;
+    std::deque<Symbol>& symbols = scopes_.symbols();
+    const std::string& scope = scopes_.block().scope;
+    for (auto above = symbols.rbegin(); above != symbols.rend() && above->scope.starts_with(scope); ++above) {
+      const bool is_in_method = above->defined.function != scopes_.block().function;
+      if (above->is_table && is_in_method) program_.mentions.add(*above, Mention::Kind::writes, at);
+    }
   }
 
   /// The functions above a definition have used the variable by its declaration.

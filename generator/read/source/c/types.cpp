@@ -16,7 +16,7 @@ constexpr std::string_view other_words =
     "static extern typedef inline volatile register typename constinit mutable explicit";
 constexpr std::string_view attributes = "__attribute__ __declspec alignas _Alignas __align__ layout __launch_bounds__";
 
-std::string_view last_part(std::string_view name) { return name.substr(name.rfind(':') + 1); }
+std::string_view last_part(std::string_view name) { return split_qualifier(name).second; }
 
 std::size_t rounded_up(std::size_t bytes, std::size_t alignment) {
   return (bytes + alignment - 1) / alignment * alignment;
@@ -116,28 +116,9 @@ const CType& Types::sized_array(const CType& element, const Node& count) {
   }
 }
 
-std::string_view Types::peek_name(std::size_t& ahead) {
-  if (tokens_.peek(ahead).is("::")) ++ahead;
-  if (!tokens_.peek(ahead).is_name()) return {};
-  const std::string_view first = tokens_.peek(ahead++).text;
-  if (!tokens_.peek(ahead).is("::")) return first;
-  std::string name(first);
-  for (; tokens_.peek(ahead).is("::") && tokens_.peek(ahead + 1).is_name(); ahead += 2) {
-    name.append("::").append(tokens_.peek(ahead + 1).text);
-  }
-  return tokens_.keep(std::move(name));
-}
-
-std::string_view Types::take_name() {
-  std::size_t count = 0;
-  const std::string_view name = peek_name(count);
-  if (name.empty()) tokens_.unexpected("a name");
-  while (count-- > 0) tokens_.take();
-  return name;
-}
-
 const CType* Types::find_type(std::string_view name) const {
   const Symbol* symbol = program_.scopes.find(name);
+  if (name.starts_with("::")) name.remove_prefix(2);
   if (symbol == nullptr && among(name.substr(0, name.find(':')), "std boost cuda glm metal")) {
     symbol = program_.scopes.find(last_part(name));
   }

@@ -86,6 +86,8 @@ class Types {
   /// The name that starts at that token, with its qualifiers; moves `ahead` past it.
   std::string_view peek_name(std::size_t& ahead);
   std::string_view take_name();
+  /// The class that the next type may be, with its template arguments.
+  std::string peek_class_name();
   /// A name with its pointers and extents. It stops before a function's parameters.
   Declarator declarator(const CType& base, bool name_is_optional = false);
   /// Whether the name of an array, struct or vector type comes next.
@@ -114,7 +116,7 @@ class Types {
  private:
   CType& make(CType::Kind kind);
   const CType& scalar(Scalar scalar);
-  /// The name being declared, without any template arguments in it.
+  /// The name being declared, without any template arguments after it.
   std::string_view declarator_name();
   const CType& keyword_type();
   const CType& named_type();
@@ -123,10 +125,13 @@ class Types {
   /// Skips from < to its >.
   void skip_angles();
   void close_angle();
-  std::vector<std::string_view> base_classes();
+  Spaces::Paths base_classes();
   const CType& record();
   const CType& enumeration();
   Constant enumerator(const CType& type, const Symbol* previous, Location where);
+
+  /// How the <...> that starts at that token is spelled, with a dot for any colons; moves `ahead` past it.
+  std::string peek_template_arguments(std::size_t& ahead);
 
   // operands.cpp
   std::optional<Node> operand();

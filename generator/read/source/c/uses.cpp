@@ -78,14 +78,22 @@ class CUses {
     }
   }
 
+  /// What a name means with the qualifiers before it. Null if those are not plain names, as in `A<T>::t`.
+  Symbol* symbol_named(std::size_t at) const {
+    std::string name(code_[at].text);
+    for (int parts = 0; code_[at - 1].is("::") && parts < limits::nesting; ++parts, at -= 2) {
+      if (code_.has(at - 2, "> >> )")) return nullptr;
+      if (!ends_type(code_[at - 2])) return scopes_.find("::" + name);
+      name.insert(0, fmt::format("{}::", code_[at - 2].text));
+    }
+    return scopes_.find(name);
+  }
+
   void note_name(std::size_t at) {
     const Token& name = code_[at];
     Operand operand{at, at + 1};
     const bool is_member = code_.has(at - 1, ". ->");
-    const std::string qualified =
-        code_[at - 1].is("::") ? fmt::format("{}::{}", code_[at - 2].text, name.text) : std::string(name.text);
-    Symbol* symbol = is_member ? nullptr : scopes_.find(qualified);
-    if (symbol == nullptr && !is_member) symbol = scopes_.find(name.text);
+    Symbol* symbol = is_member ? nullptr : symbol_named(at);
     for (int parts = 0; code_.has(operand.begin - 1, ". -> ::") && parts < limits::nesting; ++parts) {
       for (--operand.begin; code_.has(operand.begin - 1, ") ]");) operand.begin = code_.partner(operand.begin - 1);
       if (ends_type(code_[operand.begin - 1])) --operand.begin;

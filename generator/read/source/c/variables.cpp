@@ -12,7 +12,7 @@ void Variables::give_value(Symbol& symbol, const Token& name, bool initialised, 
     symbol.value = zeros_of(type, name.where());
   if (!initialised || type.kind == Kind::pointer) {
     symbol.problem = type.problem;
-    if (name.uncertainty != nullptr && !name.follows_gap) symbol.problem = *name.uncertainty;
+    if (name.doubt() != nullptr) symbol.problem = *name.doubt();
   } else if (listed &&
              (!single || types_.starts_aggregate_type() || (type.kind == Kind::unknown && tokens_.peek(2).is(",")))) {
     initialise(symbol, name, uncertainty_mark);

@@ -39,6 +39,15 @@ Value as_matrix(Value value) {
   return reshaped(std::move(value), shape, false, where);
 }
 
+std::string places_of(const std::vector<Symbol*>& symbols) {
+  constexpr std::size_t most = 4;
+  std::string notes;
+  for (const Symbol* symbol : std::span(symbols).first(std::min(symbols.size(), most))) {
+    notes += fmt::format("\nnote: {}{} is at {}", symbol->scope, symbol->name, symbol->declared.text());
+  }
+  return notes;
+}
+
 }  // namespace
 
 const Node& root_of(const Node& node) {
@@ -159,9 +168,9 @@ Value Evaluator::variable(const Node& node) {
     if (const auto left_out = left_out_names.find(named.name); left_out != left_out_names.end()) {
       throw Error(left_out->second);
     }
-    if (scopes_.is_declared(named.name)) {
-      fail(named.where, "warptab cannot tell which declaration of '{}' this means{}{}", named.name, unknown_name_note,
-           run_note(language_));
+    if (scopes_.is_declared(split_qualifier(named.name).second)) {
+      fail(named.where, "warptab cannot tell which declaration of '{}' this means{}{}{}", named.name,
+           places_of(scopes_.candidates(named.name)), unknown_name_note, run_note(language_));
     }
     fail(named.where, "'{}' is not defined, so its value is not known{}", named.name, unknown_name_note);
   }

@@ -39,9 +39,10 @@ struct Token {
   Location where() const { return {file, offset}; }
   bool is(std::string_view spelling) const { return text == spelling; }
   bool is_name() const { return kind == Kind::name; }
-  /// Refuses a token that another choice of macros would remove.
+  /// Why another choice of macros might remove this token, or null.
+  const Error* doubt() const { return follows_gap ? nullptr : uncertainty; }
   void require_certain() const {
-    if (uncertainty != nullptr && !follows_gap) throw Error(*uncertainty);
+    if (doubt() != nullptr) throw Error(*doubt());
   }
   bool at_end() const { return kind == Kind::end; }
   bool ends_line() const { return kind == Kind::end || kind == Kind::newline; }

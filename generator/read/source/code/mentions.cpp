@@ -33,7 +33,7 @@ Mention Mentions::here(Mention::Kind kind, const Token& token) {
           .where = token.where(),
           .moment = scopes_.now(),
           .in_loop = scopes_.block().loop != 0,
-          .uncertainty = token.follows_gap ? nullptr : token.uncertainty};
+          .uncertainty = token.doubt()};
 }
 
 void Mentions::add_by_name(std::string_view name, bool is_member, Mention mention) {

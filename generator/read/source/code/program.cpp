@@ -427,7 +427,7 @@ std::vector<Array> Program::arrays(const SourceOptions& options) {
   const bool is_any_wanted = arrays.empty() && options.symbols.empty();
   for (const std::string& name : left_out_arrays) {
     const auto is_it = [&](std::string_view symbol) {
-      return lower_ascii(symbol.substr(symbol.rfind(':') + 1)) == lower_ascii(name);
+      return lower_ascii(split_qualifier(symbol).second) == lower_ascii(name);
     };
     const auto reason = evaluator.left_out_names.find(name);
     const bool is_wanted = is_any_wanted ? arrays.empty() : std::ranges::any_of(options.symbols, is_it);

@@ -13,6 +13,7 @@ bool are_alike(const Symbol& one, const Symbol& other) {
   const auto is_number = [](const Symbol& symbol) {
     return symbol.is_constant && !symbol.problem && symbol.value && symbol.value->is_single();
   };
+  if (one.is_type && other.is_type) return one.type == other.type;
   return &one == &other || (is_number(one) && is_number(other) && one.value->single == other.value->single);
 }
 
@@ -25,7 +26,7 @@ void Scopes::open(Kind kind, Location where, std::string_view name) {
   Block inner{kind, outer.scope, outer.function, outer.line_of_code, outer.branch, outer.loop, outer.runs_once, {}};
   if (!name.empty()) inner.scope.append(name).append("::");
   if (!name.empty() && kind == Kind::space) spaces_.add(inner.scope);
-  const int id = inner.number = ++blocks_opened_;
+  const int id = ++blocks_opened_;
   if (kind != Kind::space && kind != Kind::plain) inner.line_of_code = inner.branch = id;
   if (kind == Kind::loop) inner.loop = id;
   if (kind == Kind::function) {
@@ -35,12 +36,26 @@ void Scopes::open(Kind kind, Location where, std::string_view name) {
   blocks_.push_back(std::move(inner));
 }
 
+/// The scope of a member that is defined outside its class. Where the qualifier names no one class for certain, as
+/// `A<T>::` does not, that is a new space which imports those that it may mean.
+std::string Scopes::home_of(std::string_view qualifier) {
+  const Spaces::Paths owners = spaces_.named(qualifier, block().scope);
+  if (owners.empty()) return block().scope + std::string(qualifier);
+  const std::string_view part = innermost_of(qualifier);
+  const std::string& owner = *owners.begin();
+  const bool arguments_differ = part.find('<') != std::string_view::npos && !owner.ends_with(part);
+  if (owners.size() == 1 && owner != Spaces::any_space && !arguments_differ) return owner;
+  const std::string home = std::string(outer_of(owner)).append(part);
+  spaces_.import(home, owners);
+  return home;
+}
+
 void Scopes::open_member(Kind kind, Location where, std::string_view name) {
   const auto [qualifier, last] = split_qualifier(name);
-  const auto owners = spaces_.named(qualifier.substr(0, qualifier.rfind("::")), block().scope);
-  const std::string scope = owners.size() == 1 ? std::string(owners[0]) : block().scope + std::string(qualifier);
+  const std::string home = home_of(qualifier);
   open(kind, where);
-  blocks_.back().scope = last.empty() ? scope : scope + std::string(last) + "::";
+  blocks_.back().scope = last.empty() ? home : home + std::string(last) + "::";
+  if (kind == Kind::space) spaces_.add(block().scope);
 }
 
 void Scopes::close() {
@@ -52,7 +67,7 @@ void Scopes::close() {
       at = at->second == local ? bindings.erase(at) : std::next(at);
     }
   }
-  if (block().kind == Kind::function && scope != blocks_[level() - 1].scope) spaces_.forget_imports(scope);
+  if (block().kind == Kind::function && scope != blocks_[level() - 1].scope) spaces_.forget(scope);
   blocks_.pop_back();
 }
 
@@ -93,7 +108,6 @@ Symbol& Scopes::declare(std::string_view name, Location where, std::size_t level
   symbol.name = last;
   symbol.scope = blocks_[level].scope + std::string(qualifier);
   symbol.declared = where;
-  symbol.block = blocks_[level].number;
   symbol.defined = {blocks_[level].function, blocks_[level].branch};
   if (!qualifier.empty()) spaces_.add(symbol.scope);
   bind(symbol, symbol.scope, level);
@@ -108,70 +122,43 @@ void Scopes::use_global(const Token& name) {
   if (in_function()) make_visible(*symbol, unit_level());
 }
 
-void Scopes::import_space(std::string_view name, const Token& at) {
-  if (at.uncertainty != nullptr && !at.follows_gap) return spaces_.import(block().scope, Spaces::any_space);
-  for (const Spaces::Path space : spaces_.named(name, block().scope)) spaces_.import(block().scope, space);
+Spaces::Paths Scopes::spaces_named(std::string_view name, const Error* uncertainty) const {
+  if (uncertainty != nullptr) return {std::string(Spaces::any_space)};
+  return name.empty() ? Spaces::Paths() : spaces_.named(std::string(name) + "::", block().scope);
 }
 
-void Scopes::note_specialisation(std::string_view name) {
-  for (const Spaces::Path space : spaces_.named(name, block().scope)) spaces_.mark_specialised(space);
+void Scopes::add_alias(std::string_view name, const Spaces::Paths& spaces) {
+  spaces_.add_alias(block().scope + std::string(name) + "::", spaces);
 }
 
 void Scopes::import_name(std::string_view name, Symbol* symbol, const Token& at) {
-  const bool is_certain = at.uncertainty == nullptr || at.follows_gap;
-  const Symbol* const hidden = symbol != nullptr ? symbol : find(name);
-  if (hidden != nullptr && hidden->is_constant && (symbol == nullptr || !is_certain)) {
+  const auto is_constant = [](const Symbol* known) { return known != nullptr && known->is_constant; };
+  // Where its value is not known, the name still hides a constant further out.
+  const bool is_unknown = symbol == nullptr ? is_constant(find(name)) : is_constant(symbol) && at.doubt() != nullptr;
+  if (is_unknown) {
     Symbol& unknown = declare(name, at.where(), level());
-    if (!is_certain) unknown.problem = *at.uncertainty;
+    if (at.doubt() != nullptr) unknown.problem = *at.doubt();
   } else if (symbol != nullptr) {
     make_visible(*symbol, level());
   }
 }
 
-/// Adds what a space itself declares under one name. Returns whether that surely hides any other declaration.
-bool Scopes::add_own_declarations(const Bindings& bindings, std::string_view space, std::vector<Symbol*>& found) const {
-  const auto [first, end] = bindings.equal_range(space);
-  if (first == end) return false;
-  Symbol* const latest = std::prev(end)->second;
-  if (!spaces_.is_specialised(space) || std::ranges::count(blocks_, latest->block, &Block::number) != 0) {
-    found.push_back(latest);
-    return true;
-  }
-  // Outside the body that declares it, any of the specialisations may be meant, or one that lacks the name.
-  for (auto binding = first; binding != end; ++binding) found.push_back(binding->second);
-  return false;
-}
-
-/// The same, but where the space lacks the name, this adds what it imports.
-bool Scopes::add_declarations(const Bindings& bindings, std::string_view space, std::vector<Symbol*>& found) const {
-  bool hides_others = false;
-  spaces_.search_from(space, [&](Spaces::Path searched) {
-    if (searched == Spaces::any_space) {
-      for (const auto& binding : bindings) found.push_back(binding.second);
-    }
-    const bool is_settled = add_own_declarations(bindings, searched, found);
-    if (searched == space) hides_others = is_settled;
-    return is_settled;
-  });
-  return hides_others;
-}
-
 std::vector<Symbol*> Scopes::candidates(std::string_view name) const {
   const auto [qualifier, last] = split_qualifier(name);
-  const auto bindings = visible_.find(last);
-  if (bindings == visible_.end()) return {};
+  const auto named = visible_.find(last);
+  if (named == visible_.end()) return {};
+  const Bindings& bindings = named->second;
   std::vector<Symbol*> found;
-  if (qualifier.empty()) {
-    // Whether an import hides a declaration further out differs from case to case, so both count.
-    std::string_view scope = block().scope;
-    while (!add_declarations(bindings->second, scope, found) && !scope.empty()) scope = outer_of(scope);
-  } else if (qualifier == "::") {
-    add_declarations(bindings->second, "", found);
-  } else {
-    for (const Spaces::Path space : spaces_.named(qualifier.substr(0, qualifier.rfind("::")), block().scope)) {
-      add_declarations(bindings->second, space, found);
+  const Spaces::Look look = [&](Spaces::Path space) {
+    if (space == Spaces::any_space) {
+      for (const auto& binding : bindings) found.push_back(binding.second);
     }
-  }
+    const auto [first, end] = bindings.equal_range(space);
+    if (first != end) found.push_back(std::prev(end)->second);
+    return first != end;
+  };
+  if (qualifier.empty()) spaces_.search_around(block().scope, last, look);
+  for (const std::string& space : spaces_.named(qualifier, block().scope)) spaces_.search_in(space, last, look);
   return found;
 }
 

@@ -69,8 +69,6 @@ struct Symbol {
   /// The namespaces, classes and functions around it, each followed by "::".
   std::string scope;
   Location declared;
-  /// The number of the block that declares it.
-  int block = 0;
   /// Empty while it is not known.
   std::optional<Value> value;
   /// Why the value is not known.
@@ -131,7 +129,6 @@ class Scopes {
     /// It lies in no function but the main program.
     bool runs_once = true;
     std::vector<Symbol*> locals;
-    int number = 0;
   };
 
   void open(Kind kind, Location where, std::string_view name = {});
@@ -165,25 +162,25 @@ class Scopes {
   void make_visible(Symbol& symbol, std::size_t level);
   /// The same for the file's variable of that name, which is declared if need be: Python's and MATLAB's `global`.
   void use_global(const Token& name);
-  /// Says that the names of a namespace, class or module may be used here without its own, as after a using-directive,
-  /// in a derived class, or after a USE statement. `at` shows whether a macro decides that.
-  void import_space(std::string_view name, const Token& at);
-  /// The same for an inline namespace that is about to be opened.
-  void import_inner_space(std::string_view name) {
-    spaces_.import(block().scope, block().scope + std::string(name) + "::");
-  }
-  /// Says that the class template of that name has a specialisation, or that one of its members has.
-  void note_specialisation(std::string_view name);
-  /// Makes one symbol of another space visible here. Null stands for one from another file, which hides any other.
+  /// The namespaces, classes or modules that a name may mean here. If it depends on an unsettled macro, that is any.
+  Spaces::Paths spaces_named(std::string_view name, const Error* uncertainty = nullptr) const;
+  /// Says that their names may be used here without a qualifier, as after a using-directive, in a derived class, or
+  /// after a USE statement.
+  void import_spaces(const Spaces::Paths& spaces) { spaces_.import(block().scope, spaces); }
+  /// Says that a name of this block, such as a typedef, stands for those spaces.
+  void add_alias(std::string_view name, const Spaces::Paths& spaces);
+  /// Says whether those who import this space see that name, or with no name, all others.
+  void set_exported(std::string_view name, bool is_exported) { spaces_.set_exported(block().scope, name, is_exported); }
+  /// Makes one symbol of another space visible here. Null stands for one from another file.
   void import_name(std::string_view name, Symbol* symbol, const Token& at);
   /// The symbols that the name, which may be qualified, could mean here.
   std::vector<Symbol*> candidates(std::string_view name) const;
   /// The one that it means. Null if there is none, or if there are several that differ.
   Symbol* find(std::string_view name) const;
+  /// The symbol of that name in the block at `level`, or null.
+  Symbol* find_at(std::string_view name, std::size_t level) const;
   /// Whether any scope has declared that name.
   bool is_declared(std::string_view name) const;
-  /// The same, if the block at `level` has it.
-  Symbol* find_at(std::string_view name, std::size_t level) const;
   /// Whether the code here lies in the block of that `branch` number.
   bool is_open(int branch) const;
   /// Whether, wherever the code gets here, the symbol still has the value last assigned to it.
@@ -196,8 +193,7 @@ class Scopes {
   using Bindings = std::multimap<std::string, Symbol*, std::less<>>;
 
   void bind(Symbol& symbol, const std::string& scope, std::size_t level);
-  bool add_own_declarations(const Bindings& bindings, std::string_view space, std::vector<Symbol*>& found) const;
-  bool add_declarations(const Bindings& bindings, std::string_view space, std::vector<Symbol*>& found) const;
+  std::string home_of(std::string_view qualifier);
 
   std::vector<Block> blocks_{1};
   int blocks_opened_ = 0;

@@ -1,7 +1,10 @@
-// The namespaces, classes and modules of a file, and which of them use the names of others without saying whose.
+// The namespaces, classes and modules of a file, and the order in which a name is looked for in them.
 //
-// A space goes by its path, such as "lib::Table::". With `struct D : B` and `using namespace lib`, the space "D::"
-// imports "B::", and the file's own, "", imports "lib::".
+// A space goes by its path, such as "lib::Table<float>::". With `struct D : B` and `using namespace lib`, the space
+// "D::" imports "B::", and the file's own, "", imports "lib::".
+//
+// A search looks in a scope, then in what that imports, and then in the scope around it. Only a scope's own declaration
+// ends it. Whether an imported one hides another further out differs from case to case, so both count.
 #pragma once
 
 #include <functional>
@@ -9,40 +12,51 @@
 #include <set>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace warptab::read::code {
 
 class Spaces {
  public:
   using Path = std::string_view;
+  using Paths = std::set<std::string, std::less<>>;
+  /// Collects what one space declares under a name, and returns whether there is any.
+  using Look = std::function<bool(Path)>;
 
-  void add(Path path);
-  /// The spaces that a name such as "b::Table" may mean in `scope`: the nearest around it, or else any of that name.
-  std::vector<Path> named(std::string_view name, Path scope) const;
-
-  /// The specialisations of a template share its path, since their arguments are not evaluated.
-  void mark_specialised(Path path) { specialised_.emplace(path); }
-  /// Whether the path stands for several classes, or lies in one that does.
-  bool is_specialised(Path path) const;
-
-  void import(Path into, Path space) { imports_.emplace(into, space); }
-  void forget_imports(Path into) { imports_.erase(std::string(into)); }
-  /// Calls `search` with `first` and, where that gives false, with each space that it imports, and so on.
-  void search_from(Path first, const std::function<bool(Path)>& search) const;
-
-  /// Stands for an import that an unsettled macro chooses.
+  /// Stands for a space that the file does not settle, such as one that an unknown macro chooses.
   static constexpr Path any_space = "*";
 
+  /// Adds a space and those around it.
+  void add(Path path);
+  /// Lets a path stand for other spaces, as a typedef does. With none, it stands for a space of another file.
+  void add_alias(Path path, const Paths& meanings);
+  void import(Path into, const Paths& spaces);
+  /// Forgets the imports and the inner spaces of a function, whose overloads have the same path.
+  void forget(Path function);
+  /// Says whether those who import a space see that name. An empty name sets the rule for all others.
+  void set_exported(Path space, std::string_view name, bool is_exported);
+
+  /// The spaces that a qualifier such as "b::Table::" may mean in `scope`.
+  Paths named(std::string_view qualifier, Path scope) const;
+  /// Looks for a name in a space, or else in its imports. Returns whether the space itself has it.
+  bool search_in(Path space, std::string_view name, const Look& look) const;
+  /// The same from a scope outwards.
+  void search_around(Path scope, std::string_view name, const Look& look) const;
+
  private:
-  std::map<std::string, std::set<std::string>, std::less<>> by_last_name_;
-  std::multimap<std::string, std::string, std::less<>> imports_;
-  std::set<std::string, std::less<>> specialised_;
+  bool exports(Path space, std::string_view name) const;
+  bool add_inner(Path space, std::string_view part, Paths& found) const;
+
+  /// What each path stands for. That is itself, unless it is an alias.
+  std::map<std::string, Paths, std::less<>> meanings_;
+  std::map<std::string, Paths, std::less<>> imports_;
+  std::map<std::string, bool, std::less<>> exported_;
 };
 
 /// "a::b::c" gives "a::b::" and "c".
 std::pair<std::string_view, std::string_view> split_qualifier(std::string_view name);
 /// "a::b::" gives "a::".
 Spaces::Path outer_of(Spaces::Path path);
+/// "a::b::" gives "b::".
+std::string_view innermost_of(Spaces::Path path);
 
 }  // namespace warptab::read::code

@@ -3,6 +3,7 @@
 
 #include "read/source/c/preprocessor.hpp"
 #include "read/source/code/front_ends.hpp"
+#include "read/source/code/statement.hpp"
 #include "read/source/fortran/declarations.hpp"
 
 namespace warptab::read::code {
@@ -28,7 +29,9 @@ class FortranReader {
       if (tokens_.peek().is_name() && tokens_.peek(1).is(":")) drop(2);
       statement();
       while (!at_statement_end()) tokens_.take();
-      if (!is_format) note_mentions(tokens_.take_record());
+      std::vector<Token> taken = tokens_.take_record();
+      if (scopes_.block().kind == Block::space) note_access(Statement(taken));
+      if (!is_format) note_mentions(std::move(taken));
       tokens_.take();
       tokens_.take_record();
       close_loops(label);
@@ -58,6 +61,21 @@ class FortranReader {
                                       program_.mentions.here(Mention::Kind::writes, statement[at]));
     }
     note_fortran_mentions(std::move(statement), program_);
+  }
+
+  /// As in `private`, `public :: a, b` or `real, parameter, private :: c = 1`.
+  void note_access(const Statement& code) {
+    std::size_t colons = 0;
+    while (colons < code.size() && !code[colons].is("::")) ++colons;
+    const bool has_colons = colons < code.size();
+    for (std::size_t word = 0; word < (has_colons ? colons : 1); ++word) {
+      if (!code.has(word, "public private")) continue;
+      if (code.size() == 1) scopes_.set_exported("", code[word].is("public"));
+      const std::size_t first = (has_colons ? colons : word) + 1;
+      for (std::size_t at = first; at < code.size(); at = code.after(at)) {
+        if (at == first || code[at - 1].is(",")) scopes_.set_exported(code[at].text, code[word].is("public"));
+      }
+    }
   }
 
   /// The name that a TYPE statement defines, which is its last outside brackets.
@@ -146,20 +164,25 @@ class FortranReader {
     return true;
   }
 
+  std::string_view spelling_of_module(const Token& name) const {
+    const auto known = modules_.find(name.text);
+    return known == modules_.end() ? name.text : known->second;
+  }
+
   /// As in `use tables`, or `use, intrinsic :: iso_fortran_env, only: int32, wp => real64`.
   void use_statement() {
     const Token first = tokens_.peek();
     drop(tokens_.peek(1).is(",") ? 3 : 1);
     tokens_.accept("::");
-    const std::string_view module = modules_[tokens_.expect_name().text];
+    const std::string_view module = spelling_of_module(tokens_.expect_name());
     const bool has_list = tokens_.peek(1).is("only") && tokens_.peek(2).is(":");
     if (has_list) drop(3);
-    if (!has_list) scopes_.import_space(module, first);
+    if (!has_list) scopes_.import_spaces(scopes_.spaces_named(module, first.doubt()));
     while (!at_statement_end()) {
       const Token local = tokens_.take();
       if (!local.is_name()) continue;
       const Token old = tokens_.accept("=>") ? tokens_.take() : local;
-      Symbol* const symbol = module.empty() ? nullptr : scopes_.find(fmt::format("{}::{}", module, old.text));
+      Symbol* const symbol = scopes_.find(fmt::format("{}::{}", module, old.text));
       if (old.is(local.text)) {
         scopes_.import_name(local.text, symbol, local);
       } else {
@@ -169,12 +192,13 @@ class FortranReader {
   }
 
   /// Only a single constant keeps its value under the new name. `old` is null if its module is in another file.
-  void rename(const Token& name, const Token& old_name, const Symbol* old) {
+  void rename(const Token& name, const Token& old_name, Symbol* old) {
     Symbol& symbol = scopes_.declare(name.text, name.where(), scopes_.level());
+    if (old != nullptr && !old->is_constant) program_.mentions.add(*old, Mention::Kind::writes, old_name);
     if (old != nullptr && (!old->is_constant || old->is_table)) return;
     symbol.is_constant = true;
-    if (name.uncertainty != nullptr) {
-      symbol.problem = *name.uncertainty;
+    if (name.doubt() != nullptr) {
+      symbol.problem = *name.doubt();
     } else if (old != nullptr) {
       symbol.value = old->value;
       symbol.problem = old->problem;
@@ -191,6 +215,7 @@ class FortranReader {
     const Token word = tokens_.peek();
     if (word.is("interface") || (word.is("abstract") && tokens_.peek(1).is("interface"))) ++interfaces_;
     if (word.text.starts_with("end")) return end(word.is("end") ? tokens_.peek(1).text : word.text.substr(3));
+    if (word.is("submodule") && tokens_.peek(1).is("(")) return submodule();
     // Any prefix, such as PURE REAL(8), comes before the keyword.
     constexpr std::string_view prefixes =
         "pure impure elemental recursive integer real double precision logical complex character type attributes *";
@@ -215,6 +240,12 @@ class FortranReader {
     if (name.is_name()) dummy_arguments(name, ahead + 2);
     while (!at_statement_end()) tokens_.take();
     tokens_.excuse_all(0);
+    return true;
+  }
+
+  /// A submodule sees all names of its parent, so it is read as a further part of that.
+  bool submodule() {
+    scopes_.open(Block::space, tokens_.peek().where(), spelling_of_module(tokens_.peek(2)));
     return true;
   }
 
@@ -243,7 +274,7 @@ class FortranReader {
     }
     if (among(what, "if do select where forall type associate") || (what == "block" && !tokens_.peek(2).is("data"))) {
       close_block();
-    } else if (what.empty() || among(what, "\n ; program module subroutine function block blockdata")) {
+    } else if (what.empty() || among(what, "\n ; program module submodule subroutine function block blockdata")) {
       while (scopes_.level() > scopes_.unit_level()) scopes_.close();
       scopes_.close();
     }

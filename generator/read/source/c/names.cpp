@@ -1,0 +1,65 @@
+// Qualified names, such as `::lib::Traits<float>::size`.
+#include "read/source/c/types.hpp"
+
+namespace warptab::read::code {
+namespace {
+
+/// After one of these, a :: begins a name.
+constexpr std::string_view words_before_a_name =
+    "return else case const constexpr static extern inline typedef typename using namespace struct class enum public "
+    "protected private virtual int long short char unsigned float double auto void";
+
+}  // namespace
+
+std::string Types::peek_template_arguments(std::size_t& ahead) {
+  // A < that is not closed soon is a comparison.
+  constexpr std::size_t most_tokens = 100;
+  if (!tokens_.peek(ahead).is("<")) return {};
+  std::string spelling;
+  int angles = 0;
+  int brackets = 0;
+  for (std::size_t at = ahead; at < ahead + most_tokens; ++at) {
+    const Token token = tokens_.peek(at);
+    brackets += token.opens() - token.closes();
+    if (brackets == 0) angles += token.is("<") ? 1 : token.is(">") ? -1 : token.is(">>") ? -2 : 0;
+    if (token.at_end() || among(token.text, "; {") || brackets < 0 || angles < 0) break;
+    if (token.is_name() && tokens_.peek(at - 1).is_name()) spelling += ' ';
+    spelling += token.text.find(':') == std::string_view::npos ? token.text : ".";
+    if (angles > 0) continue;
+    ahead = at + 1;
+    return spelling;
+  }
+  return {};
+}
+
+std::string_view Types::peek_name(std::size_t& ahead) {
+  const bool is_global = tokens_.peek(ahead).is("::");
+  if (is_global) ++ahead;
+  if (!tokens_.peek(ahead).is_name()) return {};
+  const std::string_view first = tokens_.peek(ahead++).text;
+  if (!is_global && (!among(tokens_.peek(ahead).text, ":: <") || among(first, words_before_a_name))) return first;
+  std::string name = fmt::format("{}{}", is_global ? "::" : "", first);
+  for (std::size_t next = ahead;; next = ahead = next + 2) {
+    const std::string arguments = peek_template_arguments(next);
+    if (!tokens_.peek(next).is("::") || !tokens_.peek(next + 1).is_name()) break;
+    name.append(arguments).append("::").append(tokens_.peek(next + 1).text);
+  }
+  return name == first ? first : tokens_.keep(std::move(name));
+}
+
+std::string_view Types::take_name() {
+  std::size_t count = 0;
+  const std::string_view name = peek_name(count);
+  if (name.empty()) tokens_.unexpected("a name");
+  while (count-- > 0) tokens_.take();
+  return name;
+}
+
+std::string Types::peek_class_name() {
+  std::size_t ahead = 0;
+  while (among(tokens_.peek(ahead).text, "typedef typename const struct class enum")) ++ahead;
+  const std::string name(peek_name(ahead));
+  return name.empty() ? name : name + peek_template_arguments(ahead);
+}
+
+}  // namespace warptab::read::code
