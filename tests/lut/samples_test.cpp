@@ -140,6 +140,24 @@ TEST_F(Sampling, TakesEmptyCellsForHolesWhereThoseAreAllowed) {
   EXPECT_EQ(of(",5,6\n1,,2\n2,3,4\n4,5,\n", "holes=true"), "1 2 4 | 5 6 : nan 2 3 4 5 nan");
 }
 
+TEST_F(Sampling, TakesMissingRowsOfAGridForHolesWhereThoseAreAllowed) {
+  const std::string rows = "a,b,c\n1,10,5\n1,20,6\n2,20,7\n3,10,8\n";
+  EXPECT_EQ(of(rows, "inputs=a,b holes=true"), "1 2 3 | 10 20 : 5 6 nan 7 8 nan");
+  EXPECT_CONTAINS(of(rows, "inputs=a,b"), "or set holes = true");
+  EXPECT_CONTAINS(of("a,b,c\n1,10,5\n2,20,6\n3,30,7\n4,40,8\n", "inputs=a,b holes=true"), "they make no grid");
+}
+
+TEST_F(Sampling, KeepsFirstRowsThatHaveWordsInOtherColumns) {
+  const std::string rows = "size,a,b,c,d\n2,5,9,all,all\n4,6,9,all,3\n6,7,9,4,3\n8,8,9,4,3\n";
+  EXPECT_EQ(of(rows, "inputs=size outputs=a"), "2 4 6 8 : 5 6 7 8");
+  EXPECT_CONTAINS(of(rows), "t.csv:2:7: error: 'all' is not a number");
+}
+
+TEST_F(Sampling, ATransposedCurveHasARowForEachOutput) {
+  EXPECT_EQ(of("1 2 3\n4 5 6\n", "layout=array domain=0,1 transposed=true"), "0 0.5 1 : 1 4 2 5 3 6");
+  EXPECT_CONTAINS(of("1\n2\n3\n", "domain=0,1 transposed=true"), "these values are one list");
+}
+
 TEST_F(Sampling, ReadsAMatrixBehindEmptyColumns) {
   EXPECT_EQ(of(",,6,5\n,1,10,20\n,2,30,40\n"), "1 2 | 5 6 : 20 10 40 30");
 }

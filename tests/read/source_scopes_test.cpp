@@ -148,6 +148,18 @@ TEST(SourceScopes, AModuleKeepsItsPrivateNames) {
             "1 9");
 }
 
+TEST(SourceScopes, AMacroOfAMissingHeaderDoesNotHideTheBlockAfterIt) {
+  EXPECT_EQ(in_cpp("LIB_END\nLIB_BEGIN\nnamespace n { const int t[] = {1, 2}; }"), "1 2");
+  EXPECT_EQ(in_cpp("namespace n LIB_VISIBLE(default) { const int t[] = {1, 2}; }"), "1 2");
+  EXPECT_EQ(in_cpp("void f(int x) { LIB_USING if (x) { static const int t[] = {1, 2}; } }"), "1 2");
+}
+
+TEST(SourceScopes, ATemplateParameterMayBeATablesType) {
+  const std::string function = "template <class T> void f() { T const t[] = {0.5, 2}; }";
+  EXPECT_CONTAINS(in_cpp(function), "defines = [\"T=float\"]");
+  EXPECT_EQ(values_in("a.cpp", function, "t", {.defines = std::vector<std::string>{"T=float"}}), "0.5 2");
+}
+
 TEST(SourceScopes, AFunctionsImportsEndWithIt) {
   EXPECT_EQ(in_cpp("void f() { using namespace a; }\nvoid f(int) { using namespace b; const int t[] = {k, 9}; }"),
             "2 9");

@@ -164,6 +164,15 @@ TEST_F(Text, NeverTakesADamagedRowForATitleOrAComment) {
   EXPECT_EQ(cells("1,2\n#N/A,3\n4,#DIV/0!\n5,6%\nTotal,9\n"), "1 2/<#N/A> 3/4 <#DIV/0!>/5 <6%>/<Total> 9");
 }
 
+TEST_F(Text, KeepsSparseRowsAboveAFullOne) {
+  EXPECT_EQ(cells("id,x,y,z\na,1,2\nb\nc,3,4,5\n"), "<a> 1 2/<b>/<c> 3 4 5");
+  EXPECT_EQ(cells("id,x,y\na,1\nb,2\nc\nd,3,4\n"), "<a> 1/<b> 2/<c>/<d> 3 4");
+}
+
+TEST_F(Text, TakesAnInstrumentsSettingsForTitles) {
+  EXPECT_EQ(cells("UNITS,nm\nFIRST,400\nLAST,500\nPOINTS,2\nDATA\n400,1\n500,2\n"), "400 1/500 2");
+}
+
 TEST_F(Text, KeepsColumnsOfText) {
   EXPECT_EQ(cells("id,x,note\na,1,so so\nb,2,\n"), "<a> 1 <so so>/<b> 2");
   EXPECT_EQ(cells("x,y,note\n1,2,first\n3,4,\n"), "1 2 <first>/3 4");

@@ -35,7 +35,8 @@ void check_order(const SourceAxis& axis, bool descending) {
       fail(axis.where(i),
            "{} is {} after {}, but an axis must rise or fall throughout\n"
            "note: correct the knot; for a table in columns, inputs chooses another column, and layout = \"long\" sorts "
-           "the rows; if the first row holds knots, set layout = \"matrix\"",
+           "the rows\n"
+           "note: set layout = \"matrix\" if the first row holds knots, or \"array\" if the file holds only values",
            axis.name, axis.at(i), axis.at(i - 1));
     }
     if (i >= 2 && axis.at(i) == axis.at(i - 2)) {

@@ -38,7 +38,8 @@ void refuse_row_numbers(const TextTable& table, const Columns& candidates) {
   const bool is_axis = next.is_monotone() && next.at(0) != next.knots.back().real();
   if (!is_axis && !completes_grid(table, std::span(candidates).subspan(1))) return;
   fail(table.where(table.cell(0, candidates[0])),
-       "{} may be the input, or only row numbers before the input {}\nnote: choose with inputs = {} or inputs = {}",
+       "{} may be the input, or only row numbers before the input {}\n"
+       "note: choose with inputs = {} or inputs = {}; with the second, set outputs too, to leave the row numbers out",
        column_name(table, candidates[0]), next.name, table.dropped_columns + candidates[0] + 1,
        table.dropped_columns + candidates[1] + 1);
 }
@@ -50,7 +51,7 @@ void refuse_empty_cells(const TextTable& table, const Columns& outputs) {
       if (cell.kind != Number::Kind::unset) continue;
       fail(table.where(cell),
            "this cell is empty, but {} needs a number in every row\n"
-           "note: fill the cell, leave the column out with outputs, or leave rows out with lines",
+           "note: fill the cell, set holes = true, leave the column out with outputs, or leave rows out with lines",
            column_name(table, column));
     }
   }
@@ -124,7 +125,7 @@ SourceGrid grid_of_columns(const TextTable& table, const manifest::LutOptions& o
   for (const std::size_t column : outputs) grid.outputs.push_back(column_name(table, column));
   if (!*options.holes) refuse_empty_cells(table, outputs);
   grid.values = numbers_in(table, outputs, *options.holes);
-  if (long_form) fill_long_form(grid, table, inputs);
+  if (long_form) fill_long_form(grid, table, inputs, *options.holes);
 
   if (!options.inputs.given() && (inputs.size() + outputs.size() > 2 || !table.names.empty())) {
     grid.notes.push_back(

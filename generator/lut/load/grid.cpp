@@ -77,14 +77,22 @@ SourceGrid bare_grid(const read::Dataset& array, const manifest::LutOptions& opt
   }
   if (axes > most_axes) fail(file.whole(), "the array has {} axes, but a table has at most {}", axes, most_axes);
 
-  SourceGrid grid{
-      .file = &file, .outputs = output_names(shape.size() > axes ? shape.back() : 1), .type = array.type, .bare = true};
   const bool transposed = options.transposed.value_or(false);
-  grid.values = (transposed ? read::permute(array.values, shape, read::reversed_order(axes)) : array.values);
-  if (shape.size() > axes) grid.notes.push_back(fmt::format("took the last extent for {} outputs", shape.back()));
+  if (transposed && shape.size() == 1) {
+    fail(options.transposed.where(),
+         "transposed needs rows and columns, but these values are one list; give its shape");
+  }
+  // A curve has no axes to exchange, so there the outputs come first.
+  const bool outputs_first = transposed && axes == 1;
+  const std::size_t outputs = shape.size() == axes ? 1 : outputs_first ? shape.front() : shape.back();
+  const std::size_t turned = outputs_first ? 2 : axes;
+  SourceGrid grid{.file = &file, .outputs = output_names(outputs), .type = array.type, .bare = true};
+  grid.values = transposed ? read::permute(array.values, shape, read::reversed_order(turned)) : array.values;
+  if (shape.size() > axes && !outputs_first)
+    grid.notes.push_back(fmt::format("took the last extent for {} outputs", outputs));
   const bool endpoint = domain.empty() || *options.endpoint;
   for (std::size_t axis = 0; axis < axes; ++axis) {
-    const std::size_t subscript = transposed ? axes - 1 - axis : axis;
+    const std::size_t subscript = transposed ? turned - 1 - axis : axis;
     const double low = domain.empty() ? first_index(array, subscript) : domain[2 * axis].real();
     const double high = domain.empty() ? low + (shape[subscript] - 1.0) : domain[2 * axis + 1].real();
     if (!domain.empty() && low == high) fail(domain[2 * axis].where, "the two ends of a domain must differ");

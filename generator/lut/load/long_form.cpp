@@ -17,6 +17,10 @@ using read::Number;
 using read::TextTable;
 using Rows = std::vector<std::uint32_t>;
 
+constexpr std::uint32_t no_row = UINT32_MAX;
+/// Rows make a grid if it has at most this many points for each.
+constexpr double most_points_a_row = 3;
+
 /// A column's distinct values, in ascending order.
 SourceAxis distinct(const SourceAxis& cells) {
   // A program that computes a knot anew for each row may print 3.2 in one and 3.1999999999999997 in the next.
@@ -77,7 +81,7 @@ bool advance(Point& point, std::span<const Factor> factors) {
 }
 
 /// A mistyped knot makes a whole line of holes, so point at the knot that fewest rows have.
-[[noreturn]] void refuse_hole(std::span<const Factor> factors, const Point& hole, Location near) {
+[[noreturn]] void refuse_hole(std::span<const Factor> factors, const Point& hole, Location near, bool holes) {
   for (std::size_t axis = 0; axis < factors.size(); ++axis) {
     const Factor& factor = factors[axis];
     const bool lone = std::ranges::count(factor.knot_of_row, hole[axis]) == 1;
@@ -85,8 +89,9 @@ bool advance(Point& point, std::span<const Factor> factors) {
   }
   fail(near,
        "the grid has a hole: no row has {}\n"
-       "note: add the row or correct a knot; if these columns are not the inputs, name those with the key inputs",
-       describe(factors, hole));
+       "note: {}; if these columns are not the inputs, name those with the key inputs",
+       describe(factors, hole),
+       holes ? "so few points have a row that they make no grid" : "add the row, correct a knot, or set holes = true");
 }
 
 /// A stable counting sort.
@@ -99,8 +104,8 @@ Rows sorted_by(const Factor& factor, const Rows& rows) {
   return sorted;
 }
 
-/// The rows in the order of the grid's points, each of which must have just one.
-Rows rows_in_grid_order(const TextTable& table, std::span<const Factor> factors) {
+/// The row of each of the grid's points, in their order.
+Rows rows_in_grid_order(const TextTable& table, std::span<const Factor> factors, bool holes) {
   Rows rows(table.rows.size());
   std::iota(rows.begin(), rows.end(), 0);
   for (std::size_t axis = factors.size(); axis-- > 0;) rows = sorted_by(factors[axis], rows);
@@ -114,13 +119,20 @@ Rows rows_in_grid_order(const TextTable& table, std::span<const Factor> factors)
     fail(where(twice[1]), "a second row has {}\nnote: the first is at {}", describe(factors, point_of(*twice)),
          where(*twice).text());
   }
+  double points = 1;
+  for (const Factor& factor : factors) points *= factor.axis.knots.size();
+  // Points that are scattered, and lie on no grid, leave almost all of one empty.
+  const bool allows_holes = holes && points <= most_points_a_row * rows.size();
+  Rows row_of_point;
   Point wanted{};
   std::size_t place = 0;
   do {
-    const std::size_t row = rows[std::min(place++, rows.size() - 1)];
-    if (point_of(row) != wanted) refuse_hole(factors, wanted, where(row));
+    const std::size_t row = rows[std::min(place, rows.size() - 1)];
+    const bool has_row = point_of(row) == wanted;
+    if (!has_row && !allows_holes) refuse_hole(factors, wanted, where(row), holes);
+    row_of_point.push_back(has_row ? rows[place++] : no_row);
   } while (advance(wanted, factors));
-  return rows;
+  return row_of_point;
 }
 
 struct Fit {
@@ -151,7 +163,7 @@ std::size_t count_inputs(const TextTable& table, std::span<const std::size_t> co
   // Jumps explain some repeats in a column that is in order; nothing but a grid explains more.
   const bool jumps_fit = !long_form && first.is_monotone() && table.rows.size() < 2 * knots;
   const Fit fit = best_grid(table, columns, knots);
-  return fit.misfit < (jumps_fit ? 1.3 : 3) ? fit.inputs : 1;
+  return fit.misfit < (jumps_fit ? 1.3 : most_points_a_row) ? fit.inputs : 1;
 }
 
 bool completes_grid(const TextTable& table, std::span<const std::size_t> columns) {
@@ -160,13 +172,16 @@ bool completes_grid(const TextTable& table, std::span<const std::size_t> columns
   return knots > 1 && best_grid(table, columns, knots).misfit == 1;
 }
 
-void fill_long_form(SourceGrid& grid, const TextTable& table, std::span<const std::size_t> inputs) {
+void fill_long_form(SourceGrid& grid, const TextTable& table, std::span<const std::size_t> inputs, bool holes) {
   std::vector<Factor> factors;
   for (const std::size_t column : inputs) factors.push_back(factor_of(axis_of(table, column)));
   const std::size_t outputs = grid.outputs.size();
-  const auto rows = std::make_shared<const Rows>(rows_in_grid_order(table, factors));
-  grid.values = grid.values.gather(
-      grid.values.size(), [=](std::size_t index) { return (*rows)[index / outputs] * outputs + index % outputs; });
+  const auto rows = std::make_shared<const Rows>(rows_in_grid_order(table, factors, holes));
+  grid.values = {rows->size() * outputs, [=, values = grid.values](std::size_t index) {
+                   const std::uint32_t row = (*rows)[index / outputs];
+                   return row == no_row ? Number::of_real(NAN, Location::whole_file)
+                                        : values[row * outputs + index % outputs];
+                 }};
   for (Factor& factor : factors) grid.axes.push_back(std::move(factor.axis));
 }
 

@@ -16,7 +16,8 @@ std::size_t count_inputs(const read::TextTable& table, std::span<const std::size
 /// Whether two or more leading columns have as many combinations as the table has rows.
 bool completes_grid(const read::TextTable& table, std::span<const std::size_t> columns);
 
-/// Gives the grid its axes, and sorts its values, which come row by row. Fails at a hole or a repeated point.
-void fill_long_form(SourceGrid& grid, const read::TextTable& table, std::span<const std::size_t> inputs);
+/// Gives the grid its axes, and sorts its values, which come row by row. Fails at a repeated point. A point that has no
+/// row is NaN with `holes`, and otherwise an error.
+void fill_long_form(SourceGrid& grid, const read::TextTable& table, std::span<const std::size_t> inputs, bool holes);
 
 }  // namespace warptab::lut

@@ -135,7 +135,7 @@ const Array& find_array(std::span<const Array> arrays, std::string_view symbol, 
     for (const Array& array : arrays) all.push_back(&array);
     fail(asked,
          "the source gives constant values to no array named '{}'{}\n"
-         "note: if C, C++ or Python code computes it, set run = true",
+         "note: if C, C++ or Python code computes it, set run = true; if an #if leaves its header out, set defines",
          symbol, listing(all));
   }
   if (matches[0]->problem) throw Error(*matches[0]->problem);

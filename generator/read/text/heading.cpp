@@ -1,5 +1,6 @@
-// The first row of numbers alone is surely data, and serves as a model. The data starts at the first row that has a
-// number wherever the model has one, or higher up for as long as rows look like the model with one cell damaged:
+// The first row of numbers alone is surely data, and serves as a model. The data starts at the first row that has
+// numbers, and no word, where the model has numbers, or higher up for as long as rows have most of those numbers, or
+// all but one:
 //
 //   Run 7 of 9        a title: it has too many words
 //   x,y               the header: it has no number
@@ -48,24 +49,32 @@ std::vector<Row> rows_to_model(const SourceFile& file, Dialect dialect) {
   return rows;
 }
 
+/// A row may leave cells empty, but a single number among those is more likely part of a title.
 bool follows_model(const Cells& cells, const Cells& model) {
+  std::size_t filled = 0;
+  std::size_t empty = 0;
   for (std::size_t column = 0; column < model.size(); ++column) {
-    if (model[column].is_number() && (column >= cells.size() || !cells[column].is_numeric())) return false;
+    if (!model[column].is_number()) continue;
+    if (column < cells.size() && cells[column].is_word()) return false;
+    ++(column < cells.size() && cells[column].is_numeric() ? filled : empty);
   }
-  return std::ranges::any_of(cells, &Cell::is_number);
+  return (empty == 0 || filled > 1) && std::ranges::any_of(cells, &Cell::is_number);
 }
 
 /// `above` is the row before this one, or empty.
 bool may_be_damaged_row(const Cells& cells, const Cells& model, const Cells& above) {
   if (std::ranges::none_of(cells, &Cell::is_numeric)) return false;
   std::size_t misplaced_words = 0;
+  std::size_t numbers_in_place = 0;
   for (std::size_t column = 0; column < std::min(cells.size(), model.size()); ++column) {
     // After a number, a dash stands for a missing value. Otherwise it may be a unit.
     const bool is_missing = cells[0].is_number() && is_dash(cells[column].text);
     misplaced_words += model[column].is_number() && cells[column].is_word() && !is_missing ? 1 : 0;
+    numbers_in_place += model[column].is_number() && cells[column].is_number() ? 1 : 0;
   }
   if (misplaced_words == 0) return true;
-  if (misplaced_words > 1 || std::ranges::none_of(cells, &Cell::is_number)) return false;
+  if (misplaced_words > 1) return numbers_in_place > misplaced_words;
+  if (std::ranges::none_of(cells, &Cell::is_number)) return false;
   // An empty first cell before a name marks the header above an index.
   if (cells[0].text.empty() && model[0].is_number() && above.empty()) return false;
   if (cells.size() == model.size()) return true;
@@ -105,6 +114,21 @@ Cells include_damaged_rows(std::span<const Row> rows, std::size_t& first, Dialec
   return {};
 }
 
+/// Titles stand above the names of the columns. So where more rows follow those than a header has, the data starts at
+/// the first of them that holds a number and starts as the model does, with a number or with a label.
+std::size_t first_row_under_names(std::span<const Row> rows, std::size_t first) {
+  const std::size_t width = rows.back().cells.size();
+  const auto has_names = [&](const Row& row) { return row.cells.size() >= width && is_row_of_names(row.cells); };
+  const auto is_data = [&](const Row& row) {
+    return row.cells[0].is_number() == rows.back().cells[0].is_number() &&
+           std::ranges::any_of(row.cells, &Cell::is_number);
+  };
+  std::size_t under = first;
+  while (under > 0 && !has_names(rows[under - 1])) --under;
+  if (under == 0 || first - under < most_header_rows) return first;
+  return std::find_if(rows.begin() + under, rows.begin() + first, is_data) - rows.begin();
+}
+
 }  // namespace
 
 Heading find_heading(const SourceFile& file, Dialect dialect, const TextOptions& options) {
@@ -114,6 +138,7 @@ Heading find_heading(const SourceFile& file, Dialect dialect, const TextOptions&
   std::size_t first = std::ranges::find_if(rows, follows) - rows.begin();
   const std::size_t width = rows[first].cells.size();
   const Cells numbers_above = include_damaged_rows(rows, first, dialect, options);
+  if (numbers_above.empty() && dialect.delimiter != ' ') first = first_row_under_names(rows, first);
   if (options.header == false && first > 0 && rows[first - 1].cells.size() == width) --first;
 
   Heading heading{.data_line = rows[first].line};

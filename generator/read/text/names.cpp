@@ -42,10 +42,9 @@ Cells split_names(const SourceFile& file, std::string_view text, Dialect dialect
 
 /// The header rows that end on line `last`. They are all comments, or none is.
 std::vector<Cells> headers_ending_at(const SourceFile& file, std::uint32_t last, Dialect dialect, std::size_t width) {
-  constexpr std::size_t most_rows = 3;
   std::vector<Cells> rows;
   const bool in_comments = line_of(file, last).content.empty();
-  for (std::uint32_t number = last; number > 0 && rows.size() < most_rows; --number) {
+  for (std::uint32_t number = last; number > 0 && rows.size() < most_header_rows; --number) {
     const Line line = line_of(file, number);
     const Cells cells = split_names(file, in_comments ? line.comment : line.content, dialect, width);
     if (cells.empty() || (in_comments && (!line.content.empty() || std::ranges::any_of(cells, &Cell::is_number))))

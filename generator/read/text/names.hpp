@@ -12,6 +12,8 @@
 
 namespace warptab::read {
 
+inline constexpr std::size_t most_header_rows = 3;
+
 /// The header rows of data that is `width` cells wide, that with the names first. They are the last of `lines_above`,
 /// or failing that the comments just above the data.
 std::vector<Cells> find_headers(const SourceFile& file, std::span<const std::uint32_t> lines_above,

@@ -95,7 +95,7 @@ const CType& Initialiser::read(const CType& declared) {
         has_numbers_ || number || token.painted || token.uncertainty != nullptr || (ahead == 7 && token.opens());
   }
   if (type->problem) throw Error(*type->problem);
-  if (!type->is_aggregate()) fail(where, "the type '{}' is not known{}", type->name, tokens_.missing_header_note());
+  if (!type->is_aggregate()) fail(where, "the type '{}' is not known{}", type->name, remedy_for(*type));
 
   const std::size_t count = braces(*type, leaves_, 0);
   if (tokens_.depth() > depth) tokens_.expect(")");
@@ -180,6 +180,11 @@ const CType* Initialiser::written_type() {
   return tokens_.peek().is_name() && types_.starts_aggregate_type() ? &types_.type_id() : nullptr;
 }
 
+std::string Initialiser::remedy_for(const CType& unknown) const {
+  return fmt::format("{}\nnote: read a file that declares it, or say what it is, as in defines = [\"{}=float\"]",
+                     tokens_.missing_header_note(), unknown.name);
+}
+
 bool Initialiser::copy_named_array(const CType& type, Value& leaves, std::size_t first) {
   std::size_t ahead = 0;
   const Symbol* named = tokens_.peek().is_name() ? program_.scopes.find(types_.peek_name(ahead)) : nullptr;
@@ -223,8 +228,7 @@ void Initialiser::object(const CType& type, Value& leaves, std::size_t position)
   } else if (tokens_.peek().is("{")) {
     const Location where = tokens_.take().where();
     const Nesting nesting(depth_, where);
-    if (type.kind == Kind::unknown)
-      fail(where, "the type '{}' is not known{}", type.name, tokens_.missing_header_note());
+    if (type.kind == Kind::unknown) fail(where, "the type '{}' is not known{}", type.name, remedy_for(type));
     if (!tokens_.peek().is("}")) object(type, leaves, position);
     tokens_.accept(",");
     tokens_.expect("}");
@@ -257,8 +261,7 @@ void Initialiser::store(const CType& type, Constant value, Location where, Value
   // Any type that holds such an integer keeps it; what a type does to other numbers depends on which it is.
   if (type.kind == Kind::unknown &&
       (value.is_real || value.whole < 0 || type.name.find("half") != std::string_view::npos)) {
-    fail(where, "the type '{}' is not known, so neither is this value in it{}", type.name,
-         tokens_.missing_header_note());
+    fail(where, "the type '{}' is not known, so neither is this value in it{}", type.name, remedy_for(type));
   }
   if (file_ == nullptr) file_ = where.file;
   leaves.set(position, value.as_number(where.file == file_ ? where : where.file->whole()));

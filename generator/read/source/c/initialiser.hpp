@@ -48,6 +48,7 @@ class Initialiser {
   void designate(std::vector<Cursor>& path);
   void element(std::vector<Cursor>& path, Value& leaves);
   const CType* written_type();
+  std::string remedy_for(const CType& unknown) const;
   bool copy_named_array(const CType& type, Value& leaves, std::size_t first);
   void object(const CType& type, Value& leaves, std::size_t first);
   void scalar(const CType& type, Value& leaves, std::size_t position);

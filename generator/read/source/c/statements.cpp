@@ -199,10 +199,22 @@ class CReader {
       if (scopes_.in_function()) scopes_.note_label();
       tokens_.take();
       tokens_.take();
+    } else if (!word.is("using") && is_bare_macro()) {
+      tokens_.take();
     } else {
       return false;
     }
     return true;
+  }
+
+  /// Whether the next name is a macro of a missing header that needs no semicolon, such as BEGIN_NAMESPACE. That shows
+  /// where only such names stand before a keyword that starts a statement.
+  bool is_bare_macro() {
+    constexpr std::size_t most_in_a_row = 8;
+    for (std::size_t ahead = 1; ahead <= most_in_a_row && tokens_.peek(ahead).is_name(); ++ahead) {
+      if (among(tokens_.peek(ahead).text, "namespace template using if for while do switch return")) return true;
+    }
+    return false;
   }
 
   /// The class or namespace that is named next.
@@ -216,6 +228,11 @@ class CReader {
     if (word.is("extern")) tokens_.take();
     if (is_inline) scopes_.import_spaces({fmt::format("{}{}::", scopes_.block().scope, name)});
     if (tokens_.accept("=")) scopes_.add_alias(name, next_class());
+    if (word.is("namespace") && tokens_.peek().is_name() && tokens_.peek(1).is("(")) {
+      // A macro that stands for an attribute.
+      tokens_.take();
+      tokens_.skip();
+    }
     if (tokens_.peek().is("{")) {
       open(Scopes::Kind::space, End::brace, name);
       tokens_.take();
@@ -226,10 +243,11 @@ class CReader {
     std::size_t after = 0;
     const std::string_view name = types_.peek_name(after);
     if (name.empty() || among(name, "return goto throw delete new")) return name.empty() && tokens_.peek().is("[");
+    const Token next = tokens_.peek(after);
+    if (next.is_name()) return !among(next.text, "and or");
     const Symbol* known = scopes_.find(name);
     if (known != nullptr && !known->is_type) return false;
-    const Token next = tokens_.peek(after);
-    return next.is_name() || among(next.text, "* & <") || among(name, "alignas __align__ __attribute__") ||
+    return among(next.text, "* & <") || among(name, "alignas __align__ __attribute__") ||
            (types_.starts_type() && !next.is("("));
   }
 
