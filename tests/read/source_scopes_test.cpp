@@ -133,6 +133,18 @@ TEST(SourceScopes, AMemberBelowAMethodMayHideTheConstantThatItsTableTook) {
   EXPECT_EQ(in_cpp("const int k = 3;\n" + method + "static const int m = 4; };"), "3 9");
 }
 
+TEST(SourceScopes, DefinesGivesTheConstantsOfAModuleInAnotherFile) {
+  for (const char* use : {"use kinds", "use kinds, only: wp, scale", "use kinds, only: wp => dp, scale"}) {
+    const std::string text = std::string(use) + "\nreal(wp), parameter :: t(2) = [0.1_wp, 2.0_WP] * scale\nend\n";
+    const auto with = [&](std::vector<std::string> defines) {
+      return values_in("a.f90", text, "t", {.defines = defines});
+    };
+    EXPECT_CONTAINS(with({}), "as in defines = [\"wp=8\"]");
+    EXPECT_EQ(with({"wp=8", "scale=0.5"}), "0.05 1");
+    EXPECT_EQ(with({"wp=4", "scale=1.0"}), "0.10000000149011612 2");
+  }
+}
+
 TEST(SourceScopes, AModuleKeepsItsPrivateNames) {
   const auto with = [](const std::string& declarations) {
     return values_in("a.f90", "module a\n" + declarations +

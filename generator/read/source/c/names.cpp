@@ -1,4 +1,4 @@
-// Qualified names, such as `::lib::Traits<float>::size`.
+// Qualified names, such as `::lib::Traits<float>::size`, and the statements that shorten them.
 #include "read/source/c/types.hpp"
 
 namespace warptab::read::code {
@@ -60,6 +60,26 @@ std::string Types::peek_class_name() {
   while (among(tokens_.peek(ahead).text, "typedef typename const struct class enum")) ++ahead;
   const std::string name(peek_name(ahead));
   return name.empty() ? name : name + peek_template_arguments(ahead);
+}
+
+Spaces::Paths Types::peek_spaces() { return program_.scopes.spaces_named(peek_class_name(), tokens_.peek().doubt()); }
+
+void Types::using_statement() {
+  Scopes& scopes = program_.scopes;
+  const Token first = tokens_.peek();
+  if (tokens_.accept("namespace") || tokens_.accept("enum")) return scopes.import_spaces(peek_spaces());
+  if (tokens_.peek(1).is("=")) {
+    const Token name = tokens_.expect_name();
+    tokens_.take();
+    scopes.add_alias(name.text, peek_spaces());
+    return name_type(name.text, name.where(), with_uncertainty(type_id(), first.doubt()));
+  }
+  do {
+    const std::string_view name = take_name();
+    const std::string_view last = split_qualifier(name).second;
+    scopes.add_alias(last, scopes.spaces_named(name, first.doubt()));
+    scopes.import_name(last, scopes.find(name), first);
+  } while (tokens_.accept(","));
 }
 
 }  // namespace warptab::read::code

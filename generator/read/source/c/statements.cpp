@@ -217,9 +217,6 @@ class CReader {
     return false;
   }
 
-  /// The class or namespace that is named next.
-  Spaces::Paths next_class() { return scopes_.spaces_named(types_.peek_class_name(), tokens_.peek().doubt()); }
-
   /// The start of a namespace, of its alias, or of `extern "C"`.
   void name_space(bool is_inline) {
     const Token word = tokens_.take();
@@ -227,7 +224,7 @@ class CReader {
     const std::string_view name = tokens_.peek().is_name() ? types_.take_name() : "";
     if (word.is("extern")) tokens_.take();
     if (is_inline) scopes_.import_spaces({fmt::format("{}{}::", scopes_.block().scope, name)});
-    if (tokens_.accept("=")) scopes_.add_alias(name, next_class());
+    if (tokens_.accept("=")) scopes_.add_alias(name, types_.peek_spaces());
     if (word.is("namespace") && tokens_.peek().is_name() && tokens_.peek(1).is("(")) {
       // A macro that stands for an attribute.
       tokens_.take();
@@ -276,7 +273,7 @@ class CReader {
   /// Returns whether the statement is over, as it is where a function's body or a macro call's successor begins.
   bool declaration() {
     if (tokens_.accept("using")) {
-      using_statement();
+      types_.using_statement();
       return false;
     }
     const std::string class_name = tokens_.peek().is("typedef") ? types_.peek_class_name() : "";
@@ -305,22 +302,6 @@ class CReader {
       skip_item(depth);
     } while (tokens_.accept(","));
     return false;
-  }
-
-  void using_statement() {
-    const Token first = tokens_.peek();
-    if (tokens_.accept("namespace") || tokens_.accept("enum")) return scopes_.import_spaces(next_class());
-    if (tokens_.peek(1).is("=")) {
-      const Token name = tokens_.expect_name();
-      tokens_.take();
-      scopes_.add_alias(name.text, next_class());
-      return types_.name_type(name.text, name.where(), types_.with_uncertainty(types_.type_id(), first.doubt()));
-    }
-    do {
-      const std::string_view name = types_.take_name();
-      scopes_.add_alias(split_qualifier(name).second, scopes_.spaces_named(name, first.doubt()));
-      scopes_.import_name(split_qualifier(name).second, scopes_.find(name), first);
-    } while (tokens_.accept(","));
   }
 
   /// Whether the parenthesis after a declarator holds a constructor's arguments, as in `A a(t[1])`, and no parameters.

@@ -88,6 +88,10 @@ class Types {
   std::string_view take_name();
   /// The class that the next type may be, with its template arguments.
   std::string peek_class_name();
+  /// The classes or namespaces that this name may mean.
+  Spaces::Paths peek_spaces();
+  /// Reads what follows the word `using`.
+  void using_statement();
   /// A name with its pointers and extents. It stops before a function's parameters.
   Declarator declarator(const CType& base, bool name_is_optional = false);
   /// Whether the name of an array, struct or vector type comes next.

@@ -164,6 +164,8 @@ Value Evaluator::variable(const Node& node) {
     if (node.kind == Kind::call || (node.kind == Kind::member && node.text == "T")) return call_function(*this, node);
     const std::optional<Constant> constant = library_constant(language_, named.name);
     if (constant && named.subscripts.empty() && is_from_library(root_of(node).text)) return {*constant, node.where};
+    if (const auto kind = given_kinds.find(named.name); kind != given_kinds.end())
+      return {Constant::of_integer(kind->second), node.where};
     if (named.name.empty()) fail(node.where, "warptab cannot evaluate this{}", run_note(language_));
     if (const auto left_out = left_out_names.find(named.name); left_out != left_out_names.end()) {
       throw Error(left_out->second);

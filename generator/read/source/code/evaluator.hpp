@@ -55,6 +55,8 @@ class Evaluator {
   std::set<std::string, std::less<>> own_functions;
   /// The names declared in code that an unsettled macro leaves out, each with the error that says so.
   std::map<std::string, Error, std::less<>> left_out_names;
+  /// Fortran: the kinds that the key `defines` gives, by name. No macro reaches the suffix of `0.5_wp`.
+  std::map<std::string, int, std::less<>> given_kinds;
   /// A note for errors about unknown names.
   std::string unknown_name_note;
 

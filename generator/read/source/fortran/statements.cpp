@@ -16,11 +16,18 @@ class FortranReader {
         parser_(Language::fortran, tokens_),
         program_(program),
         scopes_(program.scopes),
-        declarations_(program) {}
+        declarations_(program) {
+    for (const std::string& define : options.defines.value_or(std::vector<std::string>())) {
+      const std::size_t equals = define.find('=');
+      const std::string value = define.substr(equals + 1);
+      if (among(value, "1 2 4 8 16"))
+        program.evaluator.given_kinds[lower_ascii(define.substr(0, equals))] = std::stoi(value);
+    }
+  }
 
   void read() {
     while (!tokens_.peek().at_end()) {
-      program_.evaluator.unknown_name_note = tokens_.missing_header_note();
+      program_.evaluator.unknown_name_note = tokens_.missing_header_note() + missing_module_note_;
       left_out_statements();
       const std::string_view label = tokens_.peek().kind == Token::Kind::number ? tokens_.take().text : "";
       const bool ends_loop = !loops_.empty() && loops_.back().label == label;
@@ -174,7 +181,12 @@ class FortranReader {
     const Token first = tokens_.peek();
     drop(tokens_.peek(1).is(",") ? 3 : 1);
     tokens_.accept("::");
-    const std::string_view module = spelling_of_module(tokens_.expect_name());
+    const Token name = tokens_.expect_name();
+    const std::string_view module = spelling_of_module(name);
+    if (!modules_.contains(name.text) && !name.text.starts_with("iso_")) {
+      missing_module_note_ =
+          "\nnote: if it comes from a module in another file, give its value, as in defines = [\"wp=8\"]";
+    }
     const bool has_list = tokens_.peek(1).is("only") && tokens_.peek(2).is(":");
     if (has_list) drop(3);
     if (!has_list) scopes_.import_spaces(scopes_.spaces_named(module, first.doubt()));
@@ -205,8 +217,8 @@ class FortranReader {
     } else if (const std::optional<Constant> kind = library_constant(Language::fortran, old_name.text)) {
       symbol.value = Value(*kind, name.where());
     } else {
-      symbol.problem =
-          Error(old_name.where(), fmt::format("'{}' is not defined, so its value is not known", old_name.text));
+      symbol.problem = Error(name.where(), fmt::format("'{}' is not defined, so its value is not known{}", name.text,
+                                                       missing_module_note_));
     }
   }
 
@@ -326,6 +338,7 @@ class FortranReader {
   int interfaces_ = 0;
   /// How the file spells each of its modules, by its name in lower case.
   std::map<std::string_view, std::string_view> modules_;
+  std::string missing_module_note_;
   /// The derived type that was begun last, and the components' names by that of their type.
   std::string_view type_name_;
   std::multimap<std::string_view, std::string_view> components_;
