@@ -27,7 +27,8 @@ constexpr std::string_view names =
 constexpr std::string_view keys =
     "defines language as_written lines shape transposed "
     "symbol header delimiter decimal dimensions first_dimension bits columns values identity recurrence stored_by "
-    "fields surplus layout inputs outputs axes blocks members domain endpoint interpolation outside type constants";
+    "fields surplus layout inputs outputs axes blocks members domain endpoint interpolation outside type constants "
+    "holes";
 
 void parse_queries(const SourceFile& file) {
   lut::Table table{{"x", "y"}, {"z"}, lut::Samples{}};
