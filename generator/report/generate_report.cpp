@@ -39,11 +39,8 @@ std::string contents_of(const lut::Table& table) {
 }
 
 /// The notes that say how a result was decided.
-std::vector<std::string> inferences_of(const plan::LoadedTable& loaded, const manifest::TableOptions& options) {
-  if (const auto* table = std::get_if<std::shared_ptr<const sobol::Table>>(&loaded.data)) {
-    // The old program's own points have confirmed the reading.
-    return options.expect.given() ? std::vector<std::string>() : (*table)->inferred;
-  }
+std::vector<std::string> inferences_of(const plan::LoadedTable& loaded) {
+  if (const auto* table = std::get_if<std::shared_ptr<const sobol::Table>>(&loaded.data)) return (*table)->assumed;
   // Nearly every CSV file is read as columns, and a table that does not reproduce `expect` is an error.
   std::vector<std::string> notes = loaded.notes;
   std::erase_if(notes, [](std::string_view line) {
@@ -62,8 +59,7 @@ std::string table_report(const plan::Project& project, std::size_t table, const 
   std::string text = fmt::format("{}: {}, {}, {}{}\n", offer.name, contents, byte_size(chosen.bytes), choice.summary,
                                  choice.pinned ? " (from the lock file)" : "");
   if (verbose) text += fmt::format("  {}: {}\n", plan::describe(chosen), choice.reason);
-  const std::vector<std::string> notes =
-      verbose ? loaded.notes : inferences_of(loaded, manifest::common(project.manifest.tables[table]));
+  const std::vector<std::string> notes = verbose ? loaded.notes : inferences_of(loaded);
   for (const std::string& line : notes) text += fmt::format("  {}\n", line);
   return text;
 }

@@ -46,7 +46,7 @@ void check_dimensions(const Table& table, const Stream& stream, const SobolOptio
                                 stream.position(0), dimensions + 1, dimensions, dimensions));
 }
 
-void note_evidence(Trial& trial, const Stream& stream, const SobolOptions& options) {
+void note_evidence(Trial& trial, const Reading& reading, const Stream& stream, const SobolOptions& options) {
   Table& table = trial.table;
   const std::size_t dimensions = std::min(stream.dimensions(), table.matrices.dimensions());
   table.notes.push_back(conventions(trial.rules, options));
@@ -57,6 +57,12 @@ void note_evidence(Trial& trial, const Stream& stream, const SobolOptions& optio
                                       trial.result.inexact));
   }
   std::vector<std::string> open = unconfirmed(table, trial.rules, stream);
+  // However many digits are printed, a word that is rounded to float first differs from one that is cut at index 2^24.
+  const bool gives_floats = trial.rules.output == output::uniform_float || trial.rules.output == output::normal_float;
+  if (!open.empty() && gives_floats && reading.in_source_code && !options.like.given() && !options.mapping.given()) {
+    table.assumed.push_back(
+        fmt::format("the points do not confirm {}; set it as the program has it", fmt::join(open, ", ")));
+  }
   std::uint64_t indices = 0;
   for (std::size_t point = 0; point < stream.size(); ++point)
     indices |= stream.position(point) + trial.rules.first_index;
@@ -79,6 +85,7 @@ Table settle(const std::vector<Reading>& readings, const Stream& stream, const S
   }
   if (matching.empty()) report_difference(*best, readings, stream, options, inputs);
   if (matching.size() > 1) refuse_readings(matching);
+  if (const std::optional<Error>& incomplete = matching.front().incomplete) throw Error(*incomplete);
   Table& table = best->table;
   check_dimensions(table, stream, options);
   table.inferred.insert(table.inferred.end(), stream.notes().begin(), stream.notes().end());
@@ -87,7 +94,7 @@ Table settle(const std::vector<Reading>& readings, const Stream& stream, const S
         fmt::format("{} is taken, as only that gives {}", matching.front().choice, stream.names()));
   }
   table.notes = table.inferred;
-  note_evidence(*best, stream, options);
+  note_evidence(*best, matching.front(), stream, options);
   return std::move(table);
 }
 
@@ -121,7 +128,7 @@ Table load(const SobolOptions& options, bool needs_conventions, Inputs& inputs) 
   if (readings.size() > 1) refuse_readings(readings);
   if (needs_conventions && readings.front().in_source_code) require_conventions(options);
   Table table = apply_conventions(readings.front(), options, inputs);
-  table.notes = table.inferred;
+  table.notes = table.assumed = table.inferred;
   table.notes.push_back(conventions(table.convention, options));
   if (options.like.given()) {
     table.notes.push_back(fmt::format("the defaults are those of like = \"{}\"", name_of(*options.like)));

@@ -27,6 +27,8 @@ struct Table {
   std::vector<std::string> summary;
   /// What was inferred from the source.
   std::vector<std::string> inferred;
+  /// What decides a result, although the old program's output has not confirmed it.
+  std::vector<std::string> assumed;
   /// All of `inferred`, then the conventions and which of them no evidence confirms.
   std::vector<std::string> notes;
 

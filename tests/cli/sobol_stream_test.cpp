@@ -126,6 +126,32 @@ TEST_F(Streams, ExpectChoosesAmongTheTablesOfAFile) {
   EXPECT_EQ(sobol("export t.py --expect points.csv").out, sobol("export joe-kuo --dimensions 6").out);
 }
 
+TEST_F(Streams, AShortListOfPolynomialsIsARivalUntilThePointsRuleItOut) {
+  const std::string table =
+      "P = [3, 7, 11, 13, 19, 25, 37, 41]\n"
+      "M = [[1], [1, 3], [1, 3, 1], [1, 1, 1], [1, 1, 3, 3], [1, 3, 5, 13], [1, 1, 5, 5, 17], [1, 1, 5, 5, 5]]\n";
+  const std::string expected = sobol("export joe-kuo --dimensions 9").out;
+  scratch.write("few.csv", first_points);
+  ASSERT_EQ(sobol("sample joe-kuo --dimensions 7 --count 100 >more.csv").status, 0);
+  scratch.write("t.py", table + "OTHER = [3, 7, 11, 13, 25, 19]\n");
+  EXPECT_CONTAINS(sobol("export t.py --expect few.csv").err, "with symbol = [\"M\", \"OTHER\"]");
+  EXPECT_EQ(sobol("export t.py --expect more.csv").out, expected);
+  scratch.write("t.py", table + "FIRST = [3, 7, 11, 13, 19, 25]\n");
+  EXPECT_EQ(sobol("export t.py --expect few.csv").out, expected);
+}
+
+TEST_F(Streams, GenerateSaysThatThePointsLeaveAProgramsMappingOpen) {
+  scratch.write("t.py", "P = [3, 7, 11, 13]\nM = [[1], [1, 3], [1, 3, 1], [1, 1, 1]]\n");
+  scratch.write("points.csv", first_points);
+  const auto generate = [&](const std::string& keys) {
+    scratch.write("t.toml", "[sobol.t]\nsource = 't.py'\noutput = 'float'\nexpect = 'points.csv'\n" + keys);
+    const Outcome outcome = scratch.run("warptab generate t.toml -o out");
+    return outcome.out + outcome.err;
+  };
+  EXPECT_CONTAINS(generate(""), "the points do not confirm the mapping");
+  EXPECT_EQ(generate("mapping = 'truncate'").find("confirm"), std::string::npos);
+}
+
 TEST_F(Streams, GenerateAsksHowAProgramUsedItsTable) {
   scratch.write("t.py", "P = [3, 7, 11, 13]\nM = [[1], [1, 3], [1, 3, 1], [1, 1, 1]]\n");
   scratch.write("points.csv", first_points);

@@ -140,6 +140,12 @@ TEST_F(Sampling, TakesEmptyCellsForHolesWhereThoseAreAllowed) {
   EXPECT_EQ(of(",5,6\n1,,2\n2,3,4\n4,5,\n", "holes=true"), "1 2 4 | 5 6 : nan 2 3 4 5 nan");
 }
 
+TEST_F(Sampling, TakesTheMarksOfRAndOfSpreadsheetsForHoles) {
+  const std::string rows = "\"\",\"x\",\"y\"\n\"1\",10,NA\n\"2\",20,5\n\"3\",35,#N/A\n\"4\",40,NA\n";
+  EXPECT_EQ(of(rows, "holes=true"), "10 20 35 40 : nan 5 nan nan");
+  EXPECT_CONTAINS(of(rows), "set holes = true");
+}
+
 TEST_F(Sampling, TakesMissingRowsOfAGridForHolesWhereThoseAreAllowed) {
   const std::string rows = "a,b,c\n1,10,5\n1,20,6\n2,20,7\n3,10,8\n";
   EXPECT_EQ(of(rows, "inputs=a,b holes=true"), "1 2 3 | 10 20 : 5 6 nan 7 8 nan");

@@ -262,6 +262,11 @@ TEST_F(Reader, StartingValuesThatLackAPolynomialAreNeverDropped) {
                   "have no polynomial");
 }
 
+TEST_F(Reader, DegreesAndPolynomialsMayBeTheRowsOfOneArray) {
+  const Rows both = {degrees(lines, 1), each_line(lines, 1, &Line::a)};
+  EXPECT_EQ(read("t.c", c_array("sa", both) + c_array("m", padded_m(lines, 1))), sound);
+}
+
 TEST_F(Reader, PolynomialsMayOutnumberTheStartingValues) {
   const std::string polynomials = c_array("p", each_line(joe_kuo_lines(100), 1, &Line::full));
   EXPECT_EQ(read("t.c", polynomials + c_array("m", padded_m(lines, 1))), sound);

@@ -97,7 +97,7 @@ std::vector<read::Number> numbers_in(const read::TextTable& table, std::span<con
   for (std::size_t row = 0; row < table.rows.size(); ++row) {
     for (const std::size_t column : columns) {
       const read::Number cell = table.cell(row, column);
-      const bool is_hole = holes && cell.kind == read::Number::Kind::unset;
+      const bool is_hole = holes && table.is_missing(cell);
       numbers.push_back(is_hole ? read::Number::of_real(NAN, cell.offset) : table.number(cell));
     }
   }

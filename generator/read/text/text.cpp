@@ -101,9 +101,7 @@ std::string_view remedy_for(const TextTable& table, const Number& cell) {
   const bool comma = table.dialect.notation.decimal == ',';
   if (text == "#UNCALCULATED")
     return "the formula has no stored result; open and save the workbook in a spreadsheet program";
-  if (text == "NA" || lower_ascii(text).ends_with("n/a")) {
-    return "for a missing value, leave the cell empty or write nan, and set holes = true";
-  }
+  if (table.is_missing(cell)) return "if a table's value is missing, set holes = true";
   if (parse_numeral(text, table.dialect.notation).is_number()) {
     return "an exponent needs its letter, unless all numbers of the column have exponents";
   }
@@ -138,6 +136,11 @@ std::string_view TextTable::spelling(const Number& cell) const {
   const Cells line = cells_of(*file, where(cell).line(), dialect);
   const auto found = std::ranges::find(line, cell.offset, [](const Cell& other) { return other.value.offset; });
   return found == line.end() ? std::string_view() : found->text;
+}
+
+bool TextTable::is_missing(const Number& cell) const {
+  if (cell.kind != Number::Kind::text) return cell.kind == Number::Kind::unset;
+  return among(lower_ascii(spelling(cell)), "na n/a #n/a");
 }
 
 Cells TextTable::written_row(std::size_t index) const {

@@ -58,6 +58,8 @@ struct TextTable {
   std::string_view spelling(const Number& cell) const;
   /// A row's cells with their spellings.
   Cells written_row(std::size_t index) const;
+  /// Whether the cell is empty, or holds the mark that R or a spreadsheet writes for a missing value.
+  bool is_missing(const Number& cell) const;
   /// The cell, or a located error if it is empty or holds no number.
   const Number& number(const Number& cell) const { return cell.is_number() ? cell : refuse(cell); }
   /// The one column that has this name: as written, or else apart from case, units and letters beyond ASCII.

@@ -36,6 +36,11 @@ std::string first_difference(const Reading& reading, const Reading& other) {
                      reading.skipped + at / ours.columns + 1, ours.words[at]);
 }
 
+bool agree_in_shared_dimensions(const Matrices& one, const Matrices& other) {
+  const auto [in_one, in_other] = std::ranges::mismatch(one.words, other.words);
+  return in_one == one.words.end() || in_other == other.words.end();
+}
+
 }  // namespace
 
 void Reading::add_choice(std::string_view key, std::string_view reason) {
@@ -51,9 +56,16 @@ Location Reading::where(std::size_t dimension, int column) const {
 }
 
 std::vector<Reading> read_matrices(const SobolOptions& options, Inputs& inputs) {
+  std::vector<Reading> readings = read_sources(options, inputs);
+  std::stable_partition(readings.begin(), readings.end(), [](const Reading& reading) { return !reading.incomplete; });
+  if (readings.front().incomplete) throw Error(*readings.front().incomplete);
   std::vector<Reading> distinct;
-  for (Reading& reading : read_sources(options, inputs)) {
-    if (std::ranges::count(distinct, reading.matrices, &Reading::matrices) == 0) distinct.push_back(std::move(reading));
+  for (Reading& reading : readings) {
+    const auto covers = [&](const Reading& known) {
+      return reading.incomplete ? agree_in_shared_dimensions(known.matrices, reading.matrices)
+                                : known.matrices == reading.matrices;
+    };
+    if (std::ranges::none_of(distinct, covers)) distinct.push_back(std::move(reading));
   }
   return distinct;
 }
@@ -64,7 +76,8 @@ void refuse_readings(std::span<const Reading> readings) {
     lines += fmt::format("\nnote: with {} the points start{}{}", reading.choice, first_points(reading.matrices),
                          first_difference(reading, readings[&reading == readings.data() ? 1 : 0]));
   }
-  fail(readings[0].declared, "{}{}\nnote: set the key that the old program calls for, or give its output as expect",
+  fail(readings[0].declared,
+       "{}{}\nnote: set the key that the old program calls for, or give enough of its output as expect",
        readings[0].ambiguity, lines);
 }
 

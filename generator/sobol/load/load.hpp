@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -25,6 +26,9 @@ struct Reading {
   std::vector<std::string> notes;
   /// Why the table alone does not settle the reading, if it does not.
   std::string ambiguity;
+  /// Set if its polynomials end before its starting values do. It cannot be used then, but as a rival it still shows
+  /// that the old program's output does not settle the reading.
+  std::optional<Error> incomplete;
 
   /// The dimensions of the source that `first_dimension` left out.
   std::size_t skipped = 0;

@@ -48,13 +48,16 @@ bool mostly_primitive(std::vector<Entry> entries) {
   return StartsEvidence(std::span(first, entries.end())).primitive.fits();
 }
 
-/// A flat array, or each field of an array of short records.
+/// A flat array, or each field of an array of short records, which may be stored by field.
 std::vector<Slice> lists_in(const read::Array& array) {
   const std::optional<Grid> grid = Grid::of(array);
   if (!grid) return {Slice::all(array)};
   std::vector<Slice> lists;
   for (std::size_t k = 0; !grid->ragged() && grid->columns <= 3 && k < grid->columns; ++k) {
     lists.push_back(grid->column(k));
+  }
+  for (std::size_t k = 0; !grid->ragged() && grid->columns > 3 && grid->rows <= 3 && k < grid->rows; ++k) {
+    lists.push_back(grid->row(k));
   }
   return lists;
 }

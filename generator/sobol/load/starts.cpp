@@ -133,22 +133,25 @@ std::string describe(const StartsLayout& layout, std::span<const Entry> entries)
 
 /// A list that is too short may belong to another table, so it serves for leading dimensions only where the user names
 /// it, or where the old program's output will check it.
-void require_polynomials(const StartsLayout& layout, std::size_t polynomials, const SobolOptions& options) {
+std::optional<Error> missing_polynomials(const StartsLayout& layout, std::size_t polynomials,
+                                         const SobolOptions& options) {
   const bool vouched_for = options.symbol->size() > 1 || has_expected_output(options);
-  if (!layout.unpaired_m || (vouched_for && options.dimensions.given())) return;
-  fail(*layout.unpaired_m,
-       "these starting values have no polynomial: {} lists only {}\n"
-       "note: if the program takes its polynomials from another file, list both files in source\n"
-       "note: to take only the dimensions that have one, name both arrays in symbol and set dimensions",
-       layout.arrays[1]->name, polynomials);
+  if (!layout.unpaired_m || (vouched_for && options.dimensions.given())) return std::nullopt;
+  return Error(
+      *layout.unpaired_m,
+      fmt::format("these starting values have no polynomial: {} lists only {}\n"
+                  "note: if the program takes its polynomials from another file, list both files in source\n"
+                  "note: to take only the dimensions that have one, name both arrays in symbol and set dimensions",
+                  layout.arrays[1]->name, polynomials));
 }
 
 std::vector<Reading> read_layout(const StartsLayout& layout, const SobolOptions& options) {
   layout.arrays[0]->require_starting_values();
   for (const read::Array* array : std::span(layout.arrays).subspan(1)) array->require_unchanged();
   std::vector<Entry> all = layout.entries(SIZE_MAX);
-  require_polynomials(layout, all.size(), options);
-  Reading common{.notes = {describe(layout, all)}, .declared = layout.arrays[0]->declared};
+  const std::optional<Error> incomplete = missing_polynomials(layout, all.size(), options);
+  if (incomplete && !has_expected_output(options)) throw Error(*incomplete);
+  Reading common{.notes = {describe(layout, all)}, .incomplete = incomplete, .declared = layout.arrays[0]->declared};
   check_numbering(all, options, common.notes);
   const bool stand_in =
       layout.lead != Lead::identity && opens_with_stand_in(all) && *options.identity == Identity::automatic;
