@@ -144,6 +144,11 @@ TEST_F(Sampling, TakesTheMarksOfRAndOfSpreadsheetsForHoles) {
   const std::string rows = "\"\",\"x\",\"y\"\n\"1\",10,NA\n\"2\",20,5\n\"3\",35,#N/A\n\"4\",40,NA\n";
   EXPECT_EQ(of(rows, "holes=true"), "10 20 35 40 : nan 5 nan nan");
   EXPECT_CONTAINS(of(rows), "set holes = true");
+  EXPECT_EQ(of("x,a,b\n0,5,6\n1,NA,3\n2,4,5\n", "holes=true"), "0 1 2 : 5 6 nan 3 4 5");
+}
+
+TEST_F(Sampling, TakesTheGroupedColumnsOfPandasForOutputs) {
+  EXPECT_EQ(of("temp,20,20,30,30\nkind,a,b,a,b\nx,,,,\n5,1,2,3,4\n7,2,3,4,5\n"), "5 7 : 1 2 3 4 2 3 4 5");
 }
 
 TEST_F(Sampling, TakesMissingRowsOfAGridForHolesWhereThoseAreAllowed) {

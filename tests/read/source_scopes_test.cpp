@@ -129,8 +129,8 @@ TEST(SourceScopes, ABaseThatIsNotSettledMayBeAnyClass) {
 
 TEST(SourceScopes, AMemberBelowAMethodMayHideTheConstantThatItsTableTook) {
   const std::string method = "struct A { void f() { static const int t[] = {k, 9}; }\n";
-  EXPECT_EQ(in_cpp("const int k = 3;\n" + method + "static const int k = 4; };"), "3 9 ?");
-  EXPECT_EQ(in_cpp("const int k = 3;\n" + method + "static const int m = 4; };"), "3 9");
+  EXPECT_CONTAINS(in_cpp("const int k = 3;\n" + method + "static const int k = 4; };"), "this member hides the 'k' at");
+  EXPECT_EQ(in_cpp("const int k = 3, m = 3;\n" + method + "static const int m = 4; };"), "3 9");
 }
 
 TEST(SourceScopes, DefinesGivesTheConstantsOfAModuleInAnotherFile) {
@@ -164,6 +164,22 @@ TEST(SourceScopes, AMacroOfAMissingHeaderDoesNotHideTheBlockAfterIt) {
   EXPECT_EQ(in_cpp("LIB_END\nLIB_BEGIN\nnamespace n { const int t[] = {1, 2}; }"), "1 2");
   EXPECT_EQ(in_cpp("namespace n LIB_VISIBLE(default) { const int t[] = {1, 2}; }"), "1 2");
   EXPECT_EQ(in_cpp("void f(int x) { LIB_USING if (x) { static const int t[] = {1, 2}; } }"), "1 2");
+}
+
+TEST(SourceScopes, AMacroOfAMissingHeaderDoesNotHideAWrite) {
+  EXPECT_EQ(in_cpp("int t[2] = {1, 2};\nvoid f(int x) { TRACE\nt[0] = x; }"), "1 2 ?");
+  EXPECT_EQ(values_in("a.cpp", "int t[2] = {1, 2};\nvoid f() { word t[2] = {3, 4}; t[0] = g(); }", "::t"), "1 2");
+}
+
+TEST(SourceScopes, AComparisonIsNoListOfTemplateArguments) {
+  EXPECT_EQ(in_cpp("const int m = 1, n = 2; const int t[] = {m < n, n > ::m};"), "1 1");
+}
+
+TEST(SourceScopes, AWholeNumberOfAnUnknownTypeIsNotDivided) {
+  const std::string constant = "template <class T> struct A { static constexpr T k = 2; };\n";
+  EXPECT_EQ(in_cpp(constant + "const double t[A<int>::k] = {A<double>::k / 4.0, A<double>::k / 2};"), "0.5 1");
+  EXPECT_CONTAINS(in_cpp(constant + "const double t[] = {A<double>::k / 4, 9};"), "the type of 'k' is not known");
+  EXPECT_CONTAINS(in_cpp("const real n = 2; const double t[] = {1 / (n + 1), 9};"), "the type of 'n' is not known");
 }
 
 TEST(SourceScopes, ATemplateParameterMayBeATablesType) {

@@ -169,7 +169,10 @@ TEST_F(Text, KeepsSparseRowsAboveAFullOne) {
   EXPECT_EQ(cells("id,x,y\na,1\nb,2\nc\nd,3,4\n"), "<a> 1/<b> 2/<c>/<d> 3 4");
 }
 
+TEST_F(Text, TakesNamesBeforeNumbersForAHeader) { EXPECT_EQ(cells("x,y,10,20,30\n0,0,1,2,3\n"), "0 0 1 2 3"); }
+
 TEST_F(Text, TakesAnInstrumentsSettingsForTitles) {
+  EXPECT_EQ(cells("site,45.1,7.6\nid,x,y,z\na,1,2,3\n"), "<a> 1 2 3");
   EXPECT_EQ(cells("UNITS,nm\nFIRST,400\nLAST,500\nPOINTS,2\nDATA\n400,1\n500,2\n"), "400 1/500 2");
 }
 

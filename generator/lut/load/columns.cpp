@@ -34,6 +34,9 @@ void refuse_row_numbers(const TextTable& table, const Columns& candidates) {
   if (candidates.size() < 2 || table.rows.size() < 3 || from_arrays) return;
   if (!counts_rows(table, candidates[0]) && !holds_row_names(table, candidates)) return;
   if (!all_integers(numbers_in(table, {candidates.data(), 1}))) return;
+  for (std::size_t row = 0; row < table.rows.size(); ++row) {
+    if (table.is_missing(table.cell(row, candidates[1]))) return;
+  }
   const SourceAxis next{column_name(table, candidates[1]), numbers_in(table, {&candidates[1], 1})};
   const bool is_axis = next.is_monotone() && next.at(0) != next.knots.back().real();
   if (!is_axis && !completes_grid(table, std::span(candidates).subspan(1))) return;

@@ -17,6 +17,8 @@ using read::TextTable;
 bool header_holds_knots(const TextTable& table) {
   if (table.headers.empty() || table.headers[0].size() < 2 || usual_width(table) < 3) return false;
   const auto names = std::span(table.headers[0]).subspan(1);
+  // Above further names, pandas repeats the name of a group of columns for each of them.
+  if (table.headers.size() > 1 && std::ranges::adjacent_find(names, {}, &read::Cell::text) != names.end()) return false;
   const bool names_two_axes = table.headers[0][0].text.find('\\') != std::string_view::npos;
   return (names_two_axes || std::ranges::all_of(names, &read::Cell::is_numeric)) &&
          std::ranges::any_of(names, &read::Cell::is_number);

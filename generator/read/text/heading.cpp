@@ -1,6 +1,6 @@
-// The first row of numbers alone is surely data, and serves as a model. The data starts at the first row that has
-// numbers, and no word, where the model has numbers, or higher up for as long as rows have most of those numbers, or
-// all but one:
+// Where the data starts. The first row of numbers alone is surely data, and serves as a model. A row above it is data
+// too if it has numbers where the model has them. So are rows that look like the model with a few cells damaged or
+// empty, and any long run of rows under the names of the columns:
 //
 //   Run 7 of 9        a title: it has too many words
 //   x,y               the header: it has no number
@@ -49,8 +49,8 @@ std::vector<Row> rows_to_model(const SourceFile& file, Dialect dialect) {
   return rows;
 }
 
-/// A row may leave cells empty, but a single number among those is more likely part of a title.
-bool follows_model(const Cells& cells, const Cells& model) {
+/// Where a row may leave cells empty, a single number among those is still more likely part of a title.
+bool follows_model(const Cells& cells, const Cells& model, bool may_be_sparse) {
   std::size_t filled = 0;
   std::size_t empty = 0;
   for (std::size_t column = 0; column < model.size(); ++column) {
@@ -58,7 +58,7 @@ bool follows_model(const Cells& cells, const Cells& model) {
     if (column < cells.size() && cells[column].is_word()) return false;
     ++(column < cells.size() && cells[column].is_numeric() ? filled : empty);
   }
-  return (empty == 0 || filled > 1) && std::ranges::any_of(cells, &Cell::is_number);
+  return (empty == 0 || (may_be_sparse && filled > 1)) && std::ranges::any_of(cells, &Cell::is_number);
 }
 
 /// `above` is the row before this one, or empty.
@@ -73,7 +73,9 @@ bool may_be_damaged_row(const Cells& cells, const Cells& model, const Cells& abo
     numbers_in_place += model[column].is_number() && cells[column].is_number() ? 1 : 0;
   }
   if (misplaced_words == 0) return true;
-  if (misplaced_words > 1) return numbers_in_place > misplaced_words;
+  // A header may name its first columns and number the others, as "x,y,400,500,600" does.
+  const std::size_t first_number = std::ranges::find_if(model, &Cell::is_number) - model.begin();
+  if (misplaced_words > 1) return numbers_in_place > misplaced_words && !cells[first_number].is_word();
   if (std::ranges::none_of(cells, &Cell::is_number)) return false;
   // An empty first cell before a name marks the header above an index.
   if (cells[0].text.empty() && model[0].is_number() && above.empty()) return false;
@@ -114,17 +116,23 @@ Cells include_damaged_rows(std::span<const Row> rows, std::size_t& first, Dialec
   return {};
 }
 
+/// The place after the last row above `end` that has a name for each of the model's columns, or 0.
+std::size_t after_names(std::span<const Row> rows, std::size_t end) {
+  const auto has_names = [&](const Cells& cells) {
+    return cells.size() >= rows.back().cells.size() && is_row_of_names(cells);
+  };
+  while (end > 0 && !has_names(rows[end - 1].cells)) --end;
+  return end;
+}
+
 /// Titles stand above the names of the columns. So where more rows follow those than a header has, the data starts at
 /// the first of them that holds a number and starts as the model does, with a number or with a label.
 std::size_t first_row_under_names(std::span<const Row> rows, std::size_t first) {
-  const std::size_t width = rows.back().cells.size();
-  const auto has_names = [&](const Row& row) { return row.cells.size() >= width && is_row_of_names(row.cells); };
   const auto is_data = [&](const Row& row) {
     return row.cells[0].is_number() == rows.back().cells[0].is_number() &&
            std::ranges::any_of(row.cells, &Cell::is_number);
   };
-  std::size_t under = first;
-  while (under > 0 && !has_names(rows[under - 1])) --under;
+  const std::size_t under = after_names(rows, first);
   if (under == 0 || first - under < most_header_rows) return first;
   return std::find_if(rows.begin() + under, rows.begin() + first, is_data) - rows.begin();
 }
@@ -134,8 +142,9 @@ std::size_t first_row_under_names(std::span<const Row> rows, std::size_t first) 
 Heading find_heading(const SourceFile& file, Dialect dialect, const TextOptions& options) {
   const std::vector<Row> rows = rows_to_model(file, dialect);
   if (rows.empty()) return {.data_line = static_cast<std::uint32_t>(file.line_starts.size() + 1)};
-  const auto follows = [&](const Row& row) { return follows_model(row.cells, rows.back().cells); };
-  std::size_t first = std::ranges::find_if(rows, follows) - rows.begin();
+  const std::size_t under_names = after_names(rows, rows.size() - 1);
+  std::size_t first = 0;
+  while (!follows_model(rows[first].cells, rows.back().cells, first >= under_names)) ++first;
   const std::size_t width = rows[first].cells.size();
   const Cells numbers_above = include_damaged_rows(rows, first, dialect, options);
   if (numbers_above.empty() && dialect.delimiter != ' ') first = first_row_under_names(rows, first);

@@ -38,6 +38,8 @@ std::string_view Types::peek_name(std::size_t& ahead) {
   if (!tokens_.peek(ahead).is_name()) return {};
   const std::string_view first = tokens_.peek(ahead++).text;
   if (!is_global && (!among(tokens_.peek(ahead).text, ":: <") || among(first, words_before_a_name))) return first;
+  const Symbol* compared = !is_global && tokens_.peek(ahead).is("<") ? program_.scopes.find(first) : nullptr;
+  if (compared != nullptr && !compared->is_type) return first;
   std::string name = fmt::format("{}{}", is_global ? "::" : "", first);
   for (std::size_t next = ahead;; next = ahead = next + 2) {
     const std::string arguments = peek_template_arguments(next);

@@ -207,12 +207,25 @@ class CReader {
     return true;
   }
 
+  /// As in `t[0] = 9`, which with no list after it cannot be the declaration of an array.
+  bool assigns_to_entry(std::size_t name) {
+    if (!tokens_.peek(name + 1).is("[") || scopes_.find(tokens_.peek(name).text) == nullptr) return false;
+    std::size_t ahead = name + 1;
+    for (int open = 0; (open > 0 || tokens_.peek(ahead).is("[")) && !tokens_.peek(ahead).at_end(); ++ahead) {
+      open += tokens_.peek(ahead).opens() - tokens_.peek(ahead).closes();
+    }
+    if (!assignment_operation(tokens_.peek(ahead))) return false;
+    const Token value = tokens_.peek(ahead + 1);
+    return !value.is("{") && value.kind != Token::Kind::string;
+  }
+
   /// Whether the next name is a macro of a missing header that needs no semicolon, such as BEGIN_NAMESPACE. That shows
-  /// where only such names stand before a keyword that starts a statement.
+  /// where only such names stand before a keyword that starts a statement, or before an assignment to an entry.
   bool is_bare_macro() {
     constexpr std::size_t most_in_a_row = 8;
     for (std::size_t ahead = 1; ahead <= most_in_a_row && tokens_.peek(ahead).is_name(); ++ahead) {
       if (among(tokens_.peek(ahead).text, "namespace template using if for while do switch return")) return true;
+      if (scopes_.in_function() && assigns_to_entry(ahead)) return !types_.starts_type(ahead - 1);
     }
     return false;
   }
@@ -434,7 +447,7 @@ class CReader {
     const std::vector<Symbol*> earlier = repeats ? scopes_.candidates(name) : std::vector<Symbol*>();
     if (!initialised && !earlier.empty()) return;
 
-    if (innermost_is(End::members) && specifiers.is_const) doubt_tables_of_methods(name, first);
+    if (innermost_is(End::members)) doubt_tables_of_methods(name, first);
     const InsideOwner inside(scopes_, name, first.where());
     Symbol& symbol = scopes_.declare(split_qualifier(name).second, first.where(), scopes_.level());
     describe(symbol, declarator, specifiers);
@@ -449,15 +462,19 @@ class CReader {
     variables_.give_value(symbol, first, initialised, uncertainty_mark);
   }
 
-  /// A method sees the members that are declared below it too. So where a new member hides a constant, the tables in
-  /// the methods above may have been given the wrong one.
+  /// A method sees the members that are declared below it too. So where a new member hides a constant that a method
+  /// above has used, the tables there may have been given the wrong one.
   void doubt_tables_of_methods(std::string_view member, const Token& at) {
-    if (std::ranges::none_of(scopes_.candidates(member), &Symbol::is_constant)) return;
+    const Symbol* hidden = scopes_.find(member);
+    if (hidden == nullptr || hidden->last_reader == 0) return;
     std::deque<Symbol>& symbols = scopes_.symbols();
     const std::string& scope = scopes_.block().scope;
     for (auto above = symbols.rbegin(); above != symbols.rend() && above->scope.starts_with(scope); ++above) {
-      const bool is_in_method = above->defined.function != scopes_.block().function;
-      if (above->is_table && is_in_method) program_.mentions.add(*above, Mention::Kind::writes, at);
+      const int method = above->defined.function;
+      if (!above->is_table || method == scopes_.block().function || method > hidden->last_reader) continue;
+      above->problem = Error(at.where(), fmt::format("this member hides the '{}' at {}, which a method above it uses\n"
+                                                     "note: declare the member before the methods",
+                                                     member, hidden->declared.text()));
     }
   }
 

@@ -34,6 +34,7 @@ void Variables::constant(Symbol& symbol, const Token& name, std::size_t uncertai
     if (symbol.type->kind == Kind::scalar) value = symbol.type->stored(value, node.where);
     if (symbol.type->kind == Kind::unknown && value.is_real)
       fail(name.where(), "the type '{}' is not known", symbol.type->name);
+    symbol.may_be_real = symbol.type->kind == Kind::unknown;
     symbol.value = Value(value, node.where);
   } catch (const Error& error) {
     symbol.problem = error;

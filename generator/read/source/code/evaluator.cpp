@@ -180,6 +180,7 @@ Value Evaluator::variable(const Node& node) {
   if (!symbol->value || !scopes_.is_current(*symbol) || (language_ == Language::c && !symbol->is_constant)) {
     fail(named.where, "'{}' is not a constant here{}", named.name, run_note(language_));
   }
+  symbol->last_reader = std::max(symbol->last_reader, scopes_.block().function);
   if (!symbol->is_constant && (variables_read.empty() || variables_read.back() != symbol)) {
     variables_read.push_back(symbol);
   }

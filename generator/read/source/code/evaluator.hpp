@@ -64,6 +64,7 @@ class Evaluator {
   Value variable(const Node& node);
   Value unary(const Node& node);
   Value binary(const Node& node);
+  void require_known_types(const Node& node) const;
   Value conditional(const Node& node);
   Value range(const Node& node);
   Value run(const Node& node);

@@ -17,6 +17,11 @@ void give_default_type(Value& value, const Value& partner) {
   value.type = value.holds_reals.value_or(false) || value.has_real() ? Scalar::f64 : Scalar::i64;
 }
 
+bool leaves_remainder(const Value& dividend, const Value& divisor) {
+  if (!dividend.is_single() || !divisor.is_single() || dividend.single.is_real || divisor.single.is_real) return false;
+  return divisor.single.whole != 0 && dividend.single.whole % divisor.single.whole != 0;
+}
+
 }  // namespace
 
 Value Evaluator::unary(const Node& node) {
@@ -41,7 +46,20 @@ Value Evaluator::binary(const Node& node) {
     const bool truth = decided ? node.text == "||" : !evaluate(node.operands[1]).only().is_zero();
     return {Constant::of_integer(truth, Scalar::i32), left.where};
   }
-  return combine(node.text, std::move(left), evaluate(node.operands[1]), node.where);
+  Value right = evaluate(node.operands[1]);
+  if (language_ == Language::c && node.text == "/" && leaves_remainder(left, right)) require_known_types(node);
+  return combine(node.text, std::move(left), std::move(right), node.where);
+}
+
+void Evaluator::require_known_types(const Node& node) const {
+  const Symbol* symbol = node.kind == Node::Kind::name ? scopes_.find(node.text) : nullptr;
+  if (symbol != nullptr && symbol->may_be_real) {
+    fail(node.where,
+         "the type of '{}' is not known, so this division may or may not drop its remainder\n"
+         "note: say what the type is, as in defines = [\"real=double\"], or set run = true",
+         symbol->name);
+  }
+  for (const Node& operand : node.operands) require_known_types(operand);
 }
 
 Value Evaluator::conditional(const Node& node) {

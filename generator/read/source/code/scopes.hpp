@@ -90,6 +90,11 @@ struct Symbol {
   /// Its declaration says that it copies or only reads what it is given.
   bool only_reads = false;
 
+  /// C: it is a constant of an unknown type, so its whole number may be a real.
+  bool may_be_real = false;
+  /// The last function that has used its value.
+  int last_reader = 0;
+
   /// When it was declared or last got a whole new value, and the innermost loop there.
   Moment defined;
   int loop = 0;
