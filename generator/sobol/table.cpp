@@ -57,7 +57,7 @@ void note_evidence(Trial& trial, const Reading& reading, const Stream& stream, c
                                       trial.result.inexact));
   }
   std::vector<std::string> open = unconfirmed(table, trial.rules, stream);
-  // However many digits are printed, a word that is rounded to float first differs from one that is cut at index 2^24.
+  // A float holds the first 2^24 points exactly, so they cannot show whether the program rounds or truncates.
   const bool gives_floats = trial.rules.output == output::uniform_float || trial.rules.output == output::normal_float;
   if (!open.empty() && gives_floats && reading.in_source_code && !options.like.given() && !options.mapping.given()) {
     table.assumed.push_back(

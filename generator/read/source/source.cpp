@@ -56,10 +56,11 @@ std::string without_template_arguments(std::string_view name) {
 }
 
 Fit fit_of(const Array& array, std::string_view symbol) {
-  const bool has_arguments = symbol.find('<') != std::string_view::npos;
-  const std::string name = has_arguments ? array.name : without_template_arguments(array.name);
+  const bool drops_arguments = array.name.find('<') != std::string::npos && symbol.find('<') == std::string_view::npos;
+  const std::string bare = drops_arguments ? without_template_arguments(array.name) : "";
+  const std::string_view name = drops_arguments ? bare : array.name;
   if (name.size() < symbol.size()) return Fit::none;
-  const std::string_view scopes = std::string_view(name).substr(0, name.size() - symbol.size());
+  const std::string_view scopes = name.substr(0, name.size() - symbol.size());
   if (!scopes.empty() && scopes.back() != ':' && scopes.back() != '.') return Fit::none;
   const bool is_exact = name.ends_with(symbol);
   if (!is_exact && lower_ascii(name.substr(scopes.size())) != lower_ascii(symbol)) return Fit::none;

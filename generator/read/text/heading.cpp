@@ -56,7 +56,11 @@ bool follows_model(const Cells& cells, const Cells& model, bool may_be_sparse) {
   for (std::size_t column = 0; column < model.size(); ++column) {
     if (!model[column].is_number()) continue;
     if (column < cells.size() && cells[column].is_word()) return false;
-    ++(column < cells.size() && cells[column].is_numeric() ? filled : empty);
+    if (column < cells.size() && cells[column].is_numeric()) {
+      ++filled;
+    } else {
+      ++empty;
+    }
   }
   return (empty == 0 || (may_be_sparse && filled > 1)) && std::ranges::any_of(cells, &Cell::is_number);
 }
@@ -73,9 +77,11 @@ bool may_be_damaged_row(const Cells& cells, const Cells& model, const Cells& abo
     numbers_in_place += model[column].is_number() && cells[column].is_number() ? 1 : 0;
   }
   if (misplaced_words == 0) return true;
-  // A header may name its first columns and number the others, as "x,y,400,500,600" does.
-  const std::size_t first_number = std::ranges::find_if(model, &Cell::is_number) - model.begin();
-  if (misplaced_words > 1) return numbers_in_place > misplaced_words && !cells[first_number].is_word();
+  if (misplaced_words > 1) {
+    // A header may name its first columns and number the others, as "x,y,400,500,600" does.
+    const std::size_t first_number = std::ranges::find_if(model, &Cell::is_number) - model.begin();
+    return numbers_in_place > misplaced_words && !cells[first_number].is_word();
+  }
   if (std::ranges::none_of(cells, &Cell::is_number)) return false;
   // An empty first cell before a name marks the header above an index.
   if (cells[0].text.empty() && model[0].is_number() && above.empty()) return false;

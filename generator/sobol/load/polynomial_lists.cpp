@@ -53,11 +53,12 @@ std::vector<Slice> lists_in(const read::Array& array) {
   const std::optional<Grid> grid = Grid::of(array);
   if (!grid) return {Slice::all(array)};
   std::vector<Slice> lists;
-  for (std::size_t k = 0; !grid->ragged() && grid->columns <= 3 && k < grid->columns; ++k) {
-    lists.push_back(grid->column(k));
-  }
-  for (std::size_t k = 0; !grid->ragged() && grid->columns > 3 && grid->rows <= 3 && k < grid->rows; ++k) {
-    lists.push_back(grid->row(k));
+  constexpr std::size_t most_fields = 3;
+  if (grid->ragged()) return lists;
+  if (grid->columns <= most_fields) {
+    for (std::size_t k = 0; k < grid->columns; ++k) lists.push_back(grid->column(k));
+  } else if (grid->rows <= most_fields) {
+    for (std::size_t k = 0; k < grid->rows; ++k) lists.push_back(grid->row(k));
   }
   return lists;
 }

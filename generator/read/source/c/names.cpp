@@ -21,7 +21,7 @@ std::string Types::peek_template_arguments(std::size_t& ahead) {
   for (std::size_t at = ahead; at < ahead + most_tokens; ++at) {
     const Token token = tokens_.peek(at);
     brackets += token.opens() - token.closes();
-    if (brackets == 0) angles += token.is("<") ? 1 : token.is(">") ? -1 : token.is(">>") ? -2 : 0;
+    if (brackets == 0) angles += token.angles_opened();
     if (token.at_end() || among(token.text, "; {") || brackets < 0 || angles < 0) break;
     if (token.is_name() && tokens_.peek(at - 1).is_name()) spelling += ' ';
     spelling += token.text.find(':') == std::string_view::npos ? token.text : ".";
@@ -41,10 +41,12 @@ std::string_view Types::peek_name(std::size_t& ahead) {
   const Symbol* compared = !is_global && tokens_.peek(ahead).is("<") ? program_.scopes.find(first) : nullptr;
   if (compared != nullptr && !compared->is_type) return first;
   std::string name = fmt::format("{}{}", is_global ? "::" : "", first);
-  for (std::size_t next = ahead;; next = ahead = next + 2) {
+  for (;;) {
+    std::size_t next = ahead;
     const std::string arguments = peek_template_arguments(next);
     if (!tokens_.peek(next).is("::") || !tokens_.peek(next + 1).is_name()) break;
     name.append(arguments).append("::").append(tokens_.peek(next + 1).text);
+    ahead = next + 2;
   }
   return name == first ? first : tokens_.keep(std::move(name));
 }

@@ -159,7 +159,7 @@ void Types::skip_angles() {
   do {
     const Token token = tokens_.peek();
     if (token.at_end() || token.closes() || token.is(";") || token.is("{")) return;
-    open += token.is("<") ? 1 : token.is(">") ? -1 : token.is(">>") ? -2 : 0;
+    open += token.angles_opened();
     tokens_.skip();
   } while (open > 0);
   angle_closed_ = open < 0;

@@ -48,6 +48,8 @@ struct Token {
   bool ends_line() const { return kind == Kind::end || kind == Kind::newline; }
   bool opens() const { return text.size() == 1 && (text[0] == '(' || text[0] == '[' || text[0] == '{'); }
   bool closes() const { return text.size() == 1 && (text[0] == ')' || text[0] == ']' || text[0] == '}'); }
+  /// In a list of template arguments: 1 for <, -1 for > and -2 for >>.
+  int angles_opened() const { return is("<") ? 1 : is(">") ? -1 : is(">>") ? -2 : 0; }
 };
 
 /// Whether the token assigns, and if so with which operation: "" for =, "+" for += and so on.

@@ -227,7 +227,11 @@ class FortranReader {
     const Token word = tokens_.peek();
     if (word.is("interface") || (word.is("abstract") && tokens_.peek(1).is("interface"))) ++interfaces_;
     if (word.text.starts_with("end")) return end(word.is("end") ? tokens_.peek(1).text : word.text.substr(3));
-    if (word.is("submodule") && tokens_.peek(1).is("(")) return submodule();
+    if (word.is("submodule") && tokens_.peek(1).is("(")) {
+      // A submodule sees all names of its parent, so it is read as a further part of that.
+      scopes_.open(Block::space, word.where(), spelling_of_module(tokens_.peek(2)));
+      return true;
+    }
     // Any prefix, such as PURE REAL(8), comes before the keyword.
     constexpr std::string_view prefixes =
         "pure impure elemental recursive integer real double precision logical complex character type attributes *";
@@ -252,12 +256,6 @@ class FortranReader {
     if (name.is_name()) dummy_arguments(name, ahead + 2);
     while (!at_statement_end()) tokens_.take();
     tokens_.excuse_all(0);
-    return true;
-  }
-
-  /// A submodule sees all names of its parent, so it is read as a further part of that.
-  bool submodule() {
-    scopes_.open(Block::space, tokens_.peek().where(), spelling_of_module(tokens_.peek(2)));
     return true;
   }
 
